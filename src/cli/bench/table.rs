@@ -1,0 +1,89 @@
+//! The benchmark's results, for people and as JSON.
+
+use std::{
+    fmt,
+    io::{Result, Write},
+};
+
+use serde::Serialize;
+
+use crate::{engine::gpu::Tuning, life::metric};
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kernel {
+    /// A cell a texel, nine loads a cell
+    Naive,
+    /// A bit a cell, one generation a pass
+    Packed,
+    /// A bit a cell, several generations a pass
+    Tuned,
+    /// The CPU engine
+    Cpu,
+    /// Tuned, skipping settled tiles, on a fresh soup
+    Skipping,
+    /// The same at generation 30,000; skipped cells count as updated
+    Settled,
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub kernel: Kernel,
+    pub size: u32,
+    pub cells_per_second: f64,
+    pub spread: f64,
+    /// The least memory traffic that the kernel needs, as a share of the copy bandwidth.
+    pub bandwidth_share: Option<f64>,
+    pub verified: bool,
+    #[serde(skip)]
+    pub depth: u32,
+}
+
+#[derive(Serialize)]
+pub struct Table {
+    pub adapter: String,
+    pub rule: String,
+    pub tuning: Tuning,
+    pub copy_bytes_per_second: f64,
+    pub rows: Vec<Row>,
+}
+
+impl Table {
+    pub fn print_heading(&self, out: &mut dyn Write) -> Result<()> {
+        let Self { adapter, rule, tuning, .. } = self;
+        writeln!(out, "{adapter}, copying {}B a second", metric(self.copy_bytes_per_second))?;
+        writeln!(out, "{rule} on a torus; tuned is {tuning}\n")?;
+        writeln!(out, "  size  kernel    updates/s  spread   vs naive  vs tuned  bandwidth  cells")
+    }
+
+    pub fn print_last_row(&self, out: &mut dyn Write) -> Result<()> {
+        let Some(row) = self.rows.last() else { return Ok(()) };
+        // Against that kernel at the nearest size that it was measured at.
+        let against = |kernel, decimals: usize| {
+            let others = self.rows.iter().filter(|other| other.kernel == kernel);
+            let other = others.min_by_key(|other| other.size.abs_diff(row.size));
+            let other = other.filter(|other| kernel == Kernel::Naive || other.size == row.size);
+            other.map_or(String::new(), |other| {
+                format!("{:.decimals$}x", row.cells_per_second / other.cells_per_second)
+            })
+        };
+        writeln!(
+            out,
+            "{:>6}  {:<8} {:>10}  {:>6}  {:>9}  {:>8}  {:>9}  {}",
+            row.size,
+            row.kernel,
+            metric(row.cells_per_second),
+            format!("±{:.0}%", 100.0 * row.spread),
+            against(Kernel::Naive, 0),
+            against(Kernel::Tuned, 2),
+            row.bandwidth_share.map_or(String::new(), |share| format!("{:.0}%", 100.0 * share)),
+            if row.verified { "right" } else { "WRONG" }
+        )
+    }
+}

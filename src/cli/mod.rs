@@ -1,0 +1,125 @@
+//! The command line: arguments, a file for each subcommand, and exit codes.
+
+mod adapters;
+mod bench;
+mod lists;
+mod manual;
+mod progress;
+mod report;
+mod run;
+mod shader;
+mod universe;
+
+use std::{ffi::OsString, io::Write, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Error;
+
+const EXAMPLES: &str = "\
+Examples:
+  lifesoup                                    watch a 4096x4096 soup; H lists the keys
+  lifesoup --size 32768 --zoom fit --speed max --fullscreen
+  lifesoup gosper-gun --theme paper
+  lifesoup run r-pentomino --until-settled
+  lifesoup run --size 1000x777 --seed 1 -g 1000 -o soup.rle
+  lifesoup record acorn --frames 300 --output acorn.gif";
+
+/// Conway's Game of Life on the GPU. Without a command, it opens a window.
+#[derive(Parser)]
+#[command(name = "lifesoup", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Step a universe with no window, then report and save it
+    Run(run::Args),
+    /// Measure what this machine can do
+    Bench(bench::Args),
+    /// List the built-in patterns
+    Patterns,
+    /// List the rules that have names
+    Rules,
+    /// List each GPU and the largest grid that it holds
+    Adapters(adapters::Args),
+    /// Print the WGSL of the step kernel
+    Shader(shader::Args),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+/// How a command ended, if not in an error.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Done,
+    Interrupted,
+}
+
+/// Arguments that are wrong together, which the parser alone cannot see.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongUsage(String);
+
+fn wrong_usage(cause: impl ToString) -> anyhow::Error {
+    WrongUsage(cause.to_string()).into()
+}
+
+/// Runs the `lifesoup` program on `arguments`, the first of which is its own name.
+pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    _ = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("lifesoup=warn"))
+        .try_init();
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            _ = error.print();
+            return ExitCode::from(error.exit_code() as u8);
+        }
+    };
+    match dispatch(cli) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Interrupted) => ExitCode::from(130),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell("error", format_args!("{error:#}"));
+            ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
+    let out = &mut std::io::stdout();
+    match cli.command {
+        None => return Err(wrong_usage("give a command")),
+        Some(Command::Run(args)) => return run::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args, out)?,
+        Some(Command::Patterns) => lists::patterns(out)?,
+        Some(Command::Rules) => lists::rules(out)?,
+        Some(Command::Adapters(args)) => adapters::run(&args, out)?,
+        Some(Command::Shader(args)) => shader::run(&args, out)?,
+        Some(Command::Completions { shell }) => manual::completions(shell, out)?,
+        Some(Command::Man) => manual::page(out)?,
+    }
+    Ok(Outcome::Done)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let stream_error = match error.downcast_ref() {
+        Some(Error::Io(error)) => Some(error),
+        _ => error.downcast_ref::<std::io::Error>(),
+    };
+    stream_error.is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+}
+
+/// A line on standard error. If that is closed, there is nobody to tell.
+fn tell(kind: &str, message: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{kind}: {message}");
+}
+
+fn print_json(out: &mut dyn Write, value: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(writeln!(out, "{}", serde_json::to_string(value)?)?)
+}

@@ -1,0 +1,156 @@
+//! The arguments that say which universe to run.
+
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use super::{tell, wrong_usage};
+use crate::{
+    engine::gpu::AdapterChoice,
+    error::{Error, Result, printable, suggestion},
+    formats::{self, Document, apgcode},
+    life::{Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, catalogue},
+};
+
+#[derive(clap::Args, Clone)]
+#[group(id = "universe")]
+pub struct Args {
+    /// A file, - for standard input, a name from `lifesoup patterns` or an apgcode [default: a random soup]
+    pub pattern: Option<PathBuf>,
+    /// The size of the grid, such as 640x480, or one number for a square [default: 4096]
+    #[arg(long, value_name = "WxH", help_heading = "Universe")]
+    size: Option<Size>,
+    /// What lies beyond the edges [default: the file's own; else wrap for a soup or with --size; else infinite]
+    #[arg(long, value_enum, help_heading = "Universe")]
+    edges: Option<Edges>,
+    /// A rule such as B36/S23, or a name from `lifesoup rules` [default: the file's, else B3/S23]
+    #[arg(long, help_heading = "Universe")]
+    rule: Option<RuleChoice>,
+    /// The soup's seed [default: drawn, and reported]
+    #[arg(long, value_name = "N", help_heading = "Universe")]
+    seed: Option<u64>,
+    /// The soup's share of live cells, from 0 to 1 [default: 0.5, or what suits a rule given by name]
+    #[arg(long, value_name = "P", allow_negative_numbers = true, help_heading = "Universe")]
+    density: Option<f64>,
+    /// The soup's symmetry
+    #[arg(long, value_enum, help_heading = "Universe")]
+    symmetry: Option<Symmetry>,
+    /// Let the soup's density swell and ebb across the grid
+    #[arg(long, help_heading = "Universe")]
+    clouds: bool,
+    #[command(flatten)]
+    pub adapter: AdapterArg,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct AdapterArg {
+    /// The GPU to use: part of its name, or its number in `lifesoup adapters`
+    #[arg(long, value_name = "TEXT|INDEX")]
+    adapter: Option<String>,
+}
+
+impl AdapterArg {
+    pub fn choice(&self) -> AdapterChoice {
+        AdapterChoice { name: self.adapter.clone(), low_power: false }
+    }
+}
+
+/// A rule, with what its spelling says besides.
+#[derive(Clone, Copy)]
+struct RuleChoice {
+    rule: Rule,
+    grid: Option<Grid>,
+    density: Option<f64>,
+}
+
+impl FromStr for RuleChoice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (rule, grid) = Grid::split_from_rule(text)?;
+        Ok(Self {
+            rule: rule.parse()?,
+            grid,
+            density: NamedRule::find(rule).map(|named| named.density),
+        })
+    }
+}
+
+impl Args {
+    /// Reads the pattern, if there is one, and prints any warnings.
+    pub fn setup(&self) -> anyhow::Result<Setup> {
+        let chosen_rule = self.rule.map(|choice| choice.rule);
+        let document =
+            self.pattern.as_deref().map(|name| find_pattern(name, chosen_rule)).transpose()?;
+        let named_grid =
+            self.rule.and_then(|choice| choice.grid).or(document.as_ref().and_then(|d| d.grid));
+        let size = self.size.or(named_grid.and_then(Grid::size));
+        let edges = self.edges.or(named_grid.map(Grid::edges));
+        let edges = edges.unwrap_or(if document.is_none() || size.is_some() {
+            Edges::Wrap
+        } else {
+            Edges::Infinite
+        });
+        let size = size.unwrap_or(Soup::DEFAULT_SIZE);
+        let grid = edges.around(size);
+
+        let setup = match document {
+            None => Setup::new(chosen_rule.unwrap_or(Rule::LIFE), grid, self.soup(size)?),
+            Some(mut document) => {
+                if self.seed.is_some()
+                    || self.density.is_some()
+                    || self.symmetry.is_some()
+                    || self.clouds
+                {
+                    tell(
+                        "warning",
+                        "--seed, --density, --symmetry and --clouds shape soups, not patterns",
+                    );
+                }
+                let setup =
+                    document.take_setup(chosen_rule.or(document.rule).unwrap_or(Rule::LIFE), grid);
+                document.warnings.iter().for_each(|warning| tell("warning", warning));
+                setup
+            }
+        };
+        setup.check()?;
+        Ok(setup)
+    }
+
+    fn soup(&self, size: Size) -> anyhow::Result<Soup> {
+        let density = self.density.or(self.rule.and_then(|choice| choice.density)).unwrap_or(0.5);
+        let soup = Soup::new(size, self.seed.unwrap_or_else(Soup::draw_seed), density)
+            .map_err(wrong_usage)?;
+        Ok(Soup { symmetry: self.symmetry.unwrap_or_default(), clouds: self.clouds, ..soup })
+    }
+}
+
+/// A file comes before a built-in pattern of the same name.
+pub fn find_pattern(name: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
+    let text = name.to_string_lossy();
+    let cells = if text == "-" {
+        return formats::read(std::io::stdin().lock(), "standard input", chosen_rule);
+    } else if name.exists() && !name.is_dir() {
+        return formats::read_file(name, chosen_rule);
+    } else if let Some(entry) = catalogue::find(&text) {
+        entry.pattern()
+    } else if apgcode::is_code(&text) {
+        apgcode::decode(&text)?
+    } else if name.is_dir() {
+        return Err(Error::File(format!(
+            "{} is a folder: name a pattern file in it",
+            printable(&text)
+        )));
+    } else {
+        let commands =
+            ["run", "record", "screensaver", "duel", "bench", "patterns", "rules", "adapters"];
+        let names = catalogue::ENTRIES.iter().flat_map(catalogue::Entry::names).chain(commands);
+        return Err(Error::File(format!(
+            "'{}' is neither a file nor a pattern that `lifesoup patterns` lists{}",
+            printable(&text),
+            suggestion(&text, names)
+        )));
+    };
+    Ok(Document { cells, ..Default::default() })
+}

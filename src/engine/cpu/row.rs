@@ -1,0 +1,138 @@
+//! How the CPU engine keeps a row of a tile: 512 positions in two vectors of eight words.
+//!
+//! Position `p` is bit `p / 16` of word `p % 16`; even words make one vector and odd words the
+//! other. The neighbours of one vector are then the other vector, as it is and turned by a lane.
+//! The lowest and highest bit of each word are the halo.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use crate::life::set_bits;
+
+pub const HALO: u32 = 16;
+pub const TILE_WIDTH: u32 = 512 - 2 * HALO;
+
+/// Eight words that the compiler keeps in one vector register.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(32))]
+pub struct Lanes(pub [u32; 8]);
+
+impl Lanes {
+    #[inline(always)]
+    fn from_fn(mut lane: impl FnMut(usize) -> u32) -> Self {
+        Self([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
+    }
+}
+
+macro_rules! lane_by_lane {
+    ($($operator:ident $method:ident),*) => {$(
+        impl $operator for Lanes {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::from_fn(|lane| self.0[lane].$method(other.0[lane]))
+            }
+        }
+    )*};
+}
+lane_by_lane!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl Not for Lanes {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::from_fn(|lane| !self.0[lane])
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Row {
+    pub even: Lanes,
+    pub odd: Lanes,
+}
+
+impl Row {
+    #[inline(always)]
+    fn from_words(word: impl Fn(u32) -> u32) -> Self {
+        Self {
+            even: Lanes::from_fn(|lane| word(2 * lane as u32)),
+            odd: Lanes::from_fn(|lane| word(2 * lane as u32 + 1)),
+        }
+    }
+
+    #[inline(always)]
+    fn word(&self, index: u32) -> u32 {
+        let lanes = if index.is_multiple_of(2) { &self.even } else { &self.odd };
+        lanes.0[index as usize / 2 % 8]
+    }
+
+    /// A row with ones at these positions, counted from the start of the halo.
+    pub fn between(positions: std::ops::Range<u32>) -> Self {
+        let before = |end: u32, word: u32| !u32::MAX.unbounded_shl((end + 15 - word) / 16);
+        Self::from_words(|word| before(positions.end, word) & !before(positions.start, word))
+    }
+
+    /// Gives a dead cell the state 0 or 1.
+    pub fn add(&mut self, column: u32, state: u8) {
+        let position = column + HALO;
+        let lanes = if position.is_multiple_of(2) { &mut self.even } else { &mut self.odd };
+        lanes.0[position as usize / 2 % 8] |= u32::from(state) << (position / 16);
+    }
+
+    /// The tile's columns that are alive, in no useful order.
+    pub fn columns(self) -> impl Iterator<Item = u32> {
+        (0..16).flat_map(move |word| {
+            set_bits(self.word(word).into()).map(move |bit| 16 * bit + word - HALO)
+        })
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        (self.even | self.odd).0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// The western neighbours of the even words.
+    #[inline(always)]
+    pub fn west_of_even(self) -> Lanes {
+        const SHIFTS: [u32; 8] = [1, 0, 0, 0, 0, 0, 0, 0];
+        Lanes::from_fn(|lane| self.odd.0[(lane + 7) % 8] << SHIFTS[lane])
+    }
+
+    /// The eastern neighbours of the odd words.
+    #[inline(always)]
+    pub fn east_of_odd(self) -> Lanes {
+        const SHIFTS: [u32; 8] = [0, 0, 0, 0, 0, 0, 0, 1];
+        Lanes::from_fn(|lane| self.even.0[(lane + 1) % 8] >> SHIFTS[lane])
+    }
+
+    #[inline(always)]
+    pub fn moved_west(&self, gap: u32) -> Self {
+        match gap % 16 {
+            0 => Self::from_words(|word| self.word(word) >> (gap / 16)),
+            _ => Self::from_words(|word| self.word(word + gap) >> ((word + gap) / 16)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn moved_east(&self, gap: u32) -> Self {
+        match gap % 16 {
+            0 => Self::from_words(|word| self.word(word) << (gap / 16)),
+            _ => Self::from_words(|word| self.word(word + 512 - gap) << ((gap + 15 - word) / 16)),
+        }
+    }
+}
+
+impl BitOr for Row {
+    type Output = Self;
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self { even: self.even | other.even, odd: self.odd | other.odd }
+    }
+}
+
+impl BitAnd for Row {
+    type Output = Self;
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self { even: self.even & other.even, odd: self.odd & other.odd }
+    }
+}

@@ -1,0 +1,153 @@
+//! A tile of the CPU engine, and one pass over it.
+
+use std::{
+    collections::{HashMap, TryReserveError},
+    ops::Range,
+};
+
+use super::{
+    kernel::Law,
+    row::{HALO, Row},
+};
+use crate::{
+    engine::tiling::Tiling,
+    life::{Grid, Point},
+};
+
+/// With its halo, a tile takes 18 KB: it stays in the first-level cache for a whole pass.
+pub const TILE_HEIGHT: u32 = 256;
+
+/// The rows of a tile from the first to the last that has cells.
+pub struct Tile {
+    top: u32,
+    rows: Vec<Row>,
+    /// All the rows, laid over each other.
+    columns: Row,
+}
+
+impl Tile {
+    /// The cells in `rows`, the first of which is row `top`; none if they are all dead.
+    #[inline(always)]
+    pub fn new(top: u32, rows: &[Row], kept: Row) -> Result<Option<Self>, TryReserveError> {
+        let has_cells = |row: &Row| !(*row & kept).is_empty();
+        let (Some(first), Some(last)) =
+            (rows.iter().position(has_cells), rows.iter().rposition(has_cells))
+        else {
+            return Ok(None);
+        };
+        let mut tile = Self { top: top + first as u32, rows: Vec::new(), columns: Row::default() };
+        tile.rows.try_reserve_exact(last + 1 - first)?;
+        for &row in &rows[first..=last] {
+            tile.rows.push(row & kept);
+            tile.columns = tile.columns | (row & kept);
+        }
+        Ok(Some(tile))
+    }
+
+    fn span(&self) -> Range<u32> {
+        self.top..self.top + self.rows.len() as u32
+    }
+
+    /// The live cells, for a tile whose top-left cell is `corner`.
+    pub fn cells(&self, corner: Point) -> impl Iterator<Item = Point> {
+        self.span()
+            .zip(&self.rows)
+            .flat_map(move |(y, row)| row.columns().map(move |x| corner.moved(x.into(), y.into())))
+    }
+
+    /// Which of the 3×3 tiles centred on this one its cells can reach in a pass.
+    pub fn reaches(&self, tiling: &Tiling, at: Point) -> [bool; 9] {
+        let (across, down) = (tiling.across.span(at.x), tiling.down.span(at.y));
+        let any_in = |positions| !(self.columns & Row::between(positions)).is_empty();
+        let sides = [any_in(0..across.start + 2 * HALO), true, any_in(across.end..512)];
+        let ends = [self.top < down.start + HALO, true, self.span().end + HALO > down.end];
+        std::array::from_fn(|i| sides[i % 3] && ends[i / 3])
+    }
+}
+
+/// What all tiles share during one pass.
+pub struct Pass<'a> {
+    pub tiling: &'a Tiling,
+    pub tiles: &'a HashMap<Point, Tile>,
+    pub law: &'a Law,
+    pub depth: u32,
+    pub fills_the_void: bool,
+}
+
+/// The tile at `at` after the pass. `scratch` is any vector to work in.
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
+pub fn advance(
+    pass: &Pass,
+    at: Point,
+    scratch: &mut Vec<Row>,
+) -> Result<Option<Tile>, TryReserveError> {
+    let Pass { tiling, depth, .. } = *pass;
+    let around = tiling.around(at);
+    let (across, down) = (tiling.across.span(at.x), tiling.down.span(at.y));
+    let (depth, down) = (i64::from(depth), i64::from(down.start)..i64::from(down.end));
+    let offsets = [-i64::from(tiling.down.gap_before(at.y)), 0, tiling.down.gap_after(at.y).into()];
+
+    // The rows of each neighbour that can affect this tile, in this tile's numbering.
+    let sources: [_; 9] = std::array::from_fn(|i| {
+        let tile = pass
+            .tiles
+            .get(&around[i]?)
+            .filter(|tile| tile.reaches(tiling, around[i].unwrap_or(at))[8 - i])?;
+        let top = i64::from(tile.top) + offsets[i / 3];
+        let rows =
+            top.max(down.start - depth)..(top + tile.rows.len() as i64).min(down.end + depth);
+        (!rows.is_empty()).then(|| {
+            (rows.start, &tile.rows[(rows.start - top) as usize..(rows.end - top) as usize])
+        })
+    });
+    let live = sources.iter().flatten().map(|(top, rows)| *top..top + rows.len() as i64);
+    let wanted = match live.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) {
+        _ if pass.fills_the_void => down.clone(),
+        Some(live) => (live.start - depth).max(down.start)..(live.end + depth).min(down.end),
+        None => return Ok(None),
+    };
+    let (first, height) = (wanted.start - depth, (wanted.end - wanted.start) as usize);
+
+    scratch.clear();
+    scratch.resize(height.next_multiple_of(2) + 2 * depth as usize, Row::default());
+    let (west_gap, east_gap) = (tiling.across.gap_before(at.x), tiling.across.gap_after(at.x));
+    for (i, source) in sources.into_iter().enumerate() {
+        let Some((top, rows)) = source else { continue };
+        let pairs = scratch[(top - first) as usize..].iter_mut().zip(rows);
+        match i % 3 {
+            0 => {
+                for (to, row) in pairs {
+                    *to = *to | row.moved_west(west_gap)
+                }
+            }
+            1 => {
+                for (to, row) in pairs {
+                    *to = *to | *row
+                }
+            }
+            _ => {
+                for (to, row) in pairs {
+                    *to = *to | row.moved_east(east_gap)
+                }
+            }
+        }
+    }
+
+    let kept = Row::between(across.start + HALO..across.end + HALO);
+    let at_dead_edge = matches!(tiling.grid, Grid::Dead(_)) && around.contains(&None);
+    let open_columns = Row::between(
+        around[3].map_or(across.start + HALO, |_| 0)..around[5].map_or(across.end + HALO, |_| 512),
+    );
+    let open_rows =
+        around[1].map_or(down.start, |_| i64::MIN)..around[7].map_or(down.end, |_| i64::MAX);
+    for generation in 1..=depth {
+        pass.law.advance(scratch);
+        scratch.truncate(scratch.len() - 2);
+        if at_dead_edge {
+            for (y, row) in (first + generation..).zip(scratch.iter_mut()) {
+                *row = if open_rows.contains(&y) { *row & open_columns } else { Row::default() };
+            }
+        }
+    }
+    Tile::new(wanted.start as u32, &scratch[..height], kept)
+}

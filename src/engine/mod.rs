@@ -1,0 +1,61 @@
+//! The engines that step a universe, behind one small trait.
+
+mod cpu;
+pub mod gpu;
+mod reference;
+pub mod settle;
+#[cfg(test)]
+pub mod tests;
+mod tiling;
+mod universe;
+
+pub use cpu::CpuEngine;
+pub use reference::ReferenceEngine;
+pub use universe::{EngineKind, Universe};
+
+use crate::{
+    error::{Error, Result},
+    life::{Census, Pattern, Rect},
+};
+
+/// The highest generation number. Nothing that starts in reach can leave the 64-bit plane by then.
+pub const MAX_GENERATION: u64 = 1 << 60;
+
+pub trait Engine {
+    fn generation(&self) -> u64;
+
+    /// Does a short slice of the work of reaching generation `target`, perhaps less than one
+    /// generation. After an error other than a lost device, the last generation is still whole.
+    fn work(&mut self, target: u64) -> Result<()>;
+
+    /// Waits until the work asked for so far is done.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn census(&mut self) -> Result<Census>;
+
+    /// The cells inside `area`.
+    fn read(&mut self, area: Rect) -> Result<Pattern>;
+
+    fn step(&mut self, generations: u64) -> Result<()> {
+        let target = generation_after(self.generation(), generations)?;
+        while self.generation() < target {
+            self.work(target)?;
+        }
+        self.finish()
+    }
+
+    /// Steps one generation at a time, with a census after each.
+    fn history(&mut self, generations: u32) -> Result<Vec<Census>> {
+        (0..generations).map(|_| self.step(1).and_then(|()| self.census())).collect()
+    }
+}
+
+pub fn generation_after(generation: u64, more: u64) -> Result<u64> {
+    generation.checked_add(more).filter(|&sum| sum <= MAX_GENERATION).ok_or_else(|| {
+        Error::TooLarge(format!(
+            "{more} generations after generation {generation} is past the limit of 2^60"
+        ))
+    })
+}

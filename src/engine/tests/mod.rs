@@ -1,0 +1,117 @@
+//! The fast engines against the reference, and all of them against known results.
+
+mod against_reference;
+mod known_results;
+mod skipping;
+
+use std::sync::LazyLock;
+
+use super::{
+    CpuEngine, Engine, ReferenceEngine,
+    gpu::{Class, Gpu, GpuEngine, Options, Tuning, adapter},
+};
+use crate::life::{Grid, Pattern, Point, Rect, Rule, Setup, Size, Soup, catalogue};
+
+pub fn open(backends: wgpu::Backends) -> Gpu {
+    let descriptor = wgpu::InstanceDescriptor {
+        backends,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    let adapters = adapter::list(&wgpu::Instance::new(descriptor));
+    Gpu::on(adapters.first().unwrap_or_else(|| panic!("no {backends:?} adapter: run scripts/test")))
+        .unwrap()
+}
+
+/// One device for all tests, so that they share its compiled kernels.
+pub fn gpu() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(wgpu::Backends::PRIMARY));
+    &GPU
+}
+
+/// The same kernel as any other, but quick to compile.
+pub const SMALL: Tuning =
+    Tuning { depth: 4, rows: 2, tile_height: 128, workgroup: 8, invocations: 16 };
+
+pub fn on_gpu(setup: &Setup, tuning: Tuning) -> GpuEngine {
+    GpuEngine::with_options(gpu(), setup, Options { tuning, skipping: true }).unwrap()
+}
+
+pub fn hardware() -> Tuning {
+    Tuning::default_for(Class::Discrete)
+}
+
+/// The GPU engine, the CPU engine if it has the rule, and the reference.
+pub fn every_engine(setup: &Setup) -> Vec<Box<dyn Engine>> {
+    let mut engines: Vec<Box<dyn Engine>> = vec![Box::new(on_gpu(setup, SMALL))];
+    if CpuEngine::runs(&setup.rule) {
+        engines.push(Box::new(CpuEngine::new(setup).unwrap()));
+    }
+    engines.push(Box::new(ReferenceEngine::new(setup).unwrap()));
+    engines
+}
+
+pub fn size(width: u32, height: u32) -> Size {
+    Size::new(width, height).unwrap()
+}
+
+pub fn soup(rule: &str, grid: Grid, density: f64) -> Setup {
+    Setup::new(rule.parse().unwrap(), grid, Soup::new(grid.size().unwrap(), 7, density).unwrap())
+}
+
+pub fn named(name: &str) -> Pattern {
+    catalogue::find(name).unwrap().pattern()
+}
+
+/// Built-in patterns with their top-left corners at these places.
+pub fn scene(parts: &[(&str, i64, i64)]) -> Pattern {
+    Pattern::of(
+        parts.iter().flat_map(|&(name, x, y)| named(name).moved(x, y).cells().collect::<Vec<_>>()),
+    )
+}
+
+pub fn life(grid: Grid, cells: Pattern) -> Setup {
+    Setup::new(Rule::LIFE, grid, cells)
+}
+
+pub fn cells(engine: &mut dyn Engine) -> Pattern {
+    engine.read(Rect::EVERYTHING).unwrap()
+}
+
+/// Cell for cell, and census for census.
+#[track_caller]
+pub fn assert_same(found: &mut dyn Engine, expected: &mut dyn Engine) {
+    assert_eq!(found.generation(), expected.generation());
+    let (a, b) = (cells(found), cells(expected));
+    let wrong: Option<Point> = a
+        .cells()
+        .chain(b.cells())
+        .map(|cell| cell.at)
+        .filter(|&at| a.state(at) != b.state(at))
+        .min();
+    assert_eq!(wrong, None, "the first wrong cell at generation {}", found.generation());
+    assert_eq!(found.census().unwrap(), expected.census().unwrap());
+}
+
+/// Steps an engine that has just been made from `setup` beside the reference.
+#[track_caller]
+pub fn assert_follows_reference(engine: &mut dyn Engine, setup: &Setup, steps: &[u64]) {
+    let mut reference = ReferenceEngine::new(setup).unwrap();
+    assert_same(engine, &mut reference);
+    for &generations in steps {
+        engine.step(generations).unwrap();
+        reference.step(generations).unwrap();
+        assert_same(engine, &mut reference);
+    }
+}
+
+/// A property test that tries the same cases every time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1103);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        max_shrink_iters: 16,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,94 @@
+//! Sleeping tiles must wake for whatever could change them.
+
+use super::*;
+use crate::life::Cell;
+
+/// Still lifes and blinkers all over a grid of several tiles.
+fn ash(grid: Grid) -> Setup {
+    let places = (0..16).map(|i| {
+        (["block", "blinker", "beehive"][i as usize % 3], i % 4 * 83 - 150, i / 4 * 71 - 120)
+    });
+    life(grid, scene(&places.collect::<Vec<_>>()))
+}
+
+/// The CPU engine skips nothing, and is itself checked against the reference.
+fn assert_follows_cpu(engine: &mut GpuEngine, steps: &[u64]) {
+    let setup = Setup {
+        generation: engine.generation(),
+        ..Setup::new(engine.rule(), engine.grid(), cells(engine))
+    };
+    let mut cpu = CpuEngine::new(&setup).unwrap();
+    for &generations in steps {
+        engine.step(generations).and_then(|()| cpu.step(generations)).unwrap();
+        assert_same(engine, &mut cpu);
+    }
+}
+
+#[test]
+fn ships_wake_the_tiles_that_they_enter_from_every_side() {
+    let turns: [fn(Point) -> Point; 4] =
+        [|p| p, |p| Point::new(-p.y, p.x), |p| Point::new(-p.x, -p.y), |p| Point::new(p.y, -p.x)];
+    for grid in [Grid::Wrap(size(450, 391)), Grid::Dead(size(481, 520)), Grid::Infinite] {
+        for (turn, ship) in turns.into_iter().flat_map(|turn| [(turn, "glider"), (turn, "lwss")]) {
+            let cells =
+                scene(&[(ship, 3, 17), ("block", 140, 152), ("blinker", -100, 60)]).mapped(turn);
+            assert_follows_cpu(&mut on_gpu(&life(grid, cells), SMALL), &[400, 1200]);
+        }
+    }
+}
+
+#[test]
+fn a_signal_at_the_speed_of_light_is_not_outrun() {
+    let ship = Pattern::of(
+        [(0, 0), (0, 1), (1, -1), (1, 2)].map(|(x, y)| Cell { at: Point::new(x, y), state: 1 }),
+    );
+    for grid in [Grid::Wrap(size(601, 520)), Grid::Infinite] {
+        for cells in [ship.clone(), ship.mapped(|p| Point::new(p.y, -p.x))] {
+            assert_follows_cpu(
+                &mut on_gpu(&Setup::new("Seeds".parse().unwrap(), grid, cells), SMALL),
+                &[333, 400],
+            );
+        }
+    }
+}
+
+#[test]
+fn step_counts_need_not_be_multiples_of_the_depth() {
+    for grid in [Grid::Wrap(size(400, 400)), Grid::Infinite] {
+        assert_follows_cpu(&mut on_gpu(&ash(grid), hardware()), &[96, 1, 96, 7, 1, 40, 9, 64, 3]);
+    }
+}
+
+#[test]
+fn a_soup_stays_right_while_it_falls_asleep() {
+    assert_follows_cpu(
+        &mut on_gpu(&soup("Life", Grid::Wrap(size(700, 600)), 0.5), hardware()),
+        &[3000, 5001, 3000],
+    );
+}
+
+#[test]
+fn edits_wake_sleeping_tiles_and_can_be_undone() {
+    for grid in [Grid::Wrap(size(400, 400)), Grid::Infinite] {
+        let mut engine = on_gpu(&ash(grid), SMALL);
+        engine.step(200).unwrap();
+        let before = cells(&mut engine);
+        let edit: Vec<_> = scene(&[("acorn", 10, -3), ("glider", 9000, 199)]).cells().collect();
+        let undo = engine.edit(&edit).unwrap();
+        assert_eq!(cells(&mut engine).population(), before.population() + 12);
+        engine.edit(&undo).unwrap();
+        assert_eq!(cells(&mut engine), before);
+        engine.edit(&edit).unwrap();
+        assert_follows_cpu(&mut engine, &[600]);
+    }
+}
+
+#[test]
+fn a_new_rule_wakes_sleeping_tiles() {
+    for grid in [Grid::Wrap(size(400, 400)), Grid::Infinite] {
+        let mut engine = on_gpu(&ash(grid), SMALL);
+        engine.step(200).unwrap();
+        engine.set_rule("Seeds".parse().unwrap()).unwrap();
+        assert_follows_cpu(&mut engine, &[150]);
+    }
+}

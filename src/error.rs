@@ -1,0 +1,53 @@
+//! The library's one error type. Every message names the cause and, where there is one, the cure.
+
+/// Why something could not be done.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A rule, size, density or name that makes no sense.
+    #[error("{0}")]
+    Invalid(String),
+    /// A sensible request that lifesoup, or the chosen engine, does not run.
+    #[error("{0}")]
+    Unsupported(String),
+    /// More than a stated limit or the memory at hand allows.
+    #[error("{0}")]
+    TooLarge(String),
+    /// A file that cannot be read, understood or written.
+    #[error("{0}")]
+    File(String),
+    /// A stream that failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// No graphics adapter can run the shaders.
+    #[error("{0}")]
+    NoAdapter(String),
+    /// The GPU stopped answering, and the cells on it are gone.
+    #[error("the GPU device was lost ({0}); run again, or choose another with --adapter")]
+    DeviceLost(String),
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Text from outside, made safe and short enough to show in a message.
+pub(crate) fn printable(text: &str) -> String {
+    const LONGEST: usize = 200;
+    let reorders_text = |c: &char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut shown = text.chars().filter(|c| !c.is_control() && !reorders_text(c));
+    let mut start: String = shown.by_ref().take(LONGEST).collect();
+    if shown.next().is_some() {
+        start.push('…');
+    }
+    start
+}
+
+/// " (did you mean …?)" if one of `names` is a likely spelling of `typed`, else nothing.
+pub(crate) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let typed = printable(typed).to_lowercase();
+    names
+        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase()), name))
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| format!(" (did you mean {name}?)"))
+        .unwrap_or_default()
+}

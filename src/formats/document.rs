@@ -1,0 +1,154 @@
+//! What a pattern file says.
+
+use crate::{
+    error::{Error, Result, printable},
+    life::{Grid, Pattern, Point, Rule, Setup},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub cells: Pattern,
+    pub rule: Option<Rule>,
+    pub grid: Option<Grid>,
+    pub generation: u64,
+    /// Whether the file says where the cells are. If not, they start at the origin.
+    pub placed: bool,
+    /// The middle of the box that the file claims, by which a bounded grid centres it.
+    pub middle: Option<Point>,
+    pub warnings: Vec<String>,
+}
+
+impl Document {
+    /// Takes the cells, and puts them where they belong on `grid`.
+    pub fn take_setup(&mut self, rule: Rule, grid: Grid) -> Setup {
+        Setup { generation: self.generation, ..Setup::new(rule, grid, self.take_cells_for(grid)) }
+    }
+
+    fn take_cells_for(&mut self, grid: Grid) -> Pattern {
+        let mut cells = std::mem::take(&mut self.cells);
+        if grid == Grid::Infinite {
+            return cells;
+        }
+        if let Some(middle) = self.middle.filter(|_| !self.placed) {
+            cells = cells.moved(-middle.x, -middle.y);
+        }
+        let fits =
+            |cells: &Pattern| cells.bounds().is_none_or(|bounds| grid.area().encloses(bounds));
+        if (self.placed || self.middle.is_some()) && fits(&cells) {
+            return cells;
+        }
+        let cells = cells.centred_on(Point::default());
+        if self.placed && fits(&cells) {
+            self.warnings.push(format!("the pattern lay outside the {grid}, so it was centred"));
+        }
+        cells
+    }
+}
+
+/// What the readers learn from headers and comments.
+#[derive(Default)]
+pub struct Header {
+    pub document: Document,
+    /// The rule that the user asked for. With one, a rule that we do not run is no obstacle.
+    pub chosen_rule: Option<Rule>,
+    /// Where the file's top-left cell is.
+    pub position: Option<Point>,
+    /// Whether the states are those of LifeHistory.
+    pub is_history: bool,
+}
+
+impl Header {
+    pub fn set_rule(&mut self, text: &str) -> Result<()> {
+        let (rule, grid) = Grid::split_from_rule(text.trim())?;
+        self.document.grid = grid.or(self.document.grid);
+        self.is_history = rule.trim().eq_ignore_ascii_case("LifeHistory");
+        self.document.rule = match rule.parse() {
+            _ if self.is_history => Some(Rule::LIFE),
+            Err(_) if self.chosen_rule.is_some() => None,
+            rule => Some(rule?),
+        };
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, text: &str) -> Result<()> {
+        let number = text.trim().replace(',', "").parse().ok().filter(|&number| number <= 1 << 60);
+        self.document.generation =
+            number.ok_or_else(|| expected("a generation from 0 to 2^60", text))?;
+        Ok(())
+    }
+
+    /// Reads `Pos=x,y Gen=n Rule=…`, as in Golly's `#CXRLE` line and in our own comments.
+    pub fn read_settings(&mut self, text: &str) -> Result<()> {
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = text.replace(" =", "=").replace("= ", "=").replace(", ", ",");
+        for (key, value) in text.split(' ').filter_map(|setting| setting.split_once('=')) {
+            match key.to_ascii_lowercase().as_str() {
+                "pos" => self.position = Some(point(value)?),
+                "gen" => self.set_generation(value)?,
+                "rule" => self.set_rule(value)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the comment in which we keep what a format has no field for; ignores any other.
+    pub fn read_comment(&mut self, comment: &str) -> Result<()> {
+        let settings = without_prefix(comment.trim(), NOTE_TAG)
+            .filter(|rest| without_prefix(rest, "Pos=").is_some());
+        settings.map_or(Ok(()), |settings| self.read_settings(settings))
+    }
+
+    /// Whether letters in the cells stand for states beyond 1.
+    pub fn has_many_states(&self) -> bool {
+        self.is_history
+            || [self.document.rule, self.chosen_rule].iter().flatten().any(|rule| rule.states() > 2)
+    }
+
+    /// The state that we give a cell that has `state` in the file.
+    pub fn state(&mut self, state: u8) -> u8 {
+        if self.is_history && state == 6 && self.document.warnings.is_empty() {
+            let warning = "LifeHistory's walls (state 6) were dropped, so it may run differently";
+            self.document.warnings.push(warning.into());
+        }
+        if self.is_history { state % 2 } else { state }
+    }
+
+    pub fn finish(self, cells: Pattern) -> Result<Document> {
+        let Point { x, y } = self.position.unwrap_or_default();
+        let cells = cells.moved(x, y);
+        if let Some(bounds) = cells.bounds() {
+            Pattern::check_reach(bounds.first()).and(Pattern::check_reach(bounds.last()))?;
+        }
+        Ok(Document { cells, placed: self.position.is_some(), ..self.document })
+    }
+}
+
+/// How our own comment starts.
+pub const NOTE_TAG: &str = "lifesoup";
+
+/// What follows `prefix` in any letter case, without the spaces between.
+pub fn without_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then(|| rest.trim_start())
+}
+
+/// Two integers with spaces or a comma between them.
+pub fn point(text: &str) -> Result<Point> {
+    let mut numbers = text.split([' ', '\t', ',']).filter(|part| !part.is_empty()).map(str::parse);
+    match (numbers.next(), numbers.next(), numbers.next()) {
+        (Some(Ok(x)), Some(Ok(y)), None) => {
+            Pattern::check_reach(Point::new(x, y)).map(|()| Point::new(x, y))
+        }
+        _ => Err(expected("two whole numbers, x and y, within 2^60", text)),
+    }
+}
+
+pub fn expected(what: &str, found: &str) -> Error {
+    Error::Invalid(format!("expected {what}, but found '{}'", printable(found)))
+}
+
+/// The error for a wrong byte at the start of `rest`.
+pub fn unexpected(what: &str, rest: &[u8]) -> Error {
+    expected(what, &String::from_utf8_lossy(&rest[..rest.len().min(24)]))
+}

@@ -1,0 +1,60 @@
+//! Life 1.05 (pictures at positions) and Life 1.06 (a pair of coordinates a cell). One reader
+//! serves both, since files do not always say rightly which they are.
+
+use std::io::Write;
+
+use super::{
+    Snapshot,
+    builder::Builder,
+    document::{Header, point, without_prefix},
+    lines::Lines,
+    plaintext,
+};
+use crate::{
+    error::Result,
+    life::{Pattern, Point},
+};
+
+pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
+    read_from(Point::default(), lines, header)
+}
+
+/// `row` is where the next row of a picture starts.
+pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
+    let mut builder = Builder::default();
+    let mut after_blank = false;
+    header.position = Some(Point::default());
+    while let Some(line) = lines.next_text()? {
+        let field = |tag| {
+            without_prefix(&line, tag).filter(|_| !line[2..].starts_with(char::is_alphabetic))
+        };
+        if let Some(position) = field("#P") {
+            row = if position.is_empty() { Point::default() } else { point(position)? };
+        } else if let Some(rule) = field("#R") {
+            header.set_rule(rule)?;
+        } else if line.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) {
+            builder.run(point(&line)?, 1, 1)?;
+        } else if after_blank && plaintext::is_prose(line.as_bytes()) && !line.starts_with('#') {
+            header
+                .document
+                .warnings
+                .push(format!("the text from line {} on was ignored", lines.number));
+            break;
+        } else if !line.is_empty() && !line.starts_with('#') {
+            plaintext::read_row(line.as_bytes(), row, &mut builder)?;
+            row.y += 1;
+        }
+        after_blank = line.is_empty();
+        lines.allow_for(builder.blocks());
+    }
+    builder.finish()
+}
+
+/// Writes Life 1.06.
+pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    snapshot.for_each_run(|run| {
+        Ok((0..run.length)
+            .try_for_each(|dx| writeln!(out, "{} {}", run.start.x + dx, run.start.y))?)
+    })
+}

@@ -1,0 +1,101 @@
+//! Text a line at a time, whatever its line ends, without ever holding the whole file.
+
+use std::{borrow::Cow, io::BufRead};
+
+use crate::error::{Error, Result};
+
+/// A file may be this long, plus [`BYTES_PER_BLOCK`] for each block that it has filled so far. So
+/// a giant soup loads, but a compressed file that expands to endless nothing is soon refused.
+pub const FREE_BYTES: u64 = 256 << 20;
+
+/// Enough for 64×64 cells in the wordiest format.
+const BYTES_PER_BLOCK: u64 = 192 << 10;
+
+pub struct Lines<'a> {
+    input: Box<dyn BufRead + 'a>,
+    line: Vec<u8>,
+    /// The number of the current line, from 1.
+    pub number: u64,
+    bytes: u64,
+    allowed_bytes: u64,
+    after_return: bool,
+    repeat: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(input: impl BufRead + 'a) -> Self {
+        Self {
+            input: Box::new(input),
+            line: Vec::new(),
+            number: 0,
+            bytes: 0,
+            allowed_bytes: FREE_BYTES,
+            after_return: false,
+            repeat: false,
+        }
+    }
+
+    pub fn allow_for(&mut self, blocks: u64) {
+        self.allowed_bytes = FREE_BYTES + blocks * BYTES_PER_BLOCK;
+    }
+
+    /// Makes the next call give the current line again.
+    pub fn put_back(&mut self) {
+        self.repeat = true;
+    }
+
+    /// The next line, without the spaces around it.
+    pub fn next(&mut self) -> Result<Option<&[u8]>> {
+        let more = std::mem::take(&mut self.repeat) || self.read_line()?;
+        Ok(more.then(|| trim(&self.line)))
+    }
+
+    /// The same as text. Bytes that are not UTF-8 can only be in comments, and are replaced.
+    pub fn next_text(&mut self) -> Result<Option<Cow<'_, str>>> {
+        Ok(self.next()?.map(String::from_utf8_lossy))
+    }
+
+    fn read_line(&mut self) -> Result<bool> {
+        self.line.clear();
+        self.number += 1;
+        loop {
+            let buffer = self.input.fill_buf()?;
+            if std::mem::take(&mut self.after_return) && buffer.first() == Some(&b'\n') {
+                self.input.consume(1);
+                continue;
+            }
+            if buffer.is_empty() {
+                self.number -= u64::from(self.line.is_empty());
+                return Ok(!self.line.is_empty());
+            }
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            self.line.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
+            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = end.map_or(buffer.len(), |end| end + 1);
+            self.input.consume(used);
+            self.bytes += used as u64;
+            if self.bytes > self.allowed_bytes || self.line.len() as u64 > FREE_BYTES {
+                return Err(Error::TooLarge(format!(
+                    "over {} MiB of text on one line or with hardly any cells, which is the limit",
+                    FREE_BYTES >> 20
+                )));
+            }
+            if end.is_some() {
+                return Ok(true);
+            }
+        }
+    }
+}
+
+/// Drops spaces, and the no-break spaces and end-of-file marks that web pages and DOS leave.
+fn trim(mut line: &[u8]) -> &[u8] {
+    loop {
+        line = match line.trim_ascii() {
+            [0xc2, 0xa0, rest @ ..]
+            | [0xa0, rest @ ..]
+            | [rest @ .., 0xc2, 0xa0]
+            | [rest @ .., 0xa0 | 0x1a] => rest,
+            trimmed => return trimmed,
+        };
+    }
+}

@@ -1,0 +1,25 @@
+//! Pattern files. Reading tells the format by content; writing, by the file's ending.
+
+pub mod apgcode;
+mod atomic;
+mod builder;
+mod document;
+mod life1;
+mod lines;
+mod macrocell;
+mod mcell;
+mod pbm;
+mod plaintext;
+mod png;
+mod read;
+mod rle;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use atomic::AtomicFile;
+pub use document::Document;
+pub use read::{read, read_file};
+pub use snapshot::Snapshot;
+pub use write::{Destination, Format};

@@ -1,0 +1,97 @@
+//! Netpbm bitmaps: a bit a cell, which suits giant soups. Black lives.
+
+use std::io::{BufRead, Read, Write};
+
+use super::{
+    Snapshot,
+    builder::Builder,
+    document::{Header, unexpected},
+    snapshot::{MAX_PIXELS, check_picture, raster},
+};
+use crate::{
+    error::{Error, Result},
+    life::{Pattern, Point},
+};
+
+/// The most bytes of comments and spaces in a row.
+const LONGEST_GAP: u64 = 1 << 20;
+
+pub fn read(mut input: impl BufRead, header: &mut Header) -> Result<Pattern> {
+    let mut magic = [0; 2];
+    input.read_exact(&mut magic)?;
+    let (width, height) = (number(&mut input, header)?, number(&mut input, header)?);
+    let size = check_picture(width, height, header)?;
+    let is_binary = magic[1] == b'4';
+    if is_binary && input.fill_buf()?.starts_with(b"#") {
+        input.by_ref().take(LONGEST_GAP).skip_until(b'\n')?;
+    } else if is_binary {
+        input.read_exact(&mut [0])?;
+    }
+
+    let mut builder = Builder::default();
+    for y in 0..i64::from(size.height) {
+        for x in (0..size.width).step_by(64) {
+            let count = (size.width - x).min(64);
+            let cells = if is_binary {
+                let mut bytes = [0; 8];
+                input.read_exact(&mut bytes[..count.div_ceil(8) as usize])?;
+                u64::from_be_bytes(bytes).reverse_bits() & u64::MAX >> (64 - count)
+            } else {
+                (0..count).try_fold(0, |cells, bit| {
+                    digit(&mut input, header).map(|digit| cells | digit << bit)
+                })?
+            };
+            builder.word(Point::new(x.into(), y), cells, 1)?;
+        }
+    }
+    // Reading on to the end makes gzip check its checksum.
+    std::io::copy(&mut input.take(LONGEST_GAP), &mut std::io::sink())?;
+    builder.finish()
+}
+
+/// Skips spaces and comments, and returns the byte after them without taking it.
+fn skip_gap(input: &mut impl BufRead, header: &mut Header) -> Result<u8> {
+    let mut input = input.take(LONGEST_GAP);
+    loop {
+        match input.fill_buf()?.first() {
+            None => {
+                return Err(Error::Invalid(
+                    "the picture ends too early: is the file cut short?".into(),
+                ));
+            }
+            Some(b'#') => {
+                let mut comment = Vec::new();
+                input.read_until(b'\n', &mut comment)?;
+                header.read_comment(&String::from_utf8_lossy(&comment[1..]))?;
+            }
+            Some(space) if space.is_ascii_whitespace() => input.consume(1),
+            Some(&byte) => return Ok(byte),
+        }
+    }
+}
+
+fn number(input: &mut impl BufRead, header: &mut Header) -> Result<u64> {
+    let first = skip_gap(input, header)?;
+    let mut digits = input.take(18);
+    let mut number = None;
+    while let Some(&digit @ b'0'..=b'9') = digits.fill_buf()?.first() {
+        number = Some(10 * number.unwrap_or(0) + u64::from(digit - b'0'));
+        digits.consume(1);
+    }
+    number.ok_or_else(|| unexpected("the picture's width and height", &[first]))
+}
+
+fn digit(input: &mut impl BufRead, header: &mut Header) -> Result<u64> {
+    let byte = skip_gap(input, header)?;
+    input.consume(1);
+    match byte {
+        b'0' | b'1' => Ok((byte - b'0').into()),
+        _ => Err(unexpected("0 or 1", &[byte])),
+    }
+}
+
+pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
+    let area = raster(snapshot.picture_area(), MAX_PIXELS)?;
+    writeln!(out, "P4\n# {}\n{} {}", snapshot.note(area), area.width, area.height)?;
+    snapshot.for_each_row(area, |row| Ok(out.write_all(row)?))
+}

@@ -1,0 +1,310 @@
+//! Run-length encoding, with Golly's extensions.
+
+use std::io::Write;
+
+use super::{
+    Snapshot,
+    builder::Builder,
+    document::{Header, expected, unexpected, without_prefix},
+    lines::Lines,
+};
+use crate::{
+    error::{Error, Result},
+    life::{MAX_COORDINATE, Pattern, Point},
+};
+
+pub fn read_comment(line: &str, header: &mut Header) -> Result<()> {
+    if let Some(settings) = without_prefix(line, "#CXRLE") {
+        return header.read_settings(settings);
+    }
+    let rest = without_prefix(line, "#r ").or_else(|| without_prefix(line, "#r\t"));
+    // A capital R may also give a position, which Golly ignores.
+    match rest.filter(|rest| line.starts_with("#r") && !rest.contains(' ') || rest.contains('/')) {
+        Some(rule) => header.set_rule(rule),
+        None => Ok(()),
+    }
+}
+
+/// Reads `x = 3, y = 3, rule = B3/S23`, and says whether the line is such a header.
+fn read_header(line: &str, header: &mut Header) -> Result<bool> {
+    if !["x", "rule"]
+        .iter()
+        .any(|key| without_prefix(line, key).is_some_and(|rest| rest.starts_with('=')))
+    {
+        return Ok(false);
+    }
+    let (sizes, rule) = line.split_at(line.to_ascii_lowercase().find("rule").unwrap_or(line.len()));
+    if let Some(rule) = without_prefix(rule, "rule") {
+        header.set_rule(rule.trim_start_matches('=').trim_end_matches([',', ';']))?;
+    }
+    if sizes.contains(['$', '!', '/']) {
+        return Err(expected(
+            "a header like 'x = 3, y = 3, rule = B3/S23' on a line of its own",
+            line,
+        ));
+    }
+    let mut numbers =
+        sizes.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok());
+    if let (Some(width), Some(height)) = (numbers.next(), numbers.next()) {
+        header.document.middle = Some(Point::new((width / 2).into(), (height / 2).into()));
+    }
+    Ok(true)
+}
+
+pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
+    let mut decoder = Decoder::new(Dialect::Golly);
+    let (mut has_header, mut has_data) = (false, false);
+    while !decoder.ended
+        && let Some(line) = lines.next()?
+    {
+        if line.starts_with(b"#") {
+            read_comment(&String::from_utf8_lossy(line), header)?;
+        } else if !has_data && read_header(&String::from_utf8_lossy(line), header)? {
+            has_header = true;
+        } else if !line.is_empty() {
+            decoder.feed(line, header).map_err(|error| match error {
+                Error::Invalid(_) if !has_header && !has_data => unexpected("a pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, apgcode, PBM or PNG)", line),
+                error => error,
+            })?;
+            has_data = true;
+            lines.allow_for(decoder.builder.blocks());
+        }
+    }
+    if !decoder.ended {
+        if !has_data {
+            return Err(Error::Invalid(
+                "there is a header but no cells: is the file cut short?".into(),
+            ));
+        }
+        if header.document.middle.is_some_and(|middle| decoder.at.y + 1 < 2 * middle.y) {
+            let warning =
+                "the pattern has no '!' and fewer rows than its header says: is it cut short?";
+            header.document.warnings.push(warning.into());
+        }
+    }
+    decoder.finish()
+}
+
+/// The two ways to write states past 24.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    /// `pA` is 25.
+    Golly,
+    /// `aA` is 25.
+    MCell,
+}
+
+/// Turns runs into cells. A count or a state may be cut by a line end.
+pub struct Decoder {
+    pub builder: Builder,
+    dialect: Dialect,
+    at: Point,
+    count: Option<i64>,
+    /// What the first letter of a two-letter state adds.
+    prefix: u32,
+    /// Whether `A` or `.` has occurred, and whether a capital `B` was taken for `b`.
+    lettered: bool,
+    shouted: bool,
+    ended: bool,
+}
+
+impl Decoder {
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            builder: Builder::default(),
+            dialect,
+            at: Point::default(),
+            count: None,
+            prefix: 0,
+            lettered: false,
+            shouted: false,
+            ended: false,
+        }
+    }
+
+    pub fn feed(&mut self, line: &[u8], header: &mut Header) -> Result<()> {
+        let many_states = header.has_many_states();
+        for (index, &byte) in line.iter().enumerate() {
+            let wrong = |what| Err(unexpected(what, &line[index..]));
+            let state = match byte {
+                b' ' | b'\t' => continue,
+                _ if self.prefix != 0 && !matches!(byte, b'A'..=b'X') => {
+                    return wrong("the second letter of a state");
+                }
+                b'0'..=b'9' => {
+                    let count = self
+                        .count
+                        .unwrap_or(0)
+                        .saturating_mul(10)
+                        .saturating_add((byte - b'0').into());
+                    self.count = Some(count.min(2 * MAX_COORDINATE + 1));
+                    continue;
+                }
+                b'a'..=b'j' if self.dialect == Dialect::MCell && many_states => {
+                    self.prefix = 24 * u32::from(byte - b'a' + 1);
+                    continue;
+                }
+                b'b' => 0,
+                b'o' => 1,
+                b'$' => {
+                    self.at = Point::new(0, self.at.y + self.take_count()?);
+                    self.check_position()?;
+                    continue;
+                }
+                b'!' => {
+                    (self.ended, self.count) = (true, None);
+                    return Ok(());
+                }
+                b'.' | b'A' if !many_states => {
+                    self.lettered = true;
+                    (byte == b'A').into()
+                }
+                b'.' => 0,
+                b'B' if !many_states => {
+                    self.shouted = true;
+                    0
+                }
+                b'O' | b'x' | b'y' | b'z' | b'X' | b'Y' | b'Z' if !many_states => 1,
+                b'p'..=b'y' if many_states => {
+                    self.prefix = 24 * u32::from(byte - b'p' + 1);
+                    continue;
+                }
+                b'A'..=b'X' if many_states => {
+                    let Ok(state) =
+                        u8::try_from(std::mem::take(&mut self.prefix) + u32::from(byte - b'A' + 1))
+                    else {
+                        return wrong("a state up to 255");
+                    };
+                    header.state(state)
+                }
+                b'C'..=b'W' => {
+                    return wrong(
+                        "two states only (name a rule with more in the header or with --rule)",
+                    );
+                }
+                _ => return wrong("a count, 'b', 'o', '$' or '!'"),
+            };
+            let (start, length) = (self.at, self.take_count()?);
+            self.at.x += length;
+            self.check_position()?;
+            if state != 0 {
+                self.builder.run(start, length, state)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Pattern> {
+        if self.count.is_some() || self.prefix != 0 {
+            return Err(Error::Invalid(
+                "it ends in the middle of a run: is the file cut short?".into(),
+            ));
+        }
+        if self.lettered && self.shouted {
+            let cause = "it has cells in states A and B, but a rule with two states: name its rule with --rule";
+            return Err(Error::Invalid(cause.into()));
+        }
+        self.builder.finish()
+    }
+
+    fn take_count(&mut self) -> Result<i64> {
+        match self.count.take() {
+            Some(0) => Err(expected("a count of 1 or more", "0")),
+            count => Ok(count.unwrap_or(1)),
+        }
+    }
+
+    fn check_position(&self) -> Result<()> {
+        if self.at.x.max(self.at.y) > 2 * MAX_COORDINATE {
+            Pattern::check_reach(self.at)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
+    let corner = snapshot.bounds.map(|bounds| bounds.first()).unwrap_or_default();
+    let (width, height) = snapshot.bounds.map_or((0, 0), |bounds| (bounds.width, bounds.height));
+    writeln!(out, "#CXRLE Pos={},{} Gen={}", corner.x, corner.y, snapshot.generation)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}{}", snapshot.rule, snapshot.grid.suffix())?;
+
+    let mut encoder = Encoder {
+        out,
+        line: Vec::new(),
+        many_states: snapshot.rule.states() > 2,
+        symbol: Symbol::RowEnd,
+        count: 0,
+    };
+    let mut at = corner;
+    snapshot.for_each_run(|run| {
+        if run.start.y > at.y {
+            encoder.push(Symbol::RowEnd, run.start.y - at.y)?;
+            at.x = corner.x;
+        }
+        encoder.push(Symbol::State(0), run.start.x - at.x)?;
+        at = run.start.moved(run.length, 0);
+        encoder.push(Symbol::State(run.state), run.length)
+    })?;
+    encoder.push(Symbol::End, 1)?;
+    encoder.flush()?;
+    encoder.line.push(b'\n');
+    Ok(encoder.out.write_all(&encoder.line)?)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Symbol {
+    State(u8),
+    RowEnd,
+    End,
+}
+
+/// Joins equal symbols into runs, and runs into lines.
+struct Encoder<'a> {
+    out: &'a mut dyn Write,
+    line: Vec<u8>,
+    many_states: bool,
+    symbol: Symbol,
+    count: i64,
+}
+
+impl Encoder<'_> {
+    const LINE_LENGTH: usize = 70;
+
+    fn push(&mut self, symbol: Symbol, count: i64) -> Result<()> {
+        if count > 0 && symbol != self.symbol {
+            self.flush()?;
+            self.symbol = symbol;
+        }
+        self.count += count;
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let start = self.line.len();
+        match std::mem::take(&mut self.count) {
+            0 => return Ok(()),
+            1 => {}
+            digit @ 2..=9 => self.line.push(b'0' + digit as u8),
+            count => write!(self.line, "{count}")?,
+        }
+        match self.symbol {
+            Symbol::RowEnd => self.line.push(b'$'),
+            Symbol::End => self.line.push(b'!'),
+            Symbol::State(state) if !self.many_states => {
+                self.line.push(if state == 0 { b'b' } else { b'o' })
+            }
+            Symbol::State(0) => self.line.push(b'.'),
+            Symbol::State(state @ 1..=24) => self.line.push(b'A' + (state - 1)),
+            Symbol::State(state) => {
+                self.line.extend([b'p' + (state - 25) / 24, b'A' + (state - 1) % 24])
+            }
+        }
+        if self.line.len() > Self::LINE_LENGTH {
+            self.line.insert(start, b'\n');
+            self.out.write_all(&self.line[..=start])?;
+            self.line.drain(..=start);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,239 @@
+use std::io::Write;
+
+use proptest::{prelude::*, sample::select};
+
+use super::*;
+use crate::{
+    engine::tests::{named, seeded, size},
+    life::{Cell, Grid, Pattern, Point, Rect, Rule},
+};
+
+const FORMATS: [Format; 5] =
+    [Format::Rle, Format::Plaintext, Format::Life106, Format::Pbm, Format::Png];
+
+fn parse(bytes: impl AsRef<[u8]>) -> Document {
+    read(bytes.as_ref(), "test", None).unwrap()
+}
+
+fn error(bytes: impl AsRef<[u8]>) -> String {
+    read(bytes.as_ref(), "test", None).unwrap_err().to_string()
+}
+
+fn written(format: Format, cells: &Pattern, rule: Rule, grid: Grid, generation: u64) -> Vec<u8> {
+    let read =
+        &mut |area: Rect| Ok(Pattern::of(cells.cells().filter(|cell| area.contains(cell.at))));
+    let mut bytes = Vec::new();
+    format
+        .write(&mut Snapshot { rule, grid, generation, bounds: cells.bounds(), read }, &mut bytes)
+        .unwrap();
+    bytes
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+/// A glider with its top-left corner at the origin, in every text format.
+const GLIDERS: [&str; 9] = [
+    "#N Glider\n#C a comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
+    "bo$2bo$3o",
+    "x = 99, y = 1\n.A$2.A$3A!",
+    "!Name: Glider\n!\n.O\n..O\nOOO\n",
+    "#Life 1.05\n#D a comment\n#N\n#P 0 0\n.*\n..*\n#P 0 2\n***\n",
+    "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A\n",
+    "xq4_456\n",
+];
+
+#[test]
+fn files_as_people_save_them_read_like_clean_ones() {
+    for clean in GLIDERS {
+        let utf16 =
+            |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        let marked = format!("\u{feff}{clean}");
+        let indented =
+            |indent| clean.lines().map(|line| format!("{indent}{line} \n")).collect::<String>();
+        let variants: [Vec<u8>; 13] = [
+            clean.into(),
+            clean.replace('\n', "\r\n").into(),
+            clean.replace('\n', "\r").into(),
+            marked.clone().into(),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(clean, u16::to_le_bytes),
+            clean
+                .bytes()
+                .flat_map(|byte| {
+                    if byte == b'm' && clean.contains("comment") && !clean.contains("Name") {
+                        [0xe9]
+                    } else {
+                        [byte]
+                    }
+                })
+                .collect(),
+            indented("\t  ").into(),
+            indented("\u{a0} ").into(),
+            clean.to_uppercase().into(),
+            if clean.ends_with('o') {
+                clean.into()
+            } else {
+                format!("{clean}\nThanks for reading.\n").into()
+            },
+            gzipped(clean.as_bytes()),
+        ];
+        for bytes in variants {
+            assert_eq!(parse(&bytes).cells, named("glider"), "{}", String::from_utf8_lossy(&bytes));
+        }
+    }
+}
+
+#[test]
+fn pictures_from_other_programs_are_read() {
+    assert_eq!(parse("P1\n# glider\n3 3\n0 1 0\n001\n1 1 1\n").cells, named("glider"));
+    assert_eq!(parse(b"P4 3 3\n\x5f\x3f\xff").cells, named("glider"));
+    let (black, navy, white, clear) = ([0, 0, 0, 255], [0, 0, 128, 255], [255; 4], [0; 4]);
+    let mut bytes = Vec::new();
+    let mut encoder = ::png::Encoder::new(&mut bytes, 3, 3);
+    encoder.set_color(::png::ColorType::Rgba);
+    let pixels = [white, black, clear, clear, white, navy, black, navy, black];
+    encoder.write_header().unwrap().write_image_data(pixels.as_flattened()).unwrap();
+    assert_eq!(parse(bytes).cells, named("glider"));
+}
+
+#[test]
+fn headers_and_comments_are_understood() {
+    let document = parse("#CXRLE Pos=-7,5 Gen=3480106827776\nx=1,y=1,rule=b36/s23:P40,30\no!");
+    assert_eq!(document.cells.bounds().unwrap().first(), Point::new(-7, 5));
+    assert_eq!(
+        (document.generation, document.grid),
+        (3_480_106_827_776, Some(Grid::Dead(size(40, 30))))
+    );
+    assert_eq!(parse("#r 23/36\no!").rule, document.rule);
+    assert_eq!(parse("#Life 1.05\n#R 23/36\n#P 0 0\n*").rule, document.rule);
+    assert_eq!(parse("#MCell 4\n#BOARD 9x8\n#WRAP 1\n#L A").grid, Some(Grid::Wrap(size(9, 8))));
+    assert_eq!(parse("x=1,y=1,rule=/2/256\nyO!").cells.state(Point::default()), 255);
+    assert_eq!(parse("O\n\nO\n").cells.bounds().unwrap().height, 3);
+    assert!(parse("x=2,y=1,rule=LifeHistory\nAF!").warnings[0].contains("state 6"));
+    assert!(parse("x=2,y=9\noo$oo").warnings[0].contains("cut short"));
+    let foreign = "x=1,y=1,rule=WireWorld\no!";
+    assert_eq!(read(foreign.as_bytes(), "test", Some(Rule::LIFE)).unwrap().cells.population(), 1);
+}
+
+#[test]
+fn bad_files_get_their_line_and_cause() {
+    let doubling: String =
+        (4..60).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    for (text, expected) in [
+        ("", "no pattern"),
+        ("#C only a comment\n", "no pattern"),
+        ("Dear reader\n", "line 1: expected a pattern"),
+        ("x = 3, y = 3\n", "no cells"),
+        ("x = 3, y = 3\nbo$\n2b?o!", "line 3: expected a count"),
+        ("x = 3, y = 3\nbo$2", "middle of a run"),
+        ("x = 3, y = 1\nAB!", "--rule"),
+        ("x = 3, y = 1, rule = WireWorld\no!", "line 1: the rule 'WireWorld'"),
+        ("x = 3, y = 1, rule = B3/S23:K8*,8\no!", "Klein bottle"),
+        ("x = 3, y = 1, rule = B3/S23:T0,68\no!", "infinite strip"),
+        ("x = 1, y = 1\n99999999999o!", "limit"),
+        ("x = 1, y = 1\n99999999999999999999999$o!", "limit"),
+        ("#CXRLE Pos=a,b\no!", "two whole numbers"),
+        ("!c\n.O\n.\u{1b}[31m?\n", "line 3: expected '.'"),
+        ("#Life 1.06\n1 2\n3\n", "line 3"),
+        ("[M2]\n4 0 0 0 7\n", "earlier nodes"),
+        (&format!("[M2]\n*$\n{doubling}"), "limit"),
+        ("#MCell 4\n#GAME Margolus\n#L A", "Margolus"),
+        ("xq4_15y", "apgcode"),
+        ("P4 999999 999999\n", "limit"),
+        ("P4 64 64\nshort", "cut short"),
+        ("PK\u{3}\u{4}", "zip"),
+    ] {
+        let message = error(text);
+        assert!(
+            message.starts_with("test") && message.contains(expected),
+            "{text:?} gave {message}"
+        );
+        assert!(!message.contains('\u{1b}'));
+    }
+    let packed = gzipped(GLIDERS[0].as_bytes());
+    assert!(error(&packed[..packed.len() - 5]).contains("cut short"));
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file_whole_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.rle");
+    std::fs::write(&path, "old").unwrap();
+    let outcome = AtomicFile::new(&path).unwrap().write(|out| {
+        out.write_all(&[b'x'; 200_000])?;
+        assert_eq!(std::fs::read(&path).unwrap(), b"old", "a kill now would leave it whole too");
+        Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into())
+    });
+    assert!(outcome.unwrap_err().to_string().contains("kept.rle"));
+    assert_eq!(std::fs::read(&path).unwrap(), b"old");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+fn patterns(highest_state: u8) -> impl Strategy<Value = Pattern> {
+    prop::collection::vec((-70..60i64, -70..70i64, 1..10i64, 1..=highest_state), 0..60).prop_map(
+        |runs| {
+            Pattern::of(runs.into_iter().flat_map(|(x, y, length, state)| {
+                (x..x + length).map(move |x| Cell { at: Point::new(x, y), state })
+            }))
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn what_is_saved_loads_the_same(
+        cells in patterns(1),
+        format in select(&FORMATS[..]),
+        grid in select(vec![Grid::Infinite, Grid::Wrap(size(141, 140)), Grid::Dead(size(150, 5000))]),
+        generation in 0..1u64 << 60,
+    ) {
+        let rule = "B2-a/S12".parse().unwrap();
+        let document = parse(written(format, &cells, rule, grid, generation));
+        prop_assert!(document.placed);
+        prop_assert_eq!(document.cells, cells);
+        if format != Format::Life106 {
+            prop_assert_eq!((document.rule, document.generation), (Some(rule), generation));
+            prop_assert_eq!(document.grid.unwrap_or(Grid::Infinite), grid);
+        }
+    }
+
+    #[test]
+    fn rle_keeps_every_state(cells in patterns(255), x in -1i64 << 59..1 << 59) {
+        let cells = cells.moved(x, -x);
+        let bytes = written(Format::Rle, &cells, "/2/256".parse().unwrap(), Grid::Infinite, 0);
+        prop_assert!(bytes.split(|&byte| byte == b'\n').all(|line| line.len() <= 70));
+        prop_assert_eq!(parse(bytes).cells, cells);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn a_mutated_file_loads_or_is_refused_in_plain_words(
+        sample in 0..GLIDERS.len() + FORMATS.len(),
+        changes in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), select(&b"0123456789$!#\n -=,:/bo.*"[..])], any::<bool>()), 1..5),
+    ) {
+        let mut bytes = match GLIDERS.get(sample) {
+            Some(text) => text.as_bytes().to_vec(),
+            None => written(FORMATS[sample - GLIDERS.len()], &named("acorn"), Rule::LIFE, Grid::Wrap(size(20, 9)), 5),
+        };
+        for (place, byte, inserts) in changes {
+            let place = place.index(bytes.len());
+            bytes.splice(place..place + usize::from(!inserts), [byte]);
+        }
+        if let Err(error) = read(&bytes[..], "test", None) {
+            let message = error.to_string();
+            prop_assert!(message.starts_with("test") && !message.contains(|c: char| c.is_control() && c != '\n'));
+        }
+    }
+}

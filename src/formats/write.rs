@@ -1,0 +1,115 @@
+//! Chooses the format and the place for a save.
+
+use std::{io::Write, path::Path};
+
+use super::{
+    AtomicFile, Snapshot, life1, pbm, plaintext, png, rle,
+    snapshot::{MAX_PIXELS, raster},
+};
+use crate::{
+    error::{Error, Result, printable},
+    life::{Grid, Rule, Size},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Rle,
+    Plaintext,
+    Life106,
+    Pbm,
+    Png,
+}
+
+impl Format {
+    pub fn write(self, snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
+        match self {
+            Self::Rle => rle::write(snapshot, out),
+            Self::Plaintext => plaintext::write(snapshot, out),
+            Self::Life106 => life1::write(snapshot, out),
+            Self::Pbm => pbm::write(snapshot, out),
+            Self::Png => png::write(snapshot, out),
+        }
+    }
+
+    /// A warning about what this format will not keep.
+    fn losses(self, snapshot: &Snapshot) -> Option<String> {
+        let bare = self == Self::Life106;
+        let lost = [
+            (self != Self::Rle && snapshot.rule.states() > 2, "the states of the cells"),
+            (bare && snapshot.rule != Rule::LIFE, "the rule"),
+            (bare && snapshot.grid != Grid::Infinite, "the size and edges"),
+            (bare && snapshot.generation != 0, "the generation"),
+        ];
+        let lost: Vec<_> =
+            lost.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+        (!lost.is_empty()).then(|| {
+            format!("this format does not keep {}; .rle keeps everything", lost.join(", "))
+        })
+    }
+}
+
+pub enum Destination {
+    /// RLE on standard output.
+    Stdout,
+    File {
+        file: AtomicFile,
+        format: Format,
+        gzipped: bool,
+    },
+}
+
+impl Destination {
+    /// Fails now, before any long work, if the ending is unknown or the file cannot be written.
+    pub fn new(path: &Path) -> Result<Self> {
+        let name = path.to_string_lossy().to_lowercase();
+        let plain = name.strip_suffix(".gz").unwrap_or(&name);
+        let format = match plain.rsplit_once('.').map(|(_, ending)| ending) {
+            _ if name == "-" => return Ok(Self::Stdout),
+            Some("rle") => Format::Rle,
+            Some("cells") => Format::Plaintext,
+            Some("lif" | "life") => Format::Life106,
+            Some("pbm") => Format::Pbm,
+            Some("png") => Format::Png,
+            _ => {
+                return Err(Error::Invalid(format!(
+                    "cannot tell a format from the name {}: end it in .rle, .cells, .lif, .pbm or \
+                     .png, with .gz after that to compress",
+                    printable(&path.to_string_lossy())
+                )));
+            }
+        };
+        Ok(Self::File { file: AtomicFile::new(path)?, format, gzipped: plain.len() < name.len() })
+    }
+
+    /// Fails now if a picture of the whole grid would be past its format's limit.
+    pub fn check_fits(&self, grid: Grid) -> Result<()> {
+        match self {
+            Self::File { format: Format::Pbm | Format::Png, .. } => {
+                raster(grid.size().map(Size::centred), MAX_PIXELS).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns a warning if the format could not keep everything.
+    pub fn save(&self, snapshot: &mut Snapshot) -> Result<Option<String>> {
+        let Self::File { file, format, gzipped } = self else {
+            let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+            Format::Rle.write(snapshot, &mut out)?;
+            return Ok(out.flush().map(|()| None)?);
+        };
+        file.write(|out| {
+            if !gzipped {
+                return format.write(snapshot, out);
+            }
+            let mut packer = std::io::BufWriter::new(flate2::write::GzEncoder::new(
+                out,
+                flate2::Compression::fast(),
+            ));
+            format.write(snapshot, &mut packer)?;
+            packer.into_inner().map_err(std::io::IntoInnerError::into_error)?.finish()?;
+            Ok(())
+        })?;
+        Ok(format.losses(snapshot))
+    }
+}

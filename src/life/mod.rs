@@ -1,0 +1,23 @@
+//! Life as plain data and logic: no GPU, window or file.
+
+pub mod catalogue;
+mod census;
+pub mod duel;
+pub mod fate;
+mod geometry;
+mod grid;
+mod hash;
+mod pattern;
+mod rule;
+mod setup;
+mod soup;
+mod units;
+
+pub use census::Census;
+pub use geometry::{MAX_COORDINATE, Point, Rect, Size};
+pub use grid::{Edges, Grid};
+pub use pattern::{Cell, Pattern, Run, set_bits};
+pub use rule::{CENTRE, Event, Family, Lattice, NAMED_RULES, NamedRule, Rule};
+pub use setup::{Setup, Start};
+pub use soup::{Soup, SoupField, Symmetry};
+pub use units::metric;

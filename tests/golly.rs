@@ -1,0 +1,201 @@
+//! The GPU engine and the file formats against Golly's `bgolly` and its pattern collection.
+
+mod common;
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use common::{Cell, Run, decode, lifesoup, stderr};
+
+const GOLLY: &str = "/usr/share/golly";
+
+/// Moved to the origin, since bgolly does not save positions.
+fn normalised(cells: impl IntoIterator<Item = Cell>) -> BTreeSet<Cell> {
+    let cells: Vec<_> = cells.into_iter().collect();
+    let left = cells.iter().map(|cell| cell.x).min().unwrap_or(0);
+    let top = cells.iter().map(|cell| cell.y).min().unwrap_or(0);
+    cells.into_iter().map(|cell| Cell { x: cell.x - left, y: cell.y - top, ..cell }).collect()
+}
+
+fn by_bgolly(file: &Path, generations: u32) -> BTreeSet<Cell> {
+    let folder = tempfile::tempdir().unwrap();
+    let result = folder.path().join("result.rle");
+    for algorithm in ["QuickLife", "Generations", "RuleLoader"] {
+        Command::new("bgolly")
+            .args([
+                "-q",
+                "-q",
+                "-a",
+                algorithm,
+                "-s",
+                &format!("{GOLLY}/Rules/"),
+                "-m",
+                &generations.to_string(),
+                "-o",
+            ])
+            .args([&result, file])
+            .output()
+            .expect("bgolly is missing: run scripts/test");
+        if let Ok(rle) = fs::read_to_string(&result) {
+            let cells = decode(&rle).into_iter();
+            if rle.contains("LifeHistory") {
+                return normalised(
+                    cells.filter(|cell| cell.state % 2 == 1).map(|cell| Cell { state: 1, ..cell }),
+                );
+            }
+            return normalised(cells);
+        }
+    }
+    panic!("bgolly cannot run {file:?}");
+}
+
+/// The cells, or the reason why the file is refused.
+fn by_lifesoup(file: &Path, generations: u32) -> Result<BTreeSet<Cell>, String> {
+    let output =
+        lifesoup(&format!("run --engine gpu -g {generations} -o -")).arg(file).output().unwrap();
+    match output.status.code() {
+        Some(0) => Ok(decode(&String::from_utf8_lossy(&output.stdout))),
+        Some(1) => Err(stderr(&output)),
+        _ => panic!("{file:?}: {}", stderr(&output)),
+    }
+}
+
+fn patterns_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).expect("Golly's patterns are missing: run scripts/test");
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| if path.is_dir() { patterns_in(&path) } else { vec![path] });
+    files
+        .filter(|path| !["lua", "py"].iter().any(|script| path.extension().unwrap() == *script))
+        .collect()
+}
+
+/// Checks every file in a folder, and returns the share that ran.
+fn compare_folder(name: &str, reasons: &[&str]) -> f64 {
+    let files = patterns_in(&Path::new(GOLLY).join("Patterns").join(name));
+    let runs = |file: &&PathBuf| match by_lifesoup(file, 100) {
+        Ok(cells) => {
+            assert!(cells == by_bgolly(file, 100), "{file:?} differs");
+            true
+        }
+        Err(message) => {
+            assert!(reasons.iter().any(|reason| message.contains(reason)), "{message}");
+            false
+        }
+    };
+    files.iter().filter(runs).count() as f64 / files.len() as f64
+}
+
+#[test]
+fn the_life_folder_matches_or_is_refused_by_name() {
+    let reasons = [
+        "Klein bottle",
+        "cross-surface",
+        "sphere",
+        "shifted torus",
+        "infinite strip",
+        "rule tables",
+        "zip archives",
+    ];
+    assert!(compare_folder("Life", &reasons) >= 0.9);
+    assert!(
+        by_lifesoup(
+            &Path::new(GOLLY).join("Patterns/Life/Signal-Circuitry/Turing-Machine-3-state.rle"),
+            0
+        )
+        .is_ok()
+    );
+}
+
+#[test]
+fn the_folders_of_other_rules_match() {
+    for folder in ["Life-Like", "Non-Totalistic", "Generations"] {
+        assert!(compare_folder(folder, &["has B0", "zip archives"]) > 0.8);
+    }
+}
+
+#[test]
+fn an_agar_on_a_torus_matches_after_1000_generations() {
+    let file = Path::new(GOLLY).join("Patterns/Life/Bounded-Grids/agar-p3.rle");
+    assert_eq!(by_lifesoup(&file, 1000).unwrap(), by_bgolly(&file, 1000));
+}
+
+fn compare_soup(universe: &str, generations: u32) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("soup.rle");
+    lifesoup(&format!("run {universe} --seed 3 -g 0 -o")).arg(&file).text();
+    let cells = by_lifesoup(&file, generations).unwrap();
+    assert!(!cells.is_empty() && cells == by_bgolly(&file, generations), "{universe}");
+}
+
+#[test]
+fn a_soup_of_odd_size_matches_after_1000_generations() {
+    compare_soup("--size 1000x777", 1000);
+    compare_soup("--size 1000x777 --edges dead", 1000);
+}
+
+#[test]
+fn soups_of_every_family_match() {
+    // B0 is compared at an even generation, where Golly's emulation shows the true cells.
+    for rule in ["B2/S34H", "B13/S02V", "B03/S23", "345/2/4", "234/2/5H", "12/2-a/40"] {
+        compare_soup(&format!("--size 150x99 --rule {rule}"), 60);
+    }
+}
+
+#[test]
+fn every_hensel_letter_matches() {
+    // Each letter is in another subset of these four rules, so no two can be mixed up.
+    for bit in 0..4 {
+        let letters = |count: usize| -> String {
+            let all = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"][count.min(8 - count)];
+            let chosen: String = (1..)
+                .zip(all.chars())
+                .filter(|(i, _)| i >> bit & 1 == 1)
+                .map(|(_, letter)| letter)
+                .collect();
+            if chosen.is_empty() { chosen } else { format!("{count}{chosen}") }
+        };
+        let half: String = (1..8).map(letters).collect();
+        compare_soup(&format!("--size 200x200 --rule B{half}/S{half}"), 2);
+    }
+}
+
+#[test]
+fn b0_with_s8_is_gollys_picture_inverted() {
+    let folder = tempfile::tempdir().unwrap();
+    let [ours, theirs] = ["ours.rle", "theirs.rle"].map(|name| folder.path().join(name));
+    let header = "#CXRLE Pos=-3,-3\nx = 6, y = 6, rule = B0123478/S01234678:T6,6\n";
+    fs::write(&ours, format!("{header}6o$2ob3o$3ob2o$o3b2o$6o$6o!")).unwrap();
+    fs::write(&theirs, format!("{header}$2bo$3bo$b3o!")).unwrap();
+    let live = by_lifesoup(&ours, 3).unwrap();
+    let dead =
+        (0..36).map(|i| Cell { y: i / 6, x: i % 6, state: 1 }).filter(|cell| !live.contains(cell));
+    assert_eq!(normalised(dead), by_bgolly(&theirs, 3));
+}
+
+#[test]
+fn macrocell_files_keep_their_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rle, macrocell] = ["soup.rle", "soup.mc.gz"].map(|name| folder.path().join(name));
+    for (rule, algorithm) in [("B3/S23", "HashLife"), ("345/2/4", "Generations")] {
+        lifesoup(&format!("run --size 90x70 --edges infinite --rule {rule} -g 0 -o"))
+            .arg(&rle)
+            .text();
+        Command::new("bgolly")
+            .args(["-a", algorithm, "-m", "8", "-o"])
+            .args([&macrocell, &rle])
+            .output()
+            .unwrap();
+        let (theirs, ours) = (
+            lifesoup("run --json -g 0").arg(&macrocell).json(),
+            lifesoup("run --json -g 8").arg(&rle).json(),
+        );
+        assert_eq!(
+            (&theirs["digest"], &theirs["generation"]),
+            (&ours["digest"], &ours["generation"])
+        );
+    }
+}
