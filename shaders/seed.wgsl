@@ -92,9 +92,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         }
         alive = select(Texel(), alive, y >= soup.first.y && y <= soup.last.y);
         let place = rows_below(place_of(strip.slot), row);
-        textureStore(next, texel_at(place, 0u), alive & ~second);
-        if TWO_COLOURS {
-            textureStore(next, texel_at(place, 1u), alive & second);
+        for (var plane = 0u; plane < PLANES; plane++) {
+            let cells = select(select(Texel(), alive & second, plane == 1u), alive & ~second, plane == 0u);
+            textureStore(next, texel_at(place, plane), cells);
         }
     }
 }

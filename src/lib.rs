@@ -16,11 +16,13 @@
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+mod app;
 mod cli;
 mod engine;
 mod error;
 mod formats;
 mod life;
+mod render;
 
 pub use cli::run_command_line;
 pub use engine::{EngineKind, Universe};

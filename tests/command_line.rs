@@ -7,16 +7,8 @@ use std::{
     process::{Command, Stdio},
 };
 
-use common::{PROGRAM, Run, eventually, lifesoup, stderr};
+use common::{PROGRAM, Run, eventually, lifesoup, stderr, without_adapters};
 use serde_json::json;
-
-/// Hides every Vulkan driver, and leaves GL out.
-fn without_adapters(command: &mut Command) -> &mut Command {
-    command
-        .env("VK_ICD_FILENAMES", "/nonexistent")
-        .env("VK_DRIVER_FILES", "/nonexistent")
-        .env("WGPU_BACKEND", "vulkan")
-}
 
 #[test]
 fn the_report_has_its_promised_fields() {

@@ -2,13 +2,18 @@
 
 mod adapters;
 mod bench;
+mod duel;
 mod lists;
 mod manual;
 mod progress;
+mod record;
 mod report;
 mod run;
+mod screensaver;
 mod shader;
 mod universe;
+mod view;
+mod window;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 
@@ -31,12 +36,20 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Step a universe with no window, then report and save it
     Run(run::Args),
+    /// Draw a PNG, an animated GIF or a video with no window
+    Record(record::Args),
+    /// Show ever-changing scenes until a key, a click or the pointer ends it
+    Screensaver(screensaver::Args),
+    /// Play Life for two, in the window or between two patterns
+    Duel(duel::Args),
     /// Measure what this machine can do
     Bench(bench::Args),
     /// List the built-in patterns
@@ -73,7 +86,7 @@ fn wrong_usage(cause: impl ToString) -> anyhow::Error {
 pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     _ = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("lifesoup=warn"))
         .try_init();
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match Cli::try_parse_from(arguments.into_iter().map(screensaver::with_two_dashes)) {
         Ok(cli) => cli,
         Err(error) => {
             _ = error.print();
@@ -94,7 +107,10 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
 fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
     let out = &mut std::io::stdout();
     match cli.command {
-        None => return Err(wrong_usage("give a command")),
+        None => return window::run(&cli.window),
+        Some(Command::Record(args)) => return record::run(&args),
+        Some(Command::Screensaver(args)) => screensaver::run(&args)?,
+        Some(Command::Duel(args)) => duel::run(&args)?,
         Some(Command::Run(args)) => return run::run(&args),
         Some(Command::Bench(args)) => bench::run(&args, out)?,
         Some(Command::Patterns) => lists::patterns(out)?,

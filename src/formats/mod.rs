@@ -4,6 +4,7 @@ pub mod apgcode;
 mod atomic;
 mod builder;
 mod document;
+pub mod film;
 mod life1;
 mod lines;
 mod macrocell;

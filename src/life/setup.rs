@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Grid, Pattern, Rule, Soup};
+use super::{Grid, Pattern, Rect, Rule, Soup};
 use crate::error::{Error, Result};
 
 /// The first cells of a universe.
@@ -47,13 +47,21 @@ impl Setup {
         }
     }
 
+    /// The area of a soup, or the bounds of a pattern.
+    pub fn bounds(&self) -> Option<Rect> {
+        match &self.start {
+            Start::Soup(soup) => Some(soup.size.centred()),
+            Start::Pattern(pattern) => pattern.bounds(),
+        }
+    }
+
     /// Fails unless the rule, the grid and the cells go together.
     pub fn check(&self) -> Result<()> {
         let Self { rule, grid, .. } = self;
         Self::check_rule(rule, *grid)?;
-        let (bounds, highest_state) = match &self.start {
-            Start::Soup(soup) => (Some(soup.size.centred()), 1),
-            Start::Pattern(pattern) => (pattern.bounds(), pattern.highest_state()),
+        let highest_state = match &self.start {
+            Start::Soup(_) => 1,
+            Start::Pattern(pattern) => pattern.highest_state(),
         };
         if u16::from(highest_state) >= rule.states() {
             return Err(Error::Invalid(format!(
@@ -62,7 +70,7 @@ impl Setup {
                 rule.states()
             )));
         }
-        match bounds {
+        match self.bounds() {
             Some(bounds) if !grid.area().encloses(bounds) => Err(Error::Invalid(format!(
                 "the {}x{} pattern at ({}, {}) does not fit the {grid}: \
                  give a larger --size, or --edges infinite",

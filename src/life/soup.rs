@@ -43,7 +43,12 @@ impl Soup {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::Invalid(format!("{density} is no density: give one from 0 to 1")));
         }
-        Ok(Self { size, seed, density, symmetry: Symmetry::None, clouds: false })
+        Ok(Self::plain(size, seed, density))
+    }
+
+    /// [`Self::new`] for a density that is known to be one.
+    pub(crate) fn plain(size: Size, seed: u64, density: f64) -> Self {
+        Self { size, seed, density, symmetry: Symmetry::None, clouds: false }
     }
 
     /// A fresh seed, short enough to type and exact in any JSON reader.

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test file uses a part")]
 
+pub mod desktop;
+
 use std::{
     collections::BTreeSet,
     process::{Command, Output},
@@ -90,4 +92,12 @@ pub fn decode(rle: &str) -> BTreeSet<Cell> {
         }
     }
     cells
+}
+
+/// Hides every Vulkan driver, and leaves GL out.
+pub fn without_adapters(command: &mut Command) -> &mut Command {
+    command
+        .env("VK_ICD_FILENAMES", "/nonexistent")
+        .env("VK_DRIVER_FILES", "/nonexistent")
+        .env("WGPU_BACKEND", "vulkan")
 }

@@ -48,7 +48,7 @@ pub struct Trial {
 impl Trial {
     pub fn new(rule: Rule, side: u32) -> Self {
         let size = Size::square(side);
-        let soup = Soup::new(size, 1, 0.5).expect("a half is a density");
+        let soup = Soup::plain(size, 1, 0.5);
         Self { soup, setup: Setup::new(rule, Grid::Wrap(size), soup) }
     }
 

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     engine::Engine,
     error::{Error, Result},
-    life::{Cell, Census, Grid, Pattern, Rect, Rule, Setup, Start},
+    life::{Cell, Census, Grid, Pattern, Rect, Rule, Setup, Soup, Start},
 };
 
 /// The most generations between two looks at which tiles of the infinite plane hold cells. Cells
@@ -40,6 +40,8 @@ pub struct GpuEngine {
     digests: Option<Counter>,
     fingerprints: Option<Counter>,
     generation: u64,
+    /// How often cells have been changed other than by stepping.
+    edits: u64,
     /// Generations since the ring was last brought up to date.
     ring_age: u64,
     /// Tiles that the plane needs before it can go on, and that there was no room for.
@@ -84,6 +86,7 @@ impl GpuEngine {
             digests: None,
             fingerprints: None,
             generation: *generation,
+            edits: 0,
             ring_age: 0,
             owed: None,
         })
@@ -99,6 +102,24 @@ impl GpuEngine {
 
     pub fn grid(&self) -> Grid {
         self.atlas.tiling.grid
+    }
+
+    /// The cells of the grid; on the infinite plane, of the tiles in use.
+    pub fn cells(&self) -> u64 {
+        let in_tiles = u64::from(self.atlas.directory.slots()) * self.atlas.layout.tile_cells();
+        self.grid().size().map_or(in_tiles, |size| size.cells())
+    }
+
+    pub fn edits(&self) -> u64 {
+        self.edits
+    }
+
+    /// Starts a bounded grid afresh in the memory that it has.
+    pub fn reseed(&mut self, soup: &Soup) -> Result<()> {
+        seed::seed(&self.gpu, &mut self.atlas, &soup.field(&self.rule))?;
+        self.stepper.wake_all();
+        (self.generation, self.edits) = (0, self.edits + 1);
+        Ok(())
     }
 
     /// Stepping is fastest by multiples of this.
@@ -144,6 +165,7 @@ impl GpuEngine {
         }
         self.atlas.upload(&self.gpu, tiles, &pattern)?;
         self.stepper.wake_all();
+        self.edits += 1;
         undo.reverse();
         Ok(undo)
     }
@@ -223,8 +245,7 @@ impl Engine for GpuEngine {
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        let tiles = self.atlas.directory.tiles_among(self.atlas.tiling.tiles_under(area));
-        self.atlas.download(&self.gpu, tiles, area)
+        self.atlas.download(&self.gpu, self.atlas.tiles_under(area), area)
     }
 
     fn history(&mut self, generations: u32) -> Result<Vec<Census>> {

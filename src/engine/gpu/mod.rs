@@ -27,4 +27,5 @@ pub use device::{Gpu, Readback};
 pub use engine::{GpuEngine, Options};
 pub use layout::Layout;
 pub use program::Program;
+pub use transfer::{Backup, PendingBackup};
 pub use tuning::Tuning;

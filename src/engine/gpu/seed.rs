@@ -18,7 +18,7 @@ pub fn source(layout: Layout, field: &SoupField) -> Source {
         .code(shader_file!("seed"))
 }
 
-/// Fills an empty atlas.
+/// Replaces all the cells of the atlas.
 pub fn seed(gpu: &Gpu, atlas: &mut Atlas, field: &SoupField) -> Result<()> {
     let uniform = gpu.uniform::<SoupField>("soup");
     gpu.write(&uniform, &[*field]);

@@ -1,0 +1,135 @@
+//! `lifesoup duel`: Life for two.
+
+use std::{io::Write, path::PathBuf};
+
+use super::{
+    tell,
+    universe::{AdapterArg, find_pattern},
+    view, wrong_usage,
+};
+use crate::{
+    app::{self, Game, Opening, Speed},
+    engine::{EngineKind, Universe, settle::MAX_WATCHED},
+    life::{
+        Edges, Pattern, Rule, Setup, Size,
+        duel::{Ending, Player, Referee, Verdict, line_up},
+    },
+};
+
+const ARENA: Size = Size { width: 96, height: 48 };
+const MAX_ARENA_SIDE: u32 = 4096;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Two patterns to pit against each other; the second is mirrored [default: set up by hand]
+    #[arg(value_name = "PATTERN", num_args = 2)]
+    patterns: Vec<PathBuf>,
+    /// The arena's size [default: 96x48, or larger if the patterns need it]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// What lies beyond the arena
+    #[arg(long, value_enum, default_value = "dead")]
+    edges: Edges,
+    /// The most cells that each player may set up [default: 40 by hand, any number from files]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    cells: Option<u64>,
+    /// After this many generations, the larger population wins on points
+    #[arg(long, short, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u64).range(..=MAX_WATCHED))]
+    generations: u64,
+    /// Print the result as one JSON object, with no window
+    #[arg(long, requires = "patterns")]
+    json: bool,
+    /// What steps the cells when there is no window
+    #[arg(long, value_enum, default_value = "auto")]
+    engine: EngineKind,
+    #[command(flatten)]
+    adapter: AdapterArg,
+    #[command(flatten)]
+    view: view::Args,
+    #[command(flatten)]
+    placement: view::Placement,
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    winner: Option<u8>,
+    ending: Ending,
+    generation: u64,
+    populations: [u64; 2],
+    size: Size,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let patterns = args
+        .patterns
+        .iter()
+        .map(|name| {
+            let document = find_pattern(name, Some(Rule::LIFE))?;
+            document.warnings.iter().for_each(|warning| tell("warning", warning));
+            let (population, limit) = (document.cells.population(), args.cells.unwrap_or(u64::MAX));
+            anyhow::ensure!(
+                population <= limit,
+                "{} has {population} cells, and --cells allows {limit}",
+                name.display()
+            );
+            Ok(document.cells)
+        })
+        .collect::<anyhow::Result<Vec<_>>>()?;
+    let arena = args.size.unwrap_or_else(|| arena_for(&patterns));
+    if arena.width < 2 || arena.width.max(arena.height) > MAX_ARENA_SIDE {
+        return Err(wrong_usage(format!(
+            "an arena is from 2x1 to {MAX_ARENA_SIDE}x{MAX_ARENA_SIDE}, not {arena}"
+        )));
+    }
+    let cells = match &patterns[..] {
+        [one, two] => line_up([one, two], arena)?,
+        _ => Pattern::default(),
+    };
+    let setup = Setup::new(Rule::IMMIGRATION, args.edges.around(arena), cells);
+
+    let out = &mut std::io::stdout();
+    if args.json {
+        let verdict = referee(&setup, args)?;
+        let Verdict { ending, generation, scores } = verdict;
+        let winner = verdict.winner().map(Player::state);
+        return super::print_json(
+            out,
+            &Report { winner, ending, generation, populations: scores, size: arena },
+        );
+    }
+    let event_loop = match app::connect() {
+        Ok(event_loop) => event_loop,
+        Err(cause) if patterns.is_empty() => anyhow::bail!(
+            "{cause} to set up on: name two patterns, as in `lifesoup duel acorn glider`"
+        ),
+        Err(_) => return Ok(writeln!(out, "{}", referee(&setup, args)?)?),
+    };
+    let game = Game::new(arena, args.cells.unwrap_or(40), args.generations);
+    let view::Args { theme, zoom, speed, .. } = args.view;
+    let speed = speed.or(Some(Speed::PerSecond(30.0)));
+    let opening =
+        Opening { setup, theme, zoom, speed, paused: args.placement.paused, game: Some(game) };
+    Ok(app::show(event_loop, opening, args.placement.with(&args.view, &args.adapter))?)
+}
+
+/// The usual arena, or one with some room around the larger pattern.
+fn arena_for(patterns: &[Pattern]) -> Size {
+    let side = |cells: i64| cells.saturating_add(16).min(MAX_ARENA_SIDE.into()) as u32;
+    patterns.iter().filter_map(Pattern::bounds).fold(ARENA, |arena, bounds| Size {
+        width: arena.width.max(2 * side(bounds.width)).min(MAX_ARENA_SIDE),
+        height: arena.height.max(side(bounds.height)),
+    })
+}
+
+fn referee(setup: &Setup, args: &Args) -> anyhow::Result<Verdict> {
+    let mut engine = Universe::open(setup, args.engine, &args.adapter.choice())?.engine;
+    let mut referee = Referee::new(args.generations);
+    let mut censuses = vec![engine.census()?];
+    loop {
+        if let Some(verdict) = censuses.iter().find_map(|census| referee.judge(census)) {
+            return Ok(verdict);
+        }
+        censuses = engine.history(64)?;
+    }
+}

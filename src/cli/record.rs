@@ -1,0 +1,127 @@
+//! `lifesoup record`: the window's picture, with no display.
+
+use std::path::PathBuf;
+
+use super::{Outcome, progress::Progress, run::step_to, tell, universe, view, wrong_usage};
+use crate::{
+    app::{DEFAULT_WINDOW, Speed},
+    engine::{
+        Engine, generation_after,
+        gpu::{Gpu, GpuEngine},
+    },
+    error::Result,
+    formats::{
+        AtomicFile,
+        film::{self, FilmFormat},
+    },
+    render::{Camera, Picture, Renderer, Shot, Zoom},
+};
+
+/// Frames that are drawn but not kept before the first, so that it has its trails.
+const LEAD_IN: u64 = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    universe: universe::Args,
+    #[command(flatten)]
+    view: view::Args,
+    /// A .png, .gif or .y4m file; - writes Y4M to standard output, for ffmpeg
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// How many frames to draw; a PNG is the last of them [default: 1 for a PNG, else 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
+    frames: Option<u64>,
+    /// How many generations pass before the first frame
+    #[arg(long, short, value_name = "N", default_value = "0")]
+    generations: u64,
+    /// Generations from one frame to the next, in place of --speed [default: 1]
+    #[arg(long, value_name = "N", conflicts_with = "speed", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
+    generations_per_frame: Option<u64>,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value = "30", value_parser = clap::value_parser!(u32).range(1..=240))]
+    fps: u32,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Outcome> {
+    let ending = args.output.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+    let to_stdout = args.output.as_os_str() == "-";
+    let format = match ending.as_deref() {
+        Some("png") => FilmFormat::Png,
+        Some("gif") => FilmFormat::Gif,
+        Some("y4m") => FilmFormat::Y4m,
+        _ if to_stdout => FilmFormat::Y4m,
+        _ => return Err(wrong_usage("--output must end in .png, .gif or .y4m, or be -")),
+    };
+    let per_frame = match args.view.speed {
+        Some(Speed::Max) => {
+            return Err(wrong_usage("a recording has no max speed: give --generations-per-frame"));
+        }
+        Some(Speed::PerSecond(speed)) => speed / f64::from(args.fps),
+        None => args.generations_per_frame.unwrap_or(1) as f64,
+    };
+    let frames = args.frames.unwrap_or(if format == FilmFormat::Png { 1 } else { 100 });
+    let file = (!to_stdout).then(|| AtomicFile::new(&args.output)).transpose()?;
+    let setup = args.universe.setup()?;
+    let first = generation_after(setup.generation, args.generations)?;
+    generation_after(first, (frames as f64 * per_frame) as u64)?;
+    if let Some(soup) = setup.soup() {
+        tell("seed", soup.seed);
+    }
+
+    let gpu = Gpu::open(&args.universe.adapter.choice())?;
+    let screen = args.view.resolution.unwrap_or(DEFAULT_WINDOW);
+    let (picture, mut renderer) = (Picture::new(&gpu, screen)?, Renderer::new(&gpu, false));
+    let mut engine = GpuEngine::new(&gpu, &setup)?;
+    let lead_in = LEAD_IN.min((args.generations as f64 / per_frame) as u64);
+    let generation_of = |frame: i64| {
+        first.saturating_add_signed((frame as f64 * per_frame).floor() as i64).max(setup.generation)
+    };
+
+    let mut progress =
+        Progress::start(generation_of(frames as i64 - 1) - setup.generation, "generations")?;
+    let mut go_on = |generation| progress.reached(generation - setup.generation);
+    step_to(&mut engine, generation_of(-(lead_in as i64)), &mut go_on)?;
+    // A pattern may have moved or grown by now.
+    let mut camera = Camera::opening(screen, &setup, args.view.zoom, 1.0);
+    if args.view.zoom == Some(Zoom::Fit) {
+        camera = camera.fitted(setup.grid, engine.census()?.bounds);
+    }
+    let shot = Shot {
+        camera,
+        theme: args.view.theme,
+        seconds: 1.0 / args.fps as f32,
+        speed: per_frame as f32 * args.fps as f32,
+        opacity: 1.0,
+    };
+    // A still shows its generation exactly, with nothing lagging behind.
+    let still = Shot { seconds: 10.0, speed: 0.0, ..shot };
+
+    let mut numbers = -(lead_in as i64)..frames as i64;
+    let mut stopped = false;
+    let next_frame = || -> Result<_> {
+        while !stopped && let Some(number) = numbers.next() {
+            step_to(&mut engine, generation_of(number), &mut go_on)?;
+            stopped = !go_on(engine.generation());
+            renderer.draw(&engine, &shot, &picture.view)?;
+            if format == FilmFormat::Png && (stopped || numbers.is_empty()) {
+                renderer.draw(&engine, &still, &picture.view)?;
+            } else if !stopped && (format == FilmFormat::Png || number < 0) {
+                continue;
+            }
+            return picture.pixels().map(Some);
+        }
+        Ok(None)
+    };
+    match file {
+        Some(file) => file.write(|out| film::write(format, out, screen, args.fps, next_frame))?,
+        None => film::write(
+            format,
+            &mut std::io::BufWriter::new(std::io::stdout().lock()),
+            screen,
+            args.fps,
+            next_frame,
+        )?,
+    }
+    Ok(progress.finish())
+}

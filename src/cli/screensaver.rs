@@ -1,0 +1,93 @@
+//! `lifesoup screensaver`.
+
+use std::{ffi::OsString, io::Write};
+
+use super::{tell, universe::AdapterArg, wrong_usage};
+use crate::{
+    app::screensaver::{self, Choices, Host},
+    engine::gpu::AdapterChoice,
+    life::Soup,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Draw in the window that XSCREENSAVER_WINDOW names, else on the root window
+    #[arg(long)]
+    root: bool,
+    /// Draw in this window, given in decimal or as 0x…
+    #[arg(long, value_name = "ID", value_parser = window_id)]
+    window_id: Option<u64>,
+    /// Replay a show
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print where the settings file is, making it if need be; on Windows, open it
+    #[arg(long)]
+    settings: bool,
+    #[command(flatten)]
+    choices: Choices,
+    #[command(flatten)]
+    adapter: AdapterArg,
+}
+
+/// Screensaver hosts write their two flags with one dash, too.
+pub fn with_two_dashes(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some("-root") => "--root".into(),
+        Some("-window-id") => "--window-id".into(),
+        _ => argument,
+    }
+}
+
+fn window_id(text: &str) -> Result<u64, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let id = text
+        .strip_prefix("0x")
+        .map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
+    id.map_err(|_| "a window is a number such as 0x1e00007".into())
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    if args.settings {
+        return show_settings();
+    }
+    let from_file = Choices::file().map_or_else(Choices::default, |path| {
+        Choices::read(&path).unwrap_or_else(|cause| {
+            tell(
+                "warning",
+                format!("{} is ignored, and the defaults are used: {cause}", path.display()),
+            );
+            Choices::default()
+        })
+    });
+    let settings = args.choices.check().map_err(wrong_usage)?.over(from_file);
+    let id = match (args.window_id, std::env::var("XSCREENSAVER_WINDOW")) {
+        (None, Ok(text)) if !text.is_empty() => Some(
+            window_id(&text)
+                .map_err(|cure| anyhow::anyhow!("XSCREENSAVER_WINDOW is wrong: {cure}"))?,
+        ),
+        (id, _) => id,
+    };
+    let host = (id.is_some() || args.root).then(|| Host::find(id)).transpose()?;
+    let seed = args.seed.unwrap_or_else(Soup::draw_seed);
+    // XScreenSaver would print this over the picture.
+    if host.is_none() {
+        tell("seed", seed);
+    }
+    Ok(screensaver::run(
+        settings,
+        seed,
+        host,
+        AdapterChoice { low_power: true, ..args.adapter.choice() },
+    )?)
+}
+
+fn show_settings() -> anyhow::Result<()> {
+    let path = Choices::file()
+        .ok_or_else(|| anyhow::anyhow!("there is no configuration folder: use flags instead"))?;
+    Choices::create_file(&path)
+        .map_err(|error| anyhow::anyhow!("cannot write {}: {error}", path.display()))?;
+    if cfg!(windows) {
+        std::process::Command::new("notepad").arg(&path).spawn()?;
+    }
+    Ok(writeln!(std::io::stdout(), "{}", path.display())?)
+}

@@ -1,0 +1,68 @@
+//! The commands that draw or play with no display.
+
+mod common;
+
+use std::fs::File;
+
+use common::{Run, lifesoup};
+use serde_json::json;
+
+#[test]
+fn a_png_shows_the_generation_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("blinker.png");
+    lifesoup("record blinker -g 5 --theme paper --zoom 4 --resolution 40x40 -o").arg(&file).text();
+    let mut reader =
+        png::Decoder::new(std::io::BufReader::new(File::open(file).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; 40 * 40 * 3];
+    reader.next_frame(&mut pixels).unwrap();
+    let dark: Vec<_> = (0..40 * 40).filter(|index| pixels[3 * index] < 128).collect();
+    assert_eq!((dark.len(), dark[0], dark[47]), (48, 14 * 40 + 18, 25 * 40 + 21));
+}
+
+#[test]
+fn films_have_their_frames() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, film) = (
+        folder.path().join("glider.gif"),
+        "record glider --resolution 50x30 --frames 7 --generations-per-frame 2 -o",
+    );
+    lifesoup(film).arg(&file).text();
+    let frames: Vec<_> = gif::Decoder::new(File::open(file).unwrap())
+        .unwrap()
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
+    assert!(frames.len() == 7 && frames[0].buffer != frames[1].buffer);
+
+    let video = lifesoup(film).arg("-").output().unwrap().stdout;
+    let header = "YUV4MPEG2 W50 H30 F30:1 Ip A1:1 C444\n";
+    assert!(video.starts_with(header.as_bytes()));
+    assert_eq!(video.len(), header.len() + 7 * ("FRAME\n".len() + 50 * 30 * 3));
+}
+
+#[test]
+fn neither_side_of_a_duel_is_favoured() {
+    for arena in ["--size 60x31", "--size 61x30 --edges wrap"] {
+        let duel = |patterns: &str| lifesoup(&format!("duel {patterns} {arena} --json")).json();
+        let (first, swapped) = (duel("acorn r-pentomino"), duel("r-pentomino acorn"));
+        assert_eq!(first["winner"].as_u64().unwrap() + swapped["winner"].as_u64().unwrap(), 3);
+        assert_eq!(first["populations"][0], swapped["populations"][1]);
+        assert_eq!(duel("acorn acorn")["winner"], json!(null));
+    }
+}
+
+#[test]
+fn a_duel_ends_by_elimination_repetition_or_the_limit() {
+    for (arguments, winner, ending, generation) in [
+        ("diehard block", 2, "elimination", 130),
+        ("beehive blinker", 1, "repetition", 2),
+        ("glider block -g 9", 1, "limit", 9),
+    ] {
+        let result = lifesoup(&format!("duel {arguments} --json")).json();
+        assert_eq!(
+            [&result["winner"], &result["ending"], &result["generation"]],
+            [&json!(winner), &json!(ending), &json!(generation)]
+        );
+    }
+}

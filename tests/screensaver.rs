@@ -1,0 +1,153 @@
+//! The screensaver in real windows, on its own and under a host.
+
+mod common;
+
+use std::{fs, os::unix::process::ExitStatusExt, process::Command};
+
+use common::{
+    Run,
+    desktop::{Desktop, Process, SCREEN},
+    eventually,
+};
+use x11rb::{
+    connection::Connection,
+    protocol::{
+        Event,
+        xproto::{ConfigureWindowAux, ConnectionExt, CreateWindowAux, EventMask, WindowClass},
+    },
+};
+
+#[track_caller]
+fn await_show(desktop: &Desktop, window: u32) {
+    let first = desktop.shot(window);
+    eventually("something moves", || {
+        let shot = desktop.shot(window);
+        shot.colours() > 50 && shot != first
+    });
+}
+
+/// A window such as XScreenSaver makes.
+fn host_window(desktop: &Desktop) -> u32 {
+    let id = desktop.x11.generate_id().unwrap();
+    let settings = CreateWindowAux::new()
+        .override_redirect(1)
+        .background_pixel(0)
+        .event_mask(EventMask::BUTTON_PRESS);
+    desktop
+        .x11
+        .create_window(
+            0,
+            id,
+            desktop.root(),
+            40,
+            30,
+            200,
+            150,
+            0,
+            WindowClass::INPUT_OUTPUT,
+            0,
+            &settings,
+        )
+        .unwrap();
+    desktop.x11.map_window(id).unwrap().check().unwrap();
+    id
+}
+
+#[test]
+fn on_its_own_it_fills_the_screen_until_real_input() {
+    let desktop = Desktop::start();
+    for input in ["mousemove_relative 60 0", "key a", "click 1"] {
+        let mut program = Process::start(&mut desktop.lifesoup("screensaver --seed 1 --fps 10"));
+        let window = desktop.window();
+        eventually("it is fullscreen", || desktop.size(window) == SCREEN);
+        await_show(&desktop, desktop.root());
+        // Past the moment in which a new window ignores the pointer.
+        desktop.xdotool("sleep 0.6 mousemove_relative 2 1");
+        await_show(&desktop, desktop.root());
+        assert!(program.is_running(), "a jitter ended it");
+        desktop.xdotool(input);
+        assert!(program.end().success());
+    }
+}
+
+#[test]
+fn under_a_host_it_follows_the_window_and_leaves_input_alone() {
+    let desktop = Desktop::start();
+    let host = host_window(&desktop);
+    let mut command = desktop.lifesoup(&format!("screensaver -root -window-id {host:#x} --seed 1"));
+    let mut program = Process::start(command.env("XSCREENSAVER_WINDOW", "0x1"));
+    await_show(&desktop, host);
+
+    desktop.x11.configure_window(host, &ConfigureWindowAux::new().width(420).height(310)).unwrap();
+    let child = desktop.x11.query_tree(host).unwrap().reply().unwrap().children[0];
+    eventually("it has the host's size", || desktop.size(child) == (420, 310));
+    desktop.xdotool("mousemove 100 100 mousemove 200 200 click 1 key a");
+    eventually("the host gets the click", || {
+        matches!(desktop.x11.poll_for_event().unwrap(), Some(Event::ButtonPress(_)))
+    });
+    program.signal("STOP");
+    program.signal("CONT");
+    await_show(&desktop, host);
+
+    desktop.x11.destroy_window(host).unwrap();
+    desktop.x11.flush().unwrap();
+    assert!(program.end().success());
+}
+
+#[test]
+fn the_installed_launcher_needs_only_the_hosts_variable_and_ends_on_sigterm() {
+    let desktop = Desktop::start();
+    let (host, stage) = (host_window(&desktop), desktop.folder.path().join("stage"));
+    let installer = |action| {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/screensaver");
+        let built = std::path::Path::new(common::PROGRAM).parent().unwrap();
+        Command::new(script).arg(action).env("DESTDIR", &stage).env("LIFESOUP_BUILT", built).text()
+    };
+    installer("install");
+    let entry =
+        fs::read_to_string(stage.join("usr/share/applications/screensavers/lifesoup.desktop"))
+            .unwrap();
+    assert!(entry.contains("Exec=lifesoup-screensaver"));
+
+    let display = desktop
+        .lifesoup("")
+        .get_envs()
+        .find(|(name, _)| *name == "DISPLAY")
+        .unwrap()
+        .1
+        .unwrap()
+        .to_owned();
+    let mut command = Command::new(stage.join("usr/libexec/xscreensaver/lifesoup-screensaver"));
+    let mut program = Process::start(
+        command
+            .env_clear()
+            .env("DISPLAY", display)
+            .env("XSCREENSAVER_WINDOW", format!("0x{host:X}")),
+    );
+    await_show(&desktop, host);
+    program.signal("TERM");
+    assert_eq!(program.end().signal(), Some(15));
+
+    installer("remove");
+    assert_eq!(Command::new("find").arg(&stage).args(["!", "-type", "d"]).text(), "");
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn damaged_settings_and_a_lost_device_do_not_stop_the_show() {
+    let desktop = Desktop::start();
+    let [settings, trigger, log] = ["lifesoup/screensaver.toml", "trigger", "log"]
+        .map(|name| desktop.folder.path().join(name));
+    fs::create_dir(settings.parent().unwrap()).unwrap();
+    fs::write(&settings, "fps = ").unwrap();
+    let host = host_window(&desktop);
+    let mut command = desktop.lifesoup(&format!("screensaver --window-id {host} --seed 1"));
+    command.env("XDG_CONFIG_HOME", desktop.folder.path()).env("LIFESOUP_LOSE_DEVICE_IF", &trigger);
+    let mut program = Process::start(command.stderr(fs::File::create(&log).unwrap()));
+    await_show(&desktop, host);
+    assert!(fs::read_to_string(&log).unwrap().contains("screensaver.toml is ignored"));
+    fs::write(&trigger, "").unwrap();
+    eventually("it starts anew", || fs::read_to_string(&log).unwrap().contains("new scene"));
+    await_show(&desktop, host);
+    assert!(program.is_running());
+}

@@ -1,0 +1,171 @@
+//! Drives the real window on a virtual desktop.
+
+mod common;
+
+use std::collections::BTreeSet;
+
+use common::{
+    Run, decode,
+    desktop::{Desktop, Process, SCREEN},
+    eventually, lifesoup,
+};
+
+/// Ten pixels a cell, and cell (0, 0) starts at pixel (300, 200).
+const VIEW: &str = "--resolution 600x400 --zoom 10 --theme paper --paused";
+
+/// Waits until the cells in the middle of a window, black on white, are these.
+#[track_caller]
+fn await_cells(desktop: &Desktop, window: u32, zoom: i64, expected: &BTreeSet<(i64, i64)>) {
+    eventually("the window shows the cells", || {
+        let ((width, height), shot) = (desktop.size(window), desktop.shot(window));
+        let pixel = |cell: i64, side: u16| (i64::from(side / 2) + cell * zoom + zoom / 2) as usize;
+        let is_dark = |x, y| shot.at(pixel(x, width), pixel(y, height))[0] < 60;
+        (-10..10).all(|y| (-15..15).all(|x| is_dark(x, y) == expected.contains(&(x, y))))
+    });
+}
+
+/// The cells that `run` finds, where they are.
+fn cells_of(universe: &str) -> BTreeSet<(i64, i64)> {
+    let bounds = &lifesoup(&format!("run {universe} --engine reference --json")).json()["bounds"];
+    let [left, top] = ["x", "y"].map(|axis| bounds[axis].as_i64().unwrap());
+    let rle = lifesoup(&format!("run {universe} --engine reference -o -")).text();
+    decode(&rle).iter().map(|cell| (cell.x + left, cell.y + top)).collect()
+}
+
+#[test]
+fn the_window_shows_the_soup_through_steps_pans_zooms_and_resizes() {
+    let desktop = Desktop::start();
+    let soup = "--size 200 --seed 5";
+    let mut program = Process::start(&mut desktop.lifesoup(&format!("{soup} {VIEW}")));
+    let window = desktop.window();
+    await_cells(&desktop, window, 10, &cells_of(&format!("{soup} -g 0")));
+
+    desktop.xdotool("key space space space");
+    let cells = cells_of(&format!("{soup} -g 3"));
+    desktop.await_title(&format!("paused at generation 3, population {}", cells.len()));
+    await_cells(&desktop, window, 10, &cells);
+
+    desktop.xdotool(&format!("mousemove --window {window} 100 100 mousedown 1 mousemove --window {window} 150 70 mouseup 1"));
+    let dragged = cells.iter().map(|(x, y)| (x + 5, y - 3)).collect();
+    await_cells(&desktop, window, 10, &dragged);
+    desktop.xdotool(&format!("mousemove --window {window} 300 200 click --repeat 3 --delay 20 5 click --repeat 3 --delay 20 4 key bracketleft"));
+    await_cells(&desktop, window, 5, &dragged);
+
+    for (width, height) in [(1, 1), (700, 90), (31, 500), (500, 380)] {
+        desktop.xdotool(&format!("windowsize {window} {width} {height}"));
+    }
+    eventually("it has its last size", || desktop.size(window) == (500, 380));
+    await_cells(&desktop, window, 5, &dragged);
+    desktop
+        .xdotool(&format!("windowminimize --sync {window} windowactivate --sync {window} key F11"));
+    eventually("it is fullscreen", || desktop.size(window) == SCREEN);
+    await_cells(&desktop, window, 5, &dragged);
+
+    desktop.xdotool("key Return");
+    desktop.await_title("speed 60 a second");
+    desktop.xdotool("key plus plus minus");
+    desktop.await_title("speed 120 a second");
+    desktop.xdotool("key Return r");
+    eventually("it has a new soup", || desktop.title().contains("generation 0, population"));
+    desktop.xdotool("key Escape");
+    assert!(program.end().success());
+}
+
+#[test]
+fn cells_can_be_drawn_copied_pasted_undone_and_saved() {
+    let desktop = Desktop::start();
+    let _program = Process::start(&mut desktop.lifesoup(&format!("block {VIEW}")));
+    let window = desktop.window();
+    desktop.await_title("population 4");
+    // The view is centred on the block's middle, so the plane's (1, 1) is the window's (0, 0).
+    let over =
+        |x: i64, y: i64| format!("mousemove --window {window} {} {}", 305 + 10 * x, 205 + 10 * y);
+    desktop.xdotool(&format!(
+        "key Delete {} mousedown 3 {} mouseup 3 {} click 3",
+        over(-8, 3),
+        over(-5, 3),
+        over(-5, 3)
+    ));
+    let line = BTreeSet::from([(-8, 3), (-7, 3), (-6, 3)]);
+    await_cells(&desktop, window, 10, &line);
+
+    desktop.xdotool(&format!("key ctrl+c ctrl+v greater {} click 1 click 3", over(6, -4)));
+    let both = line.iter().copied().chain([(6, -5), (6, -4), (6, -3)]).collect();
+    await_cells(&desktop, window, 10, &both);
+    desktop.xdotool("key space");
+    desktop.await_title("generation 1, population 6");
+    desktop.xdotool("key ctrl+s p ctrl+r");
+    desktop.await_title("generation 0, population 6");
+    await_cells(&desktop, window, 10, &both);
+    assert_eq!(desktop.lifesoup("run lifesoup-1.rle -g 0 --json").json()["population"], 6);
+    assert!(desktop.folder.path().join("lifesoup-1.png").exists());
+
+    desktop.xdotool(&format!("{} click 3", over(0, 0)));
+    desktop.await_title("population 7");
+    desktop.xdotool("key ctrl+z");
+    await_cells(&desktop, window, 10, &both);
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn a_lost_device_is_rebuilt() {
+    let desktop = Desktop::start();
+    let (trigger, log) = (desktop.folder.path().join("trigger"), desktop.folder.path().join("log"));
+    let mut command = desktop.lifesoup(&format!("--size 200 --seed 5 {VIEW}"));
+    let _program = Process::start(
+        command
+            .env("LIFESOUP_LOSE_DEVICE_IF", &trigger)
+            .stderr(std::fs::File::create(&log).unwrap()),
+    );
+    let window = desktop.window();
+    desktop.xdotool("key space");
+    eventually("it has stepped", || desktop.title().contains("generation 1, population"));
+    std::fs::write(&trigger, "").unwrap();
+    desktop.xdotool("key Shift_L");
+    eventually("it says how it carries on", || {
+        std::fs::read_to_string(&log).unwrap().contains("carrying on from")
+    });
+    let generation = u8::from(std::fs::read_to_string(&log).unwrap().contains("checkpoint"));
+    await_cells(&desktop, window, 10, &cells_of(&format!("--size 200 --seed 5 -g {generation}")));
+}
+
+#[test]
+fn two_players_set_up_fight_and_have_a_rematch() {
+    let desktop = Desktop::start();
+    let _program =
+        Process::start(&mut desktop.lifesoup("duel --size 40x20 --resolution 600x400 --zoom 10"));
+    let window = desktop.window();
+    let stroke = |from, to| {
+        format!(
+            "mousemove --window {window} {from} 205 mousedown 1 mousemove --window {window} {to} 205 mouseup 1"
+        )
+    };
+    desktop.await_title("player 1 sets up, population 0");
+    desktop.xdotool(&stroke(205, 215));
+    desktop.await_title("player 1 sets up, population 2");
+    desktop.xdotool("key Return");
+    desktop.await_title("player 2 sets up, population 2");
+    desktop.xdotool(&stroke(405, 425));
+    desktop.await_title("player 2 sets up, population 5");
+    desktop.xdotool("key Return");
+    desktop.await_title("Player 2 wins outright: 0 to 3 at generation 1");
+    desktop.xdotool("key Return");
+    desktop.await_title("player 1 sets up, population 0");
+}
+
+#[test]
+fn without_an_adapter_the_window_says_what_to_install() {
+    let desktop = Desktop::start();
+    assert!(
+        common::without_adapters(&mut desktop.lifesoup(""))
+            .failure(1)
+            .contains("mesa-vulkan-drivers")
+    );
+}
+
+#[test]
+fn without_a_display_it_runs_the_soup_and_reports() {
+    let output = lifesoup("--size 256").output().unwrap();
+    assert!(output.status.success() && common::stderr(&output).contains("no display"));
+    assert!(String::from_utf8_lossy(&output.stdout).starts_with("generation 1000"));
+}
