@@ -34,10 +34,11 @@ struct Bin {
 // An invocation takes STRIP_HEIGHT rows, ROWS at a time. No such group straddles two blocks.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= gathering.sightings {
+    let sighting = batch * BATCH + id.x;
+    if sighting >= gathering.sightings {
         return;
     }
-    let seen = sightings[id.x];
+    let seen = sightings[sighting];
     let place = place_of(seen.slot);
     let side = 1u << gathering.level;
     let start = i32(id.y * STRIP_HEIGHT) - i32((0u - seen.first_height) % ROWS);

@@ -89,6 +89,19 @@ fn files_saved_by_the_first_release_open_whole() {
 }
 
 #[test]
+fn cells_that_outgrow_their_format_are_kept_as_rle() {
+    let folder = tempfile::tempdir().unwrap();
+    let message = lifesoup("run r-pentomino --engine cpu -g 30000 -o far.cells")
+        .current_dir(&folder)
+        .failure(1);
+    assert!(message.contains("far.cells.rle"), "{message}");
+    assert_eq!(
+        lifesoup("run far.cells.rle -g 0 --json").current_dir(&folder).json()["population"],
+        116
+    );
+}
+
+#[test]
 fn bad_input_gets_one_clear_message() {
     for (arguments, status, expected) in [
         ("run --size 0", 2, "each side must be from 1"),

@@ -56,8 +56,10 @@ fn the_window_shows_the_soup_through_steps_pans_zooms_and_resizes() {
     }
     eventually("it has its last size", || desktop.size(window) == (500, 380));
     await_cells(&desktop, window, 5, &dragged);
-    desktop
-        .xdotool(&format!("windowminimize --sync {window} windowactivate --sync {window} key F11"));
+    desktop.xdotool(&format!("windowminimize --sync {window} windowactivate --sync {window}"));
+    assert_eq!(desktop.window(), window);
+    await_cells(&desktop, window, 5, &dragged);
+    desktop.xdotool("key F11");
     eventually("it is fullscreen", || desktop.size(window) == SCREEN);
     await_cells(&desktop, window, 5, &dragged);
 

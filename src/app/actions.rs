@@ -128,7 +128,11 @@ impl Viewer {
                 self.rematch()?
             }
             Action::Restart => {
-                self.replace(self.world.restarted(&self.gpu)?);
+                match self.world.start.soup().filter(|_| self.is_giant()) {
+                    Some(soup) => self.world.restart_in_place(soup)?,
+                    None => self.replace(self.world.restarted(&self.gpu)?),
+                }
+                self.renderer.forget();
                 self.pacer.set_paused(true);
             }
             Action::Save(path) => self.save(path)?,
@@ -136,7 +140,14 @@ impl Viewer {
 
             _ if self.game.is_some() => return Err(Error::Invalid("Not during a duel.".into())),
             Action::Clear => {
-                self.replace(World::new(&self.gpu, Setup::new(rule, grid, Pattern::default()))?);
+                match grid.size().filter(|_| self.is_giant()) {
+                    Some(size) => self.world.reseed(Soup::plain(size, 0, 0.0))?,
+                    None => self.replace(World::new(
+                        &self.gpu,
+                        Setup::new(rule, grid, Pattern::default()),
+                    )?),
+                }
+                self.renderer.forget();
                 self.pacer.set_paused(true);
             }
             Action::Reseed => {
@@ -160,7 +171,12 @@ impl Viewer {
             0,
             rule.soup_density(),
         );
-        self.world.start.soup().unwrap_or(suited)
+        self.world.start.soup().filter(|soup| soup.density > 0.0).unwrap_or(suited)
+    }
+
+    /// Whether there may be no room for a second grid of this size.
+    fn is_giant(&self) -> bool {
+        !is_small(&self.world.engine) && self.world.engine.grid() != Grid::Infinite
     }
 
     /// Shows another world from its own opening view.
@@ -186,19 +202,18 @@ impl Viewer {
                 .take()
                 .ok_or_else(|| Error::Invalid("There is nothing to undo.".into()))?;
             self.replace(earlier);
-            self.earlier = None;
+            self.say("Back in the world before this one; undo again to return.");
         }
         Ok(())
     }
 
     fn seed(&mut self, soup: Soup) -> Result<()> {
         let (rule, grid) = (self.world.engine.rule(), self.world.engine.grid());
-        if is_small(&self.world.engine) || grid == Grid::Infinite {
-            self.replace(World::new(&self.gpu, Setup::new(rule, grid, soup))?);
-        } else {
-            // There may be no room for a second grid of this size.
+        if self.is_giant() {
             self.world.reseed(soup)?;
             self.renderer.forget();
+        } else {
+            self.replace(World::new(&self.gpu, Setup::new(rule, grid, soup))?);
         }
         self.say(format!("Soup with seed {}", soup.seed));
         Ok(())
@@ -232,6 +247,7 @@ impl Viewer {
                 self.pacer.set_paused(game.turn().is_ok());
                 self.pointer.tool = if game.turn().is_ok() { Tool::Pencil } else { Tool::Hand };
                 self.world.forget_edits();
+                self.pointer.drop_stroke();
             }
             Phase::Battle(_) => self.pacer.set_paused(!self.pacer.paused),
             Phase::Over(_) => self.rematch()?,

@@ -30,15 +30,15 @@ impl Checkpoints {
         self.pending.is_some()
     }
 
-    pub fn update(&mut self, gpu: &Gpu, engine: &GpuEngine) -> Result<()> {
+    pub fn update(&mut self, gpu: &Gpu, engine: &GpuEngine, time: Instant) -> Result<()> {
         if let Some((moment, pending)) = self.pending.take() {
             if pending.has_arrived()? {
                 self.kept = Some((moment, pending.wait()?));
             } else {
                 self.pending = Some((moment, pending));
             }
-        } else if self.last_attempt.elapsed() >= INTERVAL {
-            self.last_attempt = Instant::now();
+        } else if time >= self.last_attempt + INTERVAL {
+            self.last_attempt = time;
             let now = Moment::of(engine);
             if is_small(engine) && self.kept.as_ref().is_none_or(|(moment, _)| *moment != now) {
                 match engine.atlas().start_backup(gpu) {
@@ -49,6 +49,10 @@ impl Checkpoints {
             }
         }
         Ok(())
+    }
+
+    pub fn take_over(&mut self, other: &mut Self) {
+        self.kept = other.kept.take();
     }
 
     /// The last checkpoint, under the engine's present rule.

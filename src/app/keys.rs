@@ -87,12 +87,7 @@ fn action_for_named(key: NamedKey) -> Option<Action> {
 pub fn repeats(action: &Action) -> bool {
     matches!(
         action,
-        Action::Step
-            | Action::Faster
-            | Action::Slower
-            | Action::ZoomBy(_)
-            | Action::Pan(_)
-            | Action::Undo
+        Action::Step | Action::Faster | Action::Slower | Action::ZoomBy(_) | Action::Pan(_)
     )
 }
 

@@ -20,7 +20,7 @@ use crate::{
 /// How long a frame may spend on generations. A real GPU keeps 60 frames a second; a software one
 /// takes so long over the picture that it needs more, or it would do little else.
 const BUDGET: Duration = Duration::from_millis(11);
-const SOFTWARE_BUDGET: Duration = Duration::from_millis(45);
+const SOFTWARE_BUDGET: Duration = Duration::from_millis(40);
 
 /// After the last change, the picture takes this long to come to rest.
 const AFTERGLOW: Duration = Duration::from_millis(600);
@@ -188,7 +188,7 @@ impl Viewer {
         }
         let World { engine, vitals, checkpoints, .. } = &mut self.world;
         vitals.update(&self.gpu, engine, self.pacer.paused)?;
-        checkpoints.update(&self.gpu, engine)?;
+        checkpoints.update(&self.gpu, engine, Instant::now())?;
         self.rates.count_frame(engine.generation() - before.generation);
 
         if self.following

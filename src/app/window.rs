@@ -273,7 +273,7 @@ impl Session {
         let spacing =
             Duration::from_secs_f64(900.0 / f64::from(millihertz.unwrap_or(60_000).max(30_000)));
         let time =
-            (Instant::now() + delay.min(checkpoint::INTERVAL)).max(self.last_frame + spacing);
+            (Instant::now() + delay.min(checkpoint::INTERVAL / 4)).max(self.last_frame + spacing);
         self.next_frame = Some(self.next_frame.map_or(time, |asked| asked.min(time)));
     }
 

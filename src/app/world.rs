@@ -88,6 +88,13 @@ impl World {
         Ok(())
     }
 
+    /// Goes back to the start, which was `soup`, without needing room for a second grid.
+    pub fn restart_in_place(&mut self, soup: Soup) -> Result<()> {
+        let edits = std::mem::take(&mut self.start_edits);
+        self.reseed(soup)?;
+        self.set(&edits).map(drop)
+    }
+
     /// This world as it was before it ran.
     pub fn restarted(&self, gpu: &Gpu) -> Result<Self> {
         let mut world = Self::new(gpu, self.start.clone())?;
@@ -113,18 +120,77 @@ impl World {
     }
 
     /// This world on a new device, and where it had to go back to.
-    pub fn recovered(&self, gpu: &Gpu) -> Result<(Self, String)> {
-        let Some(setup) = self.checkpoints.setup(&self.engine) else {
+    pub fn recovered(&mut self, gpu: &Gpu) -> Result<(Self, String)> {
+        // Until it has run, the start and its edits are the world exactly.
+        let has_run = self.engine.generation() != self.start.generation;
+        let Some(setup) = self.checkpoints.setup(&self.engine).filter(|_| has_run) else {
             return Ok((self.restarted(gpu)?, "the start".into()));
         };
         let source = format!("the checkpoint at generation {}", setup.generation);
-        Ok((
-            Self {
-                start: self.start.clone(),
-                start_edits: self.start_edits.clone(),
-                ..Self::new(gpu, setup)?
-            },
-            source,
-        ))
+        let mut world = Self::new(gpu, setup)?;
+        (world.start, world.start_edits) = (self.start.clone(), self.start_edits.clone());
+        world.checkpoints.take_over(&mut self.checkpoints);
+        Ok((world, source))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        app::checkpoint::INTERVAL,
+        engine::tests::{cells, gpu, named, open, size, soup},
+    };
+
+    #[test]
+    fn the_start_is_its_recipe_plus_what_was_drawn_before_it_ran() {
+        let mut world = World::new(gpu(), soup("Life", Grid::Wrap(size(200, 200)), 0.1)).unwrap();
+        world.edit(&named("pulsar").cells().collect::<Vec<_>>()).unwrap();
+        let start = cells(&mut world.engine);
+        world.engine.step(5).unwrap();
+        world.edit(&named("acorn").cells().collect::<Vec<_>>()).unwrap();
+        assert_eq!(cells(&mut world.restarted(gpu()).unwrap().engine), start);
+        world.restart_in_place(world.start.soup().unwrap()).unwrap();
+        assert_eq!((cells(&mut world.engine), world.engine.generation()), (start, 0));
+    }
+
+    #[test]
+    fn another_grid_or_rule_keeps_the_cells() {
+        let mut world = World::new(gpu(), soup("Life", Grid::Wrap(size(200, 200)), 0.1)).unwrap();
+        let all = cells(&mut world.engine);
+        let mut wider = world.moved_to(gpu(), Rule::IMMIGRATION, Grid::Infinite).unwrap();
+        assert_eq!(cells(&mut wider.engine), all);
+        let small = size(32, 20);
+        let mut narrower = wider.moved_to(gpu(), Rule::LIFE, Grid::Wrap(small)).unwrap();
+        assert_eq!(
+            cells(&mut narrower.engine),
+            Pattern::of(all.cells().filter(|cell| small.centred().contains(cell.at)))
+        );
+    }
+
+    #[test]
+    fn a_checkpoint_outlives_one_lost_device_after_another() {
+        let doomed = open(wgpu::Backends::PRIMARY);
+        let mut world = World::new(&doomed, soup("Life", Grid::Wrap(size(200, 200)), 0.4)).unwrap();
+        world.engine.step(3).unwrap();
+        let kept = cells(&mut world.engine);
+        for _ in 0..2 {
+            world
+                .checkpoints
+                .update(&doomed, &world.engine, std::time::Instant::now() + INTERVAL)
+                .unwrap();
+            doomed.wait().unwrap();
+        }
+        world.engine.step(2).unwrap();
+        doomed.device.destroy();
+        assert!(matches!(world.engine.step(1), Err(crate::Error::DeviceLost(_))));
+        for _ in 0..2 {
+            let (mut recovered, source) = world.recovered(gpu()).unwrap();
+            assert_eq!(
+                (cells(&mut recovered.engine), source.as_str()),
+                (kept.clone(), "the checkpoint at generation 3")
+            );
+            world = recovered;
+        }
     }
 }

@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let setup = args.universe.setup()?;
     let target = generation_after(setup.generation, generations)?;
     if let Some(destination) = &destination {
-        destination.check_fits(setup.grid)?;
+        destination.check_fits(&setup)?;
     }
     let mut universe = Universe::open(&setup, args.engine, &args.universe.adapter.choice())?;
     if args.engine == EngineKind::Auto && universe.kind != EngineKind::Gpu {

@@ -21,6 +21,10 @@ impl AtomicFile {
         Ok(file)
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Whatever goes wrong, the old file stays whole.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let attempt = || {

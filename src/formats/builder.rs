@@ -2,7 +2,7 @@
 
 use crate::{
     error::Result,
-    life::{Pattern, Point},
+    life::{Pattern, Point, Run},
 };
 
 /// Up to 64 cells in one state, not yet in the pattern.
@@ -13,19 +13,54 @@ struct Word {
     cells: u64,
 }
 
+/// Runs so long that a few bytes could fill any memory. They are measured first, and expanded last.
+#[derive(Default)]
+struct LongRuns {
+    runs: Vec<Run>,
+    /// The blocks that they need, at the least: for each band of 64 rows, those of its fullest row.
+    blocks: u64,
+    in_band: u64,
+    in_row: u64,
+}
+
+impl LongRuns {
+    const SHORTEST: i64 = 512;
+
+    fn push(&mut self, run: Run) {
+        let last_row = self.runs.last().map(|last| last.start.y);
+        if last_row != Some(run.start.y) {
+            self.in_row = 0;
+        }
+        if last_row.map(|y| y >> 6) != Some(run.start.y >> 6) {
+            self.in_band = 0;
+        }
+        self.in_row += run.length as u64 / 64 * u64::from(run.state.ilog2() + 1);
+        self.blocks += self.in_row.saturating_sub(self.in_band);
+        self.in_band = self.in_band.max(self.in_row);
+        self.runs.push(run);
+    }
+}
+
 #[derive(Default)]
 pub struct Builder {
     pattern: Pattern,
     pending: Word,
+    long_runs: LongRuns,
 }
 
 impl Builder {
     /// Adds `length` cells from `start` rightwards. Each coordinate and the length are below 2⁶².
     #[inline]
     pub fn run(&mut self, start: Point, length: i64, state: u8) -> Result<()> {
-        if length > 64 {
-            self.pattern.check_room(length as u64 / 64)?;
+        if length < LongRuns::SHORTEST {
+            return self.expand(start, length, state);
         }
+        self.long_runs.push(Run { start, length, state });
+        Pattern::default().check_room(self.long_runs.blocks)
+    }
+
+    #[inline]
+    fn expand(&mut self, start: Point, length: i64, state: u8) -> Result<()> {
         let (mut x, end) = (start.x, start.x + length);
         while x < end {
             let word_start = Point::new(x & !63, start.y);
@@ -50,10 +85,13 @@ impl Builder {
     }
 
     pub fn blocks(&self) -> u64 {
-        self.pattern.blocks_held()
+        self.pattern.blocks_held() + self.long_runs.blocks
     }
 
     pub fn finish(mut self) -> Result<Pattern> {
+        for Run { start, length, state } in std::mem::take(&mut self.long_runs.runs) {
+            self.expand(start, length, state)?;
+        }
         self.flush()?;
         Ok(self.pattern)
     }

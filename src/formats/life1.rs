@@ -11,7 +11,7 @@ use super::{
     plaintext,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     life::{Pattern, Point},
 };
 
@@ -22,13 +22,14 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
 /// `row` is where the next row of a picture starts.
 pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let mut builder = Builder::default();
-    let mut after_blank = false;
+    let (mut after_blank, mut awaits_rows) = (false, false);
     header.position = Some(Point::default());
     while let Some(line) = lines.next_text()? {
         let field = |tag| {
             without_prefix(&line, tag).filter(|_| !line[2..].starts_with(char::is_alphabetic))
         };
         if let Some(position) = field("#P") {
+            awaits_rows = true;
             row = if position.is_empty() { Point::default() } else { point(position)? };
         } else if let Some(rule) = field("#R") {
             header.set_rule(rule)?;
@@ -42,10 +43,13 @@ pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Resu
             break;
         } else if !line.is_empty() && !line.starts_with('#') {
             plaintext::read_row(line.as_bytes(), row, &mut builder)?;
-            row.y += 1;
+            (row.y, awaits_rows) = (row.y + 1, false);
         }
         after_blank = line.is_empty();
         lines.allow_for(builder.blocks());
+    }
+    if awaits_rows {
+        return Err(Error::Invalid("a #P has no rows after it: is the file cut short?".into()));
     }
     builder.finish()
 }

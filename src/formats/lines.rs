@@ -50,6 +50,11 @@ impl<'a> Lines<'a> {
         Ok(more.then(|| trim(&self.line)))
     }
 
+    /// The bytes of space before the current line.
+    pub fn indent(&self) -> usize {
+        self.line.len() - self.line.trim_ascii_start().len()
+    }
+
     /// The same as text. Bytes that are not UTF-8 can only be in comments, and are replaced.
     pub fn next_text(&mut self) -> Result<Option<Cow<'_, str>>> {
         Ok(self.next()?.map(String::from_utf8_lossy))

@@ -1,6 +1,8 @@
 //! Golly's macrocell format: a quadtree, children first. A few lines can stand for more cells than
 //! any memory holds, so the tree is measured before it is expanded.
 
+use std::collections::HashSet;
+
 use super::{
     builder::Builder,
     document::{Header, expected, without_prefix},
@@ -58,11 +60,23 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     }
     // The root's south-east child starts at (0, 1).
     header.position = Some(Point::new(0, 1));
+    let mut orphans: HashSet<_> = (1..nodes.len()).collect();
+    for node in &nodes {
+        if let Content::Children(children) = &node.content {
+            children.iter().for_each(|child| _ = orphans.remove(child));
+        }
+    }
+    if !orphans.is_empty() {
+        return Err(Error::Invalid("some nodes belong to no tree: is the file cut short?".into()));
+    }
     let mut builder = Builder::default();
     if let Some(root) = nodes.last() {
         Pattern::default().check_room(root.blocks)?;
         let corner = -(1 << (root.level - 1));
         expand(&nodes, root, [corner, corner], &mut builder)?;
+    }
+    if nodes.is_empty() {
+        header.document.warnings.push("the file has no cells".into());
     }
     builder.finish()
 }

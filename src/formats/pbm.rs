@@ -19,13 +19,14 @@ const LONGEST_GAP: u64 = 1 << 20;
 pub fn read(mut input: impl BufRead, header: &mut Header) -> Result<Pattern> {
     let mut magic = [0; 2];
     input.read_exact(&mut magic)?;
+    let has_dos_line_ends = input.fill_buf()?.starts_with(b"\r\n");
     let (width, height) = (number(&mut input, header)?, number(&mut input, header)?);
     let size = check_picture(width, height, header)?;
     let is_binary = magic[1] == b'4';
     if is_binary && input.fill_buf()?.starts_with(b"#") {
         input.by_ref().take(LONGEST_GAP).skip_until(b'\n')?;
     } else if is_binary {
-        input.read_exact(&mut [0])?;
+        input.read_exact(&mut [0; 2][..1 + usize::from(has_dos_line_ends)])?;
     }
 
     let mut builder = Builder::default();

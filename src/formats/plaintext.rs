@@ -10,9 +10,12 @@ use super::{
     snapshot::raster,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     life::{Pattern, Point},
 };
+
+/// A larger picture might be so empty that we would refuse to read it.
+pub const MAX_AREA: u64 = FREE_BYTES / 4;
 
 pub fn is_row(line: &str) -> bool {
     line.bytes().all(|mark| b".Oo*".contains(&mark))
@@ -35,6 +38,7 @@ pub fn read_row(row: &[u8], start: Point, builder: &mut Builder) -> Result<()> {
 pub fn read(lines: &mut Lines, header: &mut Header, first_row: i64) -> Result<Pattern> {
     let mut builder = Builder::default();
     let (mut y, mut after_blank) = (first_row, false);
+    let mut indent = None;
     while let Some(line) = lines.next()? {
         if line.starts_with(b"!") || line.starts_with(b"#") {
             continue;
@@ -48,6 +52,11 @@ pub fn read(lines: &mut Lines, header: &mut Header, first_row: i64) -> Result<Pa
         }
         after_blank = line.is_empty();
         read_row(line, Point::new(0, y), &mut builder)?;
+        if !after_blank && *indent.get_or_insert(lines.indent()) != lines.indent() {
+            return Err(Error::Invalid(
+                "this row is indented unlike the first: write dead cells as '.'".into(),
+            ));
+        }
         y += 1;
         lines.allow_for(builder.blocks());
     }
@@ -60,8 +69,7 @@ pub fn is_prose(line: &[u8]) -> bool {
 }
 
 pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
-    // A larger one might be so empty that we would refuse to read it.
-    let area = raster(snapshot.bounds, FREE_BYTES / 4)?;
+    let area = raster(snapshot.bounds, MAX_AREA)?;
     writeln!(out, "!{}", snapshot.note(area))?;
     let mut repeat =
         |mark: u8, count: i64| std::io::copy(&mut std::io::repeat(mark).take(count as u64), out);

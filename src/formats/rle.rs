@@ -37,7 +37,7 @@ fn read_header(line: &str, header: &mut Header) -> Result<bool> {
     if let Some(rule) = without_prefix(rule, "rule") {
         header.set_rule(rule.trim_start_matches('=').trim_end_matches([',', ';']))?;
     }
-    if sizes.contains(['$', '!', '/']) {
+    if sizes.contains(['$', '!', '/', 'o', 'O', 'b', 'B']) {
         return Err(expected(
             "a header like 'x = 3, y = 3, rule = B3/S23' on a line of its own",
             line,
@@ -57,7 +57,10 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     while !decoder.ended
         && let Some(line) = lines.next()?
     {
-        if line.starts_with(b"#") {
+        if !has_data && line.len() > 1 && line.starts_with(b"!") && line[1].is_ascii_alphabetic() {
+            // A plaintext comment that has strayed here, not the end of an empty pattern.
+            continue;
+        } else if line.starts_with(b"#") {
             read_comment(&String::from_utf8_lossy(line), header)?;
         } else if !has_data && read_header(&String::from_utf8_lossy(line), header)? {
             has_header = true;
@@ -82,7 +85,14 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             header.document.warnings.push(warning.into());
         }
     }
-    decoder.finish()
+    let says_empty = header.document.middle.is_none_or(|middle| middle == Point::default());
+    let only_ended = decoder.at == Point::default();
+    let shouted = decoder.shouted;
+    let cells = decoder.finish()?;
+    if cells.blocks_held() == 0 && (shouted || only_ended && !says_empty) {
+        return Err(Error::Invalid("it ends here without a live cell: is a '!' too early, or does it need its rule named with --rule?".into()));
+    }
+    Ok(cells)
 }
 
 /// The two ways to write states past 24.

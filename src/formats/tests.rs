@@ -94,6 +94,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
 fn pictures_from_other_programs_are_read() {
     assert_eq!(parse("P1\n# glider\n3 3\n0 1 0\n001\n1 1 1\n").cells, named("glider"));
     assert_eq!(parse(b"P4 3 3\n\x5f\x3f\xff").cells, named("glider"));
+    assert_eq!(parse(b"P4\r\n3 3\r\n\x5f\x3f\xff").cells, named("glider"));
     let (black, navy, white, clear) = ([0, 0, 0, 255], [0, 0, 128, 255], [255; 4], [0; 4]);
     let mut bytes = Vec::new();
     let mut encoder = ::png::Encoder::new(&mut bytes, 3, 3);
@@ -118,6 +119,8 @@ fn headers_and_comments_are_understood() {
     assert_eq!(parse("O\n\nO\n").cells.bounds().unwrap().height, 3);
     assert!(parse("x=2,y=1,rule=LifeHistory\nAF!").warnings[0].contains("state 6"));
     assert!(parse("x=2,y=9\noo$oo").warnings[0].contains("cut short"));
+    assert_eq!(parse("x=3,y=3\n!Name: stray\nbo$2bo$3o!").cells, named("glider"));
+    assert_eq!(parse("3b700o$b600o!").cells.population(), 1300);
     let foreign = "x=1,y=1,rule=WireWorld\no!";
     assert_eq!(read(foreign.as_bytes(), "test", Some(Rule::LIFE)).unwrap().cells.population(), 1);
 }
@@ -147,6 +150,13 @@ fn bad_files_get_their_line_and_cause() {
         ("#MCell 4\n#GAME Margolus\n#L A", "Margolus"),
         ("xq4_15y", "apgcode"),
         ("P4 999999 999999\n", "limit"),
+        ("[M2]\n*$\n.*$\n", "cut short"),
+        ("x = 3, y = 1\n3B!", "--rule"),
+        ("x = 3, y = 3\n!", "without a live cell"),
+        ("#Life 1.05\n#P -1 -1\n", "cut short"),
+        ("x = 3, y = 2 3o\n$o!", "line of its own"),
+        (" *\n  *\n***", "line 2: this row is indented"),
+        (&"90000000o$".repeat(129), "limit"),
         ("P4 64 64\nshort", "cut short"),
         ("PK\u{3}\u{4}", "zip"),
     ] {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, printable},
-    life::{Grid, Rule, Size},
+    life::{Grid, Rect, Rule, Setup, Size},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +28,17 @@ impl Format {
             Self::Life106 => life1::write(snapshot, out),
             Self::Pbm => pbm::write(snapshot, out),
             Self::Png => png::write(snapshot, out),
+        }
+    }
+
+    /// Fails if cells within `bounds` on this grid are more than the format can spell out.
+    fn check_fits(self, grid: Grid, bounds: Option<Rect>) -> Result<()> {
+        match self {
+            Self::Pbm | Self::Png => {
+                raster(grid.size().map(Size::centred).or(bounds), MAX_PIXELS).map(drop)
+            }
+            Self::Plaintext => raster(bounds, plaintext::MAX_AREA).map(drop),
+            Self::Rle | Self::Life106 => Ok(()),
         }
     }
 
@@ -81,13 +92,11 @@ impl Destination {
         Ok(Self::File { file: AtomicFile::new(path)?, format, gzipped: plain.len() < name.len() })
     }
 
-    /// Fails now if a picture of the whole grid would be past its format's limit.
-    pub fn check_fits(&self, grid: Grid) -> Result<()> {
+    /// Fails now if the start is already past the format's limit.
+    pub fn check_fits(&self, setup: &Setup) -> Result<()> {
         match self {
-            Self::File { format: Format::Pbm | Format::Png, .. } => {
-                raster(grid.size().map(Size::centred), MAX_PIXELS).map(drop)
-            }
-            _ => Ok(()),
+            Self::File { format, .. } => format.check_fits(setup.grid, setup.bounds()),
+            Self::Stdout => Ok(()),
         }
     }
 
@@ -98,6 +107,18 @@ impl Destination {
             Format::Rle.write(snapshot, &mut out)?;
             return Ok(out.flush().map(|()| None)?);
         };
+        if let Err(error) = format.check_fits(snapshot.grid, snapshot.bounds) {
+            // The cells may have taken hours to get, so they must not be lost to a choice of format.
+            let rescue = file.path().with_added_extension("rle");
+            if rescue.exists() {
+                return Err(error);
+            }
+            AtomicFile::new(&rescue)?.write(|out| Format::Rle.write(snapshot, out))?;
+            return Err(Error::TooLarge(format!(
+                "{error}; the cells are in {} instead",
+                rescue.display()
+            )));
+        }
         file.write(|out| {
             if !gzipped {
                 return format.write(snapshot, out);

@@ -6,12 +6,19 @@ use crate::{
         Atlas, Gpu, Layout,
         binding::Binding,
         source::{Source, shader_file},
+        sweep::{self, Job},
     },
+    error::Result,
     life::{Grid, Rect},
 };
 
 const STRIP_HEIGHT: u32 = 32;
-const WORKGROUP: u32 = 64;
+
+/// Gathering a cell costs about this many cell updates.
+const COST_OF_A_CELL: u64 = 8;
+
+/// More than any grid has tiles, and few enough for one buffer.
+const MAX_SIGHTINGS: usize = 1 << 22;
 
 /// A very thin torus is repeated no more often than this in each direction.
 const MAX_REPEATS: i64 = 128;
@@ -44,6 +51,7 @@ pub fn source(layout: Layout, level: u32) -> Source {
     layout
         .source()
         .number("STRIP_HEIGHT", STRIP_HEIGHT)
+        .number("BATCH", sweep::BATCH)
         .number("ROWS", 1 << level.min(3))
         .code(shader_file!("hash"))
         .code(shader_file!("gather"))
@@ -65,39 +73,31 @@ impl Gatherer {
         }
     }
 
-    pub fn record(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        atlas: &Atlas,
-        map: Map,
-        bins: &wgpu::Buffer,
-    ) {
+    pub fn run(&mut self, gpu: &Gpu, atlas: &Atlas, map: Map, bins: &wgpu::Buffer) -> Result<()> {
         let count = self.list(gpu, atlas, map);
         gpu.write(
             &self.uniform,
             &[Gathering { size: map.size, sightings: count, level: map.level.min(HIGHEST_LEVEL) }],
         );
+        let mut encoder = gpu.encoder();
         encoder.clear_buffer(bins, 0, Some(BIN_BYTES * u64::from(map.size[0] * map.size[1])));
+        gpu.submit(encoder)?;
         let group = gpu.group(&[
             Binding::Uniform(&self.uniform),
             Binding::Read(&self.sightings),
             Binding::Write(bins),
         ]);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&gpu.kernel(
-            &source(atlas.layout, map.level),
-            "main",
-            &[atlas.group(), &group],
-        ));
-        atlas.bind(&mut pass, 0);
-        pass.set_bind_group(1, &group.group, &[]);
+        let kernel = gpu.kernel(&source(atlas.layout, map.level), "main", &[atlas.group(), &group]);
         // One strip more, since groups of rows start at a block's border, not the tile's.
-        pass.dispatch_workgroups(
-            count.div_ceil(WORKGROUP),
-            atlas.layout.tile_height / STRIP_HEIGHT + 1,
-            1,
-        );
+        let strips = atlas.layout.tile_height / STRIP_HEIGHT + 1;
+        let job = Job {
+            kernel: &kernel,
+            group: &group,
+            items: count,
+            depth: strips,
+            item_cost: COST_OF_A_CELL * atlas.layout.tile_cells(),
+        };
+        job.run(gpu, atlas)
     }
 
     /// Brings the list of sightings up to date, and returns its length.
@@ -113,7 +113,7 @@ impl Gatherer {
             _ => {}
         }
         let mut sightings = sightings(atlas, map);
-        sightings.truncate(65535 * WORKGROUP as usize);
+        sightings.truncate(MAX_SIGHTINGS);
         let bytes = size_of_val(&sightings[..]) as u64;
         if bytes > self.sightings.size() {
             self.sightings = gpu.storage("sightings", bytes.next_power_of_two());

@@ -162,11 +162,11 @@ impl Renderer {
         let frame = Frame::new(engine, shot, map, self.past);
         gpu.write(&self.frame, &[frame]);
 
-        let mut encoder = gpu.encoder();
         let now = Past { map, generation: engine.generation(), edits: engine.edits() };
         if self.past.replace(now) != Some(now) {
-            self.gatherer.record(&gpu, &mut encoder, engine.atlas(), map, &self.canvas.bins);
+            self.gatherer.run(&gpu, engine.atlas(), map, &self.canvas.bins)?;
         }
+        let mut encoder = gpu.encoder();
         self.record_developing(&mut encoder, map, frame.palette.glow > 0.0);
         self.record_painting(&mut encoder, shot, map, target);
         gpu.submit(encoder)

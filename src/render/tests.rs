@@ -134,9 +134,7 @@ fn from_afar_every_cell_is_counted_in_its_block() {
     for level in [1, 2, 3, 5, 8, 30] {
         let map = map::Map { level, origin: Point::new(-200, -200), size: [400, 400] };
         let bins = gpu().storage("bins", 400 * 400 * gather::BIN_BYTES);
-        let mut encoder = gpu().encoder();
-        gather::Gatherer::new(gpu()).record(gpu(), &mut encoder, engine.atlas(), map, &bins);
-        gpu().submit(encoder).unwrap();
+        gather::Gatherer::new(gpu()).run(gpu(), engine.atlas(), map, &bins).unwrap();
         let found: Vec<[u32; 3]> =
             gpu().read_buffer::<[u32; 3]>(&bins, 400 * 400).unwrap().wait().unwrap();
         let mut expected = vec![[0; 2]; 400 * 400];

@@ -127,9 +127,10 @@ impl Desktop {
     /// Waits for the program's window to have the focus.
     pub fn window(&self) -> u32 {
         eventually("a window has the focus", || {
-            self.xdotool("getactivewindow getwindowname").starts_with("lifesoup")
+            self.xdotool("getwindowfocus -f getwindowname").starts_with("lifesoup")
         });
-        self.xdotool("getactivewindow").parse().unwrap()
+        // winit takes a key that is down while the focus arrives for one that was held before.
+        self.xdotool("sleep 0.3 getwindowfocus -f").parse().unwrap()
     }
 
     pub fn title(&self) -> String {

@@ -61,7 +61,7 @@ impl CpuEngine {
             rows.clear();
             rows.resize(TILE_HEIGHT as usize, Row::default());
             fill(rows, tiling.area_of(at), setup);
-            Tile::new(0, rows, Row::between(0..512))
+            Tile::new(&tiling, at, 0, rows)
         })?;
         Ok(Self {
             tiling,
@@ -78,7 +78,7 @@ impl CpuEngine {
             return self.tiling.tiles_under(self.tiling.grid.area()).points().collect();
         }
         let reached = self.tiles.iter().flat_map(|(&at, tile)| {
-            let around = self.tiling.around(at).into_iter().zip(tile.reaches(&self.tiling, at));
+            let around = self.tiling.around(at).into_iter().zip(tile.reaches);
             around.filter_map(|(neighbour, reached)| neighbour.filter(|_| reached))
         });
         let mut positions: Vec<_> = reached.collect();

@@ -12,8 +12,8 @@ pub const HALO: u32 = 16;
 pub const TILE_WIDTH: u32 = 512 - 2 * HALO;
 
 /// Eight words that the compiler keeps in one vector register.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
 pub struct Lanes(pub [u32; 8]);
 
 impl Lanes {
@@ -44,7 +44,8 @@ impl Not for Lanes {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Row {
     pub even: Lanes,
     pub odd: Lanes,
@@ -66,6 +67,7 @@ impl Row {
     }
 
     /// A row with ones at these positions, counted from the start of the halo.
+    #[inline(always)]
     pub fn between(positions: std::ops::Range<u32>) -> Self {
         let before = |end: u32, word: u32| !u32::MAX.unbounded_shl((end + 15 - word) / 16);
         Self::from_words(|word| before(positions.end, word) & !before(positions.start, word))
@@ -104,19 +106,41 @@ impl Row {
         Lanes::from_fn(|lane| self.even.0[(lane + 1) % 8] >> SHIFTS[lane])
     }
 
+    /// Adds `rows`, moved `gap` columns to the west, to `onto`.
     #[inline(always)]
-    pub fn moved_west(&self, gap: u32) -> Self {
+    pub fn add_moved_west(onto: &mut [Self], rows: &[Self], gap: u32) {
         match gap % 16 {
-            0 => Self::from_words(|word| self.word(word) >> (gap / 16)),
-            _ => Self::from_words(|word| self.word(word + gap) >> ((word + gap) / 16)),
+            0 => Self::add_words(onto, rows, |word| word >> (gap / 16)),
+            _ => Self::add_rows(onto, rows, |row| {
+                Self::from_words(|word| row.word(word + gap) >> ((word + gap) / 16))
+            }),
         }
     }
 
     #[inline(always)]
-    pub fn moved_east(&self, gap: u32) -> Self {
+    pub fn add_moved_east(onto: &mut [Self], rows: &[Self], gap: u32) {
         match gap % 16 {
-            0 => Self::from_words(|word| self.word(word) << (gap / 16)),
-            _ => Self::from_words(|word| self.word(word + 512 - gap) << ((gap + 15 - word) / 16)),
+            0 => Self::add_words(onto, rows, |word| word << (gap / 16)),
+            _ => Self::add_rows(onto, rows, |row| {
+                Self::from_words(|word| row.word(word + 512 - gap) << ((gap + 15 - word) / 16))
+            }),
+        }
+    }
+
+    /// As one flat loop, which compilers vectorise best.
+    #[inline(always)]
+    pub fn add_words(onto: &mut [Self], rows: &[Self], change: impl Fn(u32) -> u32) {
+        let (onto, words): (&mut [u32], &[u32]) =
+            (bytemuck::cast_slice_mut(onto), bytemuck::cast_slice(rows));
+        for (to, &word) in onto.iter_mut().zip(words) {
+            *to |= change(word);
+        }
+    }
+
+    #[inline(always)]
+    fn add_rows(onto: &mut [Self], rows: &[Self], change: impl Fn(&Self) -> Self) {
+        for (to, row) in onto.iter_mut().zip(rows) {
+            *to = *to | change(row);
         }
     }
 }

@@ -21,27 +21,46 @@ pub const TILE_HEIGHT: u32 = 256;
 pub struct Tile {
     top: u32,
     rows: Vec<Row>,
-    /// All the rows, laid over each other.
-    columns: Row,
+    /// Which of the 3×3 tiles centred on this one its cells can reach in a pass.
+    pub reaches: [bool; 9],
 }
 
 impl Tile {
-    /// The cells in `rows`, the first of which is row `top`; none if they are all dead.
+    /// The tile at `at` with the cells of `rows` that lie in the grid; none if there are none.
+    /// The first of the rows is row `top`.
     #[inline(always)]
-    pub fn new(top: u32, rows: &[Row], kept: Row) -> Result<Option<Self>, TryReserveError> {
-        let has_cells = |row: &Row| !(*row & kept).is_empty();
+    pub fn new(
+        tiling: &Tiling,
+        at: Point,
+        top: u32,
+        rows: &mut [Row],
+    ) -> Result<Option<Self>, TryReserveError> {
+        let (across, down) = (tiling.across.span(at.x), tiling.down.span(at.y));
+        let kept = Row::between(across.start + HALO..across.end + HALO);
+        let mut columns = Row::default();
+        for row in rows.iter_mut() {
+            *row = *row & kept;
+            columns = columns | *row;
+        }
+        let has_cells = |row: &Row| !row.is_empty();
         let (Some(first), Some(last)) =
             (rows.iter().position(has_cells), rows.iter().rposition(has_cells))
         else {
             return Ok(None);
         };
-        let mut tile = Self { top: top + first as u32, rows: Vec::new(), columns: Row::default() };
-        tile.rows.try_reserve_exact(last + 1 - first)?;
-        for &row in &rows[first..=last] {
-            tile.rows.push(row & kept);
-            tile.columns = tile.columns | (row & kept);
-        }
-        Ok(Some(tile))
+        let mut live_rows = Vec::new();
+        live_rows.try_reserve_exact(last + 1 - first)?;
+        live_rows.extend_from_slice(&rows[first..=last]);
+
+        let (top, bottom) = (top + first as u32, top + last as u32);
+        let any_in = |positions| !(columns & Row::between(positions)).is_empty();
+        let sides = [any_in(0..across.start + 2 * HALO), true, any_in(across.end..512)];
+        let ends = [top < down.start + HALO, true, bottom + HALO >= down.end];
+        Ok(Some(Self {
+            top,
+            rows: live_rows,
+            reaches: std::array::from_fn(|i| sides[i % 3] && ends[i / 3]),
+        }))
     }
 
     fn span(&self) -> Range<u32> {
@@ -53,15 +72,6 @@ impl Tile {
         self.span()
             .zip(&self.rows)
             .flat_map(move |(y, row)| row.columns().map(move |x| corner.moved(x.into(), y.into())))
-    }
-
-    /// Which of the 3×3 tiles centred on this one its cells can reach in a pass.
-    pub fn reaches(&self, tiling: &Tiling, at: Point) -> [bool; 9] {
-        let (across, down) = (tiling.across.span(at.x), tiling.down.span(at.y));
-        let any_in = |positions| !(self.columns & Row::between(positions)).is_empty();
-        let sides = [any_in(0..across.start + 2 * HALO), true, any_in(across.end..512)];
-        let ends = [self.top < down.start + HALO, true, self.span().end + HALO > down.end];
-        std::array::from_fn(|i| sides[i % 3] && ends[i / 3])
     }
 }
 
@@ -89,10 +99,7 @@ pub fn advance(
 
     // The rows of each neighbour that can affect this tile, in this tile's numbering.
     let sources: [_; 9] = std::array::from_fn(|i| {
-        let tile = pass
-            .tiles
-            .get(&around[i]?)
-            .filter(|tile| tile.reaches(tiling, around[i].unwrap_or(at))[8 - i])?;
+        let tile = pass.tiles.get(&around[i]?).filter(|tile| tile.reaches[8 - i])?;
         let top = i64::from(tile.top) + offsets[i / 3];
         let rows =
             top.max(down.start - depth)..(top + tile.rows.len() as i64).min(down.end + depth);
@@ -113,27 +120,14 @@ pub fn advance(
     let (west_gap, east_gap) = (tiling.across.gap_before(at.x), tiling.across.gap_after(at.x));
     for (i, source) in sources.into_iter().enumerate() {
         let Some((top, rows)) = source else { continue };
-        let pairs = scratch[(top - first) as usize..].iter_mut().zip(rows);
+        let onto = &mut scratch[(top - first) as usize..];
         match i % 3 {
-            0 => {
-                for (to, row) in pairs {
-                    *to = *to | row.moved_west(west_gap)
-                }
-            }
-            1 => {
-                for (to, row) in pairs {
-                    *to = *to | *row
-                }
-            }
-            _ => {
-                for (to, row) in pairs {
-                    *to = *to | row.moved_east(east_gap)
-                }
-            }
+            0 => Row::add_moved_west(onto, rows, west_gap),
+            1 => Row::add_words(onto, rows, |word| word),
+            _ => Row::add_moved_east(onto, rows, east_gap),
         }
     }
 
-    let kept = Row::between(across.start + HALO..across.end + HALO);
     let at_dead_edge = matches!(tiling.grid, Grid::Dead(_)) && around.contains(&None);
     let open_columns = Row::between(
         around[3].map_or(across.start + HALO, |_| 0)..around[5].map_or(across.end + HALO, |_| 512),
@@ -149,5 +143,5 @@ pub fn advance(
             }
         }
     }
-    Tile::new(wanted.start as u32, &scratch[..height], kept)
+    Tile::new(tiling, at, wanted.start as u32, &mut scratch[..height])
 }

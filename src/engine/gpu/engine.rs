@@ -229,7 +229,8 @@ impl Engine for GpuEngine {
         let done = self.stepper.submit(&self.gpu, &mut self.atlas, &self.program, wanted)?;
         self.generation += done;
         self.ring_age += done;
-        if infinite && self.ring_age + u64::from(self.program.depth) > RING_LIFETIME {
+        // Only between passes do the two textures hold whole generations.
+        if infinite && done > 0 && self.ring_age + u64::from(self.program.depth) > RING_LIFETIME {
             self.look_at_ring()?;
         }
         Ok(())

@@ -14,7 +14,7 @@ mod program;
 mod seed;
 pub mod source;
 mod stepper;
-mod sweep;
+pub mod sweep;
 #[cfg(test)]
 pub mod tests;
 mod transfer;

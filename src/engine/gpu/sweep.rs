@@ -12,13 +12,13 @@ use crate::error::Result;
 const STRIP_HEIGHT: u32 = 32;
 const WORKGROUP: u32 = 64;
 
-/// Invocations in one dispatch.
+/// Items in one dispatch.
 pub const BATCH: u32 = 8192;
 
 /// Seeding or hashing a cell costs about this many cell updates.
 const COST_OF_A_CELL: u64 = 16;
 
-/// The start of a shader that [`sweep`] can run.
+/// The start of a shader that [`sweep`] can run over every strip.
 pub fn source(layout: Layout) -> Source {
     layout
         .source()
@@ -33,22 +33,37 @@ pub fn sweep(
     kernel: &wgpu::ComputePipeline,
     group: &Group,
 ) -> Result<()> {
-    let strips = atlas.directory.slots() * (atlas.layout.tile_height / STRIP_HEIGHT);
-    let batch_cost = COST_OF_A_CELL * u64::from(BATCH * STRIP_HEIGHT * atlas.layout.tile_width());
-    let per_submit = (gpu.class().updates_per_submit() / batch_cost).max(1);
-    let batches: Vec<_> = (0..strips.div_ceil(BATCH)).collect();
-    batches.chunks(per_submit as usize).try_for_each(|batches| {
-        gpu.compute(|pass| {
-            pass.set_pipeline(kernel);
-            pass.set_bind_group(1, &group.group, &[]);
-            for &batch in batches {
-                atlas.bind(pass, batch);
-                pass.dispatch_workgroups(
-                    (strips - batch * BATCH).min(BATCH).div_ceil(WORKGROUP),
-                    1,
-                    1,
-                );
-            }
+    let items = atlas.directory.slots() * (atlas.layout.tile_height / STRIP_HEIGHT);
+    let item_cost = COST_OF_A_CELL * u64::from(STRIP_HEIGHT * atlas.layout.tile_width());
+    Job { kernel, group, items, depth: 1, item_cost }.run(gpu, atlas)
+}
+
+/// A kernel whose item is `batch * BATCH + id.x`.
+pub struct Job<'a> {
+    pub kernel: &'a wgpu::ComputePipeline,
+    pub group: &'a Group,
+    pub items: u32,
+    /// Invocations for each item, told apart by `id.y`.
+    pub depth: u32,
+    /// In cell updates.
+    pub item_cost: u64,
+}
+
+impl Job<'_> {
+    pub fn run(&self, gpu: &Gpu, atlas: &Atlas) -> Result<()> {
+        let per_submit =
+            (gpu.class().updates_per_submit() / (self.item_cost * u64::from(BATCH))).max(1);
+        let batches: Vec<_> = (0..self.items.div_ceil(BATCH)).collect();
+        batches.chunks(per_submit as usize).try_for_each(|batches| {
+            gpu.compute(|pass| {
+                pass.set_pipeline(self.kernel);
+                pass.set_bind_group(1, &self.group.group, &[]);
+                for &batch in batches {
+                    atlas.bind(pass, batch);
+                    let items = (self.items - batch * BATCH).min(BATCH);
+                    pass.dispatch_workgroups(items.div_ceil(WORKGROUP), self.depth, 1);
+                }
+            })
         })
-    })
+    }
 }

@@ -62,6 +62,7 @@ pub fn notation(text: &str) -> Result<Rule> {
             None => break,
             Some(b'/' | b'_') => parser.position += 1,
             Some(b'b' | b's') => {}
+            Some(_) if parser.is_at_states() => {}
             Some(_) => return Err(parser.wrong("expected a neighbour count or '/'")),
         }
     }
@@ -84,6 +85,14 @@ impl Parser<'_> {
         self.letters.get(self.position).copied()
     }
 
+    /// Whether a number of states follows, as in `B2S345C4`. In a rule with no slashes, a capital C
+    /// before the last digits is that, not Hensel's letter.
+    fn is_at_states(&self) -> bool {
+        let rest = self.text.as_bytes().get(self.position..self.letters.len());
+        !self.text.contains('/')
+            && matches!(rest, Some([b'C', digits @ ..]) if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
+    }
+
     fn label(&mut self) -> Option<Part> {
         let part = match self.peek()? {
             b'b' => Part::Birth,
@@ -103,6 +112,9 @@ impl Parser<'_> {
                 let cause = format!("{count} is no neighbour count: a cell has 0 to {most}");
                 return Err(self.wrong(&cause));
             }
+            if conditions[count] == hensel::every_shape(count) {
+                return Err(self.wrong("this count was given already (states go after a '/')"));
+            }
             self.position += 1;
             conditions[count] |= self.shapes(count)?;
         }
@@ -114,7 +126,9 @@ impl Parser<'_> {
         let negated = self.peek() == Some(b'-');
         self.position += usize::from(negated);
         let mut shapes = 0;
-        while let Some(letter) = self.peek().filter(|&c| hensel::letters(4).contains(c as char)) {
+        while let Some(letter) =
+            self.peek().filter(|&c| hensel::letters(4).contains(c as char) && !self.is_at_states())
+        {
             if self.lattice != Lattice::Moore {
                 return Err(self.wrong("letters for shapes cannot be combined with H or V"));
             }
@@ -170,7 +184,7 @@ mod tests {
     fn every_spelling_gives_the_canonical_rule() {
         for (canonical, spellings) in [
             ("B3/S23", &["b3s23", "S23/B3", "23/3", "B3_S32", " life ", "23/3/2"][..]),
-            ("345/2/4", &["B2/S345/C4", "g4b2s345", "B2/S345/4", "star-wars"]),
+            ("345/2/4", &["B2/S345/C4", "g4b2s345", "B2S345C4", "B2/S345/4", "star-wars"]),
             ("B2-a/S12", &["B2cekin/S12", "b2-as12"]),
             ("B4aceikny/S", &["B4-qjrtwz/S"]),
             ("B2/S", &["B2", "/2", "B2aceikn/S"]),
