@@ -187,7 +187,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if ages && is_cell {
         let dying = select(0.0, f32(bin.higher) / f32(frame.states - 1u), bin.cells != 0u);
         position = select(select(0.12, 0.85, bin.cells == 0u), 0.3 + 0.7 * dying, dying > 0.0);
-        strength *= 1.0 - 0.6 * dying;
+        strength *= select(1.0, mix(0.1, 0.75, pow(1.0 - dying, 3.0)), dying > 0.0);
     }
     var colour = ramp(position);
     var trail = mix(palette.trail[1].rgb, palette.trail[0].rgb, memory.trail * memory.trail);

@@ -13,43 +13,52 @@ use x11rb::{
     connection::Connection,
     protocol::{
         Event,
-        xproto::{ConfigureWindowAux, ConnectionExt, CreateWindowAux, EventMask, WindowClass},
+        xproto::{
+            ColormapAlloc, ConfigureWindowAux, ConnectionExt, CreateWindowAux, EventMask,
+            WindowClass,
+        },
     },
 };
 
 #[track_caller]
-fn await_show(desktop: &Desktop, window: u32) {
-    let first = desktop.shot(window);
+fn await_show(desktop: &Desktop) {
+    let first = desktop.shot(desktop.root());
     eventually("something moves", || {
-        let shot = desktop.shot(window);
+        let shot = desktop.shot(desktop.root());
         shot.colours() > 50 && shot != first
     });
 }
 
-/// A window such as XScreenSaver makes.
+/// A window such as XScreenSaver makes, with 32 bits a pixel.
 fn host_window(desktop: &Desktop) -> u32 {
-    let id = desktop.x11.generate_id().unwrap();
+    let x11 = &desktop.x11;
+    let [id, colours] = [0, 1].map(|_| x11.generate_id().unwrap());
+    let visual =
+        x11.setup().roots[0].allowed_depths.iter().find(|depth| depth.depth == 32).unwrap().visuals
+            [0]
+        .visual_id;
+    x11.create_colormap(ColormapAlloc::NONE, colours, desktop.root(), visual).unwrap();
     let settings = CreateWindowAux::new()
         .override_redirect(1)
         .background_pixel(0)
+        .border_pixel(0)
+        .colormap(colours)
         .event_mask(EventMask::BUTTON_PRESS);
-    desktop
-        .x11
-        .create_window(
-            0,
-            id,
-            desktop.root(),
-            40,
-            30,
-            200,
-            150,
-            0,
-            WindowClass::INPUT_OUTPUT,
-            0,
-            &settings,
-        )
-        .unwrap();
-    desktop.x11.map_window(id).unwrap().check().unwrap();
+    x11.create_window(
+        32,
+        id,
+        desktop.root(),
+        40,
+        30,
+        200,
+        150,
+        0,
+        WindowClass::INPUT_OUTPUT,
+        visual,
+        &settings,
+    )
+    .unwrap();
+    x11.map_window(id).unwrap().check().unwrap();
     id
 }
 
@@ -60,10 +69,10 @@ fn on_its_own_it_fills_the_screen_until_real_input() {
         let mut program = Process::start(&mut desktop.lifesoup("screensaver --seed 1 --fps 10"));
         let window = desktop.window();
         eventually("it is fullscreen", || desktop.size(window) == SCREEN);
-        await_show(&desktop, desktop.root());
+        await_show(&desktop);
         // Past the moment in which a new window ignores the pointer.
         desktop.xdotool("sleep 0.6 mousemove_relative 2 1");
-        await_show(&desktop, desktop.root());
+        await_show(&desktop);
         assert!(program.is_running(), "a jitter ended it");
         desktop.xdotool(input);
         assert!(program.end().success());
@@ -76,7 +85,7 @@ fn under_a_host_it_follows_the_window_and_leaves_input_alone() {
     let host = host_window(&desktop);
     let mut command = desktop.lifesoup(&format!("screensaver -root -window-id {host:#x} --seed 1"));
     let mut program = Process::start(command.env("XSCREENSAVER_WINDOW", "0x1"));
-    await_show(&desktop, host);
+    await_show(&desktop);
 
     desktop.x11.configure_window(host, &ConfigureWindowAux::new().width(420).height(310)).unwrap();
     let child = desktop.x11.query_tree(host).unwrap().reply().unwrap().children[0];
@@ -87,7 +96,7 @@ fn under_a_host_it_follows_the_window_and_leaves_input_alone() {
     });
     program.signal("STOP");
     program.signal("CONT");
-    await_show(&desktop, host);
+    await_show(&desktop);
 
     desktop.x11.destroy_window(host).unwrap();
     desktop.x11.flush().unwrap();
@@ -124,7 +133,7 @@ fn the_installed_launcher_needs_only_the_hosts_variable_and_ends_on_sigterm() {
             .env("DISPLAY", display)
             .env("XSCREENSAVER_WINDOW", format!("0x{host:X}")),
     );
-    await_show(&desktop, host);
+    await_show(&desktop);
     program.signal("TERM");
     assert_eq!(program.end().signal(), Some(15));
 
@@ -144,10 +153,10 @@ fn damaged_settings_and_a_lost_device_do_not_stop_the_show() {
     let mut command = desktop.lifesoup(&format!("screensaver --window-id {host} --seed 1"));
     command.env("XDG_CONFIG_HOME", desktop.folder.path()).env("LIFESOUP_LOSE_DEVICE_IF", &trigger);
     let mut program = Process::start(command.stderr(fs::File::create(&log).unwrap()));
-    await_show(&desktop, host);
+    await_show(&desktop);
     assert!(fs::read_to_string(&log).unwrap().contains("screensaver.toml is ignored"));
     fs::write(&trigger, "").unwrap();
     eventually("it starts anew", || fs::read_to_string(&log).unwrap().contains("new scene"));
-    await_show(&desktop, host);
+    await_show(&desktop);
     assert!(program.is_running());
 }

@@ -29,8 +29,7 @@ impl Host {
     /// Makes a window a child of the host's.
     pub(super) fn adopt(&self, attributes: WindowAttributes) -> WindowAttributes {
         #[cfg(all(unix, not(target_os = "macos")))]
-        let attributes =
-            winit::platform::x11::WindowAttributesExtX11::with_override_redirect(attributes, true);
+        let attributes = self.window.suit(attributes);
         let parent: Option<RawWindowHandle> = self.window.handle();
         // SAFETY: the handle is a number that the system checks, not a pointer. If the window has
         // gone since we looked, creating the child fails.
@@ -40,7 +39,11 @@ impl Host {
 
 #[cfg(all(unix, not(target_os = "macos")))]
 mod platform {
-    use winit::raw_window_handle::{RawWindowHandle, XcbWindowHandle};
+    use winit::{
+        platform::x11::WindowAttributesExtX11,
+        raw_window_handle::{RawWindowHandle, XcbWindowHandle},
+        window::WindowAttributes,
+    };
     use x11rb::{
         connection::Connection, protocol::xproto::ConnectionExt, rust_connection::RustConnection,
     };
@@ -50,6 +53,7 @@ mod platform {
     pub struct Window {
         connection: RustConnection,
         id: u32,
+        root_visual: u32,
     }
 
     impl Window {
@@ -61,7 +65,13 @@ mod platform {
             })?;
             let id =
                 id.map_or(connection.setup().roots[screen].root, |id| id.try_into().unwrap_or(0));
-            Ok(Self { connection, id })
+            Ok(Self { root_visual: connection.setup().roots[screen].root_visual, connection, id })
+        }
+
+        /// XScreenSaver's window may have 32 bits a pixel, where Mesa's software driver shows nothing.
+        /// So the child takes the screen's usual visual, not its parent's.
+        pub fn suit(&self, attributes: WindowAttributes) -> WindowAttributes {
+            attributes.with_override_redirect(true).with_x11_visual(self.root_visual)
         }
 
         pub fn size(&self) -> Option<[u32; 2]> {

@@ -27,15 +27,8 @@ const PROGRAMME: [Kind; 9] = {
 };
 
 /// Rules that stay calm enough to fill a screen. Those in which every cell flashes are left out.
-const EXOTIC_RULES: [&str; 7] = [
-    "Brian's Brain",
-    "Star Wars",
-    "Day & Night",
-    "Immigration",
-    "HighLife",
-    "Bloomerang",
-    "Morley",
-];
+const EXOTIC_RULES: [&str; 6] =
+    ["Brian's Brain", "Star Wars", "Day & Night", "Immigration", "HighLife", "Bloomerang"];
 const SYMMETRIC_RULES: [&str; 5] = ["Life", "Life", "Star Wars", "Day & Night", "Bloomerang"];
 const THEMES: [Theme; 5] = [Theme::Trails, Theme::Aurora, Theme::Ember, Theme::Trails, Theme::Age];
 
@@ -74,10 +67,11 @@ impl Director {
 
     pub fn next(&mut self, screen: Size) -> Scene {
         let kind = self.next_kind();
-        let themes: Vec<_> = THEMES
-            .into_iter()
-            .filter(|&theme| self.last.is_none_or(|last| last.1 != theme))
-            .collect();
+        let themes =
+            THEMES.into_iter().filter(|&theme| self.last.is_none_or(|last| last.1 != theme));
+        // Weather needs its glow.
+        let themes: Vec<_> =
+            themes.filter(|&theme| kind != Kind::Weather || theme != Theme::Age).collect();
         let theme = self.pick(&themes);
         self.last = Some((kind, theme));
 
@@ -98,7 +92,12 @@ impl Director {
         let wide = Size { width: cells(screen.width, 3.0), height: cells(screen.height, 3.0) };
 
         let (setup, lead_in) = match kind {
-            Kind::Weather => (self.soup("Life", wide, Symmetry::None, true), 400),
+            Kind::Weather => {
+                // Not much more than the view, so that whole clouds are in it.
+                let sky =
+                    Size { width: cells(screen.width, 1.3), height: cells(screen.height, 1.3) };
+                (self.soup("Life", sky, Symmetry::None, true), 160)
+            }
             Kind::Soup => (self.soup("Life", wide, Symmetry::None, false), 48),
             Kind::Exotic => {
                 let rule = self.pick(&EXOTIC_RULES);
@@ -145,7 +144,7 @@ impl Director {
 
     fn soup(&mut self, rule: &str, size: Size, symmetry: Symmetry, clouds: bool) -> Setup {
         let rule: Rule = rule.parse().expect("a test deals every kind of scene");
-        let density = if clouds { 0.3 } else { rule.soup_density() };
+        let density = rule.soup_density();
         Setup::new(
             rule,
             Grid::Wrap(size),
