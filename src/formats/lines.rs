@@ -11,6 +11,9 @@ pub const FREE_BYTES: u64 = 256 << 20;
 /// Enough for 64×64 cells in the wordiest format.
 const BYTES_PER_BLOCK: u64 = 192 << 10;
 
+/// What a line counts for besides its bytes, since many short ones are slow to read.
+const BYTES_PER_LINE: u64 = 16;
+
 pub struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
     line: Vec<u8>,
@@ -63,6 +66,7 @@ impl<'a> Lines<'a> {
     fn read_line(&mut self) -> Result<bool> {
         self.line.clear();
         self.number += 1;
+        self.bytes += BYTES_PER_LINE;
         loop {
             let buffer = self.input.fill_buf()?;
             if std::mem::take(&mut self.after_return) && buffer.first() == Some(&b'\n') {

@@ -11,11 +11,16 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    life::{Pattern, Point},
+    life::{Pattern, Point, Rect},
 };
 
-/// A larger picture might be so empty that we would refuse to read it.
-pub const MAX_AREA: u64 = FREE_BYTES / 4;
+/// The area to write for these bounds. A larger one might be so empty that we would refuse to read it.
+pub fn area_for(bounds: Option<Rect>) -> Result<Rect> {
+    const LIMIT: u64 = FREE_BYTES / 4;
+    // Each line counts for more than its cells.
+    let area = raster(bounds, LIMIT)?;
+    raster(Some(Rect { width: area.width.max(8), ..area }), LIMIT).and(Ok(area))
+}
 
 pub fn is_row(line: &str) -> bool {
     line.bytes().all(|mark| b".Oo*".contains(&mark))
@@ -69,7 +74,7 @@ pub fn is_prose(line: &[u8]) -> bool {
 }
 
 pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
-    let area = raster(snapshot.bounds, MAX_AREA)?;
+    let area = area_for(snapshot.bounds)?;
     writeln!(out, "!{}", snapshot.note(area))?;
     let mut repeat =
         |mark: u8, count: i64| std::io::copy(&mut std::io::repeat(mark).take(count as u64), out);

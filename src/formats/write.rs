@@ -37,7 +37,7 @@ impl Format {
             Self::Pbm | Self::Png => {
                 raster(grid.size().map(Size::centred).or(bounds), MAX_PIXELS).map(drop)
             }
-            Self::Plaintext => raster(bounds, plaintext::MAX_AREA).map(drop),
+            Self::Plaintext => plaintext::area_for(bounds).map(drop),
             Self::Rle | Self::Life106 => Ok(()),
         }
     }
