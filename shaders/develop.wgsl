@@ -29,6 +29,9 @@ struct Memory {
     side: f32,
 }
 
+// Not a uniform: lavapipe 22.3 would specialise this kernel for its values, compiling it anew for
+// every frame and never freeing it.
+@group(0) @binding(0) var<storage, read> frame: Frame;
 @group(0) @binding(1) var<storage, read> bins: array<Bin>;
 @group(0) @binding(2) var<storage, read_write> exposure: Exposure;
 // Changed texels in each of ZONES x ZONES parts of the map, if METERED.

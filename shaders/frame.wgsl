@@ -49,5 +49,3 @@ struct Frame {
     opacity: f32,
     unused: f32,
 }
-
-@group(0) @binding(0) var<uniform> frame: Frame;

@@ -1,5 +1,6 @@
 // The third step of drawing: the light of restless cells, blurred, at a quarter of the map's size.
 
+@group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var colours: texture_2d<f32>;
 @group(0) @binding(2) var smoothly: sampler;
 @group(0) @binding(3) var glow: texture_storage_2d<rgba16float, write>;

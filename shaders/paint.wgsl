@@ -1,5 +1,6 @@
 // The last step of drawing: puts the map on the screen. Each entry point serves one range of zoom.
 
+@group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var colours: texture_2d<f32>;
 @group(0) @binding(2) var smoothly: sampler;
 @group(0) @binding(3) var glow: texture_2d<f32>;

@@ -151,7 +151,7 @@ impl Viewer {
                 self.pacer.set_paused(true);
             }
             Action::Reseed => {
-                self.apply(Action::Seed(Soup { seed: Soup::draw_seed(), ..self.soup() }))?
+                self.apply(Action::Seed(Soup { seed: Soup::draw_seed(), ..self.recipe }))?
             }
             Action::Seed(soup) => {
                 self.seed(Soup { size: grid.size().unwrap_or(soup.size), ..soup })?
@@ -161,17 +161,6 @@ impl Viewer {
             Action::Open(path) => self.open(&path)?,
         }
         Ok(())
-    }
-
-    /// The soup that the world began as, or one that would suit it.
-    pub fn soup(&self) -> Soup {
-        let Setup { rule, grid, .. } = self.world.start;
-        let suited = Soup::plain(
-            grid.size().unwrap_or(crate::life::Size::square(512)),
-            0,
-            rule.soup_density(),
-        );
-        self.world.start.soup().filter(|soup| soup.density > 0.0).unwrap_or(suited)
     }
 
     /// Whether there may be no room for a second grid of this size.
@@ -215,16 +204,23 @@ impl Viewer {
         } else {
             self.replace(World::new(&self.gpu, Setup::new(rule, grid, soup))?);
         }
+        self.recipe = soup;
         self.say(format!("Soup with seed {}", soup.seed));
         Ok(())
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if rule.family == self.world.engine.rule().family {
-            self.world.set_rule(rule)
+        let was = self.world.engine.rule();
+        if rule.family == was.family {
+            self.world.set_rule(rule)?;
         } else {
-            self.move_world(rule, self.world.engine.grid())
+            self.move_world(rule, self.world.engine.grid())?;
         }
+        self.recipe.density = rule.soup_density().unwrap_or(self.recipe.density);
+        if rule == Rule::IMMIGRATION && was != rule {
+            self.say("The cells are all orange so far: R makes a soup of both colours.");
+        }
+        Ok(())
     }
 
     fn move_world(&mut self, rule: Rule, grid: Grid) -> Result<()> {

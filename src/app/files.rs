@@ -18,6 +18,7 @@ impl Viewer {
             document.rule.unwrap_or(Rule::LIFE),
             document.grid.unwrap_or(Grid::Infinite),
         ))?;
+        self.replaceable = None;
         self.tell_of("Opened", path, document.warnings);
         Ok(())
     }
@@ -25,6 +26,12 @@ impl Viewer {
     pub fn save(&mut self, path: Option<PathBuf>) -> Result<()> {
         let path = path.unwrap_or_else(|| self.unused_name("rle"));
         let destination = Destination::new(&path)?;
+        if self.replaceable.replace(path.clone()).as_ref() != Some(&path) && path.exists() {
+            return Err(Error::File(format!(
+                "{} exists: save again to replace it.",
+                printable(&path.to_string_lossy())
+            )));
+        }
         let bounds = self.world.engine.census()?.bounds;
         let loss = self.with_snapshot(bounds, |snapshot| destination.save(snapshot))?;
         self.tell_of("Saved", &path, loss);

@@ -18,6 +18,7 @@ impl Overlay {
         context.set_theme(egui::Theme::Dark);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         context.all_styles_mut(|style| {
+            style.spacing.scroll = egui::style::ScrollStyle::solid();
             style.interaction.selectable_labels = false;
             style.spacing.item_spacing = egui::vec2(6.0, 6.0);
             style.visuals.window_fill = egui::Color32::from_rgba_unmultiplied(14, 16, 26, 240);

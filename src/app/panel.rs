@@ -1,22 +1,26 @@
 //! The panel that Tab shows. It only asks for actions.
 
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 use egui::{ComboBox, Context, Slider, TextEdit, Ui};
 
 use super::{Speed, actions::Action, viewer::Viewer};
 use crate::{
     error::Result,
-    life::{Edges, Event, Grid, NAMED_RULES, Rule, Soup, catalogue, metric},
+    life::{Edges, Event, Grid, NAMED_RULES, Rule, Size, Soup, catalogue, metric},
     render::Theme,
 };
 
 const WIDTH: f32 = 290.0;
 
+const MENU_HEIGHT: f32 = 380.0;
+
 /// What has been typed or chosen, but not yet applied. Each part is reset when the world's changes.
 #[derive(Default)]
 pub struct Panel {
     rule: Option<(Rule, String)>,
-    grid: Option<(Grid, String)>,
+    size: Option<(Size, String)>,
     soup: Option<(Soup, Soup)>,
     file: String,
 }
@@ -64,6 +68,12 @@ fn buttons<const N: usize>(ui: &mut Ui, requests: &mut Requests, buttons: [(&str
     });
 }
 
+/// A typed path, with `~` for the home folder.
+fn path_of(text: &str) -> PathBuf {
+    let in_home = text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| text.into())
+}
+
 fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(4.0);
     ui.label(egui::RichText::new(text).strong());
@@ -84,7 +94,7 @@ impl Panel {
                         if viewer.game.is_none() {
                             self.rule(ui, viewer.world.engine.rule(), requests);
                             self.grid(ui, viewer.world.engine.grid(), requests);
-                            self.soup(ui, viewer.soup(), requests);
+                            self.soup(ui, viewer.recipe, requests);
                         }
                         self.patterns(ui, viewer, requests);
                         graph(ui, viewer);
@@ -101,13 +111,21 @@ impl Panel {
             if field(ui, text, 100.0, "B3/S23") {
                 set(text.clone());
             }
+            if *text != rule.to_string() {
+                if ui.button("Apply").clicked() {
+                    set(text.clone());
+                }
+                return;
+            }
             let name = NAMED_RULES
                 .iter()
                 .find(|named| named.rule() == rule)
                 .map_or("by name", |named| named.name);
-            ComboBox::from_id_salt("rules").selected_text(name).truncate().height(420.0).show_ui(
-                ui,
-                |ui| {
+            ComboBox::from_id_salt("rules")
+                .selected_text(name)
+                .truncate()
+                .height(MENU_HEIGHT)
+                .show_ui(ui, |ui| {
                     for named in NAMED_RULES {
                         if ui
                             .selectable_label(named.name == name, named.name)
@@ -117,8 +135,7 @@ impl Panel {
                             set(named.name.into());
                         }
                     }
-                },
-            );
+                });
             if ui.button("Random").clicked() {
                 set(Rule::random(&mut fastrand::Rng::new()).to_string());
             }
@@ -145,9 +162,12 @@ impl Panel {
     fn grid(&mut self, ui: &mut Ui, grid: Grid, requests: &mut Requests) {
         heading(ui, "Grid");
         ui.horizontal(|ui| {
-            let size = draft(&mut self.grid, grid, || {
-                grid.size().unwrap_or(Soup::DEFAULT_SIZE).to_string()
-            });
+            // The plane has no size, so the last one waits for the way back.
+            let known = grid
+                .size()
+                .or(self.size.as_ref().map(|(size, _)| *size))
+                .unwrap_or(Soup::DEFAULT_SIZE);
+            let size = draft(&mut self.size, known, || known.to_string());
             let resized = field(ui, size, 100.0, "640x480") | ui.button("Resize").clicked();
             let bounded = if grid == Grid::Infinite { Edges::Wrap } else { grid.edges() };
             if let Some(edges) = menu(ui, "edges", grid.edges()).or(resized.then_some(bounded)) {
@@ -189,7 +209,7 @@ impl Panel {
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("catalogue")
                 .selected_text("Stamp a pattern")
-                .height(420.0)
+                .height(MENU_HEIGHT)
                 .show_ui(ui, |ui| {
                     for entry in catalogue::ENTRIES {
                         if ui
@@ -214,9 +234,7 @@ impl Panel {
         });
         ui.horizontal(|ui| {
             field(ui, &mut self.file, 100.0, "file name");
-            let path = Some(self.file.trim())
-                .filter(|name| !name.is_empty())
-                .map(std::path::PathBuf::from);
+            let path = Some(self.file.trim()).filter(|name| !name.is_empty()).map(path_of);
             ui.add_enabled_ui(path.is_some(), |ui| {
                 buttons(ui, requests, [("Open", Action::Open(path.clone().unwrap_or_default()))])
             });
@@ -272,6 +290,8 @@ fn graph(ui: &mut Ui, viewer: &Viewer) {
         .color(egui::Color32::from_rgb(255, 170, 80));
     egui_plot::Plot::new("population")
         .height(130.0)
+        .include_x(viewer.world.start.generation as f64)
+        .include_x(viewer.world.start.generation as f64 + 10.0)
         .include_y(0.0)
         .allow_drag(false)
         .allow_zoom(false)

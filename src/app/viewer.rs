@@ -1,6 +1,9 @@
 //! The state of the viewer, and what each frame does with it.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use super::{
     game::{Game, Phase},
@@ -13,7 +16,7 @@ use super::{
 use crate::{
     engine::{Engine, gpu::Gpu},
     error::{Error, Result},
-    life::{Lattice, Setup, Size, Start},
+    life::{Lattice, Setup, Size, Soup, Start},
     render::{Camera, Renderer, Shot, Theme, Zoom},
 };
 
@@ -82,6 +85,10 @@ pub struct Viewer {
     pub world: World,
     /// The world before it was last replaced, for undo.
     pub earlier: Option<World>,
+    /// What the next new soup is made from.
+    pub recipe: Soup,
+    /// The file that Save may replace, as it has written it or warned about it.
+    pub replaceable: Option<PathBuf>,
     pub renderer: Renderer,
     pub glide: Glide,
     pub pacer: Pacer,
@@ -104,6 +111,12 @@ impl Viewer {
         let camera = Camera::opening(screen, &setup, zoom, scale_factor);
         let mut viewer = Self {
             gpu: gpu.clone(),
+            recipe: setup.soup().unwrap_or(Soup::plain(
+                Size::square(512),
+                0,
+                setup.rule.soup_density().unwrap_or(0.5),
+            )),
+            replaceable: None,
             world: World::new(gpu, setup)?,
             earlier: None,
             renderer: Renderer::new(gpu, false),

@@ -133,6 +133,7 @@ impl Vitals {
             self.samples_per_point = 2 * self.samples_per_point.max(1);
         }
         if self.samples.is_multiple_of(self.samples_per_point.max(1)) {
+            self.graph.pop_if(|point| point[0] == generation as f64);
             self.graph.push([generation as f64, census.population as f64]);
         }
         self.samples += 1;

@@ -184,8 +184,10 @@ impl Session {
         if event == WindowEvent::RedrawRequested {
             return self.frame(event_loop);
         }
-        // Keys go to egui only while it has a text field open; it would take Tab and Space.
-        let typing = self.overlay.context().text_edit_focused();
+        // Keys go to egui only while it has a text field or a menu open; it would take Tab and Space.
+        let context = self.overlay.context();
+        let typing = context.text_edit_focused()
+            || self.viewer.shows_panel && egui::Popup::is_any_open(context);
         let is_press =
             matches!(&event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed());
         let taken = (typing || !is_press)
@@ -253,6 +255,7 @@ impl Session {
 
     fn apply(&mut self, event_loop: &ActiveEventLoop, action: Action) -> Result<()> {
         self.viewer.flush_stroke()?;
+        self.viewer.notice.take_if(|notice| notice.is_error);
         match action {
             Action::Quit => event_loop.exit(),
             Action::ToggleFullscreen => self.window.set_fullscreen(

@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             &Report { winner, ending, generation, populations: scores, size: arena },
         );
     }
-    let event_loop = match app::connect() {
+    let event_loop = match app::connect(app::Protocol::Any) {
         Ok(event_loop) => event_loop,
         Err(cause) if patterns.is_empty() => anyhow::bail!(
             "{cause} to set up on: name two patterns, as in `lifesoup duel acorn glider`"

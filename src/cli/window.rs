@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
-    let event_loop = match app::connect() {
+    let event_loop = match app::connect(app::Protocol::Any) {
         Ok(event_loop) => event_loop,
         Err(cause) => {
             tell(

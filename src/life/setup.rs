@@ -84,7 +84,7 @@ impl Setup {
         if rule.fills_the_void() && grid == Grid::Infinite {
             return Err(Error::Unsupported(format!(
                 "{rule} has B0, so it would fill the infinite plane in one step: \
-                 give a bounded grid with --size"
+                 give the grid a size and edges"
             )));
         }
         Ok(())

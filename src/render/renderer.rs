@@ -1,7 +1,5 @@
 //! The drawing passes and the textures that they keep from frame to frame.
 
-use std::collections::HashMap;
-
 use super::{
     Camera, Theme,
     frame::{Frame, Past},
@@ -40,7 +38,7 @@ pub struct Shot {
 }
 
 /// The fragment shaders in `shaders/paint.wgsl`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 enum Brush {
     Far,
     Middle,
@@ -116,7 +114,7 @@ pub struct Renderer {
     activity: wgpu::Buffer,
     metered: bool,
     sampler: wgpu::Sampler,
-    painters: HashMap<(Brush, wgpu::TextureFormat, bool), wgpu::RenderPipeline>,
+
     past: Option<Past>,
 }
 
@@ -130,7 +128,11 @@ impl Renderer {
             gatherer: Gatherer::new(gpu),
             canvas: Canvas::new(gpu, size),
             memories: [0, 1].map(|_| memory(gpu, size)),
-            frame: gpu.uniform::<Frame>("frame"),
+            frame: gpu.buffer(
+                "frame",
+                size_of::<Frame>() as u64,
+                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
+            ),
             exposure: gpu.storage("exposure", 12),
             activity: gpu.storage("activity", size_of::<Activity>() as u64),
             metered,
@@ -139,7 +141,7 @@ impl Renderer {
                 min_filter: linear,
                 ..Default::default()
             }),
-            painters: HashMap::new(),
+
             past: None,
         }
     }
@@ -191,7 +193,7 @@ impl Renderer {
     fn record_developing(&mut self, encoder: &mut wgpu::CommandEncoder, map: Map, glows: bool) {
         let Self { gpu, canvas, .. } = self;
         let develop = gpu.group(&[
-            Binding::Uniform(&self.frame),
+            Binding::Read(&self.frame),
             Binding::Read(&canvas.bins),
             Binding::Write(&self.exposure),
             Binding::Write(&self.activity),
@@ -241,12 +243,11 @@ impl Renderer {
         let group = gpu.group_for(wgpu::ShaderStages::FRAGMENT, &bindings);
         let (brush, format, blends) =
             (Brush::for_view(&shot.camera, map), target.texture().format(), shot.opacity < 1.0);
-        let painter = self
-            .painters
-            .entry((brush, format, blends))
-            .or_insert_with(|| painter(gpu, &group, brush, format, blends));
+        let painter = gpu.painters.get_or_make(format!("{brush:?} {format:?} {blends}"), || {
+            painter(gpu, &group, brush, format, blends)
+        });
         let mut pass = begin_painting(encoder, target);
-        pass.set_pipeline(painter);
+        pass.set_pipeline(&painter);
         pass.set_bind_group(0, &group.group, &[]);
         pass.draw(0..3, 0..1);
     }

@@ -144,7 +144,7 @@ impl Director {
 
     fn soup(&mut self, rule: &str, size: Size, symmetry: Symmetry, clouds: bool) -> Setup {
         let rule: Rule = rule.parse().expect("a test deals every kind of scene");
-        let density = rule.soup_density();
+        let density = rule.soup_density().unwrap_or(0.5);
         Setup::new(
             rule,
             Grid::Wrap(size),

@@ -9,14 +9,14 @@ use winit::{
     application::ApplicationHandler,
     dpi::{PhysicalPosition, PhysicalSize},
     event::{ElementState, StartCause, WindowEvent},
-    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow},
     window::{Fullscreen, Window, WindowId, WindowLevel},
 };
 
 use super::{Host, Settings, dismissal::Dismissal, show::Show};
 use crate::{
     app::{
-        hud,
+        Protocol, connect, hud,
         overlay::Overlay,
         screen::{self, Graphics, Losses, Screen},
     },
@@ -34,15 +34,9 @@ pub fn run(
     host: Option<Host>,
     adapter: AdapterChoice,
 ) -> Result<()> {
-    #[allow(unused_mut, reason = "only X11 has to be asked for")]
-    let mut builder = EventLoop::builder();
-    #[cfg(all(unix, not(target_os = "macos")))]
-    if host.is_some() {
-        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
-    }
-    let event_loop = builder
-        .build()
-        .map_err(|_| Error::Unsupported("there is no display to run a screensaver on".into()))?;
+    let protocol = if host.is_some() { Protocol::X11 } else { Protocol::Any };
+    let event_loop = connect(protocol)
+        .map_err(|cause| Error::Unsupported(format!("{cause} to run a screensaver on")))?;
     let now = Instant::now();
     let mut app = App {
         settings,

@@ -1,5 +1,10 @@
 //! Bind groups and compute pipelines without the boilerplate.
 
+use std::{
+    collections::VecDeque,
+    sync::{Mutex, PoisonError},
+};
+
 use super::{Gpu, source::Source};
 
 /// A resource, and how a shader uses it.
@@ -129,27 +134,45 @@ impl Gpu {
         entry_point: &str,
         groups: &[&Group],
     ) -> wgpu::ComputePipeline {
-        /// Enough for a few rules and layouts; the screensaver must not collect them for ever.
-        const REMEMBERED: usize = 128;
-        let key = format!("{entry_point}\n{}", source.text());
-        let kernels = || self.kernels.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        if let Some((_, kernel)) = kernels().iter().find(|(known, _)| *known == key) {
-            return kernel.clone();
+        self.kernels.get_or_make(format!("{entry_point}\n{}", source.text()), || {
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry_point),
+                layout: Some(&self.pipeline_layout(groups)),
+                module: &self.module(source),
+                entry_point: Some(entry_point),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            })
+        })
+    }
+}
+
+/// The pipelines that were compiled lately, newest first, with what they were made from.
+pub struct Recent<T>(Mutex<VecDeque<(String, T)>>);
+
+impl<T> Default for Recent<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Clone> Recent<T> {
+    /// Enough for all that the screensaver uses, but random rules must not pile up for ever.
+    const LENGTH: usize = 128;
+
+    pub fn get_or_make(&self, key: String, make: impl FnOnce() -> T) -> T {
+        // Not held while compiling, which would stall other threads.
+        let list = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = list().iter().find(|(known, _)| *known == key) {
+            return known.clone();
         }
-        let kernel = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(entry_point),
-            layout: Some(&self.pipeline_layout(groups)),
-            module: &self.module(source),
-            entry_point: Some(entry_point),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        });
-        let mut kernels = kernels();
-        kernels.truncate(REMEMBERED - 1);
-        kernels.push_front((key, kernel.clone()));
-        kernel
+        let made = make();
+        let mut list = list();
+        list.truncate(Self::LENGTH - 1);
+        list.push_front((key, made.clone()));
+        made
     }
 }

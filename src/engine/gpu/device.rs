@@ -6,7 +6,10 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use super::adapter::{self, AdapterChoice, Class};
+use super::{
+    adapter::{self, AdapterChoice, Class},
+    binding::Recent,
+};
 use crate::error::{Error, Result};
 
 /// One submit runs while the next is prepared; more would only delay the answer to a key.
@@ -21,8 +24,8 @@ pub struct Gpu {
     /// The first thing that went wrong. Nothing on the device can be trusted after it.
     fault: Arc<OnceLock<String>>,
     in_flight: Arc<Mutex<VecDeque<wgpu::SubmissionIndex>>>,
-    /// Compiled kernels with their sources, newest first.
-    pub(super) kernels: Arc<Mutex<VecDeque<(String, wgpu::ComputePipeline)>>>,
+    pub(super) kernels: Arc<Recent<wgpu::ComputePipeline>>,
+    pub painters: Arc<Recent<wgpu::RenderPipeline>>,
 }
 
 impl Gpu {
@@ -62,6 +65,7 @@ impl Gpu {
             fault,
             in_flight: Arc::default(),
             kernels: Arc::default(),
+            painters: Arc::default(),
         })
     }
 

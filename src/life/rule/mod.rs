@@ -150,9 +150,9 @@ impl Rule {
         rule
     }
 
-    /// The density at which a soup of this rule is worth watching.
-    pub(crate) fn soup_density(&self) -> f64 {
-        NAMED_RULES.iter().find(|named| named.rule() == *self).map_or(0.5, |named| named.density)
+    /// The density at which a soup of this rule is worth watching, if it is a named rule.
+    pub(crate) fn soup_density(&self) -> Option<f64> {
+        NAMED_RULES.iter().find(|named| named.rule() == *self).map(|named| named.density)
     }
 }
 

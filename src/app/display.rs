@@ -1,0 +1,47 @@
+//! The connection to the desktop.
+
+use winit::event_loop::EventLoop;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Any,
+    /// Where there is a choice.
+    X11,
+}
+
+/// Connects, or says why there is no display.
+pub fn connect(protocol: Protocol) -> Result<EventLoop<()>, String> {
+    let mut builder = EventLoop::builder();
+    prepare(&mut builder, protocol)?;
+    builder.build().map_err(|error| {
+        // winit starts its messages with a place in its own source.
+        let error = error.to_string();
+        let cause = error.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
+        format!("there is no usable display ({})", cause.map_or(&*error, |(_, cause)| cause))
+    })
+}
+
+#[cfg(all(unix, not(target_os = "macos")))]
+fn prepare(
+    builder: &mut winit::event_loop::EventLoopBuilder<()>,
+    protocol: Protocol,
+) -> Result<(), String> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if protocol == Protocol::Any && (is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET")) {
+        return Ok(());
+    }
+    if !is_set("DISPLAY") {
+        return Err("there is no display".into());
+    }
+    // winit loads this at run time, and panics if it is missing.
+    if xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
+        return Err("there is no usable display (install libxkbcommon-x11-0)".into());
+    }
+    winit::platform::x11::EventLoopBuilderExtX11::with_x11(builder);
+    Ok(())
+}
+
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+fn prepare(_: &mut winit::event_loop::EventLoopBuilder<()>, _: Protocol) -> Result<(), String> {
+    Ok(())
+}
