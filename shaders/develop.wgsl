@@ -1,5 +1,8 @@
 // The second step of drawing: turns counts into colours. Trails, heat and age live here, in a
 // memory that is as large as the map and moves with it.
+//
+// What chooses between large parts of this kernel is a constant, never a uniform: lavapipe 22.3
+// would specialise it for the uniform's value, compiling it anew each frame and never freeing it.
 
 struct Bin {
     cells: u32,
@@ -29,9 +32,7 @@ struct Memory {
     side: f32,
 }
 
-// Not a uniform: lavapipe 22.3 would specialise this kernel for its values, compiling it anew for
-// every frame and never freeing it.
-@group(0) @binding(0) var<storage, read> frame: Frame;
+@group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> bins: array<Bin>;
 @group(0) @binding(2) var<storage, read_write> exposure: Exposure;
 // Changed texels in each of ZONES x ZONES parts of the map, if METERED.
@@ -87,7 +88,7 @@ fn expose(@builtin(local_invocation_index) thread: u32) {
 }
 
 fn tone_of(density: f32) -> f32 {
-    if frame.block_cells == 1.0 || density <= 0.0 {
+    if IS_CELL || density <= 0.0 {
         return max(density, 0.0);
     }
     let spread = max(exposure.deviation, 0.05 * exposure.mean);
@@ -134,7 +135,7 @@ fn lives_next(texel: vec2<u32>) -> bool {
     var neighbourhood = 0u;
     for (var i = 0u; i < 9u; i += 1u) {
         let bin = bin_at(min(texel + vec2(i % 3u, i / 3u) - 1u, frame.size - 1u));
-        neighbourhood |= u32(bin.cells != 0u && (bin.higher == 0u || frame.two_players != 0u)) << i;
+        neighbourhood |= u32(bin.cells != 0u && (bin.higher == 0u || TWO_PLAYERS)) << i;
     }
     return ((frame.rule[neighbourhood / 128u][neighbourhood / 32u % 4u] >> (neighbourhood % 32u)) & 1u) != 0u;
 }
@@ -146,8 +147,6 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let bin = bin_at(texel);
-    let is_cell = frame.block_cells == 1.0;
-    let ages = frame.states > 2u && frame.two_players == 0u;
     var tone = tone_of(density_of(bin));
     var memory = recall(texel);
 
@@ -165,7 +164,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 
     // A cell is hottest at birth. A block is as hot as it has been restless of late.
     let cooled = memory.heat * exp(-frame.moving_seconds / COOLING_SECONDS);
-    let warmed = select(mix(1.0, memory.heat, exp(-frame.moving_seconds / 0.12)), max(cooled, tone), is_cell);
+    let warmed = select(mix(1.0, memory.heat, exp(-frame.moving_seconds / 0.12)), max(cooled, tone), IS_CELL);
     memory.heat = select(cooled, warmed, changed);
     memory.age = select(min(memory.age + frame.generations, 2000.0), 0.0, changed);
     memory.trail = max(memory.trail * exp(-frame.moving_seconds / TRAIL_SECONDS), select(0.0, memory.shown, changed));
@@ -179,36 +178,36 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var strength = memory.shown;
     // Cells that have lasted a few generations have cooled a little already.
     var position = 1.0 - memory.heat * mix(1.0, 0.72, saturate(0.4 * memory.age + 0.3 * memory.trail));
-    if !is_cell {
+    if !IS_CELL {
         // From afar, only the densest of the restless places are white hot.
         position = 1.0 - memory.heat * (0.36 + 0.8 * memory.shown);
         strength = saturate(strength * (0.8 + 0.9 * memory.heat));
     }
-    if palette.colouring == 1u {
+    if BY_AGE {
         position = log2(1.0 + memory.age) / 10.0;
     }
-    if ages && is_cell {
+    if FADING && IS_CELL {
         let dying = select(0.0, f32(bin.higher) / f32(frame.states - 1u), bin.cells != 0u);
         position = select(select(0.12, 0.85, bin.cells == 0u), 0.3 + 0.7 * dying, dying > 0.0);
         strength *= select(1.0, mix(0.1, 0.75, pow(1.0 - dying, 3.0)), dying > 0.0);
     }
     var colour = ramp(position);
     var trail = mix(palette.trail[1].rgb, palette.trail[0].rgb, memory.trail * memory.trail);
-    if frame.two_players != 0u {
+    if TWO_PLAYERS {
         colour = mix(palette.players[0].rgb, palette.players[1].rgb, memory.side);
         trail = select(palette.background.rgb, colour * 0.10, palette.glow > 0.0);
         strength *= mix(0.55, 1.0, max(memory.heat, f32(palette.glow == 0.0)));
     }
-    if palette.colouring == 2u && is_cell {
+    if BY_FATE && IS_CELL {
         let lives = lives_next(texel);
-        let alive = bin.cells != 0u && (bin.higher == 0u || frame.two_players != 0u);
+        let alive = bin.cells != 0u && (bin.higher == 0u || TWO_PLAYERS);
         let on_grid = all(vec2<f32>(texel) >= frame.walls.xy) && all(vec2<f32>(texel) < frame.walls.zw);
         let born = lives && bin.cells == 0u && on_grid;
         colour = select(select(palette.trail[1].rgb, colour, lives || !alive), palette.trail[0].rgb, born);
         strength = select(f32(bin.cells), 1.0, born);
     }
-    let haze = select(memory.trail, 0.0, palette.colouring == 2u);
+    let haze = select(memory.trail, 0.0, BY_FATE);
     let behind = mix(palette.background.rgb, trail, haze);
-    let glow = memory.heat * max(strength, 0.35 * haze) * select(1.3 + 9.0 * exposure.loneliness, 1.0, is_cell);
+    let glow = memory.heat * max(strength, 0.35 * haze) * select(1.3 + 9.0 * exposure.loneliness, 1.0, IS_CELL);
     textureStore(colours, texel, vec4(mix(behind, colour, strength), glow));
 }

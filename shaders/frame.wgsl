@@ -10,7 +10,7 @@ struct Palette {
     // Added to the background for grid lines.
     grid: vec4<f32>,
     glow: f32,
-    // 0: by activity. 1: by age. 2: by what the rule does next.
+    // 0: by activity. 1: by age. 2: by what the rule does next. It reaches the kernel as constants.
     colouring: u32,
     // How much of a cell's corner is rounded off, and how wide the gap around it is.
     roundness: f32,

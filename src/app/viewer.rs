@@ -23,7 +23,7 @@ use crate::{
 /// How long a frame may spend on generations. A real GPU keeps 60 frames a second; a software one
 /// takes so long over the picture that it needs more, or it would do little else.
 const BUDGET: Duration = Duration::from_millis(11);
-const SOFTWARE_BUDGET: Duration = Duration::from_millis(40);
+const SOFTWARE_BUDGET: Duration = Duration::from_millis(45);
 
 /// After the last change, the picture takes this long to come to rest.
 const AFTERGLOW: Duration = Duration::from_millis(600);
@@ -199,9 +199,7 @@ impl Viewer {
             self.pacer.set_paused(true);
             self.report(Err(error))?;
         }
-        let World { engine, vitals, checkpoints, .. } = &mut self.world;
-        vitals.update(&self.gpu, engine, self.pacer.paused)?;
-        checkpoints.update(&self.gpu, engine, Instant::now())?;
+        let World { engine, vitals, .. } = &self.world;
         self.rates.count_frame(engine.generation() - before.generation);
 
         if self.following
@@ -216,6 +214,17 @@ impl Viewer {
             self.last_change = Instant::now();
         }
         Ok(())
+    }
+
+    /// Takes a census or a checkpoint if one is due. It comes after a frame, so as not to delay it.
+    pub fn take_stock(&mut self) -> Result<()> {
+        let World { engine, vitals, checkpoints, .. } = &mut self.world;
+        let was_current = vitals.is_current(engine);
+        vitals.update(&self.gpu, engine, self.pacer.paused)?;
+        if !was_current {
+            self.last_change = Instant::now();
+        }
+        checkpoints.update(&self.gpu, engine, Instant::now())
     }
 
     fn step(&mut self, seconds: f64) -> Result<()> {

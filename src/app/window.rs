@@ -324,6 +324,7 @@ impl Session {
             self.window.set_title(&title);
             self.title = title;
         }
+        self.viewer.take_stock()?;
         self.draw_within(if self.viewer.is_animating() || fades && presence > 0.0 {
             Duration::ZERO
         } else {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    life::{Pattern, Point},
+    life::{Pattern, Point, Rect, Size},
 };
 
 /// The most bytes of comments and spaces in a row.
@@ -30,24 +30,49 @@ pub fn read(mut input: impl BufRead, header: &mut Header) -> Result<Pattern> {
     }
 
     let mut builder = Builder::default();
-    for y in 0..i64::from(size.height) {
-        for x in (0..size.width).step_by(64) {
-            let count = (size.width - x).min(64);
-            let cells = if is_binary {
-                let mut bytes = [0; 8];
-                input.read_exact(&mut bytes[..count.div_ceil(8) as usize])?;
-                u64::from_be_bytes(bytes).reverse_bits() & u64::MAX >> (64 - count)
-            } else {
-                (0..count).try_fold(0, |cells, bit| {
-                    digit(&mut input, header).map(|digit| cells | digit << bit)
-                })?
-            };
-            builder.word(Point::new(x.into(), y), cells, 1)?;
+    if is_binary {
+        read_bits(&mut input, size, &mut builder)?;
+    } else {
+        for at in (Rect { x: 0, y: 0, ..size.centred() }).points() {
+            if digit(&mut input, header)? == 1 {
+                builder.run(at, 1, 1)?;
+            }
         }
     }
     // Reading on to the end makes gzip check its checksum.
     std::io::copy(&mut input.take(LONGEST_GAP), &mut std::io::sink())?;
     builder.finish()
+}
+
+/// Takes 64 rows at a time, so that each block of the pattern is filled in one go.
+fn read_bits(input: &mut impl Read, size: Size, builder: &mut Builder) -> Result<()> {
+    let row_bytes = size.width.div_ceil(8) as usize;
+    let mut band = Vec::new();
+    for top in (0..size.height).step_by(64) {
+        band.clear();
+        let wanted = row_bytes * (size.height - top).min(64) as usize;
+        if input.take(wanted as u64).read_to_end(&mut band)? < wanted {
+            return Err(cut_short());
+        }
+        for x in (0..size.width).step_by(64) {
+            let count = (size.width - x).min(64);
+            for (y, row) in (top..).zip(band.chunks(row_bytes)) {
+                let bytes = row[x as usize / 8..].iter().take(8).rev();
+                let cells =
+                    bytes.fold(0, |cells, byte| cells << 8 | u64::from(byte.reverse_bits()));
+                builder.word(
+                    Point::new(x.into(), y.into()),
+                    cells & u64::MAX >> (64 - count),
+                    1,
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn cut_short() -> Error {
+    Error::Invalid("the picture ends too early: is the file cut short?".into())
 }
 
 /// Skips spaces and comments, and returns the byte after them without taking it.
@@ -56,9 +81,7 @@ fn skip_gap(input: &mut impl BufRead, header: &mut Header) -> Result<u8> {
     loop {
         match input.fill_buf()?.first() {
             None => {
-                return Err(Error::Invalid(
-                    "the picture ends too early: is the file cut short?".into(),
-                ));
+                return Err(cut_short());
             }
             Some(b'#') => {
                 let mut comment = Vec::new();

@@ -5,6 +5,7 @@ use super::{
     frame::{Frame, Past},
     gather::{BIN_BYTES, Gatherer},
     map::{GLOW_STEP, Map},
+    theme::Colouring,
 };
 use crate::{
     engine::{
@@ -57,8 +58,13 @@ impl Brush {
     }
 }
 
-pub fn develop_source(metered: bool) -> Source {
+pub fn develop_source(frame: &Frame, metered: bool) -> Source {
     frame_source()
+        .flag("IS_CELL", frame.block_cells == 1.0)
+        .flag("TWO_PLAYERS", frame.two_players != 0)
+        .flag("FADING", frame.states > 2 && frame.two_players == 0)
+        .flag("BY_AGE", frame.palette.colouring == Colouring::Age as u32)
+        .flag("BY_FATE", frame.palette.colouring == Colouring::Fate as u32)
         .flag("METERED", metered)
         .number("ZONES", ZONES as u32)
         .code(shader_file!("develop"))
@@ -128,11 +134,7 @@ impl Renderer {
             gatherer: Gatherer::new(gpu),
             canvas: Canvas::new(gpu, size),
             memories: [0, 1].map(|_| memory(gpu, size)),
-            frame: gpu.buffer(
-                "frame",
-                size_of::<Frame>() as u64,
-                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
-            ),
+            frame: gpu.uniform::<Frame>("frame"),
             exposure: gpu.storage("exposure", 12),
             activity: gpu.storage("activity", size_of::<Activity>() as u64),
             metered,
@@ -169,7 +171,7 @@ impl Renderer {
             self.gatherer.run(&gpu, engine.atlas(), map, &self.canvas.bins)?;
         }
         let mut encoder = gpu.encoder();
-        self.record_developing(&mut encoder, map, frame.palette.glow > 0.0);
+        self.record_developing(&mut encoder, map, &frame);
         self.record_painting(&mut encoder, shot, map, target);
         gpu.submit(encoder)
     }
@@ -190,10 +192,10 @@ impl Renderer {
         Ok(())
     }
 
-    fn record_developing(&mut self, encoder: &mut wgpu::CommandEncoder, map: Map, glows: bool) {
+    fn record_developing(&mut self, encoder: &mut wgpu::CommandEncoder, map: Map, frame: &Frame) {
         let Self { gpu, canvas, .. } = self;
         let develop = gpu.group(&[
-            Binding::Read(&self.frame),
+            Binding::Uniform(&self.frame),
             Binding::Read(&canvas.bins),
             Binding::Write(&self.exposure),
             Binding::Write(&self.activity),
@@ -210,12 +212,12 @@ impl Renderer {
             pass.set_bind_group(0, &group.group, &[]);
             pass.dispatch_workgroups(x.div_ceil(8), y.div_ceil(8), 1);
         };
-        let source = develop_source(self.metered);
+        let source = develop_source(frame, self.metered);
         if map.level > 0 {
             run(&source, "expose", &develop, [1, 1]);
         }
         run(&source, "main", &develop, map.size);
-        if glows {
+        if frame.palette.glow > 0.0 {
             let glow = gpu.group(&[
                 Binding::Uniform(&self.frame),
                 Binding::Load(&canvas.colours),

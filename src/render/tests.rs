@@ -74,7 +74,7 @@ fn the_drawing_shaders_are_valid_and_agree_with_rust() {
         wgsl_layout(&gathering, "Sighting"),
         rust_layout!(Sighting: slot, block_x, block_y, first_width, first_height)
     );
-    let develop = develop_source(true);
+    let develop = develop_source(&bytemuck::Zeroable::zeroed(), true);
     assert_eq!(wgsl_layout(&develop, "Bin"), wgsl_layout(&gathering, "Bin"));
     assert_eq!(wgsl_layout(&develop, "Bin").0 as u64, gather::BIN_BYTES);
     assert_eq!(

@@ -23,7 +23,7 @@ pub enum Theme {
 
 /// What picks a live cell's colour from the ramp. The numbers are those in `shaders/frame.wgsl`.
 #[derive(Clone, Copy)]
-enum Colouring {
+pub enum Colouring {
     Activity = 0,
     Age = 1,
     Fate = 2,
