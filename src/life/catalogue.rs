@@ -21,7 +21,7 @@ pub enum Kind {
     },
     /// It travels, and leaves debris at a steady rate.
     Puffer,
-    /// It starts small, and ends up growing by the same amount each period.
+    /// It starts small, and its population ends up growing by the same amount each period.
     Growth {
         period: u64,
     },
@@ -138,7 +138,7 @@ pub const ENTRIES: &[Entry] = &[
          ...O....OOO......O
          ...O....O..O.....O
          ..O....O........O."),
-    entry("unbounded-growth", &[], Growth { period: 288 }, "Paul Callahan's 5x5 seed lays blocks for ever",
+    entry("unbounded-growth", &[], Growth { period: 144 }, "Paul Callahan's 5x5 seed lays blocks for ever",
         "OOO.O O.... ...OO .OO.O O.O.O"),
     entry("r-pentomino", &[], Methuselah { lifespan: 1103 }, "five cells that end as 116", ".OO OO. .O."),
     entry("acorn", &[], Methuselah { lifespan: 5206 }, "seven cells that end as 633", ".O..... ...O... OO..OOO"),
