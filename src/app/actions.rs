@@ -184,7 +184,7 @@ impl Viewer {
     }
 
     fn undo(&mut self) -> Result<()> {
-        self.game.as_ref().map(|game| game.turn()).transpose()?;
+        self.editing_player()?;
         if !self.world.undo()? {
             let earlier = self
                 .earlier
@@ -224,7 +224,9 @@ impl Viewer {
     }
 
     fn move_world(&mut self, rule: Rule, grid: Grid) -> Result<()> {
-        let bounds = self.world.engine.census()?.bounds;
+        // Only another grid can drop cells, and a census of a giant one takes long.
+        let same_grid = grid == self.world.engine.grid();
+        let bounds = if same_grid { None } else { self.world.engine.census()?.bounds };
         let moved = self.world.moved_to(&self.gpu, rule, grid)?;
         self.replace(moved);
         if bounds.is_some_and(|bounds| !grid.area().encloses(bounds)) {

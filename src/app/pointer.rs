@@ -106,7 +106,7 @@ impl Viewer {
                 self.pointer.tool = if self.game.is_some() { Tool::Pencil } else { Tool::Hand }
             }
             (MouseButton::Left, Tool::Stamp(stamp)) => {
-                let player = self.game.as_ref().map(|game| game.turn()).transpose()?;
+                let player = self.editing_player()?;
                 let place = |cell: Cell| Cell {
                     at: cell.at.moved(at.x, at.y),
                     state: player.map_or(cell.state, |player| player.state()),
@@ -145,7 +145,7 @@ impl Viewer {
         if self.glide.camera.zoom < 1.0 {
             return Err(Error::Invalid("Zoom in to draw: a pixel is several cells here.".into()));
         }
-        let player = self.game.as_ref().map(|game| game.turn()).transpose()?;
+        let player = self.editing_player()?;
         let is_live = match self.world.engine.grid().locate(at) {
             Some(cell) => self.world.engine.read(Rect::spanning(cell, cell))?.population() > 0,
             None => false,

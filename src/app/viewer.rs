@@ -16,7 +16,7 @@ use super::{
 use crate::{
     engine::{Engine, gpu::Gpu},
     error::{Error, Result},
-    life::{Lattice, Setup, Size, Soup, Start},
+    life::{Lattice, Setup, Size, Soup, Start, duel::Player},
     render::{Camera, Renderer, Shot, Theme, Zoom},
 };
 
@@ -164,6 +164,11 @@ impl Viewer {
         let text = format!("The GPU was lost and has been reopened; carrying on from {source}.");
         self.say(text.clone());
         Ok(text)
+    }
+
+    /// Whose cells an edit makes; nobody's outside a duel. Fails once the battle has begun.
+    pub fn editing_player(&self) -> Result<Option<Player>> {
+        self.game.as_ref().map(Game::turn).transpose()
     }
 
     pub fn say(&mut self, text: impl Into<String>) {

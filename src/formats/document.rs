@@ -114,6 +114,10 @@ impl Header {
         if self.is_history { state % 2 } else { state }
     }
 
+    pub fn ignore_prose_from(&mut self, line: u64) {
+        self.document.warnings.push(format!("the text from line {line} on was ignored"));
+    }
+
     pub fn finish(self, cells: Pattern) -> Result<Document> {
         let Point { x, y } = self.position.unwrap_or_default();
         let cells = cells.moved(x, y);

@@ -36,10 +36,7 @@ pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Resu
         } else if line.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) {
             builder.run(point(&line)?, 1, 1)?;
         } else if after_blank && plaintext::is_prose(line.as_bytes()) && !line.starts_with('#') {
-            header
-                .document
-                .warnings
-                .push(format!("the text from line {} on was ignored", lines.number));
+            header.ignore_prose_from(lines.number);
             break;
         } else if !line.is_empty() && !line.starts_with('#') {
             plaintext::read_row(line.as_bytes(), row, &mut builder)?;

@@ -49,10 +49,7 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             && !line.starts_with('#')
             && plaintext::is_prose(line.as_bytes())
         {
-            header
-                .document
-                .warnings
-                .push(format!("the text from line {} on was ignored", lines.number));
+            header.ignore_prose_from(lines.number);
             break;
         } else if !line.is_empty() && !line.starts_with(['#', '[']) {
             nodes.push(branch(&line, &nodes, header)?);

@@ -49,10 +49,7 @@ pub fn read(lines: &mut Lines, header: &mut Header, first_row: i64) -> Result<Pa
             continue;
         }
         if after_blank && is_prose(line) {
-            header
-                .document
-                .warnings
-                .push(format!("the text from line {} on was ignored", lines.number));
+            header.ignore_prose_from(lines.number);
             break;
         }
         after_blank = line.is_empty();

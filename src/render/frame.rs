@@ -34,6 +34,7 @@ pub struct Frame {
     pub states: u32,
     pub two_players: u32,
     pub opacity: f32,
+    /// WGSL rounds the struct up to 16 bytes.
     pub unused: f32,
 }
 
