@@ -48,6 +48,13 @@ fn a_seed_gives_the_same_soup_on_every_engine_and_in_every_release() {
     );
 }
 
+/// Golly gives this population.
+#[test]
+fn nothing_leaks_in_over_a_dead_edge() {
+    let soup = "run --size 1920x1080 --edges dead --seed 1 -g 1 --engine gpu --json";
+    assert_eq!(lifesoup(soup).json()["population"], 569_186);
+}
+
 #[test]
 fn a_drawn_seed_is_reported() {
     let first = lifesoup("run --size 64 -g 0 --json").json();

@@ -58,9 +58,10 @@ impl Axis {
     }
 
     /// How far back the cells of the previous tile must move to end where this tile's start.
+    /// Beyond a dead edge, that is a whole empty tile.
     pub fn gap_before(&self, tile: i64) -> u32 {
-        let gap = |before| self.span(before).end - self.span(tile).start;
-        self.neighbour(tile, -1).map_or(self.side as u32, gap)
+        let end = self.neighbour(tile, -1).map_or(self.side as u32, |before| self.span(before).end);
+        end - self.span(tile).start
     }
 
     /// How far on the cells of the next tile must move to start where this tile's end.
