@@ -1,7 +1,17 @@
 // Population, bounds and digest in 64 bits, which WGSL lacks: a Wide is (low, high).
-// `count` adds strips to partial results, and `total` merges those into one entry of the log.
+// `count` counts each tile that has changed since the last census. `total` merges the counts of
+// all tiles into a few tallies, which the CPU adds up.
 
 alias Wide = vec2<u32>;
+
+struct TileCount {
+    digest: Wide,
+    population: u32,
+    in_higher_states: u32,
+    // The leftmost column and the top row; the rightmost and the bottom one.
+    first: vec2<u32>,
+    last: vec2<u32>,
+}
 
 // All zero when empty.
 struct Tally {
@@ -14,8 +24,8 @@ struct Tally {
     bottom: Wide,
 }
 
-@group(1) @binding(0) var<storage, read_write> partials: array<Tally>;
-@group(1) @binding(1) var<storage, read_write> log: array<Tally>;
+@group(2) @binding(0) var<storage, read_write> counts: array<TileCount>;
+@group(2) @binding(1) var<storage, read_write> tallies: array<Tally>;
 
 fn add(a: Wide, b: Wide) -> Wide {
     let low = a.x + b.x;
@@ -48,14 +58,15 @@ fn merged(a: Tally, b: Tally) -> Tally {
     );
 }
 
-// The sum of `cell_hash` in `src/life/census.rs` over one row.
-fn row_digest(row: Row, cells: Texel, x: Wide, y: Wide) -> Wide {
+// The sum of `cell_hash` in `src/life/census.rs` over one part of a row.
+fn digest_of(cells: States, part: u32, x: Wide, y: Wide) -> Wide {
     var sum = Wide();
+    let occupied = occupied_in(cells);
     let row_hash = scramble(vec4(y.x ^ PHI));
-    for (var bits = cells.x | cells.y | cells.z | cells.w; bits != 0u; bits &= bits - 1u) {
+    for (var bits = occupied.x | occupied.y | occupied.z | occupied.w; bits != 0u; bits &= bits - 1u) {
         let bit = firstTrailingBit(bits);
-        let states = states_at_bit(row, bit);
-        let low = x.x + columns_at_bit(bit);
+        let states = states_at_bit(cells, bit);
+        let low = x.x + columns_at_bit(bit, part);
         let high = x.y + vec4<u32>(low < vec4(x.x));
         let a = low + row_hash;
         let b = y.x + scramble(a ^ (high * ROOT_2 + y.y * ROOT_3 + states * PHI));
@@ -68,72 +79,106 @@ fn row_digest(row: Row, cells: Texel, x: Wide, y: Wide) -> Wide {
 }
 
 // Far cheaper than the digest, and as good at telling two generations of one engine apart.
-fn row_fingerprint(row: Row, x: Wide, y: Wide) -> Wide {
-    var hash = scramble(vec4(x.x * PHI + y.x * ROOT_2) + vec4(0u, 1u, 2u, 3u));
-    for (var plane = 0u; plane < PLANES; plane++) {
-        hash = scramble(hash ^ row[plane]);
+fn fingerprint_of(cells: States, part: u32, x: Wide, y: Wide) -> Wide {
+    var hash = scramble(x.x * PHI + y.x * ROOT_2 + words_of(part));
+    @unroll for (var plane = 0u; plane < PLANES; plane++) {
+        hash = scramble(hash ^ cells[plane]);
     }
     return hash.xy + hash.zw;
 }
 
-@compute @workgroup_size(64)
-fn count(@builtin(global_invocation_id) id: vec3<u32>) {
-    let index = batch * BATCH + id.x;
-    let strip = strip_of(index % atlas.slots, index / atlas.slots, STRIP_HEIGHT);
-    let tile = tiles[strip.slot];
-    var population = 0u;
-    var in_higher_states = 0u;
-    var digest = Wide();
+const COUNTING_LANES = STACKS * PARTS;
+var<workgroup> lane_counts: array<TileCount, COUNTING_LANES>;
+
+const NOTHING = TileCount(Wide(), 0u, 0u, vec2(0xffffffffu), vec2(0u));
+
+fn sum_of(a: TileCount, b: TileCount) -> TileCount {
+    return TileCount(
+        add(a.digest, b.digest),
+        a.population + b.population,
+        a.in_higher_states + b.in_higher_states,
+        min(a.first, b.first),
+        max(a.last, b.last),
+    );
+}
+
+// A lane counts one part of one stack.
+@compute @workgroup_size(COUNTING_LANES)
+fn count(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let slot = item_of(group);
+    if !is_in_batch(slot) || statuses[slot] / ONE_QUIET_PASS > batch.steps {
+        return;
+    }
+    let tile = tiles[slot];
+    let part = lane / STACKS;
+    let first = lane % STACKS * STACK;
+    var found = NOTHING;
     var columns = Texel();
-    var top = TILE_HEIGHT;
-    var bottom = 0u;
-    for (var y = strip.first; y < strip.end; y += 1u) {
-        let row = row_at(rows_below(place_of(strip.slot), y));
-        let cells = occupied_in(row);
-        if is_empty(cells) {
+    for (var row = max(first, tile.top); row < min(first + STACK, tile.bottom); row++) {
+        let cells = load_states(address_of(slot, row), part);
+        let occupied = occupied_in(cells);
+        if is_empty(occupied) {
             continue;
         }
-        population += count_cells(cells);
-        in_higher_states += count_cells(higher_states_in(row));
-        columns |= cells;
-        top = min(top, y);
-        bottom = y;
+        found.population += count_cells(occupied);
+        found.in_higher_states += count_cells(higher_states_in(cells));
+        columns |= occupied;
+        found.first.y = min(found.first.y, row);
+        found.last.y = row;
         if TRUE_DIGEST {
-            digest = add(digest, row_digest(row, cells, offset(tile.x, 0u), offset(tile.y, y)));
+            found.digest = add(found.digest, digest_of(cells, part, offset(tile.x, 0u), offset(tile.y, row)));
         } else {
-            digest += row_fingerprint(row, offset(tile.x, 0u), offset(tile.y, y));
+            found.digest = add(found.digest, fingerprint_of(cells, part, offset(tile.x, 0u), offset(tile.y, row)));
         }
     }
-    if population > 0u {
-        let extent = extent_of(columns);
-        partials[id.x] = merged(partials[id.x], Tally(
-            Wide(population, 0u),
-            Wide(population - in_higher_states, 0u),
-            digest,
-            offset(tile.x, extent.x),
-            offset(tile.y, top),
-            offset(tile.x, extent.y),
-            offset(tile.y, bottom),
-        ));
+    if found.population > 0u {
+        let extent = extent_of(columns, part);
+        found.first.x = extent.x;
+        found.last.x = extent.y;
+    }
+    lane_counts[lane] = found;
+    workgroupBarrier();
+    if lane == 0u {
+        for (var other = 1u; other < COUNTING_LANES; other++) {
+            found = sum_of(found, lane_counts[other]);
+        }
+        counts[slot] = found;
     }
 }
 
-const THREADS = 32u;
-var<workgroup> subtotals: array<Tally, THREADS>;
+const TOTALLING_LANES = 32u;
+var<workgroup> lane_tallies: array<Tally, TOTALLING_LANES>;
 
-@compute @workgroup_size(THREADS)
-fn total(@builtin(local_invocation_index) thread: u32) {
-    var tally = Tally();
-    for (var index = thread; index < min(BATCH, atlas.slots * (TILE_HEIGHT / STRIP_HEIGHT)); index += THREADS) {
-        tally = merged(tally, partials[index]);
-        partials[index] = Tally();
+// `batch.steps` is the number of slots here, and each workgroup writes one tally.
+@compute @workgroup_size(TOTALLING_LANES)
+fn total(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = item_of(group);
+    if !is_in_batch(item) {
+        return;
     }
-    subtotals[thread] = tally;
-    workgroupBarrier();
-    if thread == 0u {
-        for (var other = 1u; other < THREADS; other += 1u) {
-            tally = merged(tally, subtotals[other]);
+    var tally = Tally();
+    for (var slot = 1u + item * TOTALLING_LANES + lane; slot < batch.steps; slot += batch.count * TOTALLING_LANES) {
+        let found = counts[slot];
+        let x = tiles[slot].x;
+        let y = tiles[slot].y;
+        if found.population > 0u && tiles[slot].bottom > 0u {
+            tally = merged(tally, Tally(
+                Wide(found.population, 0u),
+                Wide(found.population - found.in_higher_states, 0u),
+                found.digest,
+                offset(x, found.first.x),
+                offset(y, found.first.y),
+                offset(x, found.last.x),
+                offset(y, found.last.y),
+            ));
         }
-        log[batch] = tally;
+    }
+    lane_tallies[lane] = tally;
+    workgroupBarrier();
+    if lane == 0u {
+        for (var other = 1u; other < TOTALLING_LANES; other++) {
+            tally = merged(tally, lane_tallies[other]);
+        }
+        tallies[item] = tally;
     }
 }

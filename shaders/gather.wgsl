@@ -3,7 +3,7 @@
 // texels, so empty space costs nothing and no texel has to find its tile.
 
 // A tile in view. A torus may show one several times.
-struct Sighting {
+struct Instance {
     slot: u32,
     // The block under the tile's first cell, and how many columns and rows of the tile lie in it.
     block_x: i32,
@@ -14,9 +14,9 @@ struct Sighting {
 
 struct Gathering {
     size: vec2<u32>,
-    sightings: u32,
     // The base-2 logarithm of a block's side, capped far above a tile's.
     level: u32,
+    unused: u32,
 }
 
 struct Bin {
@@ -27,44 +27,47 @@ struct Bin {
     higher: atomic<u32>,
 }
 
-@group(1) @binding(0) var<uniform> gathering: Gathering;
-@group(1) @binding(1) var<storage, read> sightings: array<Sighting>;
-@group(1) @binding(2) var<storage, read_write> bins: array<Bin>;
+@group(2) @binding(0) var<uniform> gathering: Gathering;
+@group(2) @binding(1) var<storage, read> instances: array<Instance>;
+@group(2) @binding(2) var<storage, read_write> bins: array<Bin>;
 
-// An invocation takes STRIP_HEIGHT rows, ROWS at a time. No such group straddles two blocks.
-@compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let sighting = batch * BATCH + id.x;
-    if sighting >= gathering.sightings {
+// One strip more than the tile needs, since strips start at a block's border, not the tile's.
+const STRIP_HEIGHT = 8u;
+const STRIPS = TILE_HEIGHT / STRIP_HEIGHT + 1u;
+
+// A lane takes one part of a strip, ROWS rows at a time. No such group straddles two blocks.
+@compute @workgroup_size(STRIPS * PARTS)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = item_of(group);
+    if !is_in_batch(item) {
         return;
     }
-    let seen = sightings[sighting];
-    let place = place_of(seen.slot);
+    let seen = instances[item];
+    // llvmpipe also runs the loops of lanes past the workgroup, and they would not end for a part
+    // that does not exist.
+    let part = lane / STRIPS % PARTS;
     let side = 1u << gathering.level;
-    let start = i32(id.y * STRIP_HEIGHT) - i32((0u - seen.first_height) % ROWS);
+    let start = i32(lane % STRIPS * STRIP_HEIGHT) - i32((0u - seen.first_height) % ROWS);
 
     for (var y = start; y < min(start + i32(STRIP_HEIGHT), i32(TILE_HEIGHT)); y += i32(ROWS)) {
         let block_y = seen.block_y + ((y + i32(side - seen.first_height)) >> gathering.level);
         if u32(block_y) >= gathering.size.y {
             continue;
         }
-        var rows: array<Row, ROWS>;
+        var rows: array<States, ROWS>;
         var any = Texel();
         var parity = Texel();
-        for (var row = 0u; row < ROWS; row++) {
-            if u32(y + i32(row)) < TILE_HEIGHT {
-                rows[row] = row_at(rows_below(place, u32(y + i32(row))));
-            } else {
-                rows[row] = Row();
-            }
+        @unroll for (var row = 0u; row < ROWS; row++) {
+            let at = u32(y + i32(row));
+            rows[row] = masked(load_states(address_of(seen.slot, at), part), select(Texel(), ~Texel(), at < TILE_HEIGHT));
             any |= occupied_in(rows[row]);
             parity ^= occupied_in(rows[row]);
         }
 
         // Visits only the blocks that have cells.
         while !is_empty(any) {
-            let index = (extent_of(any).x + side - seen.first_width) >> gathering.level;
-            let mask = any & left_of(min(seen.first_width + index * side, TILE_WIDTH));
+            let index = (extent_of(any, part).x + side - seen.first_width) >> gathering.level;
+            let mask = any & left_of(min(seen.first_width + index * side, TILE_WIDTH), part);
             any &= ~mask;
             let block_x = u32(seen.block_x + i32(index));
             if block_x >= gathering.size.x {
@@ -73,7 +76,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             var cells = 0u;
             var weighted = 0u;
             var higher = 0u;
-            for (var row = 0u; row < ROWS; row++) {
+            @unroll for (var row = 0u; row < ROWS; row++) {
                 cells += count_cells(occupied_in(rows[row]) & mask);
                 weighted += cells;
                 higher += count_cells(higher_states_in(rows[row]) & mask);
@@ -86,7 +89,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             let columns = dot(parity & mask, vec4(PHI, ROOT_2, ROOT_3, 1u));
             atomicAdd(&bins[bin].cells, cells);
             if ROWS > 1u {
-                atomicAdd(&bins[bin].signature, scramble(vec4(columns + (weighted * 1024u + u32(y)) * PHI)).x);
+                atomicAdd(&bins[bin].signature, scramble(vec4(columns + ((weighted * PARTS + part) * 1024u + u32(y)) * PHI)).x);
             }
             if PLANES > 1u {
                 atomicAdd(&bins[bin].higher, higher);
@@ -95,9 +98,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-fn masked(row: Row, mask: Texel) -> Row {
-    var kept = row;
-    for (var plane = 0u; plane < PLANES; plane++) {
+fn masked(states: States, mask: Texel) -> States {
+    var kept = states;
+    @unroll for (var plane = 0u; plane < PLANES; plane++) {
         kept[plane] &= mask;
     }
     return kept;

@@ -14,8 +14,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let centre = 4.0 * vec2<f32>(id.xy) + 2.0;
     var light = vec3(0.0);
     // Each sample is the mean of four texels, so these cover 12x12 without a gap.
-    for (var row = 0u; row < TAPS; row++) {
-        for (var column = 0u; column < TAPS; column++) {
+    @unroll for (var row = 0u; row < TAPS; row++) {
+        @unroll for (var column = 0u; column < TAPS; column++) {
             const offset = 2.0 * vec2(f32(column), f32(row)) - f32(TAPS - 1u);
             const weight = exp(-dot(offset, offset) / 15.0) / 11.5;
             let at = clamp(centre + offset, vec2(0.5), vec2<f32>(frame.size) - 0.5);

@@ -13,8 +13,8 @@ struct SoupField {
     two_colours: u32,
 }
 
-@group(1) @binding(0) var<uniform> soup: SoupField;
-@group(1) @binding(1) var next: texture_storage_2d<rgba32uint, write>;
+@group(2) @binding(0) var<uniform> soup: SoupField;
+@group(2) @binding(1) var next: texture_storage_2d_array<rgba32uint, write>;
 
 fn folded(u: vec4<i32>, v: vec4<i32>) -> array<vec4<i32>, 2> {
     let a = abs(u);
@@ -69,17 +69,22 @@ fn threshold(u: vec4<u32>, v: vec4<u32>) -> vec4<u32> {
     return (soup.threshold >> 13u) * (swell * swell);
 }
 
-@compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let index = batch * BATCH + id.x;
-    let strip = strip_of(index % atlas.slots, index / atlas.slots, STRIP_HEIGHT);
-    let tile = tiles[strip.slot];
-    for (var row = strip.first; row < strip.end; row += 1u) {
+// A lane fills one part of one stack.
+@compute @workgroup_size(STACKS * PARTS)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let slot = item_of(group);
+    if !is_in_batch(slot) {
+        return;
+    }
+    let tile = tiles[slot];
+    let part = lane / STACKS;
+    let first = lane % STACKS * STACK;
+    for (var row = max(first, tile.top); row < min(first + STACK, tile.bottom); row++) {
         let y = i32(tile.y[0] + row);
         var alive = Texel();
         var second = Texel();
-        for (var bit = FIRST_BIT; bit < END_BIT; bit += 1u) {
-            let x = vec4<i32>(tile.x[0] + columns_at_bit(bit));
+        for (var bit = FIRST_BIT; bit < END_BIT; bit++) {
+            let x = vec4<i32>(tile.x[0] + columns_at_bit(bit, part));
             let position = folded(2 * x + soup.centring.x, vec4(2 * y + soup.centring.y));
             let u = vec4<u32>(position[0]);
             let v = vec4<u32>(position[1]);
@@ -91,10 +96,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             }
         }
         alive = select(Texel(), alive, y >= soup.first.y && y <= soup.last.y);
-        let place = rows_below(place_of(strip.slot), row);
-        for (var plane = 0u; plane < PLANES; plane++) {
+        let address = address_of(slot, row);
+        @unroll for (var plane = 0u; plane < PLANES; plane++) {
             let cells = select(select(Texel(), alive & second, plane == 1u), alive & ~second, plane == 0u);
-            textureStore(next, texel_at(place, plane), cells);
+            textureStore(next, texel_at(address, part, plane), address.z, cells);
         }
     }
 }

@@ -1,86 +1,264 @@
-// Advances the awake tiles by DEPTH generations.
+// A pass: advances each tile that is awake by up to HALO generations.
 //
-// An invocation walks down a strip and pushes ROWS rows at a time through DEPTH stages. Each stage
-// is one generation, and keeps its last two rows in registers for the next round. There is no
-// workgroup memory and no barrier. `advance`, the rule's circuit, is generated.
+// A workgroup keeps one tile and its halo in registers from the first generation to the last, so
+// memory is read and written once for all of them. Each lane holds ROWS whole rows:
+//
+//              +---------------------------+
+//     lane 0   |           halo            |     With each generation, one more cell at every
+//              |    +-----------------+    |     border of the block has lacked a neighbour and is
+//     lane 1   |    |                 |    |     wrong. After HALO generations the halo is used
+//       ...    |    |      tile       |    |     up, and the tile is still right.
+//     lane 30  |    |                 |    |
+//              |    +-----------------+    |     Whole rows need nothing from the side. Only the
+//     lane 31  |           halo            |     sums of a lane's first and last row leave it,
+//              +---------------------------+     through workgroup memory.
+//
+// The rule's circuit is generated: `sums_of` a row, and `advance`, which steps a pair of rows.
 
-alias Pair = array<Row, 2>;
+const LANES = (TILE_HEIGHT + 2u * HALO) / ROWS;
 
-@group(1) @binding(0) var<storage, read> schedule: Schedule;
-@group(1) @binding(1) var next: texture_storage_2d<rgba32uint, write>;
+// A tile that changes on all four sides will hardly stop at once, so it is not compared for so
+// many passes. That keeps the cost of skipping away from a fresh soup.
+const LIVELY_PASSES = 7u;
 
-// The places of three tiles side by side, less `rows`.
-fn places_from(slot: u32, index: u32, rows: u32) -> vec3<u32> {
-    return vec3(
-        rows_below(place_of(tiles[slot].around[index]), rows),
-        rows_below(place_of(tiles[slot].around[index + 1u]), rows),
-        rows_below(place_of(tiles[slot].around[index + 2u]), rows),
-    );
+@group(2) @binding(0) var next: texture_storage_2d_array<rgba32uint, write>;
+@group(2) @binding(1) var<storage, read_write> next_statuses: array<u32>;
+
+// For the first and the last row: a texel for each signal and part, with the lanes side by side.
+var<workgroup> borders: array<Texel, 2u * SIGNALS * PARTS * LANES>;
+var<workgroup> changes: atomic<u32>;
+
+// The rows of this lane.
+var<private> rows: array<Row, ROWS>;
+
+// If nothing in a tile or its halo changed in the last pass, another of the same length would
+// change nothing in it. Then both textures hold its cells already.
+fn is_awake(slot: u32) -> bool {
+    var woken = batch.flags & ALL_AWAKE;
+    @unroll for (var i = 0u; i < 9u; i++) {
+        woken |= statuses[tiles[slot].around[i]] & (0x100u >> i);
+    }
+    return woken != 0u;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let index = batch * BATCH + id.x;
-    let strip = strip_of(schedule.slots[index % schedule.count], index / schedule.count, schedule.strip_height);
-    let tile = tiles[strip.slot];
-    let above = places_from(strip.slot, 0u, tile.north_gap);
-    let level = places_from(strip.slot, 3u, 0u);
-    let below = places_from(strip.slot, 6u, 0u - tile.south_gap);
-    // With whole components the four masks are one, which saves three registers.
-    let kept = select(between(tile.left, tile.right).xxxx, between(tile.left, tile.right), RAGGED);
+// Unless the grid is RAGGED, a whole stack comes from one tile. So its first row decides for all,
+// and the compiler can work out their addresses once.
+const ROWS_ALIKE = select(STACK, 1u, RAGGED);
 
-    // Beyond a dead edge, cells must stay dead in the generations that are never stored too.
-    let open_columns = select(~Texel(), ~left_of(tile.left), tile.around[3] == 0u)
-        & select(~Texel(), left_of(tile.right), tile.around[5] == 0u);
-    let open_top = i32(tile.top) - select(i32(DEPTH), 0, tile.around[1] == 0u);
-    let open_bottom = i32(tile.bottom) + select(i32(DEPTH), 0, tile.around[7] == 0u);
+fn deciding_row(first: i32, row: u32) -> i32 {
+    return first + i32(row - row % ROWS_ALIKE);
+}
 
-    var carried: array<Pair, DEPTH>;
-    let end = select(i32(strip.end + DEPTH), -i32(DEPTH), strip.first >= strip.end);
-    for (var y = i32(strip.first) - i32(DEPTH); y < end; y += i32(ROWS)) {
-        var rows: array<Row, ROWS + 2u>;
-        for (var row = 0u; row < ROWS; row++) {
-            let at = y + i32(row);
-            let three = select(select(level, below, at >= i32(tile.bottom)), above, at < i32(tile.top));
-            for (var plane = 0u; plane < PLANES; plane++) {
-                let to_west = textureLoad(current, texel_at(rows_below(three.x, u32(at)), plane), 0);
-                let own = textureLoad(current, texel_at(rows_below(three.y, u32(at)), plane), 0);
-                let to_east = textureLoad(current, texel_at(rows_below(three.z, u32(at)), plane), 0);
-                rows[row + 2u][plane] = own | moved_west(to_west, tile.west_gap, RAGGED) | moved_east(to_east, tile.east_gap, RAGGED);
+fn rows_further(row: u32) -> vec3<u32> {
+    return vec3(0u, row % ROWS_ALIKE, 0u);
+}
+
+fn load_rows(slot: u32, tile: Tile, first: i32) {
+    @unroll for (var row = 0u; row < ROWS; row++) {
+        let y = deciding_row(first, row);
+        let above = y < i32(tile.top);
+        let below = y >= i32(tile.bottom);
+        let leftmost = select(select(3u, 6u, below), 0u, above);
+        let source = u32(y) + select(select(0u, 0u - tile.south_gap, below), tile.north_gap, above);
+        var addresses: array<vec3<u32>, 3>;
+        @unroll for (var side = 0u; side < 3u; side++) {
+            addresses[side] = address_of(tiles[slot].around[leftmost + side], source) + rows_further(row);
+        }
+        @unroll for (var plane = 0u; plane < PLANES; plane++) {
+            let from_west = moved_west(load_words(addresses[0], plane), tile.west_gap);
+            let from_east = moved_east(load_words(addresses[2], plane), tile.east_gap);
+            @unroll for (var part = 0u; part < PARTS; part++) {
+                rows[row][plane][part] = from_west[part] | load(addresses[1], part, plane) | from_east[part];
             }
         }
+    }
+}
 
-        // Each stage gives back rows that lie one higher than those it was given.
-        for (var stage = 0u; stage < DEPTH; stage++) {
-            var upper = carried[stage][0];
-            var lower = carried[stage][1];
-            for (var pair = 0u; pair < PAIRS; pair++) {
-                const first = 2u * pair + 2u;
-                let after = advance(upper, lower, rows[first], rows[first + 1u]);
-                upper = rows[first];
-                lower = rows[first + 1u];
-                rows[first] = after[0];
-                rows[first + 1u] = after[1];
+fn load_words(address: vec3<u32>, plane: u32) -> Words {
+    var words: Words;
+    @unroll for (var part = 0u; part < PARTS; part++) {
+        words[part] = load(address, part, plane);
+    }
+    return words;
+}
+
+fn post_border(end: u32, lane: u32, sums: Sums) {
+    @unroll for (var signal = 0u; signal < SIGNALS; signal++) {
+        @unroll for (var part = 0u; part < PARTS; part++) {
+            borders[((end * SIGNALS + signal) * PARTS + part) * LANES + lane] = sums[signal][part];
+        }
+    }
+}
+
+fn fetch_border(end: u32, lane: u32) -> Sums {
+    var sums: Sums;
+    @unroll for (var signal = 0u; signal < SIGNALS; signal++) {
+        @unroll for (var part = 0u; part < PARTS; part++) {
+            sums[signal][part] = borders[((end * SIGNALS + signal) * PARTS + part) * LANES + lane];
+        }
+    }
+    return sums;
+}
+
+// The outermost lanes take their own sums, which spoils only the halo.
+fn sums_above(lane: u32) -> Sums {
+    return fetch_border(1u, max(lane, 1u) - 1u);
+}
+
+// NVIDIA's compiler fuses the circuit whole only if these are fetched early. On AMD's chips, they
+// would then take up registers that cannot be spared.
+fn sums_below(lane: u32) -> Sums {
+    let sums = fetch_border(0u, min(lane + 1u, LANES - 1u));
+    workgroupBarrier();
+    return sums;
+}
+
+fn advance_rows(lane: u32) {
+    // Entry i + 1 is for row i.
+    var sums: array<Sums, ROWS + 2u>;
+    sums[1] = sums_of(rows[0]);
+    sums[ROWS] = sums_of(rows[ROWS - 1u]);
+    post_border(0u, lane, sums[1]);
+    post_border(1u, lane, sums[ROWS]);
+    workgroupBarrier();
+    sums[0] = sums_above(lane);
+    if FETCH_EARLY {
+        sums[ROWS + 1u] = sums_below(lane);
+    }
+
+    @unroll for (var pair = 0u; pair < PAIRS; pair++) {
+        const upper = 2u * pair;
+        if upper + 2u < ROWS {
+            sums[upper + 2u] = sums_of(rows[upper + 1u]);
+            sums[upper + 3u] = sums_of(rows[min(upper + 2u, ROWS - 1u)]);
+        } else if !FETCH_EARLY {
+            sums[ROWS + 1u] = sums_below(lane);
+        }
+        let after = advance(sums[upper], sums[upper + 1u], sums[upper + 2u], sums[upper + 3u], rows[upper], rows[upper + 1u]);
+        rows[upper] = after[0];
+        rows[upper + 1u] = after[1];
+    }
+}
+
+// Beyond a dead edge, cells must stay dead in the generations that are never stored too.
+fn clear_beyond_edges(tile: Tile, first: i32) {
+    @unroll for (var part = 0u; part < PARTS; part++) {
+        let open_columns = select(~Texel(), ~left_of(tile.left, part), tile.around[3] == 0u)
+            & select(~Texel(), left_of(tile.right, part), tile.around[5] == 0u);
+        @unroll for (var row = 0u; row < ROWS; row++) {
+            let y = deciding_row(first, row);
+            let closed = (y < i32(tile.top) & tile.around[1] == 0u) | (y >= i32(tile.bottom) & tile.around[7] == 0u);
+            @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                rows[row][plane][part] &= select(open_columns, Texel(), closed);
             }
-            carried[stage] = Pair(upper, lower);
-            if DEAD_EDGES {
-                for (var row = 0u; row < ROWS; row++) {
-                    let at = y + i32(row) - i32(stage + 1u);
-                    let open = select(Texel(), open_columns, at >= open_top && at < open_bottom);
-                    for (var plane = 0u; plane < PLANES; plane++) {
-                        rows[row + 2u][plane] &= open;
-                    }
+        }
+    }
+}
+
+// The columns of the tile that are in the grid. With whole words, one mask does for all of them.
+fn kept_columns(tile: Tile, part: u32) -> Texel {
+    return select(between(tile.left, tile.right, 0u).xxxx, between(tile.left, tile.right, part), RAGGED);
+}
+
+fn is_in_tile(tile: Tile, y: i32) -> bool {
+    return u32(y) - tile.top < tile.bottom - tile.top;
+}
+
+fn store_rows(slot: u32, tile: Tile, first: i32) {
+    @unroll for (var row = 0u; row < ROWS; row++) {
+        let y = deciding_row(first, row);
+        if is_in_tile(tile, y) {
+            let address = address_of(slot, u32(y)) + rows_further(row);
+            @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                @unroll for (var part = 0u; part < PARTS; part++) {
+                    textureStore(next, texel_at(address, part, plane), address.z, rows[row][plane][part] & kept_columns(tile, part));
                 }
             }
         }
+    }
+}
 
-        for (var row = 0u; row < ROWS; row++) {
-            let at = u32(y + i32(row) - i32(DEPTH));
-            if at - strip.first < strip.end - strip.first {
-                for (var plane = 0u; plane < PLANES; plane++) {
-                    textureStore(next, texel_at(rows_below(level.y, at), plane), rows[row + 2u][plane] & kept);
+// Compares this lane's rows with what they were before the pass, for the low bits of a status.
+fn changes_in_rows(slot: u32, tile: Tile, first: i32) -> u32 {
+    var changed: Words;
+    var seen = Texel();
+    @unroll for (var row = 0u; row < ROWS; row++) {
+        let y = deciding_row(first, row);
+        if is_in_tile(tile, y) {
+            let address = address_of(slot, u32(y)) + rows_further(row);
+            @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                @unroll for (var part = 0u; part < PARTS; part++) {
+                    let before = load(address, part, plane);
+                    changed[part] |= before ^ rows[row][plane][part];
+                    seen |= before;
                 }
             }
         }
+    }
+
+    // A bit each for the tile to the west, this one, and the one to the east.
+    var across = 0u;
+    @unroll for (var part = 0u; part < PARTS; part++) {
+        let inside = changed[part] & kept_columns(tile, part);
+        let near_west = left_of(min(tile.left + HALO, tile.right), part);
+        let near_east = ~left_of(max(tile.right, HALO) - HALO, part);
+        across |= select(1u, 0u, is_empty(inside & near_west)) | select(2u, 0u, is_empty(inside)) | select(4u, 0u, is_empty(inside & near_east));
+    }
+    let near_top = first < i32(tile.top + HALO);
+    let near_bottom = first + i32(ROWS + HALO) > i32(tile.bottom);
+    return select(0u, across, near_top) | (across << 3u) | select(0u, across << 6u, near_bottom)
+        | select(OCCUPIED, 0u, across == 0u & is_empty(seen));
+}
+
+fn status_after(status: u32, found: u32) -> u32 {
+    const FOUR_SIDES = 0xaau;
+    if (found & FOUR_SIDES) == FOUR_SIDES {
+        return WAKES_ALL | OCCUPIED | (LIVELY_PASSES * ONE_UNCHECKED_PASS);
+    }
+    let quiet_passes = min(status / ONE_QUIET_PASS + 1u, 0xffffu);
+    return found | select(0u, quiet_passes * ONE_QUIET_PASS, (found & WAKES_ALL) == 0u);
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = item_of(group);
+    if !is_in_batch(item) {
+        return;
+    }
+    let slot = slot_of(item);
+    let status = statuses[slot];
+    if !is_awake(slot) {
+        if lane == 0u {
+            next_statuses[slot] = status_after(status, status & OCCUPIED);
+        }
+        return;
+    }
+
+    let tile = tiles[slot];
+    let first = i32(lane * ROWS) - i32(HALO);
+    let at_an_edge = min(min(tile.around[1], tile.around[3]), min(tile.around[5], tile.around[7])) == 0u;
+    if lane == 0u {
+        atomicStore(&changes, 0u);
+    }
+    load_rows(slot, tile, first);
+    for (var left = batch.steps; left > 0u; left--) {
+        advance_rows(lane);
+        if DEAD_EDGES && at_an_edge {
+            clear_beyond_edges(tile, first);
+        }
+    }
+    store_rows(slot, tile, first);
+
+    let is_lively = (status & UNCHECKED_PASSES) != 0u && (batch.flags & ALL_AWAKE) == 0u;
+    if is_lively || (batch.flags & NO_SKIPPING) != 0u {
+        if lane == 0u {
+            next_statuses[slot] = max(status & UNCHECKED_PASSES, ONE_UNCHECKED_PASS) - ONE_UNCHECKED_PASS + (WAKES_ALL | OCCUPIED);
+        }
+        return;
+    }
+    atomicOr(&changes, changes_in_rows(slot, tile, first));
+    workgroupBarrier();
+    if lane == 0u {
+        next_statuses[slot] = status_after(status, atomicLoad(&changes));
     }
 }

@@ -21,6 +21,7 @@ mod cli;
 mod engine;
 mod error;
 mod formats;
+mod gpu;
 mod life;
 mod render;
 

@@ -123,7 +123,7 @@ fn bad_input_gets_one_clear_message() {
         ("run pulsar --size 5", 1, "does not fit"),
         ("run glider --rule B03/S23", 1, "B0"),
         ("run glider --rule /2/3 --engine cpu", 1, "two-state"),
-        ("run --size 1000000000 --engine gpu", 1, "holds up to"),
+        ("run --size 1000000000 --engine gpu", 1, "limits allow up to"),
         ("run --size 1000000000 --engine cpu", 1, "does not fit"),
         ("run --size 1000000000 --edges infinite --engine gpu", 1, "tiles"),
         ("run --size 100000 --engine reference", 1, "limit"),
@@ -167,12 +167,15 @@ fn the_lists_name_what_the_other_commands_accept() {
             .any(|line| line.starts_with("gosper-gun") && line.contains("period 30"))
     );
     assert!(lifesoup("rules").text().contains("Brian's Brain"));
-    assert!(lifesoup("adapters").text().contains("holds up to"));
+    assert!(lifesoup("adapters").text().contains("limits allow up to"));
     let name = &lifesoup("adapters --json").json()[0]["name"];
     assert_eq!(lifesoup("run xq4_153 --adapter 0 --json").json()["adapter"], *name);
     assert!(lifesoup("completions bash").text().contains("--until-settled"));
     assert!(lifesoup("man").text().contains("LIFESOUP RUN"));
     assert!(lifesoup("shader --rule B36/S23").text().contains("fn advance("));
+    let shader = |flags| lifesoup(&format!("shader {flags}")).text();
+    assert_eq!(shader("--kind discrete"), shader("--vendor nvidia"));
+    assert_ne!(shader("--vendor amd"), shader("--vendor nvidia"));
 }
 
 #[test]
@@ -188,6 +191,31 @@ fn bench_verifies_each_kernel_and_ignores_a_damaged_cache() {
         && row["size"] == 256
         && row["cells_per_second"].is_f64()));
     assert!(table["adapter"].is_string());
+}
+
+#[test]
+fn bench_fails_if_it_has_nothing_to_measure() {
+    for flags in ["--kernels naive --rule HighLife", "--kernels naive --sizes 8192"] {
+        assert!(lifesoup(&format!("bench {flags}")).failure(1).contains("nothing to measure"));
+    }
+    let too_large = lifesoup("bench --kernels tuned --sizes 1048576").failure(1);
+    assert!(too_large.contains("nothing could be measured"), "{too_large}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_adapter_that_cannot_compile_the_kernels_is_passed_over() {
+    let with_old_opengl = |arguments| {
+        let mut command = lifesoup(arguments);
+        command.env("MESA_GL_VERSION_OVERRIDE", "3.3").env("MESA_GLSL_VERSION_OVERRIDE", "330");
+        command.env("WGPU_BACKEND", "gl");
+        command
+    };
+    for arguments in ["run --engine gpu --size 64", "adapters"] {
+        let message = with_old_opengl(arguments).failure(1);
+        assert!(message.contains("cannot compile the kernels"), "{message}");
+    }
+    assert_eq!(with_old_opengl("run --size 3000 -g 1 --json").json()["engine"], "cpu");
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::vitals::Moment;
 use crate::{
-    engine::gpu::{Backup, Gpu, GpuEngine, PendingBackup},
+    engine::gpu::{Backup, GpuEngine, PendingBackup},
     error::{Error, Result},
+    gpu::Gpu,
     life::Setup,
 };
 
@@ -30,10 +31,11 @@ impl Checkpoints {
         self.pending.is_some()
     }
 
-    pub fn update(&mut self, gpu: &Gpu, engine: &GpuEngine, time: Instant) -> Result<()> {
+    pub fn update(&mut self, gpu: &Gpu, engine: &mut GpuEngine, time: Instant) -> Result<()> {
         if let Some((moment, pending)) = self.pending.take() {
-            if pending.has_arrived()? {
-                self.kept = Some((moment, pending.wait()?));
+            gpu.poll()?;
+            if pending.has_arrived() {
+                self.kept = Some((moment, pending.redeem()?));
             } else {
                 self.pending = Some((moment, pending));
             }
@@ -41,7 +43,7 @@ impl Checkpoints {
             self.last_attempt = time;
             let now = Moment::of(engine);
             if is_small(engine) && self.kept.as_ref().is_none_or(|(moment, _)| *moment != now) {
-                match engine.atlas().start_backup(gpu) {
+                match engine.start_backup() {
                     // The world matters more than its checkpoint.
                     Err(Error::TooLarge(_)) => {}
                     backup => self.pending = Some((now, backup?)),

@@ -72,7 +72,7 @@ impl Game {
     }
 
     pub fn begin_battle(&mut self, engine: &mut dyn Engine) -> Result<()> {
-        let (mut referee, census) = (Referee::new(self.limit), engine.census()?);
+        let (mut referee, census) = (Referee::new(self.limit), engine.quick_census()?);
         self.scores = census.scores();
         self.phase = referee.judge(&census).map_or(Phase::Battle(referee), Phase::Over);
         Ok(())
@@ -81,7 +81,7 @@ impl Game {
     /// One generation of the battle. The referee must see each.
     pub fn fight(&mut self, engine: &mut GpuEngine) -> Result<()> {
         let Phase::Battle(referee) = &mut self.phase else { return Ok(()) };
-        let census = engine.history(1)?[0];
+        let census = engine.samples(1, 1)?[0];
         self.scores = census.scores();
         if let Some(verdict) = referee.judge(&census) {
             self.phase = Phase::Over(verdict);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use winit::window::Window;
 
 use super::screen::Frame;
-use crate::{engine::gpu::Gpu, error::Result, render::begin_painting};
+use crate::{error::Result, gpu::Gpu, render::begin_painting};
 
 pub struct Overlay {
     pub input: egui_winit::State,

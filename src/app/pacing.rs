@@ -103,7 +103,7 @@ impl Pacer {
             self.debt = (self.debt + rate * seconds).min(1.0 + rate * LONGEST_DEBT);
         }
         let due = self.debt as u64;
-        // At speed, whole passes only: they are several times cheaper, and let settled tiles sleep.
+        // At speed, whole passes only: the picture then needs no stepping of its own.
         if rate >= 50.0 * depth as f64 { due / depth * depth } else { due }
     }
 

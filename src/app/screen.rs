@@ -11,8 +11,8 @@ use winit::{
 };
 
 use crate::{
-    engine::gpu::{AdapterChoice, Gpu, adapter},
     error::{Error, Result},
+    gpu::{AdapterChoice, Gpu, adapter},
     life::Size,
 };
 

@@ -14,8 +14,9 @@ use super::{
     world::World,
 };
 use crate::{
-    engine::{Engine, gpu::Gpu},
+    engine::Engine,
     error::{Error, Result},
+    gpu::Gpu,
     life::{Lattice, Setup, Size, Soup, Start, duel::Player},
     render::{Camera, Renderer, Shot, Theme, Zoom},
 };
@@ -119,7 +120,7 @@ impl Viewer {
             replaceable: None,
             world: World::new(gpu, setup)?,
             earlier: None,
-            renderer: Renderer::new(gpu, false),
+            renderer: Renderer::new(gpu, Default::default()),
             glide: Glide::new(camera),
             pacer: Pacer::new(
                 speed.unwrap_or(Speed::PerSecond(if is_small { 15.0 } else { 60.0 })),
@@ -160,7 +161,7 @@ impl Viewer {
             _ => self.world.recovered(gpu)?,
         };
         (self.gpu, self.world, self.earlier, self.renderer) =
-            (gpu.clone(), world, None, Renderer::new(gpu, false));
+            (gpu.clone(), world, None, Renderer::new(gpu, Default::default()));
         let text = format!("The GPU was lost and has been reopened; carrying on from {source}.");
         self.say(text.clone());
         Ok(text)
@@ -257,7 +258,7 @@ impl Viewer {
             speed: self.pacer.rate().min(1e9) as f32,
             opacity: 1.0,
         };
-        self.renderer.draw(&self.world.engine, &shot, target)
+        self.renderer.draw(&mut self.world.engine, &shot, target)
     }
 
     /// The window's title, which holds still while the world runs.

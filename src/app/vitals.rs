@@ -8,13 +8,17 @@ use std::{
 use crate::{
     engine::{
         Engine,
-        gpu::{Gpu, GpuEngine, PendingCensuses},
+        gpu::{GpuEngine, PendingCensus},
     },
     error::Result,
+    gpu::Gpu,
     life::Census,
 };
 
 const GRAPH_POINTS: usize = 600;
+
+/// Up to so many cells, an extra pass for each sample costs next to nothing.
+const SMALL_WORLD: u64 = 1 << 22;
 
 /// Ash is declared when the population takes no new value for so many generations and samples.
 const ASH_GENERATIONS: u64 = 2000;
@@ -60,8 +64,9 @@ pub struct Vitals {
     populations: HashSet<u64>,
     last_news: u64,
     samples_without_news: u32,
+    counted: Option<u64>,
     asked: Option<(Moment, Instant)>,
-    pending: Option<PendingCensuses>,
+    pending: Option<PendingCensus>,
 }
 
 impl Vitals {
@@ -81,24 +86,26 @@ impl Vitals {
 
     /// Collects the last sample if it has come, and asks for the next if it is time.
     pub fn update(&mut self, gpu: &Gpu, engine: &mut GpuEngine, paused: bool) -> Result<()> {
-        if let (Some(pending), Some((moment, _))) = (&self.pending, self.asked) {
-            if !pending.have_arrived()? {
-                return Ok(());
-            }
-            for census in self.pending.take().map_or(Ok(Vec::new()), PendingCensuses::wait)? {
-                self.record(moment.generation, census, engine.rule().fills_the_void());
+        gpu.poll()?;
+        if let Some(pending) = self.pending.take_if(|pending| pending.has_arrived()) {
+            let generation = pending.generation;
+            let census = pending.redeem()?;
+            // Between two passes, the same generation may be counted twice.
+            if self.counted.replace(generation) != Some(generation) {
+                self.record(generation, census, engine.rule().fills_the_void());
             }
         }
         // Counting takes a few hundredths of the time, however large the grid.
-
-        let interval = Duration::from_secs_f64(
-            (3.0 * engine.cells() as f64 / gpu.class().updates_per_submit() as f64).max(0.1),
-        );
-        if !self.is_current(engine)
+        let interval =
+            Duration::from_secs_f64((200.0 * engine.cells() as f64 / gpu.rate()).max(0.1));
+        if self.pending.is_none()
+            && !self.is_current(engine)
             && (paused || self.asked.is_none_or(|(_, time)| time.elapsed() >= interval))
         {
-            self.pending = Some(engine.start_quick_census()?);
-            self.asked = Some((Moment::of(engine), Instant::now()));
+            // A giant world is not made to catch up while it runs, as that would wake every tile.
+            let pending = engine.start_quick_census(paused || engine.cells() <= SMALL_WORLD)?;
+            let moment = Moment { generation: pending.generation, ..Moment::of(engine) };
+            (self.pending, self.asked) = (Some(pending), Some((moment, Instant::now())));
         }
         Ok(())
     }

@@ -24,8 +24,8 @@ use super::{
     viewer::{Opening, Viewer},
 };
 use crate::{
-    engine::gpu::AdapterChoice,
     error::{Error, Result},
+    gpu::AdapterChoice,
     life::Size,
 };
 

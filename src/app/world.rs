@@ -2,11 +2,9 @@
 
 use super::{checkpoint::Checkpoints, vitals::Vitals};
 use crate::{
-    engine::{
-        Engine,
-        gpu::{Gpu, GpuEngine},
-    },
+    engine::{Engine, gpu::GpuEngine},
     error::Result,
+    gpu::Gpu,
     life::{Cell, Family, Grid, Pattern, Rule, Setup, Soup},
 };
 
@@ -177,7 +175,7 @@ mod tests {
         for _ in 0..2 {
             world
                 .checkpoints
-                .update(&doomed, &world.engine, std::time::Instant::now() + INTERVAL)
+                .update(&doomed, &mut world.engine, std::time::Instant::now() + INTERVAL)
                 .unwrap();
             doomed.wait().unwrap();
         }

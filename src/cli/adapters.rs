@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
+use super::tell;
 use crate::{
-    engine::gpu::{Capacity, Class, Tuning, adapter},
-    life::{Rule, Size},
+    engine::gpu::LargestGrid,
+    gpu::{Class, Gpu, adapter},
+    life::Size,
 };
 
 #[derive(clap::Args)]
@@ -21,28 +23,33 @@ struct Entry {
     backend: String,
     kind: Class,
     driver: String,
+    /// By the adapter's limits. Its memory is not known.
     largest_grid: Size,
     /// The memory that the largest grid takes.
     bytes: u64,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
-    let describe = |(index, adapter): (usize, &wgpu::Adapter)| {
-        let info = adapter.get_info();
-        let layout = Tuning::for_adapter(&info).layout(&Rule::LIFE);
-        let largest_grid = Capacity::new(&adapter.limits(), layout).largest_square(layout);
-        Entry {
+    let mut entries = Vec::new();
+    for (index, adapter) in adapter::list(&adapter::headless_instance()).iter().enumerate() {
+        let gpu = match Gpu::on(adapter) {
+            Ok(gpu) => gpu,
+            Err(cause) => {
+                tell("note", format!("adapter {index} is passed over: {cause}"));
+                continue;
+            }
+        };
+        let (info, LargestGrid { size, bytes }) = (&gpu.info, LargestGrid::on(&gpu));
+        entries.push(Entry {
             index,
+            name: info.name.clone(),
             backend: info.backend.to_string(),
-            kind: Class::of(&info),
+            kind: gpu.class(),
             driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-            name: info.name,
-            largest_grid,
-            bytes: 32 * largest_grid.cells() / u64::from(layout.tile_width()),
-        }
-    };
-    let entries: Vec<_> =
-        adapter::list(&adapter::headless_instance()).iter().enumerate().map(describe).collect();
+            largest_grid: size,
+            bytes,
+        });
+    }
     if entries.is_empty() {
         return Err(adapter::no_adapter().into());
     }
@@ -54,7 +61,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         writeln!(out, "{index}: {name} ({backend}, {kind}, {driver})")?;
         writeln!(
             out,
-            "   holds up to {largest_grid}, given {:.1} GB of free memory",
+            "   its limits allow up to {largest_grid}, which takes {:.1} GB; its memory may allow less",
             bytes as f64 / 1e9
         )?;
     }

@@ -125,11 +125,11 @@ fn arena_for(patterns: &[Pattern]) -> Size {
 fn referee(setup: &Setup, args: &Args) -> anyhow::Result<Verdict> {
     let mut engine = Universe::open(setup, args.engine, &args.adapter.choice())?.engine;
     let mut referee = Referee::new(args.generations);
-    let mut censuses = vec![engine.census()?];
+    let mut censuses = vec![engine.quick_census()?];
     loop {
         if let Some(verdict) = censuses.iter().find_map(|census| referee.judge(census)) {
             return Ok(verdict);
         }
-        censuses = engine.history(64)?;
+        censuses = engine.samples(64, 1)?;
     }
 }

@@ -5,16 +5,14 @@ use std::path::PathBuf;
 use super::{Outcome, progress::Progress, run::step_to, tell, universe, view, wrong_usage};
 use crate::{
     app::{DEFAULT_WINDOW, Speed},
-    engine::{
-        Engine, generation_after,
-        gpu::{Gpu, GpuEngine},
-    },
+    engine::{Engine, generation_after, gpu::GpuEngine},
     error::Result,
     formats::{
         AtomicFile,
         film::{self, FilmFormat},
     },
-    render::{Camera, Picture, Renderer, Shot, Zoom},
+    gpu::Gpu,
+    render::{Camera, Picture, Renderer, RendererOptions, Shot, Zoom},
 };
 
 /// Frames that are drawn but not kept before the first, so that it has its trails.
@@ -71,7 +69,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
 
     let gpu = Gpu::open(&args.universe.adapter.choice())?;
     let screen = args.view.resolution.unwrap_or(DEFAULT_WINDOW);
-    let (picture, mut renderer) = (Picture::new(&gpu, screen)?, Renderer::new(&gpu, false));
+    let picture = Picture::new(&gpu, screen)?;
+    let mut renderer = Renderer::new(&gpu, RendererOptions { repeatable: true, metered: false });
     let mut engine = GpuEngine::new(&gpu, &setup)?;
     let lead_in = LEAD_IN.min((args.generations as f64 / per_frame) as u64);
     let generation_of = |frame: i64| {
@@ -103,9 +102,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         while !stopped && let Some(number) = numbers.next() {
             step_to(&mut engine, generation_of(number), &mut go_on)?;
             stopped = !go_on(engine.generation());
-            renderer.draw(&engine, &shot, &picture.view)?;
+            renderer.draw(&mut engine, &shot, &picture.view)?;
             if format == FilmFormat::Png && (stopped || numbers.is_empty()) {
-                renderer.draw(&engine, &still, &picture.view)?;
+                renderer.draw(&mut engine, &still, &picture.view)?;
             } else if !stopped && (format == FilmFormat::Png || number < 0) {
                 continue;
             }

@@ -5,7 +5,7 @@ use std::{ffi::OsString, io::Write};
 use super::{tell, universe::AdapterArg, wrong_usage};
 use crate::{
     app::screensaver::{self, Choices, Host},
-    engine::gpu::AdapterChoice,
+    gpu::AdapterChoice,
     life::Soup,
 };
 

@@ -3,15 +3,19 @@
 use std::io::Write;
 
 use crate::{
-    engine::gpu::{Class, Program, Tuning},
-    life::{Edges, Rule, Size},
+    engine::gpu::{Scale, Tuning, step_source},
+    gpu::{Class, Vendor},
+    life::{Edges, Rule, Setup, Size, Soup},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The kind of adapter whose defaults to use
-    #[arg(long, value_enum, default_value = "discrete")]
-    kind: Class,
+    /// The maker whose defaults to use
+    #[arg(long, value_enum, default_value = "nvidia")]
+    vendor: Vendor,
+    /// In place of --vendor: discrete is nvidia, and integrated is intel
+    #[arg(long, value_enum, conflicts_with = "vendor")]
+    kind: Option<Class>,
     /// The rule
     #[arg(long, default_value = "B3/S23")]
     rule: Rule,
@@ -24,8 +28,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> std::io::Result<()> {
-    let grid = args.edges.around(args.size);
-    let tuning = Tuning::default_for(args.kind).adapted(&args.rule, grid);
-    let program = Program::new(args.kind, tuning, tuning.layout(&args.rule), &args.rule, grid);
-    write!(out, "// {tuning}\n{}", program.step(program.depth).text())
+    let vendor = match args.kind {
+        Some(Class::Discrete) => Vendor::Nvidia,
+        Some(Class::Integrated) => Vendor::Intel,
+        Some(Class::Software) => Vendor::Software,
+        None => args.vendor,
+    };
+    let (rule, grid) = (args.rule, args.edges.around(args.size));
+    let scale = Scale::of(&Setup::new(rule, grid, Soup::plain(args.size, 0, 0.5)));
+    let tuning = Tuning::default_for(vendor, scale);
+    write!(out, "// {}\n{}", tuning.shape_for(&rule), step_source(tuning, rule, grid).text())
 }

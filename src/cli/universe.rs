@@ -7,9 +7,9 @@ use std::{
 
 use super::{tell, wrong_usage};
 use crate::{
-    engine::gpu::AdapterChoice,
     error::{Error, Result, printable, suggestion},
     formats::{self, Document, apgcode},
+    gpu::AdapterChoice,
     life::{Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, catalogue},
 };
 

@@ -15,7 +15,7 @@ pub use universe::{EngineKind, Universe};
 
 use crate::{
     error::{Error, Result},
-    life::{Census, Pattern, Rect},
+    life::{Census, Pattern, Rect, Setup},
 };
 
 /// The highest generation number. Nothing that starts in reach can leave the 64-bit plane by then.
@@ -35,6 +35,15 @@ pub trait Engine {
 
     fn census(&mut self) -> Result<Census>;
 
+    /// A census whose digest may be only a fingerprint. That is far cheaper, and tells apart the
+    /// generations of one engine, and of [`Self::another`] like it.
+    fn quick_census(&mut self) -> Result<Census> {
+        self.census()
+    }
+
+    /// An engine like this one, on the same device.
+    fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>>;
+
     /// The cells inside `area`.
     fn read(&mut self, area: Rect) -> Result<Pattern>;
 
@@ -46,9 +55,9 @@ pub trait Engine {
         self.finish()
     }
 
-    /// Steps one generation at a time, with a census after each.
-    fn history(&mut self, generations: u32) -> Result<Vec<Census>> {
-        (0..generations).map(|_| self.step(1).and_then(|()| self.census())).collect()
+    /// Steps `stride` generations `count` times, with a quick census after each.
+    fn samples(&mut self, count: usize, stride: u32) -> Result<Vec<Census>> {
+        (0..count).map(|_| self.step(stride.into()).and_then(|()| self.quick_census())).collect()
     }
 }
 

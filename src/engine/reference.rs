@@ -122,6 +122,10 @@ impl Engine for ReferenceEngine {
         Ok(Census::of(self.cells()))
     }
 
+    fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(Self::new(setup)?))
+    }
+
     fn read(&mut self, area: Rect) -> Result<Pattern> {
         Ok(Pattern::of(self.cells().filter(|cell| area.contains(cell.at))))
     }

@@ -72,7 +72,10 @@ impl Watch<'_> {
                 return Ok(false);
             }
             let batch = self.batch.min(target - self.engine.generation());
-            for census in self.engine.history(batch as u32)? {
+            for census in (0..batch)
+                .map(|_| self.engine.step(1).and_then(|()| self.engine.census()))
+                .collect::<Result<Vec<_>>>()?
+            {
                 self.chronicle.push(census);
             }
         }

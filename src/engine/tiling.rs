@@ -23,7 +23,6 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// The grid starts a multiple of `alignment` cells into its first tile.
     fn new(grid: Grid, cells: Range<i64>, side: u32, alignment: u32) -> Self {
         let (side, alignment) = (i64::from(side), i64::from(alignment));
         let slack = (cells.start - cells.end).rem_euclid(side);
@@ -70,6 +69,12 @@ impl Axis {
     }
 }
 
+/// A grid starts a multiple of so many cells into its first tile.
+pub struct Alignment {
+    pub columns: u32,
+    pub rows: u32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Tiling {
     pub grid: Grid,
@@ -78,12 +83,12 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    pub fn new(grid: Grid, width: u32, height: u32, column_alignment: u32) -> Self {
+    pub fn new(grid: Grid, width: u32, height: u32, alignment: Alignment) -> Self {
         let area = grid.area();
         Self {
             grid,
-            across: Axis::new(grid, area.columns(), width, column_alignment),
-            down: Axis::new(grid, area.rows(), height, 1),
+            across: Axis::new(grid, area.columns(), width, alignment.columns),
+            down: Axis::new(grid, area.rows(), height, alignment.rows),
         }
     }
 

@@ -1,11 +1,9 @@
 //! A running universe on the engine of one's choice.
 
-use super::{
-    CpuEngine, Engine, ReferenceEngine,
-    gpu::{AdapterChoice, Gpu, GpuEngine},
-};
+use super::{CpuEngine, Engine, ReferenceEngine, gpu::GpuEngine};
 use crate::{
     error::{Error, Result},
+    gpu::{AdapterChoice, Gpu},
     life::{Census, Grid, Pattern, Rect, Rule, Setup, Start},
 };
 

@@ -2,7 +2,7 @@
 //! Blocks are fixed to the plane, not to the screen, so a moving camera makes nothing shimmer.
 
 use super::{Camera, Position};
-use crate::life::{Point, Rect};
+use crate::{engine::gpu::Blocks, life::Point};
 
 /// The glow is made from squares of this many texels a side, which must stay fixed to the plane too.
 pub const GLOW_STEP: u32 = 4;
@@ -14,14 +14,8 @@ const MARGIN: i64 = 8;
 pub const MAX_TEXELS: u64 = 11_000_000;
 const MAX_SIDE: u32 = 8192;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Map {
-    /// A block's side is 2^level cells.
-    pub level: u32,
-    /// The top-left block.
-    pub origin: Point,
-    pub size: [u32; 2],
-}
+/// A texel for each block.
+pub type Map = Blocks;
 
 impl Map {
     pub fn under(camera: &Camera) -> Self {
@@ -45,12 +39,6 @@ impl Map {
 
     pub fn block_side(&self) -> f64 {
         (1u64 << self.level) as f64
-    }
-
-    /// The cells under the map.
-    pub fn area(&self) -> Rect {
-        let [width, height] = self.size.map(|side| i64::from(side) << self.level);
-        Rect { x: self.origin.x << self.level, y: self.origin.y << self.level, width, height }
     }
 
     /// Where a place on the plane lies on the map, in texels.

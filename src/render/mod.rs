@@ -1,12 +1,12 @@
 //! Draws a universe into any texture view, straight from the engine's textures.
 //!
-//! `gather` counts the cells under each texel of a map of the visible world, `develop` turns the
+//! The engine counts the cells under each texel of a map of the visible world, `develop` turns the
 //! counts into colours and remembers trails, `glow` blurs the light, and `paint` fills the screen.
 
 mod camera;
 mod frame;
-mod gather;
 mod map;
+mod passes;
 mod picture;
 mod renderer;
 #[cfg(test)]
@@ -15,5 +15,5 @@ mod theme;
 
 pub use camera::{Camera, Pixel, Position, Zoom};
 pub use picture::Picture;
-pub use renderer::{Activity, Renderer, Shot, ZONES, begin_painting};
+pub use renderer::{Activity, Renderer, RendererOptions, Shot, ZONES, begin_painting};
 pub use theme::Theme;

@@ -1,8 +1,8 @@
 //! A screen that is only a texture, for recordings and screenshots.
 
 use crate::{
-    engine::gpu::Gpu,
     error::{Error, Result},
+    gpu::Gpu,
     life::Size,
 };
 

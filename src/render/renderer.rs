@@ -3,21 +3,20 @@
 use super::{
     Camera, Theme,
     frame::{Frame, Past},
-    gather::{BIN_BYTES, Gatherer},
     map::{GLOW_STEP, Map},
-    theme::Colouring,
+    passes::{Brush, Developing, Kernel, Painter},
 };
 use crate::{
     engine::{
         Engine,
-        gpu::{
-            Gpu, GpuEngine, Readback,
-            binding::{Binding, Group},
-            source::{Source, shader_file},
-        },
+        gpu::{BIN_BYTES, Detail, Gatherer, GpuEngine},
     },
     error::Result,
+    gpu::{Binding, Gpu, Group, Ticket},
 };
+
+/// In blocks of this level and above, the phase of an oscillator cannot be seen.
+const PHASELESS_LEVEL: u32 = 3;
 
 /// Activity is measured in this many zones across the map, and as many down.
 pub const ZONES: usize = 8;
@@ -38,48 +37,12 @@ pub struct Shot {
     pub opacity: f32,
 }
 
-/// The fragment shaders in `shaders/paint.wgsl`.
-#[derive(Clone, Copy, Debug)]
-enum Brush {
-    Far,
-    Middle,
-    Near,
-    Honeycomb,
-}
-
-impl Brush {
-    fn for_view(camera: &Camera, map: Map) -> Self {
-        match camera.zoom {
-            _ if map.level > 0 => Self::Far,
-            zoom if camera.hexagonal && zoom >= 3.0 => Self::Honeycomb,
-            zoom if zoom > 5.0 => Self::Near,
-            _ => Self::Middle,
-        }
-    }
-}
-
-pub fn develop_source(frame: &Frame, metered: bool) -> Source {
-    frame_source()
-        .flag("IS_CELL", frame.block_cells == 1.0)
-        .flag("TWO_PLAYERS", frame.two_players != 0)
-        .flag("FADING", frame.states > 2 && frame.two_players == 0)
-        .flag("BY_AGE", frame.palette.colouring == Colouring::Age as u32)
-        .flag("BY_FATE", frame.palette.colouring == Colouring::Fate as u32)
-        .flag("METERED", metered)
-        .number("ZONES", ZONES as u32)
-        .code(shader_file!("develop"))
-}
-
-pub fn glow_source() -> Source {
-    frame_source().number("TAPS", 6).code(shader_file!("glow"))
-}
-
-pub fn paint_source() -> Source {
-    frame_source().code(shader_file!("paint"))
-}
-
-fn frame_source() -> Source {
-    Source::default().code(shader_file!("frame"))
+#[derive(Clone, Copy, Default)]
+pub struct RendererOptions {
+    /// Whether to measure [`Activity`].
+    pub metered: bool,
+    /// Whether the same frames must give the same pixels every time, however much that costs.
+    pub repeatable: bool,
 }
 
 /// What has a texel for each of the map's.
@@ -118,26 +81,25 @@ pub struct Renderer {
     frame: wgpu::Buffer,
     exposure: wgpu::Buffer,
     activity: wgpu::Buffer,
-    metered: bool,
+    options: RendererOptions,
     sampler: wgpu::Sampler,
 
     past: Option<Past>,
 }
 
 impl Renderer {
-    /// A `metered` renderer also measures [`Activity`].
-    pub fn new(gpu: &Gpu, metered: bool) -> Self {
+    pub fn new(gpu: &Gpu, options: RendererOptions) -> Self {
         let size = [GLOW_STEP; 2];
         let linear = wgpu::FilterMode::Linear;
         Self {
             gpu: gpu.clone(),
-            gatherer: Gatherer::new(gpu),
+            gatherer: Gatherer::default(),
             canvas: Canvas::new(gpu, size),
             memories: [0, 1].map(|_| memory(gpu, size)),
             frame: gpu.uniform::<Frame>("frame"),
             exposure: gpu.storage("exposure", 12),
             activity: gpu.storage("activity", size_of::<Activity>() as u64),
-            metered,
+            options,
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: linear,
                 min_filter: linear,
@@ -156,7 +118,7 @@ impl Renderer {
     /// `target` has the camera's size, and a format that is not sRGB.
     pub fn draw(
         &mut self,
-        engine: &GpuEngine,
+        engine: &mut GpuEngine,
         shot: &Shot,
         target: &wgpu::TextureView,
     ) -> Result<()> {
@@ -167,18 +129,20 @@ impl Renderer {
         gpu.write(&self.frame, &[frame]);
 
         let now = Past { map, generation: engine.generation(), edits: engine.edits() };
-        if self.past.replace(now) != Some(now) {
-            self.gatherer.run(&gpu, engine.atlas(), map, &self.canvas.bins)?;
-        }
         let mut encoder = gpu.encoder();
+        if self.past.replace(now) != Some(now) {
+            let is_exact = self.options.repeatable || map.level < PHASELESS_LEVEL;
+            let detail = if is_exact { Detail::Exact } else { Detail::SleepersStill };
+            self.gatherer.record(&mut encoder, engine, map, detail, &self.canvas.bins);
+        }
         self.record_developing(&mut encoder, map, &frame);
         self.record_painting(&mut encoder, shot, map, target);
         gpu.submit(encoder)
     }
 
     /// Starts reading the last frame's [`Activity`].
-    pub fn start_reading_activity(&self) -> Result<Readback> {
-        self.gpu.read_buffer::<Activity>(&self.activity, 1)
+    pub fn start_reading_activity(&self) -> Result<Ticket<Activity>> {
+        self.gpu.submit_slice(|slice| self.gpu.read_buffer(slice.encoder, &self.activity, 1))
     }
 
     fn make_room(&mut self, map: Map) -> Result<()> {
@@ -207,16 +171,16 @@ impl Renderer {
         encoder.clear_buffer(&self.activity, 0, None);
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        let mut run = |source: &Source, entry_point, group: &Group, [x, y]: [u32; 2]| {
-            pass.set_pipeline(&gpu.kernel(source, entry_point, &[group]));
+        let mut run = |kernel: Kernel, group: &Group, [x, y]: [u32; 2]| {
+            pass.set_pipeline(&gpu.pipeline(&kernel, &[group]));
             pass.set_bind_group(0, &group.group, &[]);
             pass.dispatch_workgroups(x.div_ceil(8), y.div_ceil(8), 1);
         };
-        let source = develop_source(frame, self.metered);
+        let developing = Developing::new(frame, self.options.metered);
         if map.level > 0 {
-            run(&source, "expose", &develop, [1, 1]);
+            run(Kernel::Expose(developing), &develop, [1, 1]);
         }
-        run(&source, "main", &develop, map.size);
+        run(Kernel::Develop(developing), &develop, map.size);
         if frame.palette.glow > 0.0 {
             let glow = gpu.group(&[
                 Binding::Uniform(&self.frame),
@@ -224,7 +188,7 @@ impl Renderer {
                 Binding::Sampler(&self.sampler),
                 Binding::Store(&canvas.glow),
             ]);
-            run(&glow_source(), "main", &glow, map.size.map(|side| side / GLOW_STEP));
+            run(Kernel::Glow, &glow, map.size.map(|side| side / GLOW_STEP));
         }
     }
 
@@ -243,13 +207,13 @@ impl Renderer {
             Binding::Load(&canvas.glow),
         ];
         let group = gpu.group_for(wgpu::ShaderStages::FRAGMENT, &bindings);
-        let (brush, format, blends) =
-            (Brush::for_view(&shot.camera, map), target.texture().format(), shot.opacity < 1.0);
-        let painter = gpu.painters.get_or_make(format!("{brush:?} {format:?} {blends}"), || {
-            painter(gpu, &group, brush, format, blends)
-        });
+        let painter = Painter {
+            brush: Brush::for_view(&shot.camera, map),
+            format: target.texture().format(),
+            blends: shot.opacity < 1.0,
+        };
         let mut pass = begin_painting(encoder, target);
-        pass.set_pipeline(&painter);
+        pass.set_pipeline(&gpu.pipeline(&painter, &[&group]));
         pass.set_bind_group(0, &group.group, &[]);
         pass.draw(0..3, 0..1);
     }
@@ -274,40 +238,4 @@ pub fn begin_painting<'a>(
 
 fn memory(gpu: &Gpu, size: [u32; 2]) -> wgpu::Texture {
     gpu.texture("memory", size, wgpu::TextureFormat::Rgba32Uint)
-}
-
-fn painter(
-    gpu: &Gpu,
-    group: &Group,
-    brush: Brush,
-    format: wgpu::TextureFormat,
-    blends: bool,
-) -> wgpu::RenderPipeline {
-    let module = gpu.module(&paint_source());
-    let blend = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("paint"),
-        layout: Some(&gpu.pipeline_layout(&[group])),
-        vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: Some(&format!("{brush:?}").to_lowercase()),
-            compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState {
-                format,
-                blend,
-                write_mask: wgpu::ColorWrites::ALL,
-            })],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
 }

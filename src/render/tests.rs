@@ -1,24 +1,19 @@
 //! Draws off screen, and checks the pixels.
 
-use std::mem::offset_of;
-
 use super::{
     frame::Frame,
-    gather::{self, Gathering, Sighting},
-    renderer::{develop_source, glow_source, paint_source},
+    passes::{Developing, Kernel, paint_source},
     theme::Palette,
     *,
 };
 use crate::{
     engine::{
         Engine,
-        gpu::{
-            GpuEngine,
-            tests::{rust_layout, validated, wgsl_layout},
-        },
+        gpu::{GpuEngine, tests::gather_source},
         tests::{SMALL, cells, gpu, life, named, on_gpu, size, soup},
     },
-    life::{Cell, Grid, Pattern, Point, Rule, Setup, Size},
+    gpu::tests::{rust_layout, validated, wgsl_layout},
+    life::{Cell, Grid, Pattern, Point, Setup, Size},
 };
 
 const SCREEN: Size = Size { width: 320, height: 240 };
@@ -34,13 +29,13 @@ impl Studio {
         let camera =
             Camera { centre: Position::of(centre), zoom, screen: SCREEN, hexagonal: false };
         Self {
-            renderer: Renderer::new(gpu(), false),
+            renderer: Renderer::new(gpu(), Default::default()),
             picture: Picture::new(gpu(), SCREEN).unwrap(),
             shot: Shot { camera, theme, seconds: 1.0 / 60.0, speed: 60.0, opacity: 1.0 },
         }
     }
 
-    fn draw(&mut self, engine: &GpuEngine) -> Vec<[u8; 3]> {
+    fn draw(&mut self, engine: &mut GpuEngine) -> Vec<[u8; 3]> {
         self.renderer.draw(engine, &self.shot, &self.picture.view).unwrap();
         self.picture.pixels().unwrap()
     }
@@ -63,20 +58,10 @@ fn brightness(pixels: &[[u8; 3]]) -> f64 {
 
 #[test]
 fn the_drawing_shaders_are_valid_and_agree_with_rust() {
-    let gathering = gather::source(SMALL.layout(&Rule::IMMIGRATION), 3);
-    validated(&glow_source());
+    validated(&Kernel::Glow.source());
     validated(&paint_source());
-    assert_eq!(
-        wgsl_layout(&gathering, "Gathering"),
-        rust_layout!(Gathering: size, sightings, level)
-    );
-    assert_eq!(
-        wgsl_layout(&gathering, "Sighting"),
-        rust_layout!(Sighting: slot, block_x, block_y, first_width, first_height)
-    );
-    let develop = develop_source(&bytemuck::Zeroable::zeroed(), true);
-    assert_eq!(wgsl_layout(&develop, "Bin"), wgsl_layout(&gathering, "Bin"));
-    assert_eq!(wgsl_layout(&develop, "Bin").0 as u64, gather::BIN_BYTES);
+    let develop = Kernel::Develop(Developing::new(&bytemuck::Zeroable::zeroed(), true)).source();
+    assert_eq!(wgsl_layout(&develop, "Bin"), wgsl_layout(&gather_source(), "Bin"));
     assert_eq!(
         wgsl_layout(&develop, "Palette"),
         rust_layout!(Palette: background, ramp, trail, players, grid, glow, colouring, roundness, gap)
@@ -104,7 +89,7 @@ fn the_pixels_are_the_cells() {
         let mut engine = on_gpu(setup, SMALL);
         engine.step(5).unwrap();
         let (mut studio, expected) = (Studio::new(Theme::Paper, centre, zoom), cells(&mut engine));
-        for (index, found) in studio.draw(&engine).into_iter().enumerate() {
+        for (index, found) in studio.draw(&mut engine).into_iter().enumerate() {
             let cell = setup.grid.locate(studio.shot.camera.cell_at(pixel(index))).unwrap();
             let wanted = if expected.state(cell) == 1 { 0 } else { 255 };
             assert!(found[0].abs_diff(wanted) < 32, "{found:?} for {cell:?} at zoom {zoom}");
@@ -117,7 +102,7 @@ fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
     let mut studio = Studio::new(Theme::Paper, Point::default(), 40.0);
     studio.shot.camera.hexagonal = true;
     let cell = Cell { at: Point::new(2, -1), state: 1 };
-    let pixels = studio.draw(&on_gpu(
+    let pixels = studio.draw(&mut on_gpu(
         &Setup::new("Hex Life".parse().unwrap(), Grid::Infinite, Pattern::of([cell])),
         SMALL,
     ));
@@ -127,31 +112,10 @@ fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
 }
 
 #[test]
-fn from_afar_every_cell_is_counted_in_its_block() {
-    let mut engine = on_gpu(&soup("345/2/4", Grid::Dead(size(701, 533)), 0.4), SMALL);
-    engine.step(9).unwrap();
-    let all = cells(&mut engine);
-    for level in [1, 2, 3, 5, 8, 30] {
-        let map = map::Map { level, origin: Point::new(-200, -200), size: [400, 400] };
-        let bins = gpu().storage("bins", 400 * 400 * gather::BIN_BYTES);
-        gather::Gatherer::new(gpu()).run(gpu(), engine.atlas(), map, &bins).unwrap();
-        let found: Vec<[u32; 3]> =
-            gpu().read_buffer::<[u32; 3]>(&bins, 400 * 400).unwrap().wait().unwrap();
-        let mut expected = vec![[0; 2]; 400 * 400];
-        for Cell { at, state } in all.cells() {
-            let bin =
-                &mut expected[(((at.y >> level) + 200) * 400 + (at.x >> level) + 200) as usize];
-            *bin = [bin[0] + 1, bin[1] + u32::from(state > 1)];
-        }
-        assert!(found.iter().map(|bin| [bin[0], bin[2]]).eq(expected), "level {level}");
-    }
-}
-
-#[test]
 fn a_lone_glider_stays_visible() {
-    let engine = on_gpu(&life(Grid::Infinite, named("glider")), SMALL);
+    let mut engine = on_gpu(&life(Grid::Infinite, named("glider")), SMALL);
     for zoom in [0.3, 0.01, 1e-9] {
-        let pixels = Studio::new(Theme::Trails, Point::default(), zoom).draw(&engine);
+        let pixels = Studio::new(Theme::Trails, Point::default(), zoom).draw(&mut engine);
         assert!(pixels.as_flattened().iter().any(|&channel| channel > 70), "zoom {zoom}");
     }
 }
@@ -164,7 +128,7 @@ fn neither_blinkers_nor_b0_flicker() {
         let (mut engine, mut studio) =
             (on_gpu(&setup, SMALL), Studio::new(Theme::Trails, Point::default(), 20.0));
         let frames: Vec<_> =
-            (0..30).map(|_| engine.step(1).map(|()| studio.draw(&engine)).unwrap()).collect();
+            (0..30).map(|_| engine.step(1).map(|()| studio.draw(&mut engine)).unwrap()).collect();
         let changes = frames[28]
             .as_flattened()
             .iter()
@@ -180,9 +144,9 @@ fn trails_stay_with_the_cells_when_the_camera_moves() {
         on_gpu(&life(Grid::Infinite, named("lwss")), SMALL),
         Studio::new(Theme::Trails, Point::default(), 4.0),
     );
-    (0..30).for_each(|_| engine.step(1).map(|()| drop(studio.draw(&engine))).unwrap());
+    (0..30).for_each(|_| engine.step(1).map(|()| drop(studio.draw(&mut engine))).unwrap());
     studio.shot.camera.drag([-61.0, 43.0]);
-    let pixels = studio.draw(&engine);
+    let pixels = studio.draw(&mut engine);
     let [behind, beside] =
         [Point::new(6, 2), Point::new(6, -20)].map(|cell| pixels[studio.index_of(cell)][0]);
     assert!(behind > beside + 25, "{behind} against {beside}");
@@ -191,7 +155,7 @@ fn trails_stay_with_the_cells_when_the_camera_moves() {
 #[test]
 fn the_changes_theme_marks_births_and_deaths() {
     let mut studio = Studio::new(Theme::Changes, Point::default(), 20.0);
-    let pixels = studio.draw(&on_gpu(&life(Grid::Infinite, named("blinker")), SMALL));
+    let pixels = studio.draw(&mut on_gpu(&life(Grid::Infinite, named("blinker")), SMALL));
     let colour = |x, y| pixels[studio.index_of(Point::new(x, y))];
     assert_eq!((colour(0, 0), colour(1, -1)), (colour(2, 0), colour(1, 1)));
     let kinds =

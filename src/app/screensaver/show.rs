@@ -9,13 +9,11 @@ use super::{
 };
 use crate::{
     app::pacing::{Pacer, Speed},
-    engine::{
-        Engine,
-        gpu::{Gpu, GpuEngine, Readback},
-    },
+    engine::{Engine, gpu::GpuEngine},
     error::{Error, Result},
+    gpu::{Gpu, Ticket},
     life::Size,
-    render::{Activity, Picture, Renderer, Shot, ZONES, begin_painting},
+    render::{Activity, Picture, Renderer, RendererOptions, Shot, ZONES, begin_painting},
 };
 
 const FADE_SECONDS: f64 = 2.5;
@@ -32,7 +30,7 @@ struct Act {
     pacer: Pacer,
     curtain: Curtain,
     activity: Activity,
-    reading: Option<Readback>,
+    reading: Option<Ticket<Activity>>,
 }
 
 impl Act {
@@ -40,7 +38,7 @@ impl Act {
     fn rehearse(gpu: &Gpu, scene: Scene, screen: Size) -> Result<Self> {
         let mut act = Self {
             engine: GpuEngine::new(gpu, &scene.setup)?,
-            renderer: Renderer::new(gpu, true),
+            renderer: Renderer::new(gpu, RendererOptions { metered: true, ..Default::default() }),
             roaming: Roaming::new(&scene, screen),
             pacer: Pacer::new(Speed::PerSecond(scene.speed), false),
             curtain: Curtain::default(),
@@ -73,7 +71,7 @@ impl Act {
         self.draw(seconds, opacity, target)?;
 
         match self.reading.take() {
-            Some(reading) if reading.has_arrived()? => self.activity = reading.wait()?[0],
+            Some(reading) if reading.has_arrived() => self.activity = reading.redeem()?[0],
             // A frame without a new generation shows no activity.
             None if self.engine.generation() > before => {
                 self.reading = Some(self.renderer.start_reading_activity()?)
@@ -98,7 +96,7 @@ impl Act {
             speed: speed as f32,
             opacity: opacity as f32,
         };
-        self.renderer.draw(&self.engine, &shot, target)
+        self.renderer.draw(&mut self.engine, &shot, target)
     }
 }
 

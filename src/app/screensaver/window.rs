@@ -20,8 +20,8 @@ use crate::{
         overlay::Overlay,
         screen::{self, Graphics, Losses, Screen},
     },
-    engine::gpu::AdapterChoice,
     error::{Error, Result},
+    gpu::AdapterChoice,
 };
 
 /// After a stop signal or a suspend, the show carries on as if this long had passed.

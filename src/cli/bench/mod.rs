@@ -6,21 +6,24 @@ mod tune;
 
 use std::io::Write;
 
+use anyhow::Context;
+
 use self::{
-    measure::{Rate, Trial},
-    table::{Kernel, Row, Table},
+    measure::{Rate, Trial, copy_bandwidth},
+    table::{Kernel, KernelShape, Row, Table},
 };
 use super::{tell, universe::AdapterArg};
 use crate::{
     engine::{
         CpuEngine, Engine,
         gpu::{
-            Capacity, Gpu, GpuEngine, Options, Tuning, adapter,
-            baseline::{Copier, NaiveEngine},
+            GpuEngine, LargestGrid, Options, Scale, Shapes, Tuning, baseline::NaiveEngine,
+            remember, remembered,
         },
     },
     error::{Error, Result},
-    life::{Grid, Rule, Size},
+    gpu::{Gpu, adapter},
+    life::Rule,
 };
 
 const SIDES: [u32; 4] = [1024, 4096, 16384, 65536];
@@ -37,12 +40,15 @@ const SETTLED_GENERATION: u64 = 30_000;
 /// The time that getting there may take; the soup is made smaller until it should be enough.
 const SETTLING_SECONDS: f64 = 15.0;
 
+/// A grid smaller than this may stay in a cache, where the memory's bandwidth is no limit.
+const LARGEST_CACHE_BYTES: f64 = 128e6;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
-    /// First find the fastest shape of the kernel on this adapter, and remember it
+    /// First find the fastest shapes of the kernel on this adapter, and remember it
     #[arg(long)]
     tune: bool,
     /// The rule to measure
@@ -59,33 +65,36 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
+    let plan = plan(args);
+    anyhow::ensure!(
+        !plan.is_empty(),
+        "there is nothing to measure: naive runs only Life, at sides up to {LARGEST_NAIVE_SIDE} that \
+         are multiples of 16; settled only Life; and cpu only two-state B/S rules. Choose other \
+         --kernels, --sizes or --rule"
+    );
     let gpu = Gpu::open(&args.adapter.choice())?;
     if args.tune {
-        let winner = tune::sweep(&gpu)?;
-        match winner.remember(&gpu.info) {
-            Ok(path) => {
-                tell("note", format!("the winner is {winner}; remembered in {}", path.display()))
-            }
-            Err(error) => {
-                anyhow::bail!("the winner is {winner}, but it cannot be remembered: {error}")
-            }
+        let winners = tune::search(&gpu)?;
+        for scale in Scale::ALL {
+            tell("winner", format!("{scale:?} grids: {}", winners.of(scale)).to_lowercase());
         }
+        let path = remember(&gpu.info, winners).context("the winners cannot be remembered")?;
+        tell("note", format!("remembered in {}", path.display()));
     }
-    let bench = Bench { args, tuning: Tuning::for_adapter(&gpu.info), gpu };
-    let copier = Copier::new(&bench.gpu)?;
+    let bench = Bench { args, shapes: remembered(&gpu.info), gpu };
+    let shape = Tuning::new(&bench.gpu, bench.shapes, Scale::Large).shape_for(&args.rule);
     let mut table = Table {
         adapter: adapter::describe(&bench.gpu.info),
         rule: args.rule.to_string(),
-        tuning: bench.tuning.adapted(&args.rule, Grid::Wrap(Size::square(1))),
-        copy_bytes_per_second: Rate::of(1, Copier::BYTES_MOVED as f64, |times| copier.copy(times))?
-            .median,
+        tuning: KernelShape::of(shape),
+        timestamps: bench.gpu.has_timestamps(),
+        copy_bytes_per_second: copy_bandwidth(&bench.gpu)?,
         rows: Vec::new(),
     };
-    drop(copier);
     if !args.json {
         table.print_heading(out)?;
     }
-    for (side, kernel) in bench.plan() {
+    for (side, kernel) in plan {
         let Some(side) = bench.affordable_side(kernel, side, &table) else { continue };
         match bench.measure(kernel, side, &table) {
             Ok(row) => table.rows.push(row),
@@ -99,6 +108,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
             table.print_last_row(out)?;
         }
     }
+    anyhow::ensure!(!table.rows.is_empty(), "nothing could be measured: give smaller --sizes");
     if args.json {
         super::print_json(out, &table)?;
     }
@@ -109,32 +119,33 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// The side and the kernel of each row.
+fn plan(args: &Args) -> Vec<(u32, Kernel)> {
+    let Args { rule, sizes, kernels, .. } = args;
+    let sides = if sizes.is_empty() { &SIDES[..] } else { sizes };
+    let dense = sides.iter().flat_map(|&side| {
+        [Kernel::Naive, Kernel::Packed, Kernel::Tuned, Kernel::Cpu].map(|kernel| (side, kernel))
+    });
+    let skipping = [Kernel::Skipping, Kernel::Settled]
+        .map(|kernel| (sizes.first().copied().unwrap_or(4096), kernel));
+    let applies = |&(side, kernel): &(u32, Kernel)| match kernel {
+        _ if !kernels.is_empty() && !kernels.contains(&kernel) => false,
+        Kernel::Naive => *rule == Rule::LIFE && side <= LARGEST_NAIVE_SIDE && side % 16 == 0,
+        // Seeding a larger soup on the CPU would take a good part of the minute.
+        Kernel::Cpu => CpuEngine::runs(rule) && (side <= 16384 || !sizes.is_empty()),
+        Kernel::Settled => *rule == Rule::LIFE,
+        _ => true,
+    };
+    dense.chain(skipping).filter(applies).collect()
+}
+
 struct Bench<'a> {
     args: &'a Args,
     gpu: Gpu,
-    tuning: Tuning,
+    shapes: Option<Shapes>,
 }
 
 impl Bench<'_> {
-    fn plan(&self) -> Vec<(u32, Kernel)> {
-        let Args { rule, sizes, kernels, .. } = self.args;
-        let sides = if sizes.is_empty() { &SIDES[..] } else { sizes };
-        let dense = sides.iter().flat_map(|&side| {
-            [Kernel::Naive, Kernel::Packed, Kernel::Tuned, Kernel::Cpu].map(|kernel| (side, kernel))
-        });
-        let skipping = [Kernel::Skipping, Kernel::Settled]
-            .map(|kernel| (sizes.first().copied().unwrap_or(4096), kernel));
-        let applies = |&(side, kernel): &(u32, Kernel)| match kernel {
-            _ if !kernels.is_empty() && !kernels.contains(&kernel) => false,
-            Kernel::Naive => *rule == Rule::LIFE && side <= LARGEST_NAIVE_SIDE && side % 16 == 0,
-            // Seeding a larger soup on the CPU would take a good part of the minute.
-            Kernel::Cpu => CpuEngine::runs(rule) && (side <= 16384 || !sizes.is_empty()),
-            Kernel::Settled => *rule == Rule::LIFE,
-            _ => true,
-        };
-        dense.chain(skipping).filter(applies).collect()
-    }
-
     /// The side to measure in place of `side`, judging by the rows so far.
     fn affordable_side(&self, kernel: Kernel, side: u32, table: &Table) -> Option<u32> {
         let like = if matches!(kernel, Kernel::Skipping | Kernel::Settled) {
@@ -158,43 +169,64 @@ impl Bench<'_> {
                 .map(|halvings| side >> halvings)
                 .find(|&side| seconds(side, SETTLED_GENERATION / 2) < SETTLING_SECONDS);
         }
-        let layout = self.tuning.layout(&self.args.rule);
-        let fits =
-            Capacity::new(&self.gpu.device.limits(), layout).holds(layout, Size::square(side));
+        let fits = side <= LargestGrid::on(&self.gpu).size.width;
         (fits && seconds(side, known.depth.into()) < LONGEST_PASS_SECONDS).then_some(side)
     }
 
     fn measure(&self, kernel: Kernel, side: u32, table: &Table) -> Result<Row> {
-        let trial = Trial::new(self.args.rule, side);
-        let tuning =
-            if kernel == Kernel::Packed { Tuning { depth: 1, ..self.tuning } } else { self.tuning };
-        let (mut engine, depth, bytes_per_update): (Box<dyn Engine>, _, _) = match kernel {
-            Kernel::Naive => (Box::new(NaiveEngine::new(&self.gpu, &trial.soup)?), 1, Some(8.0)),
-            Kernel::Cpu => (Box::new(CpuEngine::new(&trial.setup)?), 16, None),
-            _ => {
-                let skipping = matches!(kernel, Kernel::Skipping | Kernel::Settled);
-                let engine =
-                    GpuEngine::with_options(&self.gpu, &trial.setup, Options { tuning, skipping })?;
-                let (layout, depth) = (engine.atlas().layout, engine.depth());
-                let bytes = f64::from(32 * layout.planes) / f64::from(layout.tile_width() * depth);
-                (Box::new(engine), depth, (kernel != Kernel::Settled).then_some(bytes))
-            }
+        let (gpu, trial) = (&self.gpu, Trial::new(self.args.rule, side));
+        let row = |rate: Rate, depth, verified, bytes_per_update: Option<f64>| {
+            let bytes_per_pass = |bytes: &f64| bytes * f64::from(depth) * f64::from(side).powi(2);
+            let in_memory =
+                bytes_per_update.filter(|bytes| bytes_per_pass(bytes) > LARGEST_CACHE_BYTES);
+            Ok(Row {
+                kernel,
+                size: side,
+                cells_per_second: rate.median,
+                spread: rate.spread,
+                bandwidth_share: in_memory
+                    .map(|bytes| bytes * rate.median / table.copy_bytes_per_second),
+                verified,
+                depth,
+            })
         };
-        let mut verified = trial.warm_up_and_verify(&mut *engine, depth)?;
-        if kernel == Kernel::Settled {
-            engine.step(SETTLED_GENERATION - engine.generation())?;
-            verified &= trial.agrees_with_cpu_engine(&mut *engine)?;
+        if kernel == Kernel::Naive {
+            let mut engine = NaiveEngine::new(gpu, &trial.soup)?;
+            let verified = trial.warm_up_and_verify(&mut engine, 1)?;
+            return row(trial.naive_rate(gpu, &mut engine)?, 1, verified, Some(8.0));
         }
-        let rate = trial.rate(&mut *engine, depth)?;
-        Ok(Row {
-            kernel,
-            size: side,
-            cells_per_second: rate.median,
-            spread: rate.spread,
-            bandwidth_share: bytes_per_update
-                .map(|bytes| bytes * rate.median / table.copy_bytes_per_second),
-            verified,
-            depth,
-        })
+        if kernel == Kernel::Cpu {
+            let mut engine = CpuEngine::new(&trial.setup)?;
+            let verified = trial.warm_up_and_verify(&mut engine, CpuEngine::DEPTH)?;
+            return row(trial.rate_on_cpu(&mut engine)?, CpuEngine::DEPTH, verified, None);
+        }
+
+        let usual = Options::suiting(gpu, self.shapes, &trial.setup);
+        let options = match kernel {
+            // A deep halo would only be a burden to it.
+            Kernel::Packed => Options {
+                tuning: Tuning::new(gpu, None, Scale::Large),
+                skipping: false,
+                longest_pass: 1,
+            },
+            Kernel::Tuned => Options { skipping: false, ..usual },
+            _ => usual,
+        };
+        let mut engine = GpuEngine::with_options(gpu, &trial.setup, options)?;
+        let (depth, bytes) = (engine.depth(), Some(engine.bytes_per_update()));
+        let verified = trial.warm_up_and_verify(&mut engine, depth)?;
+        match kernel {
+            Kernel::Skipping => {
+                row(trial.rate_while_fresh(gpu, &mut engine)?, depth, verified, bytes)
+            }
+            Kernel::Settled => {
+                engine.step(SETTLED_GENERATION - engine.generation())?;
+                let verified = verified && trial.agrees_with_cpu_engine(&mut engine)?;
+                // The census has woken every tile.
+                engine.step(depth.into())?;
+                row(trial.rate_on_gpu(gpu, &mut engine)?, depth, verified, None)
+            }
+            _ => row(trial.rate_on_gpu(gpu, &mut engine)?, depth, verified, bytes),
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 
-use crate::{engine::gpu::Tuning, life::metric};
+use crate::{engine::gpu::Shape, life::metric};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -38,18 +38,41 @@ pub struct Row {
     pub size: u32,
     pub cells_per_second: f64,
     pub spread: f64,
-    /// The least memory traffic that the kernel needs, as a share of the copy bandwidth.
+    /// The least memory traffic that the kernel needs, as a share of the copy bandwidth. A grid
+    /// that may stay in a cache has none.
     pub bandwidth_share: Option<f64>,
     pub verified: bool,
     #[serde(skip)]
     pub depth: u32,
 }
 
+/// The kernel's shape for large grids, with every field that the JSON has ever had.
+#[derive(Serialize)]
+pub struct KernelShape {
+    #[serde(flatten)]
+    shape: Shape,
+    depth: u32,
+    tile_height: u32,
+    workgroup: u32,
+    /// For each tile.
+    invocations: u32,
+}
+
+impl KernelShape {
+    pub fn of(shape: Shape) -> Self {
+        let Shape { rows, lanes, halo, .. } = shape;
+        let tile_height = rows * lanes - 2 * halo;
+        Self { shape, depth: halo, tile_height, workgroup: lanes, invocations: lanes }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Table {
     pub adapter: String,
     pub rule: String,
-    pub tuning: Tuning,
+    pub tuning: KernelShape,
+    /// Whether the GPU has a clock of its own to time its work by.
+    pub timestamps: bool,
     pub copy_bytes_per_second: f64,
     pub rows: Vec<Row>,
 }
@@ -58,7 +81,7 @@ impl Table {
     pub fn print_heading(&self, out: &mut dyn Write) -> Result<()> {
         let Self { adapter, rule, tuning, .. } = self;
         writeln!(out, "{adapter}, copying {}B a second", metric(self.copy_bytes_per_second))?;
-        writeln!(out, "{rule} on a torus; tuned is {tuning}\n")?;
+        writeln!(out, "{rule} on a torus; on large grids, tuned is {}\n", tuning.shape)?;
         writeln!(out, "  size  kernel    updates/s  spread   vs naive  vs tuned  bandwidth  cells")
     }
 

@@ -1,61 +1,100 @@
-//! `bench --tune`: varies one parameter of the kernel at a time, and keeps what is faster.
+//! `bench --tune`: tries every shape of the kernel, and keeps one only if it beats the default on
+//! both a small and a large grid of its scale.
 
-use super::measure::Trial;
+use super::{LONGEST_PASS_SECONDS, measure::Trial};
 use crate::{
     cli::tell,
-    engine::gpu::{Class, Gpu, GpuEngine, Options, Tuning},
-    error::Result,
+    engine::gpu::{GpuEngine, Options, Scale, Shape, Shapes, Tuning},
+    error::{Error, Result},
+    gpu::{Gpu, Vendor},
     life::{Rule, metric},
 };
 
 /// A challenger must be this much faster, so that noise does not unseat a default.
-const MARGIN: f64 = 1.02;
+const MARGIN: f64 = 1.03;
 
-type Parameter = fn(&mut Tuning) -> &mut u32;
+/// So many of the fastest shapes get to challenge the default.
+const FINALISTS: usize = 3;
 
-pub fn sweep(gpu: &Gpu) -> Result<Tuning> {
-    // Large enough to leave the caches, small enough for a weak member of the class.
-    let side = match gpu.class() {
-        Class::Discrete => 32768,
-        Class::Integrated => 16384,
-        Class::Software => 4096,
-    };
-    let (large, small) = (Trial::new(Rule::LIFE, side), Trial::new(Rule::LIFE, side / 4));
-    let parameters: [(Parameter, &[u32], &Trial); 6] = [
-        (|tuning| &mut tuning.depth, &Tuning::DEPTHS[2..], &large),
-        (|tuning| &mut tuning.rows, &Tuning::ROWS, &large),
-        (|tuning| &mut tuning.workgroup, &Tuning::WORKGROUPS, &large),
-        (|tuning| &mut tuning.tile_height, &Tuning::TILE_HEIGHTS, &large),
-        // The best depth depends on the registers that the other choices have left.
-        (|tuning| &mut tuning.depth, &Tuning::DEPTHS[2..], &large),
-        // Strips matter only where whole tiles are too few.
-        (|tuning| &mut tuning.invocations, &Tuning::INVOCATIONS, &small),
-    ];
-    let mut best = Tuning::default_for(gpu.class());
-    for (parameter, values, trial) in parameters {
-        let (holder, mut best_rate) = (best, rate(gpu, trial, best)?);
-        for &value in values {
-            let mut challenger = holder;
-            *parameter(&mut challenger) = value;
-            let challenger_rate =
-                if challenger == holder { 0.0 } else { rate(gpu, trial, challenger)? };
-            if challenger_rate > MARGIN * best_rate {
-                (best, best_rate) = (challenger, challenger_rate);
-            }
+pub fn search(gpu: &Gpu) -> Result<Shapes> {
+    let mut shapes = Shapes::default_for(Vendor::of(&gpu.info));
+    for scale in Scale::ALL {
+        let default = Tuning::new(gpu, None, scale);
+        let mut rate = |shape, side| rate(gpu, Tuning { shape, ..default }, side);
+        let (smallest, mut largest) = match scale {
+            Scale::Small => (1024, 2048),
+            Scale::Medium => (4096, 8192),
+            Scale::Large => (16384, 65536),
+        };
+        let known = rate(default.shape, smallest)?;
+        let pass_seconds =
+            |side: u32| f64::from(side).powi(2) * f64::from(default.shape.halo) / known;
+        while largest > smallest
+            && (pass_seconds(largest) > LONGEST_PASS_SECONDS
+                || rate(default.shape, largest)? == 0.0)
+        {
+            largest /= 2;
         }
+        let others =
+            Shape::all().filter(|&shape| shape != default.shape && shape.fits(&gpu.limits));
+        shapes.set(scale, winner(default.shape, others, [smallest, largest], &mut rate)?);
     }
-    Ok(best)
+    Ok(shapes)
 }
 
-/// Zero if the cells are wrong.
-fn rate(gpu: &Gpu, trial: &Trial, tuning: Tuning) -> Result<f64> {
-    let mut engine =
-        GpuEngine::with_options(gpu, &trial.setup, Options { tuning, skipping: false })?;
-    if !trial.warm_up_and_verify(&mut engine, tuning.depth)? {
-        tell("warning", format!("wrong cells from {tuning}"));
+/// The fastest of `others` that beats `default` at both sides, else `default`.
+fn winner(
+    default: Shape,
+    others: impl Iterator<Item = Shape>,
+    sides: [u32; 2],
+    rate: &mut impl FnMut(Shape, u32) -> Result<f64>,
+) -> Result<Shape> {
+    let mut ranked =
+        others.map(|shape| Ok((rate(shape, sides[0])?, shape))).collect::<Result<Vec<_>>>()?;
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    'finalists: for (_, shape) in ranked.into_iter().take(FINALISTS) {
+        // Both are measured afresh and by turns: the fastest of many was probably lucky too.
+        for side in sides {
+            if rate(shape, side)? <= MARGIN * rate(default, side)? {
+                continue 'finalists;
+            }
+        }
+        return Ok(shape);
+    }
+    Ok(default)
+}
+
+/// Zero if the cells are wrong, or do not fit.
+fn rate(gpu: &Gpu, tuning: Tuning, side: u32) -> Result<f64> {
+    let (trial, shape) = (Trial::new(Rule::LIFE, side), tuning.shape);
+    let options = Options { skipping: false, ..Options::with(tuning) };
+    let mut engine = match GpuEngine::with_options(gpu, &trial.setup, options) {
+        Err(Error::TooLarge(_)) => return Ok(0.0),
+        engine => engine?,
+    };
+    if !trial.warm_up_and_verify(&mut engine, shape.halo)? {
+        tell("warning", format!("wrong cells from {shape}"));
         return Ok(0.0);
     }
-    let rate = trial.rate(&mut engine, tuning.depth)?.median;
-    tell("tuning", format!("{:>8} at {}: {tuning}", metric(rate), trial.soup.size));
+    let rate = trial.rate_on_gpu(gpu, &mut engine)?.median;
+    tell("tuning", format!("{:>8} at {side}: {shape}", metric(rate)));
     Ok(rate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_winner_is_never_slower_than_the_default_on_a_large_grid() {
+        let shapes: Vec<_> = Shape::all().take(4).collect();
+        let winner_given = |rates: [[f64; 2]; 4]| {
+            let mut rate = |shape, side: u32| {
+                Ok(rates[shapes.iter().position(|&known| known == shape).unwrap()][side as usize])
+            };
+            winner(shapes[0], shapes[1..].iter().copied(), [0, 1], &mut rate).unwrap()
+        };
+        assert_eq!(winner_given([[10., 20.], [15., 18.6], [12., 22.], [11., 25.]]), shapes[2]);
+        assert_eq!(winner_given([[10., 20.], [15., 18.6], [10.1, 30.], [9., 25.]]), shapes[0]);
+    }
 }

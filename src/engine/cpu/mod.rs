@@ -14,7 +14,10 @@ use self::{
     row::{HALO, Row, TILE_WIDTH},
     tile::{Pass, TILE_HEIGHT, Tile},
 };
-use super::{Engine, tiling::Tiling};
+use super::{
+    Engine,
+    tiling::{Alignment, Tiling},
+};
 use crate::{
     error::{Error, Result},
     life::{Cell, Census, Family, Lattice, Pattern, Point, Rect, Rule, Setup, Start, set_bits},
@@ -35,6 +38,9 @@ pub struct CpuEngine {
 }
 
 impl CpuEngine {
+    /// The generations in a whole pass.
+    pub const DEPTH: u32 = HALO;
+
     pub fn runs(rule: &Rule) -> bool {
         rule.family == Family::TwoState && rule.lattice == Lattice::Moore && rule.is_totalistic()
     }
@@ -46,7 +52,8 @@ impl CpuEngine {
                 setup.rule
             )));
         }
-        let tiling = Tiling::new(setup.grid, TILE_WIDTH, TILE_HEIGHT, 16);
+        let tiling =
+            Tiling::new(setup.grid, TILE_WIDTH, TILE_HEIGHT, Alignment { columns: 16, rows: 1 });
         if let Some(size) = setup.grid.size() {
             let all = tiling.tiles_under(size.centred());
             if (all.width * all.height) as u64 > MAX_TILES {
@@ -123,6 +130,18 @@ impl Engine for CpuEngine {
             Census::of(tile.cells(self.tiling.area_of(at).first()).map(|at| Cell { at, state: 1 }))
         });
         Ok(parts.reduce(Census::default, Census::merged))
+    }
+
+    fn quick_census(&mut self) -> Result<Census> {
+        let tiles: Vec<_> = self.tiles.iter().collect();
+        let parts = tiles.par_iter().with_min_len(FEW_TILES);
+        let parts =
+            parts.map(|&(&at, tile)| tile::quick_census(tile, self.tiling.area_of(at).first()));
+        Ok(parts.reduce(Census::default, Census::merged))
+    }
+
+    fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(Self::new(setup)?))
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {

@@ -87,6 +87,14 @@ impl Row {
         })
     }
 
+    /// The leftmost and the rightmost of those.
+    pub fn extent(self) -> Option<(u32, u32)> {
+        let words = (0..16).map(|index| (index, self.word(index))).filter(|&(_, word)| word != 0);
+        let left = words.clone().map(|(index, word)| 16 * word.trailing_zeros() + index).min()?;
+        let right = words.map(|(index, word)| 16 * word.ilog2() + index).max()?;
+        Some((left - HALO, right - HALO))
+    }
+
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         (self.even | self.odd).0.iter().fold(0, |any, word| any | word) == 0

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     engine::tiling::Tiling,
-    life::{Grid, Point},
+    life::{Census, Grid, Point, Rect},
 };
 
 /// With its halo, a tile takes 18 KB: it stays in the first-level cache for a whole pass.
@@ -72,6 +72,34 @@ impl Tile {
         self.span()
             .zip(&self.rows)
             .flat_map(move |(y, row)| row.columns().map(move |x| corner.moved(x.into(), y.into())))
+    }
+}
+
+/// A census of a tile whose top-left cell is `corner`, with a fingerprint in place of the digest.
+#[multiversion::multiversion(targets("x86_64+avx2+popcnt"))]
+pub fn quick_census(tile: &Tile, corner: Point) -> Census {
+    // Any odd number with its bits well mixed would do.
+    const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+    let stir = |hash: u64, word: u64| ((hash ^ word).wrapping_mul(MULTIPLIER)).rotate_left(29);
+    let first = corner.moved(0, tile.top.into());
+    let mut hashes = [stir(stir(1, first.x as u64), first.y as u64); 8];
+    let (mut population, mut columns) = (0, Row::default());
+    for row in &tile.rows {
+        columns = columns | *row;
+        for (hash, word) in hashes.iter_mut().zip(bytemuck::cast::<Row, [u64; 8]>(*row)) {
+            population += u64::from(word.count_ones());
+            *hash = stir(*hash, word);
+        }
+    }
+    let last = first.moved(0, tile.rows.len() as i64 - 1);
+    let bounds = |(left, right): (u32, u32)| {
+        Rect::spanning(first.moved(left.into(), 0), last.moved(right.into(), 0))
+    };
+    Census {
+        population,
+        in_state_one: population,
+        bounds: columns.extent().map(bounds),
+        digest: hashes.into_iter().fold(0, stir),
     }
 }
 

@@ -1,19 +1,15 @@
 //! What the benchmark measures the engine against: the usual shader, and a plain copy.
 
-use super::{
-    Gpu,
-    binding::{Binding, Group},
-    source::{Source, shader_file},
-};
+use super::kernel::Kernel;
 use crate::{
     engine::Engine,
-    error::Result,
-    life::{Cell, Census, Pattern, Rect, Rule, Soup},
+    error::{Error, Result},
+    gpu::{Binding, Class, Gpu, Group, Slice},
+    life::{Cell, Census, Pattern, Rect, Rule, Setup, Soup},
 };
 
-pub fn naive_source() -> Source {
-    Source::default().code(shader_file!("naive"))
-}
+/// A cell costs this shader about as much as so many cell updates cost the engine.
+const COST_OF_A_CELL: f64 = 256.0;
 
 /// Life on a torus with a cell a texel. The soup's sides must be multiples of 16.
 pub struct NaiveEngine {
@@ -21,7 +17,6 @@ pub struct NaiveEngine {
     area: Rect,
     textures: [wgpu::Texture; 2],
     groups: [Group; 2],
-    kernel: wgpu::ComputePipeline,
     generation: u64,
 }
 
@@ -44,8 +39,20 @@ impl NaiveEngine {
         let groups = [0, 1].map(|from| {
             gpu.group(&[Binding::Load(&textures[from]), Binding::Store(&textures[1 - from])])
         });
-        let kernel = gpu.kernel(&naive_source(), "main", &[&groups[0]]);
-        Ok(Self { gpu: gpu.clone(), area, textures, groups, kernel, generation: 0 })
+        Ok(Self { gpu: gpu.clone(), area, textures, groups, generation: 0 })
+    }
+
+    /// Goes as far towards generation `target` as the slice has room for.
+    pub fn record_steps(&mut self, slice: &mut Slice, target: u64) {
+        let [width, height] = [self.area.width as u32, self.area.height as u32];
+        let wanted = (target - self.generation).min(256) as u32;
+        let generations = slice.take(wanted, COST_OF_A_CELL * f64::from(width * height));
+        let mut pass = Kernel::Naive.begin(&self.gpu, slice.encoder, &[&self.groups[0]]);
+        for _ in 0..generations {
+            pass.set_bind_group(0, &self.groups[self.generation as usize % 2].group, &[]);
+            pass.dispatch_workgroups(width / 16, height / 8, 1);
+            self.generation += 1;
+        }
     }
 
     fn cells(&self) -> Result<impl Iterator<Item = Cell>> {
@@ -65,18 +72,10 @@ impl Engine for NaiveEngine {
     }
 
     fn work(&mut self, target: u64) -> Result<()> {
-        let [width, height] = [self.area.width as u32, self.area.height as u32];
-        let per_submit = self.gpu.class().updates_per_submit() / 64 / u64::from(width * height);
-        let end = target.min(self.generation + per_submit.clamp(1, 256));
-        self.gpu.compute(|pass| {
-            pass.set_pipeline(&self.kernel);
-            for generation in self.generation..end {
-                pass.set_bind_group(0, &self.groups[generation as usize % 2].group, &[]);
-                pass.dispatch_workgroups(width / 16, height / 8, 1);
-            }
-        })?;
-        self.generation = end;
-        Ok(())
+        self.gpu.clone().submit_slice(|slice| {
+            self.record_steps(slice, target);
+            Ok(())
+        })
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -85,6 +84,12 @@ impl Engine for NaiveEngine {
 
     fn census(&mut self) -> Result<Census> {
         self.cells().map(Census::of)
+    }
+
+    fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
+        let soup =
+            setup.soup().ok_or(Error::Unsupported("the usual shader runs only soups".into()))?;
+        Ok(Box::new(Self::new(&self.gpu, &soup)?))
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
@@ -96,30 +101,53 @@ impl Engine for NaiveEngine {
 pub struct Copier {
     gpu: Gpu,
     buffers: [wgpu::Buffer; 2],
+    groups: [Group; 2],
+}
+
+/// Which of these is faster depends on the GPU.
+#[derive(Clone, Copy)]
+pub enum CopyMethod {
+    Shader,
+    Command,
 }
 
 impl Copier {
-    const SIZE: u64 = 128 << 20;
-    /// Each copy reads and writes.
-    pub const BYTES_MOVED: u64 = 2 * Self::SIZE;
+    /// What one workgroup of `shaders/copy.wgsl` copies.
+    const WORKGROUP_BYTES: u64 = 16 << 10;
+
+    /// A byte takes a gaming card about as long to copy as this many cell updates.
+    const COST_OF_A_BYTE: f64 = 64.0;
 
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let buffers = gpu.allocate("a copy", || [0, 1].map(|_| gpu.storage("copy", Self::SIZE)))?;
-        Ok(Self { gpu: gpu.clone(), buffers })
+        let wanted = if gpu.class() == Class::Discrete { 512 << 20 } else { 128 << 20 };
+        let size = gpu.limits.max_storage_buffer_binding_size.min(wanted);
+        let buffers = gpu.allocate("a copy", || [0, 1].map(|_| gpu.storage("copy", size)))?;
+        let groups = [0, 1].map(|from| {
+            gpu.group(&[Binding::Read(&buffers[from]), Binding::Write(&buffers[1 - from])])
+        });
+        Ok(Self { gpu: gpu.clone(), buffers, groups })
     }
 
-    pub fn copy(&self, times: u64) -> Result<()> {
-        for time in 0..times as usize {
-            let mut encoder = self.gpu.encoder();
-            encoder.copy_buffer_to_buffer(
-                &self.buffers[time % 2],
-                0,
-                &self.buffers[1 - time % 2],
-                0,
-                Self::SIZE,
-            );
-            self.gpu.submit(encoder)?;
+    /// Each copy reads and writes.
+    pub fn bytes_moved(&self) -> u64 {
+        2 * self.buffers[0].size()
+    }
+
+    /// Records up to `wanted` copies, and says how many.
+    pub fn record(&self, slice: &mut Slice, method: CopyMethod, wanted: u64) -> u64 {
+        let size = self.buffers[0].size();
+        let copies = slice.take(wanted.min(256) as u32, Self::COST_OF_A_BYTE * size as f64);
+        for from in (0..2).cycle().take(copies as usize) {
+            match method {
+                CopyMethod::Shader => Kernel::Copy
+                    .begin(&self.gpu, slice.encoder, &[&self.groups[from]])
+                    .dispatch_workgroups((size / Self::WORKGROUP_BYTES) as u32, 1, 1),
+                CopyMethod::Command => {
+                    let (source, target) = (&self.buffers[from], &self.buffers[1 - from]);
+                    slice.encoder.copy_buffer_to_buffer(source, 0, target, 0, size);
+                }
+            }
         }
-        self.gpu.wait()
+        copies.into()
     }
 }

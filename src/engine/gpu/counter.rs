@@ -1,20 +1,22 @@
-//! Takes censuses on the GPU and logs them there, to be read back many at a time.
+//! Takes censuses on the GPU. Tiles that have not changed since the last are not counted again.
 
 use super::{
-    Gpu,
     atlas::Atlas,
-    binding::{Binding, Group},
-    device::Readback,
-    layout::Layout,
-    source::{Source, shader_file},
-    sweep,
+    batch::{Batches, Order},
+    kernel::Kernel,
 };
 use crate::{
     error::Result,
+    gpu::{Binding, Group, Slice, Ticket},
     life::{Census, Point, Rect},
 };
 
-pub const LOG_LENGTH: u32 = 256;
+/// The size of `TileCount` in `shaders/census.wgsl`.
+pub const TILE_COUNT_BYTES: u64 = 32;
+
+/// A tally is made of about so many tiles, unless that would be more than so many tallies.
+const TILES_PER_TALLY: u32 = 512;
+const MAX_TALLIES: u32 = 256;
 
 /// `Tally` in `shaders/census.wgsl`.
 #[repr(C)]
@@ -30,61 +32,98 @@ pub struct Tally {
 }
 
 /// What a census puts in its digest.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hashing {
     Digest,
     /// A much cheaper hash that only compares generations of one engine.
     Fingerprint,
 }
 
-pub fn source(layout: Layout, hashing: Hashing) -> Source {
-    sweep::source(layout)
-        .flag("TRUE_DIGEST", hashing == Hashing::Digest)
-        .code(shader_file!("census"))
+/// A census that has begun.
+#[derive(Clone, Copy)]
+struct Underway {
+    /// Of the atlas. If that changes, the census begins again.
+    version: u64,
+    next_slot: u32,
 }
 
+/// It fits one size of atlas.
 pub struct Counter {
-    log: wgpu::Buffer,
+    hashing: Hashing,
+    pub slots: u32,
+    tallies: wgpu::Buffer,
     group: Group,
-    count: wgpu::ComputePipeline,
-    total: wgpu::ComputePipeline,
+    /// How many passes there had been at the last whole census.
+    counted_after: Option<u64>,
+    underway: Option<Underway>,
 }
 
 impl Counter {
-    pub fn new(gpu: &Gpu, atlas: &Atlas, hashing: Hashing) -> Self {
-        let [partials, log] = [sweep::BATCH, LOG_LENGTH]
-            .map(|length| gpu.storage("tallies", u64::from(length) * size_of::<Tally>() as u64));
-        let group = gpu.group(&[Binding::Write(&partials), Binding::Write(&log)]);
-        let source = source(atlas.layout, hashing);
-        let [count, total] =
-            ["count", "total"].map(|entry| gpu.kernel(&source, entry, &[atlas.group(), &group]));
-        Self { log, group, count, total }
-    }
-
-    /// Puts a census of the current generation into the log.
-    pub fn log(&self, gpu: &Gpu, atlas: &Atlas, entry: u32) -> Result<()> {
-        sweep::sweep(gpu, atlas, &self.count, &self.group)?;
-        gpu.compute(|pass| {
-            pass.set_pipeline(&self.total);
-            atlas.bind(pass, entry);
-            pass.set_bind_group(1, &self.group.group, &[]);
-            pass.dispatch_workgroups(1, 1, 1);
+    pub fn new(atlas: &Atlas, hashing: Hashing) -> Result<Self> {
+        let (gpu, slots) = (&atlas.gpu, atlas.store.shelving.slots());
+        gpu.allocate("a census", || {
+            let counts = gpu.storage("tile counts", u64::from(slots) * TILE_COUNT_BYTES);
+            let tallies =
+                gpu.storage("tallies", u64::from(MAX_TALLIES) * size_of::<Tally>() as u64);
+            let group = gpu.group(&[Binding::Write(&counts), Binding::Write(&tallies)]);
+            Self { hashing, slots, tallies, group, counted_after: None, underway: None }
         })
     }
 
-    pub fn read(&self, gpu: &Gpu, entries: u32) -> Result<PendingCensuses> {
-        gpu.read_buffer::<Tally>(&self.log, entries as usize).map(PendingCensuses)
+    /// Records what the slice has room for of a census of the current texture, which holds
+    /// `generation` after so many `passes`. Once that is all of it, the result is on its way.
+    pub fn record(
+        &mut self,
+        slice: &mut Slice,
+        atlas: &Atlas,
+        batches: &mut Batches,
+        passes: u64,
+        generation: u64,
+    ) -> Result<Option<PendingCensus>> {
+        let (gpu, slots, source) =
+            (&atlas.gpu, atlas.directory.slots(), &atlas.current().as_source);
+        let underway = self.underway.take().filter(|census| census.version == atlas.version);
+        let first = underway.map_or(1, |census| census.next_slot);
+        let cost_of_a_cell = if self.hashing == Hashing::Digest { 64.0 } else { 8.0 };
+        let end =
+            first + slice.take(slots - first, cost_of_a_cell * atlas.layout.tile_cells() as f64);
+        if end > first {
+            let since = self.counted_after.and_then(|before| (passes - before).try_into().ok());
+            let batch = batches.range(first..end, Order::of(since.unwrap_or(u32::MAX)));
+            let kernel = Kernel::Count(atlas.layout, self.hashing);
+            batch.dispatch(&mut kernel.begin(
+                gpu,
+                slice.encoder,
+                &[source, &batch.group, &self.group],
+            ));
+        }
+        if end < slots {
+            self.underway = Some(Underway { version: atlas.version, next_slot: end });
+            return Ok(None);
+        }
+        self.counted_after = Some(passes);
+
+        let tallies = slots.div_ceil(TILES_PER_TALLY).min(MAX_TALLIES);
+        let batch = batches.range(0..tallies, Order::of(slots));
+        let kernel = Kernel::Total(atlas.layout);
+        batch.dispatch(&mut kernel.begin(gpu, slice.encoder, &[source, &batch.group, &self.group]));
+        let tallies = gpu.read_buffer(slice.encoder, &self.tallies, tallies as usize)?;
+        Ok(Some(PendingCensus { generation, tallies }))
     }
 }
 
-pub struct PendingCensuses(Readback);
+pub struct PendingCensus {
+    pub generation: u64,
+    tallies: Ticket<Tally>,
+}
 
-impl PendingCensuses {
-    pub fn have_arrived(&self) -> Result<bool> {
-        self.0.has_arrived()
+impl PendingCensus {
+    pub fn has_arrived(&self) -> bool {
+        self.tallies.has_arrived()
     }
 
-    pub fn wait(self) -> Result<Vec<Census>> {
+    /// It must have arrived.
+    pub fn redeem(self) -> Result<Census> {
         let census = |tally: Tally| Census {
             population: tally.population,
             bounds: (tally.population > 0).then(|| {
@@ -96,6 +135,6 @@ impl PendingCensuses {
             digest: tally.digest,
             in_state_one: tally.in_state_one,
         };
-        Ok(self.0.wait()?.into_iter().map(census).collect())
+        Ok(self.tallies.redeem()?.into_iter().map(census).fold(Census::default(), Census::merged))
     }
 }

@@ -1,103 +1,103 @@
-//! The [`Engine`] on the GPU.
+//! A universe on the GPU. Everything here records into the caller's encoder, and nothing waits.
+//!
+//! A pass costs little more for eight generations than for one, and only passes of one length let
+//! tiles sleep. So generations are put off until there are enough for a whole pass. A picture
+//! steps just the tiles that it shows, and whatever needs all the cells catches up first.
 
 use std::collections::BTreeSet;
 
 use super::{
-    Gpu,
-    atlas::Atlas,
-    counter::{Counter, Hashing, LOG_LENGTH, PendingCensuses},
-    directory::{Directory, Turnover},
-    program::Program,
-    seed,
-    stepper::Stepper,
-    tuning::Tuning,
+    Hashing, PendingCensus, Scale, Shapes, Tuning, atlas::Atlas, batch::Batches, counter::Counter,
+    kernel::StepKernel, loading::Loading, stepper::Stepper, survey::Surveyor,
 };
 use crate::{
-    engine::Engine,
     error::{Error, Result},
-    life::{Cell, Census, Grid, Pattern, Rect, Rule, Setup, Soup, Start},
+    gpu::{Gpu, Slice},
+    life::{Grid, Rule, Setup, Start},
 };
 
-/// The most generations between two looks at which tiles of the infinite plane hold cells. Cells
-/// get no further than this into the ring of empty tiles, which leaves more than a survey's reach
-/// between them and any new tile: so new tiles may start asleep.
-const RING_LIFETIME: u64 = 64;
+/// The most passes in a slice, for grids so small that the dispatches are the cost.
+const PASSES_PER_SLICE: u64 = 256;
+
+/// The most tiles that the infinite plane may start with.
+const MAX_FIRST_TILES: u64 = 1 << 22;
+
+/// Almost all that a soup leaves has a period that divides this.
+const PERIOD_OF_ASH: u32 = 6;
 
 #[derive(Clone, Copy)]
 pub struct Options {
     pub tuning: Tuning,
     /// Whether settled tiles sleep. On the infinite plane they always do.
     pub skipping: bool,
+    /// The most generations in a pass, where the halo would allow more.
+    pub longest_pass: u32,
+}
+
+impl Options {
+    pub fn with(tuning: Tuning) -> Self {
+        Self { tuning, skipping: true, longest_pass: u32::MAX }
+    }
+
+    /// With the GPU's default shapes, unless others are given.
+    pub fn suiting(gpu: &Gpu, shapes: Option<Shapes>, setup: &Setup) -> Self {
+        Self::with(Tuning::new(gpu, shapes, Scale::of(setup)))
+    }
 }
 
 pub struct GpuEngine {
-    gpu: Gpu,
+    pub(super) options: Options,
     pub(super) atlas: Atlas,
-    rule: Rule,
-    options: Options,
-    program: Program,
+    pub(super) batches: Batches,
     pub(super) stepper: Stepper,
-    digests: Option<Counter>,
-    fingerprints: Option<Counter>,
-    generation: u64,
+    pub(super) surveyor: Surveyor,
+    pub(super) loading: Option<Loading>,
+    /// By [`Hashing`].
+    pub(super) counters: [Option<Counter>; 2],
+    pub(super) generation: u64,
     /// How often cells have been changed other than by stepping.
-    edits: u64,
-    /// Generations since the ring was last brought up to date.
-    ring_age: u64,
-    /// Tiles that the plane needs before it can go on, and that there was no room for.
-    owed: Option<Turnover>,
+    pub(super) edits: u64,
 }
 
 impl GpuEngine {
-    pub fn new(gpu: &Gpu, setup: &Setup) -> Result<Self> {
-        Self::with_options(
-            gpu,
-            setup,
-            Options { tuning: Tuning::for_adapter(&gpu.info), skipping: true },
-        )
-    }
-
-    pub fn with_options(gpu: &Gpu, setup: &Setup, mut options: Options) -> Result<Self> {
-        let Setup { rule, grid, start, generation } = setup;
-        options.skipping |= *grid == Grid::Infinite;
-        let tuning = options.tuning.adapted(rule, *grid);
-        let layout = tuning.layout(rule);
-        let first_tiles = match (start, grid.size()) {
+    /// An engine that is of use once [`Self::record_loading`] has finished.
+    pub fn start(
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        setup: &Setup,
+        options: Options,
+    ) -> Result<Self> {
+        let Setup { rule, grid, ref start, generation } = *setup;
+        let layout = options.tuning.layout(&rule);
+        let tiles = match (start, grid.size()) {
             (Start::Soup(_), Some(_)) => BTreeSet::new(),
-            _ => layout.tiling(*grid).first_tiles(start, super::atlas::MAX_SLOTS)?,
+            _ => layout.tiling(grid).first_tiles(start, MAX_FIRST_TILES)?,
         };
-        let mut atlas = Atlas::new(gpu, layout, *grid, first_tiles.len() as u64)?;
-        let filled = first_tiles.iter().copied().collect();
-        atlas.turn_over(gpu, &Turnover { filled, ..Default::default() })?;
-        match start {
-            Start::Soup(soup) => seed::seed(gpu, &mut atlas, &soup.field(rule))?,
-            Start::Pattern(pattern) => atlas.upload(gpu, first_tiles, pattern)?,
-        }
-        let program = Program::new(gpu.class(), tuning, layout, rule, *grid);
-        let stepper = Stepper::new(gpu, &atlas, &program, options.skipping);
-        gpu.check()?;
+        let mut atlas = Atlas::new(gpu, encoder, layout, grid)?;
+        let mut surveyor = Surveyor::new(options.tuning.many_tiles, generation);
+        surveyor.occupy(encoder, &mut atlas, &tiles, generation)?;
+        let kernel = StepKernel::new(options.tuning, layout, rule, grid);
         Ok(Self {
-            gpu: gpu.clone(),
-            atlas,
-            rule: *rule,
             options,
-            program,
-            stepper,
-            digests: None,
-            fingerprints: None,
-            generation: *generation,
+            batches: Batches::new(gpu),
+            stepper: Stepper::new(kernel, options.skipping || grid == Grid::Infinite, generation),
+            loading: Some(Loading::new(&atlas, &rule, start, tiles)),
+            counters: [None, None],
             edits: 0,
-            ring_age: 0,
-            owed: None,
+            atlas,
+            surveyor,
+            generation,
         })
     }
 
-    pub fn atlas(&self) -> &Atlas {
-        &self.atlas
+    /// Says whether all the first cells are in.
+    pub fn record_loading(&mut self, slice: &mut Slice) -> bool {
+        self.loading.take_if(|loading| loading.record(slice, &mut self.atlas, &mut self.batches));
+        self.loading.is_none()
     }
 
     pub fn rule(&self) -> Rule {
-        self.rule
+        self.stepper.kernel.rule
     }
 
     pub fn grid(&self) -> Grid {
@@ -114,155 +114,119 @@ impl GpuEngine {
         self.edits
     }
 
-    /// Starts a bounded grid afresh in the memory that it has.
-    pub fn reseed(&mut self, soup: &Soup) -> Result<()> {
-        seed::seed(&self.gpu, &mut self.atlas, &soup.field(&self.rule))?;
-        self.stepper.wake_all();
-        (self.generation, self.edits) = (0, self.edits + 1);
-        Ok(())
+    /// The least memory traffic of a cell update, in bytes.
+    pub fn bytes_per_update(&self) -> f64 {
+        let layout = self.atlas.layout;
+        2.0 * layout.slot_bytes() as f64 / layout.tile_cells() as f64 / f64::from(self.depth())
     }
 
-    /// Stepping is fastest by multiples of this.
+    /// The generations in a whole pass.
     pub fn depth(&self) -> u32 {
-        self.program.depth
+        self.depth_dividing(0, self.surveyor.is_ash)
     }
 
-    /// Changes the rule under the cells. The new one must have the same number of states.
-    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+    /// The longest pass that divides `stride`. In ash, it is one that lets pulsars sleep too.
+    fn depth_dividing(&self, stride: u32, is_ash: bool) -> u32 {
+        let longest = self
+            .options
+            .longest_pass
+            .min(self.atlas.layout.halo)
+            .min(self.atlas.tiling.deepest_pass());
+        let longest_multiple_of =
+            |unit| (1..=longest).rfind(|&depth| depth % unit == 0 && stride.is_multiple_of(depth));
+        let for_ash = longest_multiple_of(PERIOD_OF_ASH).filter(|_| is_ash);
+        for_ash.or(longest_multiple_of(1)).unwrap_or(1)
+    }
+
+    /// How far the current texture is behind.
+    pub(super) fn generations_put_off(&self) -> u32 {
+        (self.generation - self.stepper.stored) as u32
+    }
+
+    /// Goes as far towards generation `target` as the slice has room for. After an error other
+    /// than a lost device, the generation reached is still whole.
+    pub fn record_steps(&mut self, slice: &mut Slice, target: u64) -> Result<()> {
+        self.record_passes(slice, target, 0)
+    }
+
+    /// The same, in passes whose length divides `stride`.
+    pub(super) fn record_passes(
+        &mut self,
+        slice: &mut Slice,
+        target: u64,
+        stride: u32,
+    ) -> Result<()> {
+        let version = self.atlas.version;
+        let collected = self.surveyor.collect(slice.encoder, &mut self.atlas, self.generation);
+        if self.atlas.version != version {
+            self.stepper.restart_pass();
+        }
+        collected?;
+
+        let (horizon, due) = (self.surveyor.horizon(&self.atlas), self.surveyor.due(&self.atlas));
+        let (before, is_bounded) = (self.stepper.stored, self.grid() != Grid::Infinite);
+        // Only a pass of the length for ash shows how much would sleep at that length.
+        let is_trial = is_bounded && before >= due;
+        let length = self.depth_dividing(stride, is_trial || self.surveyor.is_ash);
+        let (reachable, depth) = (target.min(horizon), u64::from(length));
+        // A survey arrives only when its whole submit is done, so it ends the slice.
+        let until_due = due.saturating_sub(before).div_ceil(depth).max(1);
+        let passes = ((reachable - before) / depth).min(until_due).min(PASSES_PER_SLICE);
+        let Self { stepper, atlas, batches, surveyor, .. } = self;
+        stepper.record(slice, atlas, batches, length, passes, surveyor.awake);
+
+        let stored = stepper.stored;
+        let rest_can_wait = reachable - stored < depth;
+        self.generation = self.generation.max(if rest_can_wait { reachable } else { stored });
+        let is_stuck = self.generation == horizon && surveyor.is_idle();
+        let is_due = if is_bounded { is_trial && stored > before } else { stored >= due };
+        if is_due || is_stuck {
+            surveyor.start(slice.encoder, atlas, stored)?;
+        }
+        Ok(())
+    }
+
+    /// Whether stepping must wait for news from the GPU.
+    pub fn is_held_up(&self) -> bool {
+        self.generation == self.surveyor.horizon(&self.atlas) && self.surveyor.is_awaited()
+    }
+
+    /// Steps the generations that were put off, and says whether that is done.
+    pub fn record_catching_up(&mut self, slice: &mut Slice) -> bool {
+        let behind = self.generations_put_off();
+        if behind > 0 {
+            self.stepper.record(slice, &mut self.atlas, &mut self.batches, behind, 1, 1.0);
+        }
+        self.generations_put_off() == 0
+    }
+
+    /// Goes on with a census of the current texture, which is a few generations old unless the
+    /// engine has caught up. Stepping before it is done makes it begin again.
+    pub fn record_census(
+        &mut self,
+        slice: &mut Slice,
+        hashing: Hashing,
+    ) -> Result<Option<PendingCensus>> {
+        let Self { counters, atlas, batches, stepper, .. } = self;
+        let place = &mut counters[hashing as usize];
+        let counter = match place.take() {
+            Some(counter) if counter.slots == atlas.store.shelving.slots() => counter,
+            _ => Counter::new(atlas, hashing)?,
+        };
+        place.insert(counter).record(slice, atlas, batches, stepper.passes, stepper.stored)
+    }
+
+    /// Changes the rule under the cells. The engine must have caught up, and the new rule must have
+    /// the same number of states.
+    pub(super) fn change_rule(&mut self, rule: Rule) -> Result<()> {
         Setup::check_rule(&rule, self.grid())?;
-        if rule.states() != self.rule.states() {
-            return Err(Error::Invalid(format!("{rule} has other states than {}", self.rule)));
+        if rule.states() != self.rule().states() {
+            return Err(Error::Invalid(format!("{rule} has other states than {}", self.rule())));
         }
-        let tuning = self.options.tuning.adapted(&rule, self.grid());
-        self.program =
-            Program::new(self.gpu.class(), tuning, self.atlas.layout, &rule, self.grid());
-        self.stepper = Stepper::new(&self.gpu, &self.atlas, &self.program, self.options.skipping);
-        self.rule = rule;
-        Ok(())
-    }
-
-    /// Sets cells, moving only the tiles that they lie in, and returns the edit that undoes it.
-    /// Cells beyond a dead edge are dropped, and those beyond a joined one wrap.
-    pub fn edit(&mut self, cells: &[Cell]) -> Result<Vec<Cell>> {
-        let (grid, tiling) = (self.grid(), self.atlas.tiling.clone());
-        let cells =
-            cells.iter().filter_map(|&cell| Some(Cell { at: grid.locate(cell.at)?, ..cell }));
-        let tiles: BTreeSet<_> = cells.clone().map(|cell| tiling.tile_of(cell.at)).collect();
-        self.pay_owed_tiles()?;
-        self.turn_over(&Turnover {
-            filled: tiles.iter().copied().collect(),
-            ..Default::default()
-        })?;
-        let mut pattern =
-            self.atlas.download(&self.gpu, tiles.iter().copied(), Rect::EVERYTHING)?;
-        let mut undo = Vec::new();
-        for cell in cells {
-            let before = pattern.state(cell.at);
-            if before != cell.state {
-                undo.push(Cell { state: before, ..cell });
-                pattern.put(cell.at, cell.state);
-            }
-        }
-        self.atlas.upload(&self.gpu, tiles, &pattern)?;
+        self.stepper.kernel =
+            StepKernel::new(self.options.tuning, self.atlas.layout, rule, self.grid());
         self.stepper.wake_all();
-        self.edits += 1;
-        undo.reverse();
-        Ok(undo)
-    }
-
-    /// Starts a census that does not wait, with a fingerprint in place of the digest.
-    pub fn start_quick_census(&mut self) -> Result<PendingCensuses> {
-        let counter = self
-            .fingerprints
-            .get_or_insert_with(|| Counter::new(&self.gpu, &self.atlas, Hashing::Fingerprint));
-        counter.log(&self.gpu, &self.atlas, 0)?;
-        counter.read(&self.gpu, 1)
-    }
-
-    /// Logs a census, and returns the counter whose log it is in.
-    fn log_census(&mut self, entry: u32) -> Result<&Counter> {
-        let counter = self
-            .digests
-            .get_or_insert_with(|| Counter::new(&self.gpu, &self.atlas, Hashing::Digest));
-        counter.log(&self.gpu, &self.atlas, entry)?;
-        Ok(counter)
-    }
-
-    fn turn_over(&mut self, turnover: &Turnover) -> Result<()> {
-        self.atlas.turn_over(&self.gpu, turnover)?;
-        if self.stepper.slots != self.atlas.store.slots {
-            self.stepper =
-                Stepper::new(&self.gpu, &self.atlas, &self.program, self.options.skipping);
-        }
+        self.surveyor.expect_anything();
         Ok(())
-    }
-
-    fn pay_owed_tiles(&mut self) -> Result<()> {
-        let Some(turnover) = self.owed.take() else { return Ok(()) };
-        self.turn_over(&turnover).inspect_err(|_| self.owed = Some(turnover))
-    }
-
-    /// Finds out which tiles the infinite plane must take and give back.
-    fn look_at_ring(&mut self) -> Result<()> {
-        let Directory::Sparse(sparse) = &self.atlas.directory else { return Ok(()) };
-        self.stepper.survey(&self.gpu, &self.atlas, &self.program)?;
-        let words = self.atlas.directory.slots().div_ceil(32) as usize;
-        let occupied = self.gpu.read_buffer::<u32>(&self.stepper.occupancy, words)?.wait()?;
-        self.owed = Some(sparse.compare(&occupied));
-        self.ring_age = 0;
-        Ok(())
-    }
-}
-
-impl Engine for GpuEngine {
-    fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    fn work(&mut self, target: u64) -> Result<()> {
-        self.pay_owed_tiles()?;
-        let infinite = self.grid() == Grid::Infinite;
-        let mut wanted = target - self.generation;
-        if infinite {
-            wanted = wanted.min(RING_LIFETIME - self.ring_age);
-        }
-        let done = self.stepper.submit(&self.gpu, &mut self.atlas, &self.program, wanted)?;
-        self.generation += done;
-        self.ring_age += done;
-        // Only between passes do the two textures hold whole generations.
-        if infinite && done > 0 && self.ring_age + u64::from(self.program.depth) > RING_LIFETIME {
-            self.look_at_ring()?;
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        self.gpu.wait()
-    }
-
-    fn census(&mut self) -> Result<Census> {
-        let gpu = self.gpu.clone();
-        Ok(self.log_census(0)?.read(&gpu, 1)?.wait()?[0])
-    }
-
-    fn read(&mut self, area: Rect) -> Result<Pattern> {
-        self.atlas.download(&self.gpu, self.atlas.tiles_under(area), area)
-    }
-
-    fn history(&mut self, generations: u32) -> Result<Vec<Census>> {
-        let gpu = self.gpu.clone();
-        let mut history = Vec::new();
-        for index in 0..generations {
-            let target = crate::engine::generation_after(self.generation, 1)?;
-            while self.generation < target {
-                self.work(target)?;
-            }
-            let entry = index % LOG_LENGTH;
-            let counter = self.log_census(entry)?;
-            if entry + 1 == LOG_LENGTH || index + 1 == generations {
-                history.extend(counter.read(&gpu, entry + 1)?.wait()?);
-            }
-        }
-        Ok(history)
     }
 }

@@ -1,31 +1,34 @@
-//! The GPU engine. `docs/architecture.md` tells how its parts fit together.
+//! The GPU engine. `docs/architecture.md` tells how its parts fit together. Nothing outside this
+//! module knows how cells sit in textures.
 
-pub mod adapter;
 mod atlas;
 pub mod baseline;
-pub mod binding;
+mod batch;
+mod blocking;
+mod capacity;
 mod circuit;
 mod counter;
-mod device;
 mod directory;
 mod engine;
+mod gather;
+mod kernel;
 mod layout;
-mod program;
-mod seed;
-pub mod source;
+mod loading;
+mod remembered;
 mod stepper;
-pub mod sweep;
+mod survey;
 #[cfg(test)]
 pub mod tests;
 mod transfer;
 mod tuning;
 
-pub use adapter::{AdapterChoice, Class};
-pub use atlas::{Atlas, Capacity};
-pub use counter::PendingCensuses;
-pub use device::{Gpu, Readback};
+pub use capacity::LargestGrid;
+#[cfg(test)]
+pub use circuit::Gates;
+pub use counter::{Hashing, PendingCensus};
 pub use engine::{GpuEngine, Options};
-pub use layout::Layout;
-pub use program::Program;
+pub use gather::{BIN_BYTES, Blocks, Detail, Gatherer};
+pub use kernel::step_source;
+pub use remembered::{remember, remembered};
 pub use transfer::{Backup, PendingBackup};
-pub use tuning::Tuning;
+pub use tuning::{Scale, Shape, Shapes, Tuning};

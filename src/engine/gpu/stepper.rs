@@ -1,194 +1,146 @@
-//! Runs passes over the awake tiles, a submit at a time, and lets settled tiles sleep.
-
-use std::cell::OnceCell;
+//! Records passes over the tiles, and keeps track of which may sleep.
 
 use super::{
-    Gpu,
     atlas::Atlas,
-    binding::{Binding, Group},
-    program::{Program, REACH},
+    batch::{Batch, Batches, Order, Waking},
+    kernel::{Kernel, StepKernel},
+    layout::Mark,
 };
-use crate::error::Result;
+use crate::gpu::Slice;
 
-/// The most passes in a submit, for grids so small that the dispatches are the cost.
-const PASSES_PER_SUBMIT: u32 = 256;
-
-/// What the list of awake tiles is good for.
+/// A pass that has begun. Its source is still whole, so it can be given up at any time.
 #[derive(Clone, Copy)]
-struct Schedule {
-    /// It holds only for passes of one depth, since it comes from comparing the last two.
-    depth: u32,
-    /// Generations since it was made.
-    age: u32,
-    /// The next dispatch of a pass that has begun.
-    next_batch: u32,
+struct Underway {
+    order: Order,
+    next_slot: u32,
 }
 
-/// Everything here fits one size of atlas and one rule, and is made anew when either changes.
 pub struct Stepper {
+    pub kernel: StepKernel,
     skipping: bool,
-    schedule: Option<Schedule>,
-    /// The slots that the buffers have room for.
-    pub slots: u32,
-    /// A bit for each slot that held cells at the last survey.
-    pub occupancy: wgpu::Buffer,
-    marks: wgpu::Buffer,
-    dispatches: wgpu::Buffer,
-    /// The pairs are by which texture is current.
-    step_groups: [Group; 2],
-    survey_groups: [Group; 2],
-    plan_group: Group,
-    deep: OnceCell<wgpu::ComputePipeline>,
-    single: OnceCell<wgpu::ComputePipeline>,
-    survey: OnceCell<wgpu::ComputePipeline>,
-    plan: wgpu::ComputePipeline,
+    /// The generation in the atlas's current texture.
+    pub stored: u64,
+    /// How many passes there have been.
+    pub passes: u64,
+    /// The length of the last pass, as long as its statuses still hold.
+    last_length: Option<u32>,
+    underway: Option<Underway>,
 }
 
 impl Stepper {
-    pub fn new(gpu: &Gpu, atlas: &Atlas, program: &Program, skipping: bool) -> Self {
-        let slots = atlas.store.slots;
-        let words = u64::from(slots.div_ceil(32));
-        let list = gpu.storage("schedule", 4 * (2 + u64::from(slots)));
-        let marks = gpu.storage("marks", 8 * words);
-        let occupancy = gpu.storage("occupancy", 4 * words);
-        let usage = wgpu::BufferUsages::STORAGE
-            | wgpu::BufferUsages::INDIRECT
-            | wgpu::BufferUsages::COPY_SRC;
-        let dispatches = gpu.buffer("dispatches", 12 * u64::from(program.batches(slots)), usage);
-        let others = [&atlas.store.textures[1], &atlas.store.textures[0]];
-        let plan_group = gpu.group(&[&list, &marks, &dispatches, &occupancy].map(Binding::Write));
-        Self {
-            skipping,
-            schedule: None,
-            slots,
-            step_groups: others
-                .map(|other| gpu.group(&[Binding::Read(&list), Binding::Store(other)])),
-            survey_groups: others.map(|other| {
-                gpu.group(&[Binding::Read(&list), Binding::Load(other), Binding::Write(&marks)])
-            }),
-            deep: OnceCell::new(),
-            single: OnceCell::new(),
-            survey: OnceCell::new(),
-            plan: gpu.kernel(&program.plan(), "main", &[atlas.group(), &plan_group]),
-            plan_group,
-            occupancy,
-            marks,
-            dispatches,
-        }
+    pub fn new(kernel: StepKernel, skipping: bool, stored: u64) -> Self {
+        Self { kernel, skipping, stored, passes: 0, last_length: None, underway: None }
     }
 
-    /// Forgets which tiles sleep, and any pass that has begun: its source is still whole.
+    /// Forgets which tiles may sleep.
     pub fn wake_all(&mut self) {
-        self.schedule = None;
+        (self.last_length, self.underway) = (None, None);
     }
 
-    /// Submits work towards `wanted` generations, and returns how many it completes.
-    /// A submit that completes any ends with a whole pass.
-    pub fn submit(
+    /// The source of the pass that is under way has changed, so it must begin again.
+    pub fn restart_pass(&mut self) {
+        self.underway = None;
+    }
+
+    /// Records as many of `passes` of this length as the slice has room for; the last may be left
+    /// under way. `awake` is about the share of the tiles that will not sleep.
+    pub fn record(
         &mut self,
-        gpu: &Gpu,
+        slice: &mut Slice,
         atlas: &mut Atlas,
-        program: &Program,
-        wanted: u64,
-    ) -> Result<u64> {
-        let depth = if wanted >= program.depth.into() { program.depth } else { 1 };
-        let kept = self.schedule.filter(|schedule| schedule.depth == depth);
-        if kept.is_none() {
-            self.mark_all_awake(gpu, atlas);
-        }
-        let mut schedule = kept.unwrap_or(Schedule { depth, age: 0, next_batch: 0 });
-        let kernel = if depth == 1 { &self.single } else { &self.deep };
-        let kernel = kernel.get_or_init(|| {
-            gpu.kernel(&program.step(depth), "main", &[atlas.group(), &self.step_groups[0]])
-        });
-
-        let tiles = atlas.directory.slots();
-        let batches = program.batches(tiles);
-        let dispatches = match (program.batch / tiles).min(PASSES_PER_SUBMIT) {
-            0 => 1,
-            passes => passes * batches - schedule.next_batch,
-        };
-        let mut done = 0;
-        gpu.compute(|pass| {
-            if kept.is_none() {
-                self.record_plan(pass, atlas);
-            }
-            for _ in 0..dispatches {
-                if done + u64::from(depth) > wanted {
-                    break;
-                }
-                if self.skipping && schedule.age + depth > REACH {
-                    self.record_survey(gpu, pass, atlas, program);
-                    schedule.age = 0;
-                }
-                pass.set_pipeline(kernel);
-                pass.set_bind_group(1, &self.step_groups[atlas.current].group, &[]);
-                self.record_batch(pass, atlas, schedule.next_batch);
-                schedule.next_batch = (schedule.next_batch + 1) % batches;
-                if schedule.next_batch == 0 {
-                    atlas.current = 1 - atlas.current;
-                    schedule.age = schedule.age.saturating_add(depth).min(REACH);
-                    done += u64::from(depth);
-                }
-            }
-        })?;
-        self.schedule = Some(schedule);
-        Ok(done)
-    }
-
-    /// Brings `occupancy` up to date. It must follow a submit that ended with a whole pass.
-    pub fn survey(&mut self, gpu: &Gpu, atlas: &Atlas, program: &Program) -> Result<()> {
-        gpu.compute(|pass| self.record_survey(gpu, pass, atlas, program))?;
-        self.schedule = self.schedule.map(|schedule| Schedule { age: 0, ..schedule });
-        Ok(())
-    }
-
-    /// The size of each dispatch of the next pass.
-    #[cfg(test)]
-    pub fn workgroups(&self, gpu: &Gpu) -> Vec<u32> {
-        let sizes =
-            gpu.read_buffer::<[u32; 3]>(&self.dispatches, self.dispatches.size() as usize / 12);
-        sizes.unwrap().wait::<[u32; 3]>().unwrap().iter().map(|size| size[0]).collect()
-    }
-
-    fn mark_all_awake(&self, gpu: &Gpu, atlas: &Atlas) {
-        let mut marks = vec![[0u32; 2]; self.slots.div_ceil(32) as usize];
-        for slot in
-            (1..atlas.directory.slots()).filter(|&slot| atlas.directory.tile_in(slot).is_some())
-        {
-            marks[slot as usize / 32][0] |= 1 << (slot % 32);
-        }
-        gpu.write(&self.marks, &marks);
-    }
-
-    fn record_survey(
-        &self,
-        gpu: &Gpu,
-        pass: &mut wgpu::ComputePass,
-        atlas: &Atlas,
-        program: &Program,
+        batches: &mut Batches,
+        length: u32,
+        passes: u64,
+        awake: f64,
     ) {
-        let group = &self.survey_groups[atlas.current];
-        pass.set_pipeline(
-            self.survey
-                .get_or_init(|| gpu.kernel(&program.survey(), "main", &[atlas.group(), group])),
-        );
-        pass.set_bind_group(1, &group.group, &[]);
-        for batch in 0..program.batches(atlas.directory.slots()) {
-            self.record_batch(pass, atlas, batch);
+        let (gpu, slots) = (atlas.gpu.clone(), atlas.directory.slots());
+        let mut dispatches = Vec::new();
+        for _ in 0..passes {
+            let fresh = Underway { order: self.order(length), next_slot: 1 };
+            let Underway { order, next_slot } =
+                self.underway.take().filter(|pass| pass.order.steps == length).unwrap_or(fresh);
+            let share = if order.waking == Waking::Changed { awake } else { 1.0 };
+            let end = next_slot + slice.take(slots - next_slot, share * self.kernel.cost(length));
+            if end > next_slot {
+                let sides = [&atlas.current().as_source, &atlas.next().as_target];
+                dispatches.push((batches.range(next_slot..end, order), sides.map(Clone::clone)));
+            }
+            if end < slots {
+                self.underway = (end > 1).then_some(Underway { order, next_slot: end });
+                break;
+            }
+            atlas.flip();
+            self.stored += u64::from(length);
+            self.passes += 1;
+            self.last_length = Some(length);
         }
-        self.record_plan(pass, atlas);
+
+        // One compute pass for them all, as beginning one costs more than a small grid's dispatch.
+        let Some((batch, [source, target])) = dispatches.first() else { return };
+        let mut pass =
+            Kernel::Step(self.kernel).begin(&gpu, slice.encoder, &[source, &batch.group, target]);
+        for (batch, [source, target]) in &dispatches {
+            pass.set_bind_group(0, &source.group, &[]);
+            pass.set_bind_group(2, &target.group, &[]);
+            batch.dispatch(&mut pass);
+        }
     }
 
-    fn record_plan(&self, pass: &mut wgpu::ComputePass, atlas: &Atlas) {
-        pass.set_pipeline(&self.plan);
-        atlas.bind(pass, 0);
-        pass.set_bind_group(1, &self.plan_group.group, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
+    /// Puts some tiles, as they will be `ahead` generations on, into the next texture. There `look`
+    /// can read them, and then the passes carry on as if nothing had happened.
+    ///
+    /// Unless `exact`, tiles that will sleep through a pass of `length` are left as they are. They
+    /// then differ only in the phases of their oscillators.
+    pub fn preview(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        atlas: &Atlas,
+        batches: &Batches,
+        Preview { slots, ahead, length, exact }: Preview,
+        look: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) {
+        let step = |encoder: &mut wgpu::CommandEncoder, order| {
+            for slots in slots.chunks(tiles_per_dispatch(atlas, self.kernel.cost(length))) {
+                self.dispatch(encoder, atlas, &batches.list(slots, order));
+            }
+        };
+        let order = Order { steps: ahead, ..self.order(length) };
+        if exact || order.waking != Waking::Changed {
+            atlas.mark(encoder, slots.iter().copied().map(Mark::overwritten));
+        }
+        step(encoder, order);
+        look(encoder);
+        if let Some(Underway { order, .. }) = self.underway {
+            step(encoder, order);
+        }
     }
 
-    fn record_batch(&self, pass: &mut wgpu::ComputePass, atlas: &Atlas, batch: u32) {
-        atlas.bind(pass, batch);
-        pass.dispatch_workgroups_indirect(&self.dispatches, 12 * u64::from(batch));
+    fn dispatch(&self, encoder: &mut wgpu::CommandEncoder, atlas: &Atlas, batch: &Batch) {
+        let groups = [&atlas.current().as_source, &batch.group, &atlas.next().as_target];
+        batch.dispatch(&mut Kernel::Step(self.kernel).begin(&atlas.gpu, encoder, &groups));
     }
+
+    /// A tile may sleep only through a pass as long as the one in which it did not change.
+    fn order(&self, length: u32) -> Order {
+        let waking = match self.last_length {
+            _ if !self.skipping => Waking::Always,
+            Some(last) if last == length => Waking::Changed,
+            _ => Waking::All,
+        };
+        Order { steps: length, waking }
+    }
+}
+
+pub struct Preview<'a> {
+    /// No slot may come twice.
+    pub slots: &'a [u32],
+    pub ahead: u32,
+    pub length: u32,
+    pub exact: bool,
+}
+
+/// For work that cannot be put off to a later slice: a watchdog looks at each dispatch by itself.
+pub fn tiles_per_dispatch(atlas: &Atlas, cost_of_each: f64) -> usize {
+    const SECONDS: f64 = 0.02;
+    (atlas.gpu.rate() * SECONDS / cost_of_each).max(1.0) as usize
 }

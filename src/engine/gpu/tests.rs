@@ -1,149 +1,205 @@
-//! What can be told about the shaders without running them, and what happens at the limits.
+//! What can be told about the shaders without running them, what sleeps, and what happens at the
+//! limits.
 
-use std::mem::offset_of;
-
-use wgpu::naga;
+use clap::ValueEnum;
 
 use super::{
-    Capacity, Class, Program, Tuning,
-    atlas::AtlasShape,
-    baseline,
-    counter::{self, Hashing, Tally},
-    layout::TileEntry,
-    seed,
-    source::Source,
+    BIN_BYTES, Blocks, Detail, Gatherer, GpuEngine, Hashing, Scale, Shape, Tuning,
+    batch::Header,
+    capacity::Capacity,
+    counter::{TILE_COUNT_BYTES, Tally},
+    gather::{Gathering, Instance},
+    kernel::Kernel,
+    layout::{Mark, Status, TileEntry},
+    step_source,
 };
 use crate::{
-    engine::{CpuEngine, Engine, tests::*},
+    engine::{CpuEngine, Engine, ReferenceEngine, tests::*},
     error::Error,
-    life::{Grid, Rule, Setup, Size, Soup, SoupField},
+    gpu::{
+        Source, Vendor,
+        tests::{rust_layout, validated, wgsl_layout},
+    },
+    life::{Cell, Grid, Pattern, Point, Rule, Setup, Size, SoupField},
 };
 
-/// Parses and validates a shader with the features that every backend has.
-pub fn validated(source: &Source) -> naga::Module {
-    let text = source.text();
-    let module = naga::front::wgsl::parse_str(text)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
-    module
+fn seed_source() -> Source {
+    Kernel::Seed { layout: SMALL.layout(&Rule::LIFE), symmetry: 1, clouds: true, two_colours: true }
+        .source()
 }
 
-/// The size of a WGSL struct, and the names and offsets of its members.
-pub fn wgsl_layout(source: &Source, name: &str) -> (usize, Vec<(String, usize)>) {
+pub fn gather_source() -> Source {
+    Kernel::Gather(SMALL.layout(&Rule::IMMIGRATION), 8).source()
+}
+
+/// The bytes of workgroup memory that a shader declares, and the lanes of its workgroups.
+fn workgroup_needs(source: &Source) -> (u32, u32) {
     let module = validated(source);
-    match module
-        .types
-        .iter()
-        .find(|(_, ty)| ty.name.as_deref() == Some(name))
-        .map(|(_, ty)| &ty.inner)
-    {
-        Some(naga::TypeInner::Struct { members, span }) => (
-            *span as usize,
-            members
-                .iter()
-                .map(|member| (member.name.clone().unwrap(), member.offset as usize))
-                .collect(),
-        ),
-        _ => panic!("no struct {name}"),
-    }
-}
-
-/// The same for a Rust struct.
-macro_rules! rust_layout {
-    ($type:ty: $($field:ident),*) => {
-        (size_of::<$type>(), vec![$((stringify!($field).to_string(), offset_of!($type, $field))),*])
-    };
-}
-pub(crate) use rust_layout;
-
-fn program(class: Class, rule: &Rule, grid: Grid) -> Program {
-    let tuning = Tuning::default_for(class).adapted(rule, grid);
-    Program::new(class, tuning, tuning.layout(rule), rule, grid)
-}
-
-fn field(rule: &Rule) -> SoupField {
-    Soup::new(size(9, 9), 0, 0.5).unwrap().field(rule)
+    let variables = module.global_variables.iter().map(|(_, variable)| variable);
+    let shared = variables.filter(|variable| variable.space == wgpu::naga::AddressSpace::WorkGroup);
+    let bytes = shared.map(|variable| module.types[variable.ty].inner.size(module.to_ctx())).sum();
+    (bytes, module.entry_points.iter().map(|entry| entry.workgroup_size[0]).max().unwrap())
 }
 
 #[test]
-fn every_shader_is_valid() {
-    validated(&baseline::naive_source());
-    for (rule, class) in [
-        ("Life", Class::Discrete),
-        ("Immigration", Class::Integrated),
-        ("2/13/21", Class::Software),
-    ] {
-        let rule = rule.parse().unwrap();
-        let program = program(class, &rule, Grid::Dead(size(999, 999)));
-        let layout = program.tuning.layout(&rule);
-        let others =
-            [seed::source(layout, &field(&rule)), counter::source(layout, Hashing::Digest)];
-        for source in
-            [program.step(1), program.step(program.depth), program.survey(), program.plan()]
-                .iter()
-                .chain(&others)
-        {
-            assert!(!validated(source).entry_points.is_empty());
+fn every_shader_is_valid_and_within_the_least_limits() {
+    let limits = wgpu::Limits::default();
+    let mut sources = vec![seed_source(), gather_source()];
+    sources.extend([Kernel::Naive, Kernel::Copy, Kernel::Wake].map(Kernel::source));
+    for &vendor in Vendor::value_variants() {
+        let defaults = Scale::ALL.map(|scale| Tuning::default_for(vendor, scale));
+        assert!(defaults[2].shape.fits(&limits));
+        for tuning in defaults.into_iter().filter(|tuning| tuning.shape.fits(&limits)) {
+            assert!(Shape::all().any(|shape| shape == tuning.shape));
+            for rule in
+                ["Life", "Immigration", "2/13/21", "B2-a/S12"].map(|rule| rule.parse().unwrap())
+            {
+                sources.push(step_source(tuning, rule, Grid::Dead(size(999, 999))));
+                sources.push(Kernel::Count(tuning.layout(&rule), Hashing::Digest).source());
+            }
         }
+    }
+    for (bytes, lanes) in sources.iter().map(workgroup_needs) {
+        assert!(bytes <= limits.max_compute_workgroup_storage_size);
+        assert!(lanes <= limits.max_compute_invocations_per_workgroup);
     }
 }
 
 #[test]
 fn rust_and_wgsl_agree_on_their_structs() {
-    let layout = SMALL.layout(&Rule::LIFE);
-    let census = counter::source(layout, Hashing::Digest);
+    let census = Kernel::Total(SMALL.layout(&Rule::LIFE)).source();
     assert_eq!(
         wgsl_layout(&census, "Tile"),
-        rust_layout!(TileEntry: around, left, right, top, bottom, west_gap, east_gap, north_gap, south_gap, x, y)
+        rust_layout!(TileEntry: around, corner, layer, left, right, top, bottom, west_gap, east_gap, north_gap, south_gap, x, y)
     );
-    assert_eq!(wgsl_layout(&census, "Atlas"), rust_layout!(AtlasShape: columns, slots));
+    assert_eq!(
+        wgsl_layout(&census, "Batch"),
+        rust_layout!(Header: first, count, width, steps, flags, slots)
+    );
     assert_eq!(
         wgsl_layout(&census, "Tally"),
         rust_layout!(Tally: population, in_state_one, digest, left, top, right, bottom)
     );
+    assert_eq!(wgsl_layout(&census, "TileCount").0 as u64, TILE_COUNT_BYTES);
+    assert_eq!(wgsl_layout(&Kernel::Wake.source(), "Mark"), rust_layout!(Mark: slot, keep, add));
     assert_eq!(
-        wgsl_layout(&seed::source(layout, &field(&Rule::LIFE)), "SoupField"),
+        wgsl_layout(&seed_source(), "SoupField"),
         rust_layout!(SoupField: first, last, centring, keys, cloud_step, threshold, symmetry, clouds, two_colours)
     );
+    let gather = gather_source();
+    assert_eq!(wgsl_layout(&gather, "Gathering"), rust_layout!(Gathering: size, level, unused));
+    assert_eq!(
+        wgsl_layout(&gather, "Instance"),
+        rust_layout!(Instance: slot, block_x, block_y, first_width, first_height)
+    );
+    assert_eq!(wgsl_layout(&gather, "Bin").0 as u64, BIN_BYTES);
+}
+
+/// How many tiles changed in the last pass. If none did, the next steps none.
+fn changed_tiles(engine: &GpuEngine) -> usize {
+    let (statuses, slots) = (&engine.atlas.current().statuses, engine.atlas.directory.slots());
+    let ticket =
+        gpu().submit_slice(|slice| gpu().read_buffer(slice.encoder, statuses, slots as usize));
+    let statuses: Vec<Status> = gpu().wait_for(ticket.unwrap()).unwrap();
+    statuses.into_iter().filter(|status| status.has_changed()).count()
+}
+
+/// Blinkers, pulsars and blocks, a few in every tile.
+fn oscillators() -> Setup {
+    let place = |i: i64| {
+        (["blinker", "pulsar", "block"][i as usize % 3], i % 20 * 35 - 350, i / 20 * 35 - 350)
+    };
+    life(Grid::Wrap(size(700, 700)), scene(&(0..400).map(place).collect::<Vec<_>>()))
 }
 
 #[test]
-fn a_small_grid_still_fills_a_big_gpu() {
-    let grid = Grid::Wrap(Size::square(4096));
-    for class in [Class::Discrete, Class::Integrated] {
-        let tuning = Tuning::default_for(class);
-        let mut engine = on_gpu(&soup("Life", grid, 0.5), tuning);
-        engine.step(tuning.depth.into()).unwrap();
-        let workgroups: u32 = engine.stepper.workgroups(gpu()).iter().sum();
-        assert!(workgroups * tuning.workgroup >= 8192, "{workgroups} workgroups");
+fn blinkers_and_pulsars_sleep_at_one_generation_a_step() {
+    let setup = oscillators();
+    let (mut engine, mut reference) = (on_gpu(&setup, SMALL), CpuEngine::new(&setup).unwrap());
+    (0..900).for_each(|_| engine.step(1).unwrap());
+    assert_eq!(changed_tiles(&engine), 0);
+    reference.step(900).unwrap();
+    assert_same(&mut engine, &mut reference);
+}
+
+fn gather(engine: &mut GpuEngine, blocks: Blocks, detail: Detail) -> Vec<[u32; 2]> {
+    let count = (blocks.size[0] * blocks.size[1]) as usize;
+    let bins = gpu().storage("bins", count as u64 * BIN_BYTES);
+    let ticket = gpu().submit_slice(|slice| {
+        Gatherer::default().record(slice.encoder, engine, blocks, detail, &bins);
+        gpu().read_buffer::<[u32; 3]>(slice.encoder, &bins, count)
+    });
+    gpu().wait_for(ticket.unwrap()).unwrap().into_iter().map(|bin| [bin[0], bin[2]]).collect()
+}
+
+/// The cells in each block, and those above state 1.
+fn counts(cells: &Pattern, Blocks { level, origin, size }: Blocks) -> Vec<[u32; 2]> {
+    let mut bins = vec![[0; 2]; (size[0] * size[1]) as usize];
+    let area = Blocks { level, origin, size }.area();
+    for Cell { at, state } in cells.cells().filter(|cell| area.contains(cell.at)) {
+        let (x, y) = ((at.x >> level) - origin.x, (at.y >> level) - origin.y);
+        let bin = &mut bins[(y * i64::from(size[0]) + x) as usize];
+        *bin = [bin[0] + 1, bin[1] + u32::from(state > 1)];
+    }
+    bins
+}
+
+#[test]
+fn from_afar_every_cell_is_counted_in_its_block() {
+    let setup = soup("345/2/4", Grid::Dead(size(701, 533)), 0.4);
+    let mut reference = ReferenceEngine::new(&setup).unwrap();
+    reference.step(11).unwrap();
+    for tuning in [SMALL, hardware()] {
+        let mut engine = on(&gpu().cramped(), &setup, tuning);
+        engine.step(11).unwrap();
+        for level in [1, 2, 3, 5, 8, 30] {
+            let blocks = Blocks { level, origin: Point::new(-200, -200), size: [400, 400] };
+            let found = gather(&mut engine, blocks, Detail::Exact);
+            assert!(found == counts(&cells(&mut reference), blocks), "level {level}");
+        }
     }
 }
 
 #[test]
-fn settled_tiles_are_not_dispatched() {
-    let mut engine = on_gpu(
-        &life(Grid::Wrap(size(999, 999)), scene(&[("blinker", 0, 0), ("block", 300, 9)])),
-        SMALL,
-    );
-    engine.step(64).unwrap();
-    assert_eq!(engine.stepper.workgroups(gpu()), [0]);
+fn a_picture_of_generations_that_were_put_off_disturbs_nothing() {
+    let mut setup = oscillators();
+    let glider = named("r-pentomino").moved(20, 20);
+    let start = Pattern::of(cells(&mut on_gpu(&setup, SMALL)).cells().chain(glider.cells()));
+    setup.start = start.into();
+    // On the cramped GPU, most pictures fall in the middle of a pass.
+    for gpu in [gpu().clone(), gpu().cramped()] {
+        let (mut engine, mut cpu) = (on(&gpu, &setup, SMALL), CpuEngine::new(&setup).unwrap());
+        engine.step(600).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..80 {
+            engine.work(engine.generation() + random.u64(1..5)).unwrap();
+            cpu.step(engine.generation() - cpu.generation()).unwrap();
+            let origin = Point::new(random.i64(-350..150), random.i64(-350..150));
+            let blocks = Blocks { level: 0, origin, size: [200, 200] };
+            let detail = if random.bool() { Detail::Exact } else { Detail::SleepersStill };
+            let found = gather(&mut engine, blocks, detail);
+            assert!(detail != Detail::Exact || found == counts(&cells(&mut cpu), blocks));
+        }
+        engine.step(24).unwrap();
+        cpu.step(engine.generation() - cpu.generation()).unwrap();
+        assert_same(&mut engine, &mut cpu);
+    }
 }
 
 #[test]
-fn ten_billion_cells_fit_the_usual_limits() {
+fn the_largest_buffer_is_no_limit_where_running_out_of_memory_is_reported() {
     let limits = wgpu::Limits {
         max_texture_dimension_2d: 16384,
         max_buffer_size: (1 << 31) - 1,
+        max_storage_buffer_binding_size: (1 << 31) - 1,
         ..Default::default()
     };
-    for class in [Class::Discrete, Class::Software] {
-        let layout = Tuning::default_for(class).layout(&Rule::LIFE);
-        let capacity = Capacity::new(&limits, layout);
-        assert!(capacity.holds(layout, Size::square(100_000)));
-        assert!(!capacity.holds(layout, Size::square(capacity.largest_square(layout).width + 1)));
-    }
+    let layout = hardware().layout(&Rule::LIFE);
+    // That takes 131 GB.
+    assert!(Capacity::new(&limits, wgpu::Backend::Vulkan, layout).holds(Size::square(700_000)));
+    let on_gl = Capacity::new(&limits, wgpu::Backend::Gl, layout);
+    assert!(on_gl.holds(Size::square(100_000)));
+    assert!(!on_gl.holds(Size::square(on_gl.largest_square().width + 1)));
 }
 
 #[test]
@@ -151,20 +207,16 @@ fn the_plane_gives_back_the_tiles_that_a_glider_has_left() {
     let mut engine = on_gpu(&life(Grid::Infinite, named("glider")), SMALL);
     engine.step(12_000).unwrap();
     assert_eq!(cells(&mut engine), named("glider").moved(3000, 3000));
-    assert!(engine.atlas.directory.slots() < 32);
+    assert!(engine.atlas.directory.slots() < 64);
 }
 
 #[test]
 fn the_atlas_grows_under_a_running_plane() {
-    let far_apart: Vec<_> = (0..228).map(|i| ("glider", i * 1200 + 100, 100)).collect();
-    let setup = life(Grid::Infinite, scene(&far_apart[..1]));
-    let mut engine = on_gpu(&setup, SMALL);
-    let slots = engine.atlas.store.slots;
-    engine.edit(&scene(&far_apart).cells().collect::<Vec<_>>()).unwrap();
-    assert_eq!(engine.atlas.store.slots, slots);
-    engine.step(200).unwrap();
-    assert!(engine.atlas.store.slots > slots);
-    assert_eq!(cells(&mut engine), scene(&far_apart).moved(50, 50));
+    let setup = Setup::new("B1/S1".parse().unwrap(), Grid::Infinite, named("r-pentomino"));
+    let mut engine = on(&gpu().cramped(), &setup, SMALL);
+    let slots = engine.atlas.store.shelving.slots();
+    assert_follows(&mut engine, &mut CpuEngine::new(&setup).unwrap(), &[300]);
+    assert!(engine.atlas.store.shelving.slots() > 2 * slots);
 }
 
 #[test]

@@ -1,174 +1,198 @@
 //! Moves cells between patterns and the atlas, a few megabytes at a time.
 
 use super::{
-    Gpu, Readback,
     atlas::Atlas,
-    layout::{Layout, Texel},
+    layout::{Layout, Positions, Texel, Words},
 };
 use crate::{
     error::Result,
+    gpu::Ticket,
     life::{Pattern, Point, Rect},
 };
 
-/// The most texels in one copy: 8 MB.
-const BAND_TEXELS: u32 = 1 << 19;
+/// The most in one copy.
+pub const BAND_BYTES: u64 = 8 << 20;
 
-/// Tiles that lie side by side in the texture, so that one copy moves them all.
-struct Band {
+/// Slots that lie side by side on a shelf, so that one copy moves them all.
+pub struct Band {
     layout: Layout,
-    /// The top-left cell of each.
+    /// The top-left cell of each one's tile.
     corners: Vec<Point>,
     origin: wgpu::Origin3d,
+    extent: wgpu::Extent3d,
+}
+
+/// One plane of one row of a band.
+struct BandRow {
+    /// Of its first texel in the copy.
+    index: usize,
+    plane: usize,
+    /// The cell at position 0, which is in the halo.
+    start: Point,
+}
+
+/// Texels in a line of a copy of this extent.
+fn stride(extent: wgpu::Extent3d) -> usize {
+    let alignment = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize / size_of::<Texel>();
+    (extent.width as usize).next_multiple_of(alignment)
+}
+
+fn texels_in(extent: wgpu::Extent3d) -> usize {
+    stride(extent) * extent.height as usize
+}
+
+fn lines_in(buffer: &wgpu::Buffer, extent: wgpu::Extent3d) -> wgpu::TexelCopyBufferInfo<'_> {
+    let bytes_per_row = Some((stride(extent) * size_of::<Texel>()) as u32);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+    wgpu::TexelCopyBufferInfo { buffer, layout }
 }
 
 impl Band {
-    fn extent(&self) -> wgpu::Extent3d {
-        wgpu::Extent3d {
-            width: self.corners.len() as u32,
-            height: self.layout.texels_per_tile(),
-            depth_or_array_layers: 1,
-        }
+    pub fn bytes(&self) -> u64 {
+        (texels_in(self.extent) * size_of::<Texel>()) as u64
     }
 
-    /// Texels a row, in the copy.
-    fn stride(&self) -> usize {
-        self.corners
-            .len()
-            .next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize / size_of::<Texel>())
-    }
-
-    fn texels(&self) -> usize {
-        self.stride() * self.extent().height as usize
-    }
-
-    fn buffer_layout(&self) -> wgpu::TexelCopyBufferLayout {
-        let bytes_per_row = Some((self.stride() * size_of::<Texel>()) as u32);
-        wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() }
-    }
-
-    /// For each texel: its index in the copy, its plane and its first cell.
-    fn rows(&self) -> impl Iterator<Item = (usize, usize, Point)> {
-        let height = self.layout.tile_height as usize;
-        self.corners.iter().enumerate().flat_map(move |(column, corner)| {
-            (0..self.extent().height as usize).map(move |row| {
-                (row * self.stride() + column, row / height, corner.moved(0, (row % height) as i64))
+    fn rows(&self) -> impl Iterator<Item = BandRow> {
+        let (layout, stride) = (self.layout, stride(self.extent));
+        (0..).zip(&self.corners).flat_map(move |(column, corner)| {
+            (0..layout.planes * layout.tile_height).map(move |number| {
+                let (plane, row) = (number / layout.tile_height, number % layout.tile_height);
+                let x = column * layout.slot_width() + row / layout.stack;
+                let y = plane * layout.stack + row % layout.stack;
+                BandRow {
+                    index: y as usize * stride + x as usize,
+                    plane: plane as usize,
+                    start: corner.moved(-i64::from(layout.halo), row.into()),
+                }
             })
         })
     }
 
+    /// Where the parts of a row lie in the copy.
+    fn parts_of(&self, row: &BandRow) -> impl Iterator<Item = usize> + use<> {
+        (row.index..).step_by(self.layout.stacks() as usize).take(self.layout.parts() as usize)
+    }
+
+    fn pack(&self, pattern: &Pattern) -> Vec<Texel> {
+        let mut texels = vec![Texel::default(); texels_in(self.extent)];
+        for row in self.rows() {
+            let mut positions = Positions::default();
+            for (chunk, x) in positions.iter_mut().zip((0..32 * self.layout.words).step_by(64)) {
+                *chunk = pattern.bits(row.plane, row.start.moved(x.into(), 0));
+            }
+            let words = self.layout.pack(positions);
+            for (index, &texel) in self.parts_of(&row).zip(words.as_chunks().0) {
+                texels[index] = texel;
+            }
+        }
+        texels
+    }
+
     /// Adds the cells of a copy that lie inside `area` to `pattern`.
-    fn unpack(&self, texels: &[Texel], area: Rect, pattern: &mut Pattern) {
-        for (index, plane, start) in self.rows() {
-            if texels[index] != Texel::default() && area.rows().contains(&start.y) {
-                let from = |x: i64| u128::MAX.unbounded_shl((x - start.x).clamp(0, 128) as u32);
-                let cells =
-                    self.layout.unpack(texels[index]) & from(area.x) & !from(area.columns().end);
-                pattern.add_bits(plane, start, cells as u64);
-                pattern.add_bits(plane, start.moved(64, 0), (cells >> 64) as u64);
+    pub fn unpack(&self, texels: &[Texel], area: Rect, pattern: &mut Pattern) {
+        for row in self.rows().filter(|row| area.rows().contains(&row.start.y)) {
+            let mut words = Words::default();
+            for (index, texel) in self.parts_of(&row).zip(words.as_chunks_mut().0) {
+                *texel = texels[index];
+            }
+            if words == Words::default() {
+                continue;
+            }
+            for (chunk, x) in self.layout.unpack(words).into_iter().zip((row.start.x..).step_by(64))
+            {
+                let from = |first: i64| u64::MAX.unbounded_shl((first - x).clamp(0, 64) as u32);
+                let cells = chunk & from(area.x) & !from(area.columns().end);
+                pattern.add_bits(row.plane, Point::new(x, row.start.y), cells);
             }
         }
     }
 }
 
 impl Atlas {
-    /// Replaces the cells of these tiles by those of `pattern`.
-    pub fn upload(
-        &self,
-        gpu: &Gpu,
-        tiles: impl IntoIterator<Item = Point>,
-        pattern: &Pattern,
-    ) -> Result<()> {
-        for band in self.bands(tiles) {
-            let mut texels = vec![Texel::default(); band.texels()];
-            for (index, plane, start) in band.rows() {
-                let [low, high] =
-                    [0, 64].map(|dx| u128::from(pattern.bits(plane, start.moved(dx, 0))));
-                texels[index] = self.layout.pack(low | high << 64);
-            }
-            gpu.queue.write_texture(
-                self.place_of(&band),
-                bytemuck::cast_slice(&texels),
-                band.buffer_layout(),
-                band.extent(),
-            );
-            gpu.submit(gpu.encoder())?;
-        }
-        Ok(())
-    }
-
-    /// The cells of these tiles that lie inside `area`.
-    pub fn download(
-        &self,
-        gpu: &Gpu,
-        tiles: impl IntoIterator<Item = Point>,
-        area: Rect,
-    ) -> Result<Pattern> {
-        let mut pattern = Pattern::default();
-        for band in self.bands(tiles) {
-            band.unpack(&self.start_copy(gpu, &band)?.wait()?, area, &mut pattern);
-        }
-        Ok(pattern)
-    }
-
     pub fn tiles_under(&self, area: Rect) -> Vec<Point> {
         self.directory.tiles_among(self.tiling.tiles_under(area))
     }
 
-    /// Starts copying all the cells to the CPU, without waiting.
-    pub fn start_backup(&self, gpu: &Gpu) -> Result<PendingBackup> {
-        let start = |band: Band| self.start_copy(gpu, &band).map(|copy| (band, copy));
-        self.bands(self.tiles_under(Rect::EVERYTHING))
-            .into_iter()
-            .map(start)
-            .collect::<Result<_>>()
-            .map(PendingBackup)
+    /// Those of `tiles` that exist, in the order of their slots.
+    pub fn bands(&self, tiles: impl IntoIterator<Item = Point>) -> Vec<Band> {
+        let slots = tiles.into_iter().map(|tile| self.directory.slot_of(tile));
+        let mut slots: Vec<_> = slots.filter(|&slot| slot != 0).collect();
+        slots.sort_unstable();
+        let tile_in = |&slot: &u32| self.directory.tile_in(slot);
+        let band = |run: &[u32]| Band {
+            layout: self.layout,
+            corners: run
+                .iter()
+                .filter_map(tile_in)
+                .map(|at| self.tiling.area_of(at).first())
+                .collect(),
+            origin: self.store.shelving.origin_of(run[0]),
+            extent: self.store.shelving.extent_of(run.len() as u32),
+        };
+        self.runs(&slots).map(band).collect()
     }
 
-    fn start_copy(&self, gpu: &Gpu, band: &Band) -> Result<Readback> {
-        gpu.start_readback((band.texels() * size_of::<Texel>()) as u64, |encoder, buffer| {
-            let target = wgpu::TexelCopyBufferInfo { buffer, layout: band.buffer_layout() };
-            encoder.copy_texture_to_buffer(self.place_of(band), target, band.extent());
+    /// Replaces the current cells of a band's tiles by those of `pattern`.
+    pub fn upload(&self, encoder: &mut wgpu::CommandEncoder, band: &Band, pattern: &Pattern) {
+        let staged = self.gpu.buffer_of("band", wgpu::BufferUsages::COPY_SRC, &band.pack(pattern));
+        let target = self.current().texels_at(band.origin);
+        encoder.copy_buffer_to_texture(lines_in(&staged, band.extent), target, band.extent);
+    }
+
+    pub fn download(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        band: &Band,
+    ) -> Result<Ticket<Texel>> {
+        self.gpu.read_back(encoder, texels_in(band.extent), |encoder, buffer| {
+            let source = self.current().texels_at(band.origin);
+            encoder.copy_texture_to_buffer(source, lines_in(buffer, band.extent), band.extent);
         })
     }
 
-    fn place_of(&self, band: &Band) -> wgpu::TexelCopyTextureInfo<'_> {
-        wgpu::TexelCopyTextureInfo { origin: band.origin, ..self.texture().as_image_copy() }
+    /// Sets every byte of these slots, which are in rising order, in both textures.
+    pub fn fill(&self, encoder: &mut wgpu::CommandEncoder, slots: &[u32], byte: u8) {
+        let shelving = self.store.shelving;
+        let Some(longest) = self.runs(slots).map(<[u32]>::len).max() else { return };
+        let bytes = texels_in(shelving.extent_of(longest as u32)) * size_of::<Texel>();
+        let staged =
+            self.gpu.buffer_of("filling", wgpu::BufferUsages::COPY_SRC, &vec![byte; bytes]);
+        for side in self.sides() {
+            for run in self.runs(slots) {
+                let extent = shelving.extent_of(run.len() as u32);
+                let target = side.texels_at(shelving.origin_of(run[0]));
+                encoder.copy_buffer_to_texture(lines_in(&staged, extent), target, extent);
+            }
+        }
     }
 
-    fn bands(&self, tiles: impl IntoIterator<Item = Point>) -> Vec<Band> {
-        let (columns, height) = (self.texture().width(), self.layout.texels_per_tile());
-        let mut tiles: Vec<_> =
-            tiles.into_iter().map(|tile| (self.directory.slot_of(tile), tile)).collect();
-        tiles.retain(|&(slot, _)| slot != 0);
-        tiles.sort_unstable();
-        let runs = tiles.chunk_by(|a, b| a.0 + 1 == b.0 && b.0 % columns != 0);
-        runs.flat_map(|run| run.chunks((BAND_TEXELS / height) as usize))
-            .map(|run| Band {
-                layout: self.layout,
-                corners: run.iter().map(|&(_, tile)| self.tiling.area_of(tile).first()).collect(),
-                origin: wgpu::Origin3d {
-                    x: run[0].0 % columns,
-                    y: run[0].0 / columns * height,
-                    z: 0,
-                },
-            })
-            .collect()
+    /// Starts copying all the current cells to the CPU.
+    pub fn start_backup(&self, encoder: &mut wgpu::CommandEncoder) -> Result<PendingBackup> {
+        let start = |band: Band| self.download(encoder, &band).map(|copy| (band, copy));
+        let bands = self.bands(self.tiles_under(Rect::EVERYTHING));
+        bands.into_iter().map(start).collect::<Result<_>>().map(PendingBackup)
+    }
+
+    /// Cuts slots in rising order into those that one copy can move.
+    fn runs<'a>(&self, slots: &'a [u32]) -> impl Iterator<Item = &'a [u32]> + use<'a> {
+        let columns = self.store.shelving.columns;
+        let longest = (BAND_BYTES / self.layout.slot_bytes()) as usize;
+        let on_one_shelf = slots.chunk_by(move |a, b| a + 1 == *b && b % columns != 0);
+        on_one_shelf.flat_map(move |run| run.chunks(longest))
     }
 }
 
-pub struct PendingBackup(Vec<(Band, Readback)>);
+pub struct PendingBackup(Vec<(Band, Ticket<Texel>)>);
 
 impl PendingBackup {
-    pub fn has_arrived(&self) -> Result<bool> {
-        self.0.last().map_or(Ok(true), |(_, copy)| copy.has_arrived())
+    pub fn has_arrived(&self) -> bool {
+        self.0.iter().all(|(_, copy)| copy.has_arrived())
     }
 
-    pub fn wait(self) -> Result<Backup> {
-        self.0
-            .into_iter()
-            .map(|(band, copy)| Ok((band, copy.wait()?)))
-            .collect::<Result<_>>()
-            .map(Backup)
+    /// It must have arrived.
+    pub fn redeem(self) -> Result<Backup> {
+        let bands = self.0.into_iter().map(|(band, copy)| Ok((band, copy.redeem()?)));
+        bands.collect::<Result<_>>().map(Backup)
     }
 }
 

@@ -1,120 +1,196 @@
-//! The shape of the step kernel: defaults for each class of adapter, and remembered winners.
+//! The shape of the step kernel, and the defaults for each maker's GPUs.
 
-use std::{collections::BTreeMap, fmt, io::Write, path::PathBuf};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{adapter::Class, layout::Layout};
-use crate::life::{Grid, Rule};
+use super::{
+    circuit::{self, Gates},
+    layout::{Layout, Texel},
+};
+use crate::{
+    gpu::{Gpu, Vendor},
+    life::{Grid, Rule, Setup, Start},
+};
 
+/// The block of cells that a workgroup holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tuning {
-    /// Generations a pass. Deeper passes move less memory, but need eight registers a generation
-    /// and spend more of each texel and strip on the halo.
-    pub depth: u32,
-    /// Rows that go through the stages together. More recompute fewer row sums, but take
-    /// registers and make the code longer.
+pub struct Shape {
+    /// In a row. Wider rows spend less on the halo, and take more registers.
+    pub words: u32,
+    /// In a lane. More rows trade fewer sums, and take more registers; fewer make a pass quicker.
     pub rows: u32,
-    /// Taller tiles waste less on the halo; shorter ones fall asleep sooner.
-    pub tile_height: u32,
-    pub workgroup: u32,
-    /// Tiles are cut into strips until there are this many, which keeps the adapter busy at the
-    /// price of a halo for each.
-    pub invocations: u32,
+    pub lanes: u32,
+    /// The most generations in a pass. A deeper halo moves less memory and needs fewer dispatches,
+    /// but more of the block is computed twice.
+    pub halo: u32,
+}
+
+impl Shape {
+    const fn new(words: u32, rows: u32, lanes: u32, halo: u32) -> Self {
+        Self { words, rows, lanes, halo }
+    }
+
+    /// Every shape that is worth a try on some GPU.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let lanes = [(16, 16), (8, 32), (8, 64), (4, 32), (4, 64), (2, 128)];
+        let with_words = move |words| {
+            lanes.into_iter().flat_map(move |(rows, lanes)| {
+                [8, 16, 32].map(|halo| Self::new(words, rows, lanes, halo))
+            })
+        };
+        // The first and the last tile of a grid are about half full, and must hold a halo.
+        let has_room = |shape: &Self| 4 * shape.halo + 16 < (32 * shape.words).min(shape.height());
+        [8, 4].into_iter().flat_map(with_words).filter(has_room)
+    }
+
+    /// Whether the GPU's workgroups can hold it.
+    pub fn fits(self, limits: &wgpu::Limits) -> bool {
+        // Under Hensel's letters, it has a lane for every two rows and half the signals.
+        let most_lanes = Self { lanes: self.lanes.max(self.height() / 4), ..self };
+        let memory = most_lanes.border_bytes(&Rule::LIFE) + size_of::<Texel>() as u32;
+        memory <= limits.max_compute_workgroup_storage_size
+            && self.height() / 2 <= limits.max_compute_invocations_per_workgroup
+    }
+
+    fn height(self) -> u32 {
+        self.rows * self.lanes
+    }
+
+    /// The size of `borders` in `shaders/step.wgsl`.
+    fn border_bytes(self, rule: &Rule) -> u32 {
+        2 * circuit::signals(rule) * self.words * self.lanes * 4
+    }
+
+    /// This shape, which is for Life, cut down until a rule with more planes takes no more
+    /// registers, as far as that goes.
+    fn for_rule(self, rule: &Rule) -> Self {
+        let words_in_a_lane = |shape: &Self| shape.words * shape.rows * rule.planes();
+        // Every GPU has 16 KiB of workgroup memory.
+        let is_affordable = |shape: &Self| {
+            words_in_a_lane(shape) <= self.words * self.rows && shape.border_bytes(rule) < 16 << 10
+        };
+        const SMALLER: [Shape; 2] = [Shape::new(8, 4, 64, 8), Shape::new(4, 4, 64, 8)];
+        match rule.planes() {
+            1 => self,
+            _ => SMALLER.into_iter().find(is_affordable).unwrap_or(Self::new(4, 2, 64, 8)),
+        }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { words, rows, lanes, halo } = self;
+        write!(f, "{lanes} lanes of {rows} rows of {words} words, a halo of {halo}")
+    }
+}
+
+/// The sizes of grid that want different shapes. On a small one, a pass takes as long as one
+/// workgroup and a dispatch do, however much of the GPU is idle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    Small,
+    Medium,
+    Large,
+}
+
+impl Scale {
+    pub const ALL: [Self; 3] = [Self::Small, Self::Medium, Self::Large];
+
+    pub fn of(setup: &Setup) -> Self {
+        let cells = match (setup.grid.size(), &setup.start) {
+            (Some(size), _) => size.cells(),
+            (None, Start::Soup(soup)) => soup.size.cells(),
+            (None, Start::Pattern(pattern)) => 64 * 64 * pattern.blocks_held(),
+        };
+        match cells {
+            // The plane may grow to any size.
+            ..=0x40_0000 if setup.grid != Grid::Infinite => Self::Small,
+            ..=0x400_0000 => Self::Medium,
+            _ => Self::Large,
+        }
+    }
+}
+
+/// A shape for each [`Scale`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shapes([Shape; 3]);
+
+impl Shapes {
+    pub fn default_for(vendor: Vendor) -> Self {
+        const FOR_SMALL_GRIDS: [Shape; 2] = [Shape::new(8, 2, 128, 32), Shape::new(8, 4, 64, 16)];
+        let [small, medium] = FOR_SMALL_GRIDS;
+        Self(match vendor {
+            Vendor::Nvidia => [small, medium, Shape::new(8, 8, 32, 8)],
+            // Eight rows would spill on RDNA 3.
+            Vendor::Amd => [small, medium, Shape::new(8, 4, 64, 8)],
+            Vendor::Intel | Vendor::Apple => {
+                [Shape::new(4, 4, 64, 16), Shape::new(4, 4, 64, 8), Shape::new(4, 4, 64, 8)]
+            }
+            // A barrier costs lavapipe more than a generation of eight rows does.
+            Vendor::Software => {
+                [Shape::new(4, 8, 32, 8), Shape::new(8, 16, 16, 16), Shape::new(8, 16, 16, 8)]
+            }
+        })
+    }
+
+    pub fn of(&self, scale: Scale) -> Shape {
+        self.0[scale as usize]
+    }
+
+    pub fn set(&mut self, scale: Scale, shape: Shape) {
+        self.0[scale as usize] = shape;
+    }
+
+    pub fn are_known(&self) -> bool {
+        self.0.iter().all(|&shape| Shape::all().any(|known| known == shape))
+    }
+}
+
+/// All about the engine that follows the hardware. None of it changes a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    pub shape: Shape,
+    pub gates: Gates,
+    /// Up to about so many tiles, a pass takes the same time however many of them sleep.
+    pub many_tiles: u32,
 }
 
 impl Tuning {
-    pub const DEPTHS: [u32; 6] = [1, 2, 4, 8, 12, 16];
-    pub const ROWS: [u32; 3] = [2, 4, 8];
-    pub const TILE_HEIGHTS: [u32; 3] = [128, 256, 512];
-    pub const WORKGROUPS: [u32; 5] = [8, 32, 64, 128, 256];
-    pub const INVOCATIONS: [u32; 5] = [16, 2048, 8192, 32768, 131072];
-
-    pub fn default_for(class: Class) -> Self {
-        let hardware =
-            Self { depth: 8, rows: 4, tile_height: 256, workgroup: 64, invocations: 32768 };
-        match class {
-            Class::Discrete => hardware,
-            Class::Integrated => Self { invocations: 8192, ..hardware },
-            Class::Software => Self { depth: 16, workgroup: 8, invocations: 16, ..hardware },
+    pub fn default_for(vendor: Vendor, scale: Scale) -> Self {
+        Self {
+            shape: Shapes::default_for(vendor).of(scale),
+            gates: if vendor == Vendor::Nvidia { Gates::ThreeInput } else { Gates::TwoInput },
+            many_tiles: match vendor {
+                Vendor::Nvidia | Vendor::Amd => 2048,
+                Vendor::Intel | Vendor::Apple => 512,
+                Vendor::Software => 32,
+            },
         }
     }
 
-    /// The remembered winner for this adapter and driver, else the default.
-    pub fn for_adapter(info: &wgpu::AdapterInfo) -> Self {
-        let remembered = read_cache().remove(&cache_key(info)).filter(Self::is_valid);
-        remembered.unwrap_or_else(|| Self::default_for(Class::of(info)))
+    /// With the GPU's default shapes, unless others are given.
+    pub fn new(gpu: &Gpu, shapes: Option<Shapes>, scale: Scale) -> Self {
+        let vendor = Vendor::of(&gpu.info);
+        let defaults = Shapes::default_for(vendor);
+        let wanted = shapes.unwrap_or(defaults).of(scale);
+        let shape = if wanted.fits(&gpu.limits) { wanted } else { defaults.of(Scale::Large) };
+        Self { shape, ..Self::default_for(vendor, scale) }
     }
 
-    /// Saves this as the winner for the adapter, and says where.
-    pub fn remember(self, info: &wgpu::AdapterInfo) -> std::io::Result<PathBuf> {
-        let folder =
-            cache_folder().ok_or_else(|| std::io::Error::other("there is no cache folder"))?;
-        let mut cache = read_cache();
-        cache.insert(cache_key(info), self);
-        std::fs::create_dir_all(&folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-        file.write_all(&serde_json::to_vec_pretty(&cache)?)?;
-        file.persist(folder.join(CACHE_FILE))?;
-        Ok(folder.join(CACHE_FILE))
+    pub fn shape_for(self, rule: &Rule) -> Shape {
+        self.shape.for_rule(rule)
     }
 
-    /// This tuning, which is for Life, cut down to what another rule or grid can afford.
-    pub fn adapted(self, rule: &Rule, grid: Grid) -> Self {
-        let weight = rule.planes().max(if rule.is_totalistic() { 1 } else { 2 });
-        let depth =
-            if weight == 1 { self.depth } else { 1 << (self.depth / weight).max(1).ilog2() };
-        let rows = if weight > 2 || !rule.is_totalistic() { 2 } else { self.rows };
-        // Patterns on the plane are mostly empty space, which small tiles leave out.
-        let tile_height = if grid == Grid::Infinite { 128 } else { self.tile_height };
-        Self { depth, rows, tile_height, ..self }
-    }
-
-    pub fn layout(self, rule: &Rule) -> Layout {
+    pub(super) fn layout(self, rule: &Rule) -> Layout {
+        let shape = self.shape_for(rule);
+        let Shape { words, rows, halo, .. } = shape;
         Layout {
-            halo: self.depth.next_multiple_of(4),
-            tile_height: self.tile_height,
+            words,
+            halo,
+            tile_height: shape.height() - 2 * halo,
+            stack: rows.min(halo),
             planes: rule.planes(),
         }
     }
-
-    fn is_valid(&self) -> bool {
-        Self::DEPTHS.contains(&self.depth)
-            && Self::ROWS.contains(&self.rows)
-            && Self::TILE_HEIGHTS.contains(&self.tile_height)
-            && Self::WORKGROUPS.contains(&self.workgroup)
-            && Self::INVOCATIONS.contains(&self.invocations)
-    }
-}
-
-impl fmt::Display for Tuning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { depth, rows, tile_height, workgroup, invocations } = self;
-        write!(
-            f,
-            "depth {depth}, {rows} rows at a time, tiles {tile_height} tall, workgroups of {workgroup}, {invocations} invocations"
-        )
-    }
-}
-
-const CACHE_FILE: &str = "tuning.json";
-
-fn cache_folder() -> Option<PathBuf> {
-    Some(dirs::cache_dir()?.join("lifesoup"))
-}
-
-/// A new driver or a new kernel may have a new winner, so both are in the key.
-fn cache_key(info: &wgpu::AdapterInfo) -> String {
-    let kernel = super::source::shader_file!("step")
-        .bytes()
-        .fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-    format!(
-        "{} | {} | {} {} | kernel {kernel:08x}",
-        info.name, info.backend, info.driver, info.driver_info
-    )
-}
-
-fn read_cache() -> BTreeMap<String, Tuning> {
-    let text = cache_folder().and_then(|folder| std::fs::read(folder.join(CACHE_FILE)).ok());
-    text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default()
 }

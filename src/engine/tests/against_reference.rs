@@ -24,7 +24,7 @@ const FAMILIES: [&str; 14] = [
 
 /// A length of at most 300 that is likely to be near a border between words, texels or tiles.
 fn length() -> impl Strategy<Value = u32> {
-    let borders = vec![4u32, 8, 16, 32, 96, 112, 120, 128, 192, 224, 240, 256];
+    let borders = vec![4u32, 8, 16, 32, 48, 96, 112, 120, 128, 192, 224, 240, 256];
     prop_oneof![
         1..6u32,
         1..300u32,
@@ -63,16 +63,22 @@ fn steps() -> impl Strategy<Value = Vec<u64>> {
     prop::collection::vec(0..40u64, 1..3)
 }
 
+/// A cramped GPU has limits so tiny that a small grid is cut up as a giant one would be.
+fn engine(is_cramped: bool, setup: &Setup, tuning: Tuning) -> GpuEngine {
+    on(&if is_cramped { gpu().cramped() } else { gpu().clone() }, setup, tuning)
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
     fn gpu_runs_life_at_any_size(
         setup in setups(Just("B3/S23".into()), length()),
-        tuning in select(vec![hardware(), Tuning::default_for(Class::Software)]),
+        tuning in select(vec![hardware(), SMALL]),
+        is_cramped: bool,
         steps in steps(),
     ) {
-        assert_follows_reference(&mut on_gpu(&setup, tuning), &setup, &steps);
+        assert_follows_reference(&mut engine(is_cramped, &setup, tuning), &setup, &steps);
     }
 
     #[test]
@@ -90,9 +96,25 @@ proptest! {
     #[test]
     fn gpu_runs_any_rule(
         setup in setups(prop_oneof![plain_rule(), select(&FAMILIES[..]).prop_map(String::from)], length()),
+        gates in select(vec![Gates::TwoInput, Gates::ThreeInput]),
+        is_cramped: bool,
         steps in steps(),
     ) {
-        assert_follows_reference(&mut on_gpu(&setup, SMALL), &setup, &steps);
+        assert_follows_reference(&mut engine(is_cramped, &setup, Tuning { gates, ..SMALL }), &setup, &steps);
+    }
+
+    #[test]
+    fn a_grid_of_many_tiles_is_right_on_a_cramped_gpu(
+        width in 300..1500u32,
+        height in 300..1500u32,
+        edges in select(Edges::value_variants()),
+        tuning in select(vec![hardware(), SMALL]),
+        steps in steps(),
+    ) {
+        // Half of the sizes are whole words and stacks.
+        let size = if width % 2 == 0 { size(width / 8 * 8, height / 8 * 8) } else { size(width, height) };
+        let setup = Setup::new(Rule::LIFE, edges.around(size), Soup::plain(size, 3, 0.4));
+        assert_follows(&mut engine(true, &setup, tuning), &mut CpuEngine::new(&setup).unwrap(), &steps);
     }
 
     #[test]
@@ -109,7 +131,7 @@ fn the_gl_backend_agrees_too() {
     let gpu = open(wgpu::Backends::GL);
     let rules = select(vec!["B3/S23", "B3/S23", "B36/S23", "345/2/4"]).prop_map(String::from);
     proptest!(seeded(16), |(setup in setups(rules, length()), steps in steps())| {
-        let mut engine = GpuEngine::with_options(&gpu, &setup, Options { tuning: SMALL, skipping: true }).unwrap();
+        let mut engine = on(&gpu.cramped(), &setup, SMALL);
         assert_follows_reference(&mut engine, &setup, &steps);
     });
 }
@@ -125,7 +147,9 @@ fn every_family_is_right_on_all_512_neighbourhoods() {
     }));
     for rule in FAMILIES {
         let setup = Setup::new(rule.parse().unwrap(), Grid::Wrap(size(520, 132)), cells.clone());
-        for mut engine in every_engine(&setup) {
+        let mut engines = every_engine(&setup);
+        engines.push(Box::new(on_gpu(&setup, Tuning { gates: Gates::ThreeInput, ..SMALL })));
+        for mut engine in engines {
             assert_follows_reference(&mut *engine, &setup, &[1]);
         }
     }
@@ -141,22 +165,48 @@ fn every_family_is_right_with_skipping_on() {
 }
 
 #[test]
-fn every_value_that_tuning_can_choose_is_right() {
-    let setup = soup("B3/S23", Grid::Wrap(size(250, 530)), 0.4);
+fn every_shape_that_tuning_can_choose_is_right() {
+    let setup = soup("B3/S23", Grid::Wrap(size(496, 1040)), 0.4);
     let mut reference = ReferenceEngine::new(&setup).unwrap();
-    reference.step(53).unwrap();
-    for (index, depth) in Tuning::DEPTHS.into_iter().enumerate() {
-        let pick = |values: &[u32]| values[index % values.len()];
-        let tuning = Tuning {
-            depth,
-            rows: [2, 4, 8, 8, 4, 2][index],
-            tile_height: pick(&Tuning::TILE_HEIGHTS),
-            workgroup: pick(&Tuning::WORKGROUPS),
-            invocations: pick(&Tuning::INVOCATIONS),
-        };
-        let mut engine = on_gpu(&setup, tuning);
-        engine.step(53).unwrap();
+    reference.step(70).unwrap();
+    for shape in Shape::all().filter(|shape| shape.fits(&gpu().limits)) {
+        let mut engine = on_gpu(&setup, Tuning { shape, ..SMALL });
+        engine.step(70).unwrap();
         assert_same(&mut engine, &mut reference);
+    }
+}
+
+#[test]
+fn every_default_is_right_for_rules_with_more_planes_or_letters() {
+    for (rule, vendor, scale) in [
+        ("Immigration", Vendor::Nvidia, Scale::Large),
+        ("/2/3", Vendor::Nvidia, Scale::Large),
+        ("345/2/4", Vendor::Amd, Scale::Medium),
+        ("2/13/21", Vendor::Nvidia, Scale::Small),
+        ("B2-a/S12", Vendor::Nvidia, Scale::Large),
+        ("B2/S34H", Vendor::Intel, Scale::Small),
+    ] {
+        let setup = soup(rule, Grid::Dead(size(264, 256)), 0.3);
+        let mut engine = on_gpu(&setup, Tuning::default_for(vendor, scale));
+        assert_follows_reference(&mut engine, &setup, &[35]);
+    }
+}
+
+#[test]
+fn screen_sizes_are_right_with_both_kinds_of_edge() {
+    let screens = [(1280, 720), (1366, 768), (1440, 900), (1920, 1080), (2560, 1440), (3840, 2160)];
+    let vendors =
+        [Vendor::Amd, Vendor::Nvidia, Vendor::Intel, Vendor::Nvidia, Vendor::Apple, Vendor::Amd];
+    for ((width, height), vendor) in screens.into_iter().zip(vendors) {
+        for grid in [Grid::Wrap(size(width, height)), Grid::Dead(size(width, height))] {
+            let setup = soup("B3/S23", grid, 0.5);
+            let mut engine = on_gpu(&setup, Tuning::default_for(vendor, Scale::of(&setup)));
+            let mut cpu = CpuEngine::new(&setup).unwrap();
+            for generations in [1, 70] {
+                engine.step(generations).and_then(|()| cpu.step(generations)).unwrap();
+                assert_eq!(engine.census().unwrap(), cpu.census().unwrap(), "{grid}");
+            }
+        }
     }
 }
 
@@ -178,10 +228,10 @@ fn every_kind_of_soup_is_the_same_on_every_engine() {
 
 #[test]
 fn a_pass_that_takes_many_submits_can_be_given_up_half_way() {
-    let setup = soup("B3/S23", Grid::Wrap(size(9001, 8000)), 0.5);
-    let (mut engine, mut cpu) = (on_gpu(&setup, hardware()), CpuEngine::new(&setup).unwrap());
+    let setup = soup("B3/S23", Grid::Wrap(size(1001, 800)), 0.5);
+    let (mut engine, mut cpu) = (engine(true, &setup, hardware()), CpuEngine::new(&setup).unwrap());
     engine.work(8).unwrap();
-    assert!(!gpu().is_software() || engine.generation() == 0);
+    assert_eq!(engine.generation(), 0);
     for generations in [1, 48] {
         engine.step(generations).unwrap();
         cpu.step(engine.generation() - cpu.generation()).unwrap();
@@ -199,11 +249,19 @@ fn the_plane_works_across_the_limits_of_32_bits() {
 }
 
 #[test]
-fn a_history_is_the_censuses_of_single_steps() {
-    let setup = life(Grid::Infinite, named("r-pentomino"));
-    let histories: Vec<_> =
-        every_engine(&setup).iter_mut().map(|engine| engine.history(300).unwrap()).collect();
-    assert!(histories.iter().all(|history| history.len() == 300 && *history == histories[2]));
+fn samples_are_the_censuses_along_the_way() {
+    for grid in [Grid::Infinite, Grid::Dead(size(300, 200))] {
+        let setup = life(grid, named("r-pentomino"));
+        for stride in [1, 7, 48] {
+            let samples = |engine: &mut Box<dyn Engine>| {
+                let samples = engine.samples(40, stride).unwrap();
+                assert_eq!(samples[39], engine.quick_census().unwrap());
+                samples.into_iter().map(|census| (census.population, census.bounds)).collect()
+            };
+            let all: Vec<Vec<_>> = every_engine(&setup).iter_mut().map(samples).collect();
+            assert!(all.iter().all(|samples| *samples == all[2]));
+        }
+    }
 }
 
 #[test]

@@ -4,40 +4,33 @@ mod against_reference;
 mod known_results;
 mod skipping;
 
-use std::sync::LazyLock;
-
 use super::{
     CpuEngine, Engine, ReferenceEngine,
-    gpu::{Class, Gpu, GpuEngine, Options, Tuning, adapter},
+    gpu::{Gates, GpuEngine, Options, Scale, Shape, Tuning},
 };
-use crate::life::{Grid, Pattern, Point, Rect, Rule, Setup, Size, Soup, catalogue};
+pub use crate::gpu::tests::{gpu, open};
+use crate::{
+    gpu::{Gpu, Vendor},
+    life::{Grid, Pattern, Point, Rect, Rule, Setup, Size, Soup, catalogue},
+};
 
-pub fn open(backends: wgpu::Backends) -> Gpu {
-    let descriptor = wgpu::InstanceDescriptor {
-        backends,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    };
-    let adapters = adapter::list(&wgpu::Instance::new(descriptor));
-    Gpu::on(adapters.first().unwrap_or_else(|| panic!("no {backends:?} adapter: run scripts/test")))
-        .unwrap()
-}
-
-/// One device for all tests, so that they share its compiled kernels.
-pub fn gpu() -> &'static Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(wgpu::Backends::PRIMARY));
-    &GPU
-}
-
-/// The same kernel as any other, but quick to compile.
-pub const SMALL: Tuning =
-    Tuning { depth: 4, rows: 2, tile_height: 128, workgroup: 8, invocations: 16 };
+/// The same kernel as any other, but quick to compile, and with tiles of only 112x48.
+pub const SMALL: Tuning = Tuning {
+    shape: Shape { words: 4, rows: 2, lanes: 32, halo: 8 },
+    gates: Gates::TwoInput,
+    many_tiles: 32,
+};
 
 pub fn on_gpu(setup: &Setup, tuning: Tuning) -> GpuEngine {
-    GpuEngine::with_options(gpu(), setup, Options { tuning, skipping: true }).unwrap()
+    on(gpu(), setup, tuning)
+}
+
+pub fn on(gpu: &Gpu, setup: &Setup, tuning: Tuning) -> GpuEngine {
+    GpuEngine::with_options(gpu, setup, Options::with(tuning)).unwrap()
 }
 
 pub fn hardware() -> Tuning {
-    Tuning::default_for(Class::Discrete)
+    Tuning::default_for(Vendor::Nvidia, Scale::Large)
 }
 
 /// The GPU engine, the CPU engine if it has the rule, and the reference.
@@ -95,12 +88,15 @@ pub fn assert_same(found: &mut dyn Engine, expected: &mut dyn Engine) {
 /// Steps an engine that has just been made from `setup` beside the reference.
 #[track_caller]
 pub fn assert_follows_reference(engine: &mut dyn Engine, setup: &Setup, steps: &[u64]) {
-    let mut reference = ReferenceEngine::new(setup).unwrap();
-    assert_same(engine, &mut reference);
+    assert_follows(engine, &mut ReferenceEngine::new(setup).unwrap(), steps);
+}
+
+#[track_caller]
+pub fn assert_follows(engine: &mut dyn Engine, expected: &mut dyn Engine, steps: &[u64]) {
+    assert_same(engine, expected);
     for &generations in steps {
-        engine.step(generations).unwrap();
-        reference.step(generations).unwrap();
-        assert_same(engine, &mut reference);
+        engine.step(generations).and_then(|()| expected.step(generations)).unwrap();
+        assert_same(engine, expected);
     }
 }
 

@@ -17,11 +17,7 @@ fn assert_follows_cpu(engine: &mut GpuEngine, steps: &[u64]) {
         generation: engine.generation(),
         ..Setup::new(engine.rule(), engine.grid(), cells(engine))
     };
-    let mut cpu = CpuEngine::new(&setup).unwrap();
-    for &generations in steps {
-        engine.step(generations).and_then(|()| cpu.step(generations)).unwrap();
-        assert_same(engine, &mut cpu);
-    }
+    assert_follows(engine, &mut CpuEngine::new(&setup).unwrap(), steps);
 }
 
 #[test]
@@ -44,10 +40,14 @@ fn a_signal_at_the_speed_of_light_is_not_outrun() {
     );
     for grid in [Grid::Wrap(size(601, 520)), Grid::Infinite] {
         for cells in [ship.clone(), ship.mapped(|p| Point::new(p.y, -p.x))] {
-            assert_follows_cpu(
-                &mut on_gpu(&Setup::new("Seeds".parse().unwrap(), grid, cells), SMALL),
-                &[333, 400],
-            );
+            let setup = Setup::new("Seeds".parse().unwrap(), grid, cells);
+            // The second gives the plane a wide margin.
+            for many_tiles in [32, 2048] {
+                assert_follows_cpu(
+                    &mut on_gpu(&setup, Tuning { many_tiles, ..SMALL }),
+                    &[333, 900],
+                );
+            }
         }
     }
 }
@@ -65,6 +65,23 @@ fn a_soup_stays_right_while_it_falls_asleep() {
         &mut on_gpu(&soup("Life", Grid::Wrap(size(700, 600)), 0.5), hardware()),
         &[3000, 5001, 3000],
     );
+}
+
+#[test]
+fn passes_may_change_their_length_as_ash_comes_and_goes() {
+    let mut engine = on_gpu(&soup("Life", Grid::Dead(size(701, 603)), 0.5), SMALL);
+    assert_follows_cpu(&mut engine, &[4000, 3001]);
+    assert_eq!(engine.depth(), 6);
+    let fresh = soup("Life", Grid::Dead(size(701, 500)), 0.4);
+    engine.edit(&cells(&mut on_gpu(&fresh, SMALL)).cells().collect::<Vec<_>>()).unwrap();
+    assert_follows_cpu(&mut engine, &[550, 300, 9]);
+    assert_eq!(engine.depth(), 8);
+}
+
+#[test]
+fn the_margin_narrows_as_a_pattern_outgrows_it() {
+    let setup = Setup::new("B1/S1".parse().unwrap(), Grid::Infinite, named("r-pentomino"));
+    assert_follows_cpu(&mut on_gpu(&setup, Tuning { many_tiles: 400, ..SMALL }), &[500, 100]);
 }
 
 #[test]

@@ -5,25 +5,26 @@ mod synthesis;
 
 use std::collections::HashMap;
 
-pub use rule::RuleCircuit;
+pub use rule::{Gates, signals, wgsl};
 
-/// The output of a gate: one bit for each of 128 cells.
+/// The output of a gate: one bit for each cell of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Wire(usize);
 
-/// A way to look sideways, named as in `shaders/cells.wgsl`.
+/// A way to look sideways, named as in `shaders/rows.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Side {
     West,
     East,
-    Partner,
-    Stranger,
+    Inner,
+    Outer,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Gate {
     Zero,
-    Input { row: usize, plane: u32 },
+    Cells { row: usize, plane: u32 },
+    Sums { row: usize, signal: u32 },
     Beside(Side, Wire),
     Not(Wire),
     And(Wire, Wire),
@@ -77,7 +78,7 @@ impl Circuit {
         for (index, gate) in self.gates.iter().enumerate().rev() {
             match *gate {
                 _ if !needed[index] => {}
-                Gate::Zero | Gate::Input { .. } => {}
+                Gate::Zero | Gate::Cells { .. } | Gate::Sums { .. } => {}
                 Gate::Beside(_, a) | Gate::Not(a) => needed[a.0] = true,
                 Gate::And(a, b) | Gate::Or(a, b) | Gate::Xor(a, b) => {
                     (needed[a.0], needed[b.0]) = (true, true);
@@ -97,53 +98,76 @@ impl Circuit {
         self.needed_for(outputs).into_iter().map(cost).sum()
     }
 
-    /// The body of a function that returns `outputs`: the planes of one row, then of the next.
+    /// Statements that compute each output and assign it to its place, a `Words`.
     ///
-    /// Only what is looked at sideways is computed a texel at a time. The rest goes component by
-    /// component, since compilers keep to our order and this one needs the fewest registers.
-    fn wgsl(&self, outputs: &[Wire]) -> String {
-        let gates = self.needed_for(outputs);
-        let reads_a_texel =
-            |(_, gate): &&(usize, Gate)| matches!(gate, Gate::Input { .. } | Gate::Beside(..));
-        let texels: Vec<_> =
-            gates.iter().filter(reads_a_texel).map(|&(index, _)| Wire(index)).collect();
-        let texels = self.needed_for(&texels);
-        let is_texel = |wire: Wire| texels.iter().any(|&(index, _)| index == wire.0);
-        let word = |wire: Wire| format!("g{}{}", wire.0, if is_texel(wire) { "[c]" } else { "" });
+    /// Only what is looked at sideways is computed a whole row at a time. The rest goes word by
+    /// word, as AMD's compiler keeps to our order and this one needs the fewest registers; or texel
+    /// by texel, as NVIDIA's then fuses every three-input gate.
+    fn wgsl(&self, outputs: &[Output], gates: Gates, parts: u32) -> String {
+        let (header, index, kind) = match gates {
+            Gates::TwoInput => {
+                ("var word = 0u; word < WORDS; word++", "[word / 4u][word % 4u]", "u32")
+            }
+            Gates::ThreeInput => ("var part = 0u; part < PARTS; part++", "[part]", "Texel"),
+        };
+        let wires: Vec<_> = outputs.iter().map(|output| output.wire).collect();
+        let gates = self.needed_for(&wires);
+        let whole = gates.iter().filter(|(_, gate)| gate.whole_row().is_some());
+        let whole = self.needed_for(&whole.map(|&(index, _)| Wire(index)).collect::<Vec<_>>());
+        let is_whole = |wire: Wire| whole.iter().any(|&(index, _)| index == wire.0);
+        let name = |wire: Wire, index: &str| match is_whole(wire) {
+            true => format!("g{}{index}", wire.0),
+            false => format!("g{}", wire.0),
+        };
 
         let mut lines = Vec::new();
-        for &(index, gate) in &texels {
-            lines.push(format!("let g{index} = {};", gate.wgsl(|wire| format!("g{}", wire.0))));
+        for &(number, gate) in &whole {
+            let by_parts = || {
+                let parts = (0..parts)
+                    .map(|part| gate.wgsl("Texel", |wire| name(wire, &format!("[{part}]"))));
+                format!("Words({})", parts.collect::<Vec<_>>().join(", "))
+            };
+            lines.push(format!("let g{number} = {};", gate.whole_row().unwrap_or_else(by_parts)));
         }
-        lines.push("var after: Pair;".into());
-        lines.push("for (var c = 0u; c < COMPONENTS; c++) {".into());
-        for (index, gate) in gates.into_iter().filter(|&(index, _)| !is_texel(Wire(index))) {
-            lines.push(format!("    let g{index} = {};", gate.wgsl(word)));
-        }
-        let planes = outputs.len() / 2;
-        for (index, &wire) in outputs.iter().enumerate() {
+        lines.push(format!("@unroll for ({header}) {{"));
+        for (number, gate) in gates.into_iter().filter(|&(number, _)| !is_whole(Wire(number))) {
             lines.push(format!(
-                "    after[{}][{}][c] = {};",
-                index / planes,
-                index % planes,
-                word(wire)
+                "    let g{number} = {};",
+                gate.wgsl(kind, |wire| name(wire, index))
             ));
         }
-        lines.extend(["}".into(), "return after;".into()]);
+        for Output { place, wire } in outputs {
+            lines.push(format!("    {place}{index} = {};", name(*wire, index)));
+        }
+        lines.push("}".into());
         lines.iter().map(|line| format!("    {line}\n")).collect()
     }
 }
 
+struct Output {
+    place: String,
+    wire: Wire,
+}
+
 impl Gate {
-    fn wgsl(self, name: impl Fn(Wire) -> String) -> String {
+    /// The expression for a gate that gives a whole row at once.
+    fn whole_row(self) -> Option<String> {
         match self {
-            Self::Zero => "0u".into(),
-            Self::Input { row, plane } => format!("row{row}[{plane}]"),
-            Self::Beside(side, a) => format!("{side:?}({})", name(a)).to_lowercase(),
+            Self::Cells { row, plane } => Some(format!("row{row}[{plane}]")),
+            Self::Sums { row, signal } => Some(format!("sums{row}[{signal}]")),
+            Self::Beside(side, a) => Some(format!("{side:?}(g{})", a.0).to_lowercase()),
+            _ => None,
+        }
+    }
+
+    /// The expression for any other, of the type `kind`.
+    fn wgsl(self, kind: &str, name: impl Fn(Wire) -> String) -> String {
+        match self {
             Self::Not(a) => format!("~{}", name(a)),
             Self::And(a, b) => format!("{} & {}", name(a), name(b)),
             Self::Or(a, b) => format!("{} | {}", name(a), name(b)),
             Self::Xor(a, b) => format!("{} ^ {}", name(a), name(b)),
+            _ => format!("{kind}()"),
         }
     }
 }

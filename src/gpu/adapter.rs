@@ -53,20 +53,25 @@ impl AdapterChoice {
 
 /// An instance that honours wgpu's environment variables.
 pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-    // Our indirect dispatches are in range by construction, and checking costs a dispatch each.
-    let flags = wgpu::InstanceFlags::empty();
-    wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor }.with_env())
+    let descriptor = wgpu::InstanceDescriptor {
+        flags: wgpu::InstanceFlags::empty(),
+        // With no budget, a grid that is too large would be paged to main memory and crawl.
+        memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+            for_resource_creation: Some(97),
+            for_device_loss: None,
+        },
+        ..descriptor
+    };
+    wgpu::Instance::new(descriptor.with_env())
 }
 
 pub fn headless_instance() -> wgpu::Instance {
     instance(wgpu::InstanceDescriptor::new_without_display_handle())
 }
 
-/// Every adapter that can run compute shaders, fastest kind first.
+/// Every adapter, fastest kind first. Only opening one shows whether it is of use.
 pub fn list(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
-    adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
         (Class::of(&info), info.backend == wgpu::Backend::Gl)
@@ -86,12 +91,12 @@ pub fn no_adapter() -> Error {
     )
 }
 
-/// The kinds of adapter that need different defaults.
+/// What kind of adapter it is. That says little of its speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Class {
     Discrete,
-    /// Also any GPU of unknown kind, as this class has the more careful defaults.
+    /// Also any GPU of unknown kind.
     Integrated,
     Software,
 }
@@ -104,14 +109,30 @@ impl Class {
             _ => Self::Integrated,
         }
     }
+}
 
-    /// How many cell updates of Life one submit may hold: tens of milliseconds on a slow member of
-    /// the class, far below the 640 ms after which the strictest watchdog resets a GPU.
-    pub fn updates_per_submit(self) -> u64 {
-        match self {
-            Self::Discrete => 1 << 36,
-            Self::Integrated => 1 << 32,
-            Self::Software => 1 << 29,
+/// Who made the GPU, which decides its registers and instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Vendor {
+    Nvidia,
+    Amd,
+    /// Also any other maker, as these defaults ask the least
+    Intel,
+    Apple,
+    /// A driver that runs on the CPU
+    Software,
+}
+
+impl Vendor {
+    pub fn of(info: &wgpu::AdapterInfo) -> Self {
+        // These are PCI's numbers. Metal gives none.
+        match info.vendor {
+            _ if Class::of(info) == Class::Software => Self::Software,
+            0x10de => Self::Nvidia,
+            0x1002 => Self::Amd,
+            _ if info.name.starts_with("AMD") => Self::Amd,
+            _ if info.name.starts_with("Apple") => Self::Apple,
+            _ => Self::Intel,
         }
     }
 }

@@ -1,0 +1,162 @@
+//! The engine's compute shaders: what tells one from another, and their sources.
+
+use super::{
+    Hashing, Tuning,
+    circuit::{self, Gates},
+    layout::Layout,
+};
+use crate::{
+    gpu::{Gpu, Group, Shader, Source, shader_file},
+    life::{Grid, Rule},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kernel {
+    Step(StepKernel),
+    Wake,
+    Seed {
+        layout: Layout,
+        symmetry: u32,
+        clouds: bool,
+        two_colours: bool,
+    },
+    Count(Layout, Hashing),
+    Total(Layout),
+    /// It takes so many rows at a time.
+    Gather(Layout, u32),
+    Naive,
+    Copy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StepKernel {
+    layout: Layout,
+    pub rule: Rule,
+    gates: Gates,
+    /// In a lane.
+    rows: u32,
+    ragged: bool,
+    dead_edges: bool,
+}
+
+impl StepKernel {
+    pub fn new(tuning: Tuning, layout: Layout, rule: Rule, grid: Grid) -> Self {
+        Self {
+            layout,
+            rule,
+            gates: tuning.gates,
+            // The circuit for Hensel's letters is so long that a lane can afford only one pair.
+            rows: if rule.is_totalistic() { tuning.shape_for(&rule).rows } else { 2 },
+            ragged: layout.is_ragged(grid),
+            dead_edges: matches!(grid, Grid::Dead(_)),
+        }
+    }
+
+    /// Roughly what a pass over one tile costs, in cell updates of Life.
+    pub fn cost(self, generations: u32) -> f64 {
+        let per_plane = match self.rule {
+            Rule::LIFE => 1,
+            rule if rule.is_totalistic() => 2,
+            _ => 8,
+        };
+        // Loading and storing cost about as much as four generations.
+        let per_cell = self.layout.planes * (generations * per_plane + 4);
+        self.layout.tile_cells() as f64 * f64::from(per_cell)
+    }
+
+    fn source(self) -> Source {
+        let circuit = circuit::wgsl(&self.rule, self.gates, self.layout.parts());
+        self.layout
+            .source()
+            .number("ROWS", self.rows)
+            .number("PAIRS", self.rows / 2)
+            .number("WORD_DIGITS", self.layout.words.ilog2())
+            .number("SIGNALS", circuit::signals(&self.rule))
+            .flag("FETCH_EARLY", self.gates == Gates::ThreeInput)
+            .flag("RAGGED", self.ragged)
+            .flag("DEAD_EDGES", self.dead_edges)
+            .code(shader_file!("rows"))
+            .code(&circuit)
+            .code(shader_file!("step"))
+    }
+}
+
+/// The step kernel's WGSL, as the driver gets it.
+pub fn step_source(tuning: Tuning, rule: Rule, grid: Grid) -> Source {
+    StepKernel::new(tuning, tuning.layout(&rule), rule, grid).source()
+}
+
+impl Kernel {
+    pub fn source(self) -> Source {
+        let with_hash = |layout: Layout| layout.source().code(shader_file!("hash"));
+        let census = |layout, hashing| {
+            with_hash(layout)
+                .flag("TRUE_DIGEST", hashing == Hashing::Digest)
+                .code(shader_file!("census"))
+        };
+        match self {
+            Self::Step(step) => step.source(),
+            Self::Wake => Source::default().code(shader_file!("wake")),
+            Self::Seed { layout, symmetry, clouds, two_colours } => with_hash(layout)
+                .number("SYMMETRY", symmetry)
+                .flag("CLOUDS", clouds)
+                .flag("TWO_COLOURS", two_colours)
+                .code(shader_file!("seed")),
+            Self::Count(layout, hashing) => census(layout, hashing),
+            Self::Total(layout) => census(layout, Hashing::Fingerprint),
+            Self::Gather(layout, rows) => {
+                with_hash(layout).number("ROWS", rows).code(shader_file!("gather"))
+            }
+            Self::Copy => Source::default().code(shader_file!("copy")),
+            Self::Naive => Source::default().code(shader_file!("naive")),
+        }
+    }
+
+    /// A compute pass with this kernel and these groups set.
+    pub fn begin<'a>(
+        self,
+        gpu: &Gpu,
+        encoder: &'a mut wgpu::CommandEncoder,
+        groups: &[&Group],
+    ) -> wgpu::ComputePass<'a> {
+        let descriptor =
+            wgpu::ComputePassDescriptor { label: Some(self.name()), ..Default::default() };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
+        pass.set_pipeline(&gpu.pipeline(&self, groups));
+        (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, &group.group, &[]));
+        pass
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Step(_) => "step",
+            Self::Wake => "wake",
+            Self::Seed { .. } => "seed",
+            Self::Count(..) => "count",
+            Self::Total(_) => "total",
+            Self::Gather(..) => "gather",
+            Self::Naive => "naive",
+            Self::Copy => "copy",
+        }
+    }
+}
+
+impl Shader for Kernel {
+    type Pipeline = wgpu::ComputePipeline;
+
+    fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::ComputePipeline {
+        let module = match self {
+            // SAFETY: the step kernel's one loop counts down, and it divides by constants. It
+            // indexes by constants, by its lane, and by slots, which the directory hands out below
+            // the size of the atlas; `address_of` keeps every texel inside its slot. The checks
+            // would cost 4% on an H200.
+            Self::Step(_) => unsafe { gpu.unchecked_module(&self.source()) },
+            _ => gpu.module(&self.source()),
+        };
+        let entry_point = match self {
+            Self::Count(..) | Self::Total(_) => self.name(),
+            _ => "main",
+        };
+        gpu.compute_pipeline(self.name(), &module, entry_point, Some(layout))
+    }
+}

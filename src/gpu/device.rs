@@ -1,0 +1,228 @@
+//! An open GPU and its resources, with every failure turned into an error.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+};
+
+use super::{
+    Source,
+    adapter::{self, AdapterChoice, Class},
+    pipelines::Pipelines,
+    shader_file,
+    slice::Throughput,
+};
+use crate::error::{Error, Result, printable};
+
+/// A handle: clones share the device.
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: Arc<wgpu::AdapterInfo>,
+    pub limits: Arc<wgpu::Limits>,
+    pub(super) shared: Arc<Shared>,
+    #[cfg(test)]
+    pub(super) fixed_rate: Option<f64>,
+}
+
+#[derive(Default)]
+pub(super) struct Shared {
+    /// The first thing that went wrong. Nothing on the device can be trusted after it.
+    fault: Arc<OnceLock<String>>,
+    pub throughput: Arc<Mutex<Throughput>>,
+    pub in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
+    pub layouts: Mutex<HashMap<Vec<wgpu::BindGroupLayoutEntry>, wgpu::BindGroupLayout>>,
+    pub pipelines: Pipelines,
+    pub spare_buffers: Mutex<Vec<wgpu::Buffer>>,
+}
+
+/// What is behind these locks stays usable after a panic on another thread.
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Gpu {
+    /// Opens the best adapter that will open, with no window in mind.
+    pub fn open(choice: &AdapterChoice) -> Result<Self> {
+        let adapters = choice.candidates(&adapter::headless_instance())?;
+        let mut opened = Err(adapter::no_adapter());
+        for adapter in &adapters {
+            opened = opened.or_else(|_| Self::on(adapter));
+        }
+        opened
+    }
+
+    /// Fails with [`Error::NoAdapter`] if the adapter is of no use.
+    pub fn on(adapter: &wgpu::Adapter) -> Result<Self> {
+        let info = adapter.get_info();
+        let unusable = |cause: String| {
+            Error::NoAdapter(format!(
+                "{} {cause}: install or update the GPU's Vulkan driver",
+                adapter::describe(&info)
+            ))
+        };
+        let capabilities = adapter.get_downlevel_capabilities();
+        if !capabilities.flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
+            return Err(unusable("has no compute shaders".into()));
+        }
+        let request = adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        });
+        let (device, queue) = pollster::block_on(request)
+            .map_err(|error| unusable(format!("would not open ({error})")))?;
+        let shared = Arc::new(Shared::default());
+        let (on_loss, on_error) = (Arc::clone(&shared.fault), Arc::clone(&shared.fault));
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss
+                .get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
+        });
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        let gpu = Self {
+            limits: Arc::new(device.limits()),
+            info: Arc::new(info.clone()),
+            device,
+            queue,
+            shared,
+            #[cfg(test)]
+            fixed_rate: None,
+        };
+        match gpu.compile_error() {
+            Some(cause) => Err(unusable(format!("cannot compile the kernels ({cause})"))),
+            None => Ok(gpu),
+        }
+    }
+
+    /// A driver may offer compute shaders, and yet a shading language that is too old for ours.
+    fn compile_error(&self) -> Option<String> {
+        let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
+            .map(|filter| self.device.push_error_scope(filter));
+        let module = self.module(&Source::default().code(shader_file!("probe")));
+        self.compute_pipeline("probe", &module, "main", None);
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        // The last line is the root cause.
+        let text = errors.last()?.to_string();
+        Some(printable(text.trim().lines().last().unwrap_or_default().trim()))
+    }
+
+    pub fn class(&self) -> Class {
+        Class::of(&self.info)
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.class() == Class::Software
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.shared.fault.get().map_or(Ok(()), |cause| Err(Error::DeviceLost(cause.clone())))
+    }
+
+    /// Runs `create`, which makes large resources, and fails harmlessly if memory runs out.
+    pub fn allocate<T>(&self, what: &str, create: impl FnOnce() -> T) -> Result<T> {
+        // Whatever is built on a failed allocation is invalid too, which is no fault of its own.
+        let consequences = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let created = create();
+        match (pollster::block_on(memory.pop()), pollster::block_on(consequences.pop())) {
+            (Some(_), _) => Err(Error::TooLarge(format!(
+                "{} is out of memory for {what}: use a smaller size, or close other programs",
+                self.info.name
+            ))),
+            (None, Some(error)) => Err(Error::DeviceLost(error.to_string())),
+            (None, None) => self.check().map(|()| created),
+        }
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn storage(&self, label: &str, size: u64) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
+    }
+
+    /// A uniform buffer with room for a `T`. GL rounds blocks up to 16 bytes.
+    pub fn uniform<T>(&self, label: &str) -> wgpu::Buffer {
+        self.buffer(label, size_of::<T>().next_multiple_of(16) as u64, wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// A new buffer that holds `values`. Since nothing has used it yet, it does not matter that the
+    /// queue writes them before whatever has been recorded and not yet submitted.
+    pub fn buffer_of<T: bytemuck::Pod>(
+        &self,
+        label: &str,
+        usage: wgpu::BufferUsages,
+        values: &[T],
+    ) -> wgpu::Buffer {
+        let buffer = self.buffer(label, size_of_val(values) as u64, usage);
+        self.write(&buffer, values);
+        buffer
+    }
+
+    pub fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, values: &[T]) {
+        self.queue.write_buffer(buffer, 0, bytemuck::cast_slice(values));
+    }
+
+    /// A texture that can be read and copied. One in the format of a screen is drawn into; any
+    /// other is written by compute shaders.
+    pub fn texture(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+    ) -> wgpu::Texture {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        self.layered_texture(label, size, format)
+    }
+
+    pub fn layered_texture(
+        &self,
+        label: &str,
+        size: wgpu::Extent3d,
+        format: wgpu::TextureFormat,
+    ) -> wgpu::Texture {
+        use wgpu::TextureUsages as Usage;
+        let is_picture = format == wgpu::TextureFormat::Rgba8Unorm;
+        let written_by = if is_picture { Usage::RENDER_ATTACHMENT } else { Usage::STORAGE_BINDING };
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: written_by | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
+            view_formats: &[],
+        })
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    /// Delivers what has arrived, without waiting.
+    pub fn poll(&self) -> Result<()> {
+        self.poll_device(wgpu::PollType::Poll)
+    }
+
+    pub(super) fn poll_device(&self, how: wgpu::PollType) -> Result<()> {
+        self.check()?;
+        // wgpu panics if this is the call that finds the device gone.
+        if !matches!(catch_unwind(AssertUnwindSafe(|| self.device.poll(how))), Ok(Ok(_))) {
+            self.shared.fault.get_or_init(|| "it stopped answering".into());
+        }
+        self.check()
+    }
+}
