@@ -62,6 +62,8 @@ impl Stepper {
             let share = if order.waking == Waking::Changed { awake } else { 1.0 };
             let end = next_slot + slice.take(slots - next_slot, share * self.kernel.cost(length));
             if end > next_slot {
+                // Even if this pass is given up, it has overwritten what a sleeper would leave.
+                self.last_length.take_if(|last| *last != length);
                 let sides = [&atlas.current().as_source, &atlas.next().as_target];
                 dispatches.push((batches.range(next_slot..end, order), sides.map(Clone::clone)));
             }

@@ -178,7 +178,8 @@ fn a_picture_of_generations_that_were_put_off_disturbs_nothing() {
             let blocks = Blocks { level: 0, origin, size: [200, 200] };
             let detail = if random.bool() { Detail::Exact } else { Detail::SleepersStill };
             let found = gather(&mut engine, blocks, detail);
-            assert!(detail != Detail::Exact || found == counts(&cells(&mut cpu), blocks));
+            let is_right = found == counts(&cells(&mut cpu), blocks);
+            assert!(is_right || detail != Detail::Exact, "generation {}", engine.generation());
         }
         engine.step(24).unwrap();
         cpu.step(engine.generation() - cpu.generation()).unwrap();
