@@ -5,7 +5,7 @@ use std::{collections::HashMap, fmt};
 use super::{Census, Rect};
 
 /// Ash and growth are judged from at least this many generations of population.
-const EVIDENCE: usize = 2000;
+pub const EVIDENCE: u64 = 2000;
 
 /// And from at least this many periods.
 const REPEATS: usize = 4;
@@ -43,57 +43,46 @@ impl fmt::Display for Fate {
     }
 }
 
-/// A hint that the cells come again. Only comparing them can prove it.
+/// A hint from the samples that something comes again. Its true period may be a divisor of this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Recurrence {
     pub period: u64,
-    pub dx: i64,
-    pub dy: i64,
-    /// It began no earlier than this.
-    pub since: u64,
+    /// The last sample at which it had not begun; none if it holds from the first.
+    pub not_yet: Option<u64>,
 }
 
-/// The census of every generation from some first one on.
+/// Censuses at even steps from some first generation on.
 pub struct Chronicle {
     first: u64,
-    censuses: Vec<Census>,
-    last_seen: HashMap<u64, u64>,
+    stride: u64,
+    samples: Vec<Census>,
+    last_seen: HashMap<u64, usize>,
     repeat: Option<Recurrence>,
 }
 
 impl Chronicle {
-    pub fn new(generation: u64, census: Census) -> Self {
-        let mut chronicle = Self {
-            first: generation,
-            censuses: Vec::new(),
-            last_seen: HashMap::new(),
-            repeat: None,
-        };
+    pub fn new(first: u64, stride: u64, census: Census) -> Self {
+        let mut chronicle =
+            Self { first, stride, samples: Vec::new(), last_seen: HashMap::new(), repeat: None };
         chronicle.push(census);
         chronicle
     }
 
+    /// The generation whose census is to be pushed next.
+    pub fn next_generation(&self) -> u64 {
+        self.generation_of(self.samples.len())
+    }
+
     pub fn push(&mut self, census: Census) {
-        let generation = self.first + self.censuses.len() as u64;
-        if let Some(since) = self.last_seen.insert(census.digest, generation) {
-            self.repeat.get_or_insert(Recurrence {
-                period: generation - since,
-                dx: 0,
-                dy: 0,
-                since,
-            });
+        let index = self.samples.len();
+        if let Some(earlier) = self.last_seen.insert(census.digest, index) {
+            self.repeat = self.repeat.or(Some(self.recurrence(earlier, index - earlier)));
         }
-        self.censuses.push(census);
+        self.samples.push(census);
     }
 
-    pub fn at(&self, generation: u64) -> &Census {
-        &self.censuses[(generation - self.first) as usize]
-    }
-
-    /// The generation since which nothing has lived.
-    pub fn empty_since(&self) -> Option<u64> {
-        let empty = self.censuses.iter().rev().take_while(|census| census.population == 0).count();
-        (empty > 0).then(|| self.first + (self.censuses.len() - empty) as u64)
+    pub fn latest(&self) -> &Census {
+        &self.samples[self.samples.len() - 1]
     }
 
     /// The first time that a digest came again, unless that was taken already.
@@ -104,7 +93,7 @@ impl Chronicle {
     /// The periods, shortest first, over which the population and the bounds have lately come
     /// again in another place.
     pub fn drifts(&self) -> impl Iterator<Item = Recurrence> {
-        let all = &self.censuses;
+        let all = &self.samples;
         (1..=all.len() / 3).filter_map(move |period| {
             let shift = |index: usize| {
                 let (now, before) = (&all[index], &all[index - period]);
@@ -114,38 +103,92 @@ impl Chronicle {
                     && height == then.height;
                 alike.then_some((x - then.x, y - then.y))
             };
-            let (dx, dy) = shift(all.len() - 1).filter(|&moved| moved != (0, 0))?;
-            let steady =
-                (period..all.len()).rev().take_while(|&i| shift(i) == Some((dx, dy))).count();
-            let since = self.first + (all.len() - steady - period) as u64;
-            (steady >= 2 * period).then_some(Recurrence { period: period as u64, dx, dy, since })
+            let moved = shift(all.len() - 1).filter(|&moved| moved != (0, 0))?;
+            let steady = (period..all.len()).rev().take_while(|&i| shift(i) == Some(moved)).count();
+            (steady >= 2 * period).then(|| self.recurrence(all.len() - steady - period, period))
         })
     }
 
-    /// Ash or steady growth, if the changes in population have been periodic for long enough.
-    pub fn trend(&self) -> Option<Fate> {
-        let change = |pair: &[Census]| pair[1].population as i64 - pair[0].population as i64;
-        let changes: Vec<i64> = self.censuses.windows(2).rev().map(change).collect();
-        // Knuth, Morris and Pratt's table gives the shortest period of every stretch that ends now.
-        let mut borders = vec![0; changes.len()];
-        let mut longest = None;
-        for end in 1..changes.len() {
-            let mut border = borders[end - 1];
-            while border > 0 && changes[end] != changes[border] {
-                border = borders[border - 1];
-            }
-            borders[end] = border + usize::from(changes[end] == changes[border]);
-            let (length, period) = (end + 1, end + 1 - borders[end]);
-            if length >= EVIDENCE.max(REPEATS * period) {
-                longest = Some((length, period));
-            }
+    /// Whether the changes in population have been periodic for long enough.
+    pub fn trend(&self) -> Option<Recurrence> {
+        let populations: Vec<_> =
+            self.samples.iter().rev().map(|census| census.population).collect();
+        let evidence = EVIDENCE.div_ceil(self.stride) as usize;
+        let stretches = (1..).zip(shortest_periods(&populations));
+        let (length, period) = stretches
+            .filter(|&(length, period)| length >= evidence.max(REPEATS * period))
+            .last()?;
+        Some(self.recurrence(self.samples.len() - 1 - length, period))
+    }
+
+    /// The change in population over the last so many generations, a whole number of samples.
+    pub fn growth_over(&self, generations: u64) -> i64 {
+        let before = self.samples[self.samples.len() - 1 - (generations / self.stride) as usize];
+        self.latest().population as i64 - before.population as i64
+    }
+
+    /// The last sample whose population is not the cycle's.
+    pub fn last_against(&self, cycle: &PopulationCycle) -> Option<u64> {
+        let samples = self.samples.iter().enumerate().rev();
+        let mut samples = samples.map(|(index, census)| (self.generation_of(index), census));
+        samples.find(|(generation, census)| !cycle.allows(*generation, census)).map(|found| found.0)
+    }
+
+    fn generation_of(&self, index: usize) -> u64 {
+        self.first + index as u64 * self.stride
+    }
+
+    /// From sample `first` on, with a period of so many samples.
+    fn recurrence(&self, first: usize, period: usize) -> Recurrence {
+        let not_yet = first.checked_sub(1).map(|index| self.generation_of(index));
+        Recurrence { period: period as u64 * self.stride, not_yet }
+    }
+}
+
+/// For the first one, two and more changes between populations, their shortest period: by the
+/// table of Knuth, Morris and Pratt.
+fn shortest_periods(populations: &[u64]) -> impl Iterator<Item = usize> + use<> {
+    let changes: Vec<_> =
+        populations.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect();
+    let mut borders = vec![0; changes.len()];
+    for end in 1..changes.len() {
+        let mut border = borders[end - 1];
+        while border > 0 && changes[end] != changes[border] {
+            border = borders[border - 1];
         }
-        let (length, period) = longest?;
-        let growth = u64::try_from(changes[..period].iter().sum::<i64>()).ok()?;
-        let (since, period) = (self.first + (changes.len() - length) as u64, period as u64);
-        Some(match growth {
-            0 => Fate::Ash { since, period },
-            _ => Fate::Growing { since, period, growth },
-        })
+        borders[end] = border + usize::from(changes[end] == changes[border]);
+    }
+    (1..).zip(borders).map(|(length, border)| length - border)
+}
+
+/// A population that goes through the same changes again and again.
+pub struct PopulationCycle {
+    first: u64,
+    /// Of one period from that generation, and the first of the next.
+    populations: Vec<u64>,
+}
+
+impl PopulationCycle {
+    /// If the populations of the generations from `first` on hold at least two periods.
+    pub fn of(first: u64, populations: &[u64]) -> Option<Self> {
+        let period = shortest_periods(populations).last()?;
+        (2 * period < populations.len())
+            .then(|| Self { first, populations: populations[..=period].to_vec() })
+    }
+
+    pub fn period(&self) -> u64 {
+        self.populations.len() as u64 - 1
+    }
+
+    /// In each period.
+    pub fn growth(&self) -> i64 {
+        self.populations[self.populations.len() - 1] as i64 - self.populations[0] as i64
+    }
+
+    /// Whether a generation, earlier or later, has the population that the cycle gives it.
+    pub fn allows(&self, generation: u64, census: &Census) -> bool {
+        let (offset, period) = (generation as i64 - self.first as i64, self.period() as i64);
+        let in_phase = self.populations[offset.rem_euclid(period) as usize] as i64;
+        in_phase + offset.div_euclid(period) * self.growth() == census.population as i64
     }
 }

@@ -73,6 +73,71 @@ fn a_glider_on_a_torus_is_an_oscillator() {
 }
 
 #[test]
+fn nothing_is_ash_while_a_ship_will_come_round_or_meet_a_wall() {
+    let on_cpu = |setup: Setup| fate(&mut CpuEngine::new(&setup).unwrap(), &setup);
+    let (torus, walled) = (Grid::Wrap(size(1000, 1000)), Grid::Dead(size(4000, 4000)));
+    assert_eq!(on_cpu(life(torus, named("glider"))), Fate::Oscillator { since: 0, period: 4000 });
+    let crash = on_cpu(life(walled, named("glider")));
+    assert!(matches!(crash, Fate::Still { since: 7980..8000, .. }), "{crash}");
+}
+
+#[test]
+fn nothing_is_ash_while_a_ship_will_hit_something() {
+    let on_cpu = |cells| {
+        let setup = life(Grid::Infinite, cells);
+        fate(&mut CpuEngine::new(&setup).unwrap(), &setup)
+    };
+    let at_a_block = on_cpu(scene(&[("glider", 0, 0), ("block", 600, 600)]));
+    assert!(matches!(at_a_block, Fate::Extinct { since: 2380..2410 }), "{at_a_block}");
+    let oncoming = named("glider").mapped(|at| Point::new(5000 - at.x, 5000 - at.y));
+    let head_on = on_cpu(Pattern::of(named("glider").cells().chain(oncoming.cells())));
+    assert!(!matches!(head_on, Fate::Ash { since: ..9000, .. } | Fate::Undecided), "{head_on}");
+
+    let ash = Fate::Ash { since: 0, period: 1 };
+    assert_eq!(on_cpu(scene(&[("glider", 0, 0), ("block", 600, 800), ("block", 800, 600)])), ash);
+    // Each of these takes the place of the next within the 240 generations between two looks.
+    let stream = [0, 60, 120].map(|place| ("glider", place, place));
+    assert_eq!(on_cpu(scene(&[&stream[..], &[("block", -90, 0)]].concat())), ash);
+}
+
+/// The first generation that comes again, and after how long, by looking at every one.
+fn first_repeat(setup: &Setup) -> (u64, u64) {
+    let (mut engine, mut seen) = (CpuEngine::new(setup).unwrap(), std::collections::HashMap::new());
+    loop {
+        if let Some(since) = seen.insert(engine.census().unwrap().digest, engine.generation()) {
+            return (since, engine.generation() - since);
+        }
+        engine.step(1).unwrap();
+    }
+}
+
+#[test]
+fn samples_find_the_same_cycle_as_a_look_at_every_generation() {
+    for seed in 0..24 {
+        let size = size(40 + seed as u32, 56);
+        let grid = if seed % 2 == 0 { Grid::Wrap(size) } else { Grid::Dead(size) };
+        let setup = Setup {
+            generation: seed,
+            ..Setup::new(Rule::LIFE, grid, Soup::plain(size, seed, 0.4))
+        };
+        let mut engine = every_engine(&setup).swap_remove(seed as usize / 2 % 2);
+        let found = match fate(&mut *engine, &setup) {
+            Fate::Extinct { since } => (since, 1),
+            Fate::Still { since, period } | Fate::Oscillator { since, period } => (since, period),
+            other => panic!("seed {seed} is {other}"),
+        };
+        assert_eq!(found, first_repeat(&setup), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_short_run_is_enough_for_a_simple_fate() {
+    let setup = life(Grid::Infinite, named("glider"));
+    let found = settle(&mut CpuEngine::new(&setup).unwrap(), &setup, 30, &mut |_| true);
+    assert_eq!(found.unwrap(), Fate::Spaceship { since: 0, period: 4, dx: 1, dy: 1 });
+}
+
+#[test]
 fn a_ship_is_one_only_since_its_exhaust_has_gone() {
     let spark = Cell { at: Point::new(-6, 0), state: 1 };
     let setup = life(Grid::Infinite, Pattern::of(named("glider").cells().chain([spark])));
