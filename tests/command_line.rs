@@ -144,7 +144,8 @@ fn bad_input_gets_one_clear_message() {
 fn without_an_adapter_run_uses_the_cpu_and_a_named_engine_does_not() {
     let folder = tempfile::tempdir().unwrap();
     let picture = folder.path().join("cells.png");
-    let output = without_adapters(lifesoup("run --size 99 -o").arg(&picture)).output().unwrap();
+    let output =
+        without_adapters(lifesoup("run --size 2100 -g 1 -o").arg(&picture)).output().unwrap();
     assert!(output.status.success() && stderr(&output).contains("on the CPU"));
     assert!(fs::read(picture).unwrap().starts_with(b"\x89PNG"));
     assert_eq!(

@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         destination.check_fits(&setup)?;
     }
     let mut universe = Universe::open(&setup, args.engine, &args.universe.adapter.choice())?;
-    if args.engine == EngineKind::Auto && universe.kind != EngineKind::Gpu {
+    if args.engine == EngineKind::Auto && universe.is_without_gpu() {
         tell("note", "no hardware GPU was found, so this runs on the CPU");
     }
 

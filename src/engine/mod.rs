@@ -1,5 +1,6 @@
 //! The engines that step a universe, behind one small trait.
 
+mod auto;
 mod cpu;
 pub mod gpu;
 mod reference;
@@ -23,6 +24,11 @@ pub const MAX_GENERATION: u64 = 1 << 60;
 
 pub trait Engine {
     fn generation(&self) -> u64;
+
+    /// The name of the GPU that it runs on, if any.
+    fn adapter(&self) -> Option<String> {
+        None
+    }
 
     /// Does a short slice of the work of reaching generation `target`, perhaps less than one
     /// generation. After an error other than a lost device, the last generation is still whole.

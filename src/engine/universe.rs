@@ -1,6 +1,10 @@
 //! A running universe on the engine of one's choice.
 
-use super::{CpuEngine, Engine, ReferenceEngine, gpu::GpuEngine};
+use super::{
+    CpuEngine, Engine, ReferenceEngine,
+    auto::{AutoEngine, Patience},
+    gpu::GpuEngine,
+};
 use crate::{
     error::{Error, Result},
     gpu::{AdapterChoice, Gpu},
@@ -12,7 +16,7 @@ use crate::{
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// A hardware GPU, else the fastest engine that has the rule
+    /// The fastest engine at hand: a hardware GPU, but the CPU for a small run
     #[default]
     Auto,
     /// The compute shader, on a software adapter if there is no other
@@ -26,8 +30,8 @@ pub enum EngineKind {
 /// Cells on a grid under a rule, and the engine that steps them.
 pub struct Universe {
     pub(crate) engine: Box<dyn Engine>,
-    pub(crate) kind: EngineKind,
-    pub(crate) adapter: Option<String>,
+    /// `Auto` if the engine may yet change.
+    opened_as: EngineKind,
 }
 
 impl Universe {
@@ -45,12 +49,17 @@ impl Universe {
         setup.check()?;
         let on_gpu = |gpu: Gpu| {
             let engine = Box::new(GpuEngine::new(&gpu, setup)?);
-            Ok(Self { engine, kind: EngineKind::Gpu, adapter: Some(gpu.info.name.clone()) })
+            Ok(Self { engine, opened_as: EngineKind::Gpu })
         };
         let engine: Box<dyn Engine> = match kind {
             EngineKind::Gpu => return on_gpu(Gpu::open(choice)?),
             EngineKind::Cpu => Box::new(CpuEngine::new(setup)?),
             EngineKind::Reference => Box::new(ReferenceEngine::new(setup)?),
+            EngineKind::Auto if AutoEngine::suits(setup) && !choice.is_named() => {
+                let choice = choice.clone();
+                let find_gpu = move || Gpu::open(&choice).ok().filter(|gpu| !gpu.is_software());
+                Box::new(AutoEngine::new(setup, Box::new(find_gpu), Patience::default())?)
+            }
             EngineKind::Auto => {
                 let cpu_runs_it = CpuEngine::runs(&setup.rule);
                 return match Gpu::open(choice) {
@@ -67,7 +76,21 @@ impl Universe {
                 };
             }
         };
-        Ok(Self { engine, kind, adapter: None })
+        Ok(Self { engine, opened_as: kind })
+    }
+
+    /// The engine that is stepping it now.
+    pub(crate) fn kind(&self) -> EngineKind {
+        match self.opened_as {
+            EngineKind::Auto if self.engine.adapter().is_some() => EngineKind::Gpu,
+            EngineKind::Auto => EngineKind::Cpu,
+            kind => kind,
+        }
+    }
+
+    /// Whether it is on the CPU for good.
+    pub(crate) fn is_without_gpu(&self) -> bool {
+        matches!(self.opened_as, EngineKind::Cpu | EngineKind::Reference)
     }
 
     /// The number of the current generation.

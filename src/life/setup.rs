@@ -55,6 +55,15 @@ impl Setup {
         }
     }
 
+    /// How many cells an engine must hold at the start, roughly.
+    pub fn cells(&self) -> u64 {
+        match (self.grid.size(), &self.start) {
+            (Some(size), _) => size.cells(),
+            (None, Start::Soup(soup)) => soup.size.cells(),
+            (None, Start::Pattern(pattern)) => 64 * 64 * pattern.blocks_held(),
+        }
+    }
+
     /// Fails unless the rule, the grid and the cells go together.
     pub fn check(&self) -> Result<()> {
         let Self { rule, grid, .. } = self;

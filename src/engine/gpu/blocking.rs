@@ -148,6 +148,10 @@ impl Engine for GpuEngine {
         self.generation
     }
 
+    fn adapter(&self) -> Option<String> {
+        Some(self.atlas.gpu.info.name.clone())
+    }
+
     fn work(&mut self, target: u64) -> Result<()> {
         let gpu = self.atlas.gpu.clone();
         gpu.wait_until(|| !self.is_held_up())?;

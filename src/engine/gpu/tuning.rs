@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     gpu::{Gpu, Vendor},
-    life::{Grid, Rule, Setup, Start},
+    life::{Grid, Rule, Setup},
 };
 
 /// The block of cells that a workgroup holds.
@@ -98,12 +98,7 @@ impl Scale {
     pub const ALL: [Self; 3] = [Self::Small, Self::Medium, Self::Large];
 
     pub fn of(setup: &Setup) -> Self {
-        let cells = match (setup.grid.size(), &setup.start) {
-            (Some(size), _) => size.cells(),
-            (None, Start::Soup(soup)) => soup.size.cells(),
-            (None, Start::Pattern(pattern)) => 64 * 64 * pattern.blocks_held(),
-        };
-        match cells {
+        match setup.cells() {
             // The plane may grow to any size.
             ..=0x40_0000 if setup.grid != Grid::Infinite => Self::Small,
             ..=0x400_0000 => Self::Medium,
