@@ -17,10 +17,6 @@
 
 const LANES = (TILE_HEIGHT + 2u * HALO) / ROWS;
 
-// A tile that changes on all four sides will hardly stop at once, so it is not compared for so
-// many passes. That keeps the cost of skipping away from a fresh soup.
-const LIVELY_PASSES = 7u;
-
 @group(2) @binding(0) var next: texture_storage_2d_array<rgba32uint, write>;
 @group(2) @binding(1) var<storage, read_write> next_statuses: array<u32>;
 
@@ -30,16 +26,6 @@ var<workgroup> changes: atomic<u32>;
 
 // The rows of this lane.
 var<private> rows: array<Row, ROWS>;
-
-// If nothing in a tile or its halo changed in the last pass, another of the same length would
-// change nothing in it. Then both textures hold its cells already.
-fn is_awake(slot: u32) -> bool {
-    var woken = batch.flags & ALL_AWAKE;
-    @unroll for (var i = 0u; i < 9u; i++) {
-        woken |= statuses[tiles[slot].around[i]] & (0x100u >> i);
-    }
-    return woken != 0u;
-}
 
 // Unless the grid is RAGGED, a whole stack comes from one tile. So its first row decides for all,
 // and the compiler can work out their addresses once.
@@ -210,15 +196,6 @@ fn changes_in_rows(slot: u32, tile: Tile, first: i32) -> u32 {
         | select(OCCUPIED, 0u, across == 0u & is_empty(seen));
 }
 
-fn status_after(status: u32, found: u32) -> u32 {
-    const FOUR_SIDES = 0xaau;
-    if (found & FOUR_SIDES) == FOUR_SIDES {
-        return WAKES_ALL | OCCUPIED | (LIVELY_PASSES * ONE_UNCHECKED_PASS);
-    }
-    let quiet_passes = min(status / ONE_QUIET_PASS + 1u, 0xffffu);
-    return found | select(0u, quiet_passes * ONE_QUIET_PASS, (found & WAKES_ALL) == 0u);
-}
-
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let item = item_of(group);
@@ -229,7 +206,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let status = statuses[slot];
     if !is_awake(slot) {
         if lane == 0u {
-            next_statuses[slot] = status_after(status, status & OCCUPIED);
+            next_statuses[slot] = status_after_sleep(status);
         }
         return;
     }

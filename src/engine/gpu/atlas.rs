@@ -27,7 +27,7 @@ pub struct Atlas {
     /// Goes up whenever the current cells or their slots change.
     pub version: u64,
     /// Which side of the store holds the current cells.
-    current: usize,
+    pub current: usize,
     capacity: Capacity,
 }
 
@@ -46,6 +46,8 @@ pub struct Side {
     pub as_source: Group,
     /// Group 2 of `shaders/step.wgsl`.
     pub as_target: Group,
+    /// Group 2 of `shaders/list.wgsl`.
+    pub statuses_alone: Group,
 }
 
 impl Atlas {
@@ -216,6 +218,7 @@ impl Store {
                 Side {
                     as_source: gpu.group(&source),
                     as_target: gpu.group(&[Binding::Store(&cells), Binding::Write(&statuses)]),
+                    statuses_alone: gpu.group(&[Binding::Write(&statuses)]),
                     cells,
                     statuses,
                 }

@@ -58,6 +58,10 @@ pub struct Batch {
 }
 
 impl Batch {
+    pub fn items(&self) -> u32 {
+        self.header.count
+    }
+
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass) {
         let Header { count, width, .. } = self.header;
         pass.set_bind_group(1, &self.group.group, &[]);

@@ -7,8 +7,14 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Hashing, PendingCensus, Scale, Shapes, Tuning, atlas::Atlas, batch::Batches, counter::Counter,
-    kernel::StepKernel, loading::Loading, stepper::Stepper, survey::Surveyor,
+    Hashing, PendingCensus, Scale, Shapes, Tuning,
+    atlas::Atlas,
+    batch::Batches,
+    counter::Counter,
+    kernel::StepKernel,
+    loading::Loading,
+    stepper::Stepper,
+    survey::{Forecast, Surveyor},
 };
 use crate::{
     error::{Error, Result},
@@ -80,7 +86,12 @@ impl GpuEngine {
         Ok(Self {
             options,
             batches: Batches::new(gpu),
-            stepper: Stepper::new(kernel, options.skipping || grid == Grid::Infinite, generation),
+            stepper: Stepper::new(
+                gpu,
+                kernel,
+                options.skipping || grid == Grid::Infinite,
+                generation,
+            ),
             loading: Some(Loading::new(&atlas, &rule, start, tiles)),
             counters: [None, None],
             edits: 0,
@@ -122,7 +133,7 @@ impl GpuEngine {
 
     /// The generations in a whole pass.
     pub fn depth(&self) -> u32 {
-        self.depth_dividing(0, self.surveyor.is_ash)
+        self.depth_dividing(0, self.surveyor.forecast.is_ash)
     }
 
     /// The longest pass that divides `stride`. In ash, it is one that lets pulsars sleep too.
@@ -167,13 +178,13 @@ impl GpuEngine {
         let (before, is_bounded) = (self.stepper.stored, self.grid() != Grid::Infinite);
         // Only a pass of the length for ash shows how much would sleep at that length.
         let is_trial = is_bounded && before >= due;
-        let length = self.depth_dividing(stride, is_trial || self.surveyor.is_ash);
+        let length = self.depth_dividing(stride, is_trial || self.surveyor.forecast.is_ash);
         let (reachable, depth) = (target.min(horizon), u64::from(length));
         // A survey arrives only when its whole submit is done, so it ends the slice.
         let until_due = due.saturating_sub(before).div_ceil(depth).max(1);
         let passes = ((reachable - before) / depth).min(until_due).min(PASSES_PER_SLICE);
         let Self { stepper, atlas, batches, surveyor, .. } = self;
-        stepper.record(slice, atlas, batches, length, passes, surveyor.awake);
+        stepper.record(slice, atlas, batches, length, passes, surveyor.forecast);
 
         let stored = stepper.stored;
         let rest_can_wait = reachable - stored < depth;
@@ -195,7 +206,14 @@ impl GpuEngine {
     pub fn record_catching_up(&mut self, slice: &mut Slice) -> bool {
         let behind = self.generations_put_off();
         if behind > 0 {
-            self.stepper.record(slice, &mut self.atlas, &mut self.batches, behind, 1, 1.0);
+            self.stepper.record(
+                slice,
+                &mut self.atlas,
+                &mut self.batches,
+                behind,
+                1,
+                self.surveyor.forecast,
+            );
         }
         self.generations_put_off() == 0
     }
@@ -226,7 +244,7 @@ impl GpuEngine {
         self.stepper.kernel =
             StepKernel::new(self.options.tuning, self.atlas.layout, rule, self.grid());
         self.stepper.wake_all();
-        self.surveyor.expect_anything();
+        self.surveyor.forecast = Forecast::LIVELY;
         Ok(())
     }
 }

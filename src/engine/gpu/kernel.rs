@@ -13,6 +13,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     Step(StepKernel),
+    List(Layout),
     Wake,
     Seed {
         layout: Layout,
@@ -77,6 +78,7 @@ impl StepKernel {
             .flag("DEAD_EDGES", self.dead_edges)
             .code(shader_file!("rows"))
             .code(&circuit)
+            .code(shader_file!("sleep"))
             .code(shader_file!("step"))
     }
 }
@@ -96,6 +98,9 @@ impl Kernel {
         };
         match self {
             Self::Step(step) => step.source(),
+            Self::List(layout) => {
+                layout.source().code(shader_file!("sleep")).code(shader_file!("list"))
+            }
             Self::Wake => Source::default().code(shader_file!("wake")),
             Self::Seed { layout, symmetry, clouds, two_colours } => with_hash(layout)
                 .number("SYMMETRY", symmetry)
@@ -130,6 +135,7 @@ impl Kernel {
     fn name(self) -> &'static str {
         match self {
             Self::Step(_) => "step",
+            Self::List(_) => "list",
             Self::Wake => "wake",
             Self::Seed { .. } => "seed",
             Self::Count(..) => "count",

@@ -13,6 +13,7 @@ mod engine;
 mod gather;
 mod kernel;
 mod layout;
+mod lister;
 mod loading;
 mod remembered;
 mod stepper;

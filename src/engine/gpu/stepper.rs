@@ -5,14 +5,24 @@ use super::{
     batch::{Batch, Batches, Order, Waking},
     kernel::{Kernel, StepKernel},
     layout::Mark,
+    lister::Lister,
+    survey::Forecast,
 };
-use crate::gpu::Slice;
+use crate::gpu::{Gpu, Slice};
 
 /// A pass that has begun. Its source is still whole, so it can be given up at any time.
 #[derive(Clone, Copy)]
 struct Underway {
     order: Order,
     next_slot: u32,
+}
+
+/// A part of a pass.
+struct Dispatch {
+    batch: Batch,
+    /// The side of the atlas that it reads.
+    source: usize,
+    is_listed: bool,
 }
 
 pub struct Stepper {
@@ -25,11 +35,13 @@ pub struct Stepper {
     /// The length of the last pass, as long as its statuses still hold.
     last_length: Option<u32>,
     underway: Option<Underway>,
+    lister: Lister,
 }
 
 impl Stepper {
-    pub fn new(kernel: StepKernel, skipping: bool, stored: u64) -> Self {
-        Self { kernel, skipping, stored, passes: 0, last_length: None, underway: None }
+    pub fn new(gpu: &Gpu, kernel: StepKernel, skipping: bool, stored: u64) -> Self {
+        let lister = Lister::new(gpu);
+        Self { kernel, skipping, stored, passes: 0, last_length: None, underway: None, lister }
     }
 
     /// Forgets which tiles may sleep.
@@ -43,7 +55,7 @@ impl Stepper {
     }
 
     /// Records as many of `passes` of this length as the slice has room for; the last may be left
-    /// under way. `awake` is about the share of the tiles that will not sleep.
+    /// under way.
     pub fn record(
         &mut self,
         slice: &mut Slice,
@@ -51,21 +63,28 @@ impl Stepper {
         batches: &mut Batches,
         length: u32,
         passes: u64,
-        awake: f64,
+        forecast: Forecast,
     ) {
-        let (gpu, slots) = (atlas.gpu.clone(), atlas.directory.slots());
+        let slots = atlas.directory.slots();
         let mut dispatches = Vec::new();
         for _ in 0..passes {
             let fresh = Underway { order: self.order(length), next_slot: 1 };
             let Underway { order, next_slot } =
                 self.underway.take().filter(|pass| pass.order.steps == length).unwrap_or(fresh);
-            let share = if order.waking == Waking::Changed { awake } else { 1.0 };
-            let end = next_slot + slice.take(slots - next_slot, share * self.kernel.cost(length));
+            let forecast =
+                if order.waking == Waking::Changed { forecast } else { Forecast::LIVELY };
+            let end =
+                next_slot + slice.take(slots - next_slot, forecast.cost * self.kernel.cost(length));
             if end > next_slot {
                 // Even if this pass is given up, it has overwritten what a sleeper would leave.
                 self.last_length.take_if(|last| *last != length);
-                let sides = [&atlas.current().as_source, &atlas.next().as_target];
-                dispatches.push((batches.range(next_slot..end, order), sides.map(Clone::clone)));
+                let is_listed = forecast.is_mostly_asleep;
+                let most = if is_listed { self.lister.capacity } else { slots };
+                dispatches.extend((next_slot..end).step_by(most as usize).map(|first| Dispatch {
+                    batch: batches.range(first..end.min(first + most), order),
+                    source: atlas.current,
+                    is_listed,
+                }));
             }
             if end < slots {
                 self.underway = (end > 1).then_some(Underway { order, next_slot: end });
@@ -77,14 +96,31 @@ impl Stepper {
             self.last_length = Some(length);
         }
 
-        // One compute pass for them all, as beginning one costs more than a small grid's dispatch.
-        let Some((batch, [source, target])) = dispatches.first() else { return };
-        let mut pass =
-            Kernel::Step(self.kernel).begin(&gpu, slice.encoder, &[source, &batch.group, target]);
-        for (batch, [source, target]) in &dispatches {
-            pass.set_bind_group(0, &source.group, &[]);
-            pass.set_bind_group(2, &target.group, &[]);
-            batch.dispatch(&mut pass);
+        self.record_dispatches(slice.encoder, atlas, &dispatches);
+    }
+
+    /// One compute pass for them all, as beginning one costs more than a small grid's dispatch.
+    fn record_dispatches(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        atlas: &Atlas,
+        dispatches: &[Dispatch],
+    ) {
+        let Some(Dispatch { batch, .. }) = dispatches.first() else { return };
+        let (kernel, sides) = (Kernel::Step(self.kernel), atlas.sides());
+        let groups = [&sides[0].as_source, &batch.group, &sides[1].as_target];
+        let step = atlas.gpu.pipeline(&kernel, &groups);
+        let mut pass = kernel.begin(&atlas.gpu, encoder, &groups);
+        for Dispatch { batch, source, is_listed } in dispatches {
+            let target = &sides[1 - source];
+            pass.set_bind_group(0, &sides[*source].as_source.group, &[]);
+            if *is_listed {
+                let list = self.lister.pipeline(atlas, batch);
+                self.lister.dispatch(&mut pass, [&list, &step], batch, target);
+            } else {
+                pass.set_bind_group(2, &target.as_target.group, &[]);
+                batch.dispatch(&mut pass);
+            }
         }
     }
 

@@ -35,6 +35,35 @@ struct Survey {
     edited: HashSet<u32>,
 }
 
+/// What the next passes will be like, as far as the last survey tells.
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    /// As a share of a pass in which no tile sleeps.
+    pub cost: f64,
+    /// Whether there are many tiles, and most are empty or have settled.
+    pub is_mostly_asleep: bool,
+    /// Whether there are many tiles with cells, and most have settled.
+    pub is_ash: bool,
+}
+
+impl Forecast {
+    pub const LIVELY: Self = Self { cost: 1.0, is_mostly_asleep: false, is_ash: false };
+
+    fn after(self, statuses: &[Status], many_tiles: u32) -> Self {
+        let count =
+            |holds: fn(Status) -> bool| statuses.iter().filter(|&&s| holds(s)).count() as f64;
+        let (changed, occupied) = (count(Status::has_changed), count(Status::is_occupied));
+        let (all, many) = (statuses.len() as f64, f64::from(many_tiles));
+        Self {
+            // Each changed tile wakes about one more. The floor bounds the harm of a sudden wake.
+            cost: (2.0 * changed / all + 0.125).min(1.0),
+            is_mostly_asleep: all > many && changed < all / 2.0,
+            is_ash: occupied > many
+                && changed < occupied * if self.is_ash { LIVELY_ABOVE } else { ASH_BELOW },
+        }
+    }
+}
+
 pub struct Surveyor {
     /// See [`super::Tuning::many_tiles`].
     many_tiles: u32,
@@ -42,10 +71,7 @@ pub struct Surveyor {
     /// The generations of the last survey that was started, and of the last that was acted on.
     started: u64,
     known: u64,
-    /// About what a pass costs, as a share of one in which no tile sleeps.
-    pub awake: f64,
-    /// Whether there are many tiles, and most have settled.
-    pub is_ash: bool,
+    pub forecast: Forecast,
 }
 
 impl Surveyor {
@@ -55,14 +81,8 @@ impl Surveyor {
             pending: VecDeque::new(),
             started: generation,
             known: generation,
-            awake: 1.0,
-            is_ash: false,
+            forecast: Forecast::LIVELY,
         }
-    }
-
-    /// Anything may change from now on.
-    pub fn expect_anything(&mut self) {
-        (self.awake, self.is_ash) = (1.0, false);
     }
 
     /// Gives the infinite plane these tiles and their margins, as they are about to get cells in
@@ -139,15 +159,10 @@ impl Surveyor {
     ) -> Result<()> {
         while let Some(survey) = self.pending.pop_front_if(|survey| survey.statuses.has_arrived()) {
             let statuses = survey.statuses.redeem()?;
-            let count = |holds: fn(Status) -> bool| statuses.iter().filter(|&&s| holds(s)).count();
-            let (changed, occupied) = (count(Status::has_changed), count(Status::is_occupied));
-            // Each changed tile wakes about one more, and a sleeping one is not quite free.
-            self.awake = (2.0 * changed as f64 / statuses.len() as f64 + 0.125).min(1.0);
-            let limit = if self.is_ash { LIVELY_ABOVE } else { ASH_BELOW };
-            self.is_ash =
-                occupied >= self.many_tiles as usize && (changed as f64) < limit * occupied as f64;
+            self.forecast = self.forecast.after(&statuses, self.many_tiles);
 
             let Directory::Sparse(sparse) = &atlas.directory else { continue };
+            let occupied = statuses.iter().filter(|status| status.is_occupied()).count();
             let margin =
                 self.margin_for(atlas, occupied + survey.edited.len(), latest - survey.generation);
             let is_occupied = |slot: u32| {

@@ -45,7 +45,10 @@ fn workgroup_needs(source: &Source) -> (u32, u32) {
 fn every_shader_is_valid_and_within_the_least_limits() {
     let limits = wgpu::Limits::default();
     let mut sources = vec![seed_source(), gather_source()];
-    sources.extend([Kernel::Naive, Kernel::Copy, Kernel::Wake].map(Kernel::source));
+    sources.extend(
+        [Kernel::Naive, Kernel::Copy, Kernel::Wake, Kernel::List(SMALL.layout(&Rule::LIFE))]
+            .map(Kernel::source),
+    );
     for &vendor in Vendor::value_variants() {
         let defaults = Scale::ALL.map(|scale| Tuning::default_for(vendor, scale));
         assert!(defaults[2].shape.fits(&limits));

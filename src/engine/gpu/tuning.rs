@@ -159,7 +159,7 @@ impl Tuning {
             many_tiles: match vendor {
                 Vendor::Nvidia | Vendor::Amd => 2048,
                 Vendor::Intel | Vendor::Apple => 512,
-                Vendor::Software => 32,
+                Vendor::Software => 8,
             },
         }
     }
