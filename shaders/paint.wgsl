@@ -24,7 +24,10 @@ fn finished(cells: vec3<f32>, at: vec2<f32>) -> vec4<f32> {
     let beyond = 0.6 * frame.palette.background.rgb + 0.35 * abs(frame.palette.grid.rgb);
     let linear = select(beyond, saturate(cells + light * (1.0 - cells)), inside);
     // The gamma is 2: the palettes are decoded to match, and a square root is cheap.
-    return vec4(sqrt(linear), frame.opacity);
+    let encoded = sqrt(linear);
+    // An sRGB target encodes what it is given, so it gets what it will turn into the same bytes.
+    let decoded = select(pow((encoded + 0.055) / 1.055, vec3(2.4)), encoded / 12.92, encoded < vec3(0.04045));
+    return vec4(select(encoded, decoded, SRGB_TARGET), frame.opacity);
 }
 
 // Several cells a pixel. Four samples make a filter wide enough that panning does not shimmer.

@@ -23,8 +23,14 @@ pub enum Error {
     #[error("{0}")]
     NoAdapter(String),
     /// The GPU stopped answering, and the cells on it are gone.
-    #[error("the GPU device was lost ({0}); run again, or choose another with --adapter")]
+    #[error("the GPU device was lost ({0}); run again, or choose another adapter")]
     DeviceLost(String),
+    /// The GPU would not take a command, which is a fault of lifesoup or of the driver.
+    #[error("the GPU rejected a command; please report this, with the adapter's name: {0}")]
+    Validation(String),
+    /// Slow work that was called off.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,5 +1,6 @@
-//! Conway's Game of Life on the GPU. The library builds a universe, steps it and reads it; the
-//! `lifesoup` program adds the window and the file formats.
+//! Conway's Game of Life on the GPU. A [`Universe`] is stepped and read; a [`Viewer`] runs and draws
+//! one inside your own wgpu program. The default feature `program` adds the `lifesoup` command line,
+//! with its windows and file formats.
 //!
 //! ```
 //! use lifesoup::{EngineKind, Grid, Pattern, Point, Rule, Universe};
@@ -15,17 +16,32 @@
 //! ```
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+// Most of the insides are there for the program.
+#![cfg_attr(not(feature = "program"), allow(dead_code, unused_imports))]
 
-mod app;
+#[cfg(feature = "program")]
 mod cli;
 mod engine;
 mod error;
+#[cfg(feature = "program")]
 mod formats;
 mod gpu;
 mod life;
+#[cfg(feature = "program")]
+mod modes;
 mod render;
+#[cfg(feature = "program")]
+mod shell;
+mod simulation;
+mod stage;
+mod viewer;
 
+#[cfg(feature = "program")]
 pub use cli::run_command_line;
 pub use engine::{EngineKind, Universe};
 pub use error::Error;
 pub use life::{Census, Grid, Pattern, Point, Rect, Rule, Size, Soup, Start};
+pub use render::Theme;
+pub use viewer::Viewer;
+/// The version that [`Viewer`] takes its device from.
+pub use wgpu;

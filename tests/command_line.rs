@@ -128,7 +128,7 @@ fn bad_input_gets_one_clear_message() {
         ("run --size 1000000000 --edges infinite --engine gpu", 1, "tiles"),
         ("run --size 100000 --engine reference", 1, "limit"),
         ("run glider -g 18446744073709551615", 1, "limit"),
-        ("run --adapter no-such-gpu", 1, "lifesoup adapters"),
+        ("run --adapter no-such-gpu", 1, "choose from [0: "),
         ("run -g 999999999999 -o /no/such/folder/a.rle", 1, "folder does not exist"),
         ("run -g 999999999999 -o a.jpg", 1, ".rle"),
     ] {

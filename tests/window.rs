@@ -99,13 +99,37 @@ fn cells_can_be_drawn_copied_pasted_undone_and_saved() {
     desktop.xdotool("key ctrl+s p ctrl+r");
     desktop.await_title("generation 0, population 6");
     await_cells(&desktop, window, 10, &both);
+    let has = |name| desktop.folder.path().join(name).exists();
+    eventually("both files are saved", || has("lifesoup-1.rle") && has("lifesoup-1.png"));
     assert_eq!(desktop.lifesoup("run lifesoup-1.rle -g 0 --json").json()["population"], 6);
-    assert!(desktop.folder.path().join("lifesoup-1.png").exists());
 
     desktop.xdotool(&format!("{} click 3", over(0, 0)));
     desktop.await_title("population 7");
     desktop.xdotool("key ctrl+z");
     await_cells(&desktop, window, 10, &both);
+}
+
+#[test]
+fn time_runs_backwards_and_forwards_and_a_save_outlives_the_window() {
+    let desktop = Desktop::start();
+    let soup = "--size 200 --seed 5";
+    let mut program = Process::start(&mut desktop.lifesoup(&format!("{soup} {VIEW}")));
+    let window = desktop.window();
+    for (keys, generation) in
+        [("g 3 0 0 Return", 300), ("shift+space", 299), ("g minus 9 9 Return", 200)]
+    {
+        desktop.xdotool(&format!("key {keys}"));
+        let cells = cells_of(&format!("{soup} -g {generation}"));
+        desktop
+            .await_title(&format!("paused at generation {generation}, population {}", cells.len()));
+        await_cells(&desktop, window, 10, &cells);
+    }
+    desktop.xdotool("key --delay 0 space ctrl+s Escape");
+    assert!(program.end().success());
+    assert_eq!(
+        desktop.lifesoup("run lifesoup-201.rle -g 0 --json").json()["digest"],
+        lifesoup(&format!("run {soup} -g 201 --json")).json()["digest"]
+    );
 }
 
 #[cfg(debug_assertions)]
@@ -125,10 +149,9 @@ fn a_lost_device_is_rebuilt() {
     std::fs::write(&trigger, "").unwrap();
     desktop.xdotool("key Shift_L");
     eventually("it says how it carries on", || {
-        std::fs::read_to_string(&log).unwrap().contains("carrying on from")
+        std::fs::read_to_string(&log).unwrap().contains("carrying on from generation 1")
     });
-    let generation = u8::from(std::fs::read_to_string(&log).unwrap().contains("checkpoint"));
-    await_cells(&desktop, window, 10, &cells_of(&format!("--size 200 --seed 5 -g {generation}")));
+    await_cells(&desktop, window, 10, &cells_of("--size 200 --seed 5 -g 1"));
 }
 
 #[test]

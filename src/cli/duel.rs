@@ -8,12 +8,17 @@ use super::{
     view, wrong_usage,
 };
 use crate::{
-    app::{self, Game, Opening, Speed},
     engine::{EngineKind, Universe, settle::MAX_WATCHED},
     life::{
         Edges, Pattern, Rule, Setup, Size,
         duel::{Ending, Player, Referee, Verdict, line_up},
     },
+    modes::{
+        Opening,
+        duel::{Duel, Game},
+    },
+    shell,
+    simulation::Speed,
 };
 
 const ARENA: Size = Size { width: 96, height: 48 };
@@ -98,19 +103,25 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             &Report { winner, ending, generation, populations: scores, size: arena },
         );
     }
-    let event_loop = match app::connect(app::Protocol::Any) {
+    let event_loop = match shell::connect(shell::Protocol::Any) {
         Ok(event_loop) => event_loop,
         Err(cause) if patterns.is_empty() => anyhow::bail!(
             "{cause} to set up on: name two patterns, as in `lifesoup duel acorn glider`"
         ),
         Err(_) => return Ok(writeln!(out, "{}", referee(&setup, args)?)?),
     };
-    let game = Game::new(arena, args.cells.unwrap_or(40), args.generations);
     let view::Args { theme, zoom, speed, .. } = args.view;
     let speed = speed.or(Some(Speed::PerSecond(30.0)));
-    let opening =
-        Opening { setup, theme, zoom, speed, paused: args.placement.paused, game: Some(game) };
-    Ok(app::show(event_loop, opening, args.placement.with(&args.view, &args.adapter))?)
+    let opening = Opening { setup, theme, zoom, speed, paused: args.placement.paused };
+    Ok(shell::run(
+        event_loop,
+        args.placement.with(&args.view),
+        args.adapter.choice(),
+        &mut |canvas| {
+            let game = Game::new(arena, args.cells.unwrap_or(40), args.generations);
+            Box::new(Duel::new(canvas, opening.clone(), game, super::winners::load()))
+        },
+    )?)
 }
 
 /// The usual arena, or one with some room around the larger pattern.
@@ -123,7 +134,8 @@ fn arena_for(patterns: &[Pattern]) -> Size {
 }
 
 fn referee(setup: &Setup, args: &Args) -> anyhow::Result<Verdict> {
-    let mut engine = Universe::open(setup, args.engine, &args.adapter.choice())?.engine;
+    let mut engine =
+        Universe::open(setup, args.engine, &args.adapter.choice(), &super::winners::load())?.engine;
     let mut referee = Referee::new(args.generations);
     let mut censuses = vec![engine.quick_census()?];
     loop {

@@ -14,6 +14,7 @@ mod shader;
 mod universe;
 mod view;
 mod window;
+mod winners;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

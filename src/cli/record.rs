@@ -2,17 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, progress::Progress, run::step_to, tell, universe, view, wrong_usage};
+use super::{Outcome, progress::Progress, tell, universe, view, wrong_usage};
 use crate::{
-    app::{DEFAULT_WINDOW, Speed},
-    engine::{Engine, generation_after, gpu::GpuEngine},
+    engine::generation_after,
     error::Result,
     formats::{
         AtomicFile,
         film::{self, FilmFormat},
     },
     gpu::Gpu,
-    render::{Camera, Picture, Renderer, RendererOptions, Shot, Zoom},
+    life::Grid,
+    modes::DEFAULT_WINDOW,
+    render::{Camera, Picture, RendererOptions, Shot, Zoom},
+    simulation::{Command, Counting, Options, Pacer, Simulation, Speed},
+    stage::Stage,
 };
 
 /// Frames that are drawn but not kept before the first, so that it has its trails.
@@ -70,8 +73,11 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let gpu = Gpu::open(&args.universe.adapter.choice())?;
     let screen = args.view.resolution.unwrap_or(DEFAULT_WINDOW);
     let picture = Picture::new(&gpu, screen)?;
-    let mut renderer = Renderer::new(&gpu, RendererOptions { repeatable: true, metered: false });
-    let mut engine = GpuEngine::new(&gpu, &setup)?;
+    let options = Options::frugal(super::winners::load());
+    let mut simulation =
+        Simulation::new(&gpu, setup.clone(), Pacer::new(Speed::Max, true), options);
+    simulation.work_until(Simulation::is_at_rest)?;
+    let mut stage = Stage::new(simulation, RendererOptions { repeatable: true, metered: false });
     let lead_in = LEAD_IN.min((args.generations as f64 / per_frame) as u64);
     let generation_of = |frame: i64| {
         first.saturating_add_signed((frame as f64 * per_frame).floor() as i64).max(setup.generation)
@@ -80,11 +86,16 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let mut progress =
         Progress::start(generation_of(frames as i64 - 1) - setup.generation, "generations")?;
     let mut go_on = |generation| progress.reached(generation - setup.generation);
-    step_to(&mut engine, generation_of(-(lead_in as i64)), &mut go_on)?;
+    go_to(&mut stage.simulation, generation_of(-(lead_in as i64)), &mut go_on)?;
     // A pattern may have moved or grown by now.
     let mut camera = Camera::opening(screen, &setup, args.view.zoom, 1.0);
-    if args.view.zoom == Some(Zoom::Fit) {
-        camera = camera.fitted(setup.grid, engine.census()?.bounds);
+    if args.view.zoom == Some(Zoom::Fit) && setup.grid == Grid::Infinite {
+        let simulation = &mut stage.simulation;
+        simulation.set_counting(Counting::NowAndThen);
+        simulation.work_until(Simulation::is_counted)?;
+        simulation.set_counting(Counting::Never);
+        camera =
+            camera.fitted(setup.grid, simulation.vitals().census.and_then(|census| census.bounds));
     }
     let shot = Shot {
         camera,
@@ -100,11 +111,13 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let mut stopped = false;
     let next_frame = || -> Result<_> {
         while !stopped && let Some(number) = numbers.next() {
-            step_to(&mut engine, generation_of(number), &mut go_on)?;
-            stopped = !go_on(engine.generation());
-            renderer.draw(&mut engine, &shot, &picture.view)?;
+            stopped = !go_to(&mut stage.simulation, generation_of(number), &mut go_on)?;
+            let mut draw = |shot| {
+                gpu.submit_slice(|slice| stage.draw_shot(slice.encoder, &picture.view, shot))
+            };
+            draw(&shot)?;
             if format == FilmFormat::Png && (stopped || numbers.is_empty()) {
-                renderer.draw(&mut engine, &still, &picture.view)?;
+                draw(&still)?;
             } else if !stopped && (format == FilmFormat::Png || number < 0) {
                 continue;
             }
@@ -123,4 +136,20 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         )?,
     }
     Ok(progress.finish())
+}
+
+/// Says whether to go on. If `go_on` says no, it stays at the generation reached.
+fn go_to(
+    simulation: &mut Simulation,
+    generation: u64,
+    go_on: &mut dyn FnMut(u64) -> bool,
+) -> Result<bool> {
+    let mut is_wanted = true;
+    simulation.send(Command::GoTo(generation));
+    simulation.work_until(|simulation| {
+        is_wanted = simulation.engine().is_none_or(|engine| go_on(engine.generation()));
+        !is_wanted || simulation.is_at_rest()
+    })?;
+    simulation.cancel();
+    Ok(is_wanted)
 }

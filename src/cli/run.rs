@@ -64,7 +64,12 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     if let Some(destination) = &destination {
         destination.check_fits(&setup)?;
     }
-    let mut universe = Universe::open(&setup, args.engine, &args.universe.adapter.choice())?;
+    let mut universe = Universe::open(
+        &setup,
+        args.engine,
+        &args.universe.adapter.choice(),
+        &super::winners::load(),
+    )?;
     if args.engine == EngineKind::Auto && universe.is_without_gpu() {
         tell("note", "no hardware GPU was found, so this runs on the CPU");
     }
@@ -117,11 +122,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
 }
 
 /// Steps to generation `target`, or until `go_on` says no.
-pub fn step_to(
-    engine: &mut dyn Engine,
-    target: u64,
-    go_on: &mut dyn FnMut(u64) -> bool,
-) -> Result<()> {
+fn step_to(engine: &mut dyn Engine, target: u64, go_on: &mut dyn FnMut(u64) -> bool) -> Result<()> {
     while engine.generation() < target && go_on(engine.generation()) {
         engine.work(target)?;
     }

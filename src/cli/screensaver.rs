@@ -4,9 +4,10 @@ use std::{ffi::OsString, io::Write};
 
 use super::{tell, universe::AdapterArg, wrong_usage};
 use crate::{
-    app::screensaver::{self, Choices, Host},
     gpu::AdapterChoice,
     life::Soup,
+    modes::screensaver::{Choices, Screensaver},
+    shell::{self, Host, Placement, Protocol},
 };
 
 #[derive(clap::Args)]
@@ -68,16 +69,24 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         (id, _) => id,
     };
     let host = (id.is_some() || args.root).then(|| Host::find(id)).transpose()?;
-    let seed = args.seed.unwrap_or_else(Soup::draw_seed);
+    let mut seed = args.seed.unwrap_or_else(Soup::draw_seed);
     // XScreenSaver would print this over the picture.
     if host.is_none() {
         tell("seed", seed);
     }
-    Ok(screensaver::run(
-        settings,
-        seed,
-        host,
-        AdapterChoice { low_power: true, ..args.adapter.choice() },
+    let event_loop = shell::connect(if host.is_some() { Protocol::X11 } else { Protocol::Any })
+        .map_err(|cause| anyhow::anyhow!("{cause} to run a screensaver on"))?;
+    let adapter = AdapterChoice { low_power: true, ..args.adapter.choice() };
+    Ok(shell::run(
+        event_loop,
+        host.map_or(Placement::EveryMonitor, Placement::Inside),
+        adapter,
+        &mut |canvas| {
+            let show = Screensaver::new(canvas, settings, seed, super::winners::load());
+            // Each monitor has a show of its own.
+            seed = seed.wrapping_add(1);
+            Box::new(show)
+        },
     )?)
 }
 

@@ -1,10 +1,10 @@
 //! The arguments that say how a universe is shown.
 
-use super::universe::AdapterArg;
 use crate::{
-    app::{self, Speed},
     life::Size,
     render::{Picture, Theme, Zoom},
+    shell,
+    simulation::Speed,
 };
 
 #[derive(clap::Args, Clone)]
@@ -40,12 +40,11 @@ pub struct Placement {
 }
 
 impl Placement {
-    pub fn with(&self, view: &Args, adapter: &AdapterArg) -> app::Placement {
-        app::Placement {
+    pub fn with(&self, view: &Args) -> shell::Placement {
+        shell::Placement::Window {
             resolution: view.resolution,
             fullscreen: self.fullscreen,
             monitor: self.monitor,
-            adapter: adapter.choice(),
         }
     }
 }

@@ -1,7 +1,10 @@
 //! `lifesoup` with no command: the window.
 
 use super::{Outcome, run, tell, universe, view};
-use crate::app::{self, Opening};
+use crate::{
+    modes::{Opening, sandbox::Sandbox},
+    shell,
+};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -15,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
-    let event_loop = match app::connect(app::Protocol::Any) {
+    let event_loop = match shell::connect(shell::Protocol::Any) {
         Ok(event_loop) => event_loop,
         Err(cause) => {
             tell(
@@ -32,7 +35,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         tell("seed", soup.seed);
     }
     let view::Args { theme, zoom, speed, .. } = args.view;
-    let opening = Opening { setup, theme, zoom, speed, paused: args.placement.paused, game: None };
-    app::show(event_loop, opening, args.placement.with(&args.view, &args.universe.adapter))?;
+    let opening = Opening { setup, theme, zoom, speed, paused: args.placement.paused };
+    let (placement, adapter) = (args.placement.with(&args.view), args.universe.adapter.choice());
+    shell::run(event_loop, placement, adapter, &mut |canvas| {
+        Box::new(Sandbox::new(canvas, opening.clone(), super::winners::load()))
+    })?;
     Ok(Outcome::Done)
 }

@@ -5,7 +5,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::{CpuEngine, Engine, gpu::GpuEngine};
+use super::{
+    CpuEngine, Engine,
+    gpu::{GpuEngine, Options, Winners},
+};
 use crate::{
     error::{Error, Result},
     gpu::Gpu,
@@ -34,6 +37,7 @@ pub struct AutoEngine {
     setup: Setup,
     /// None once the engine will not change any more.
     find_gpu: Option<GpuFinder>,
+    winners: Winners,
     patience: Patience,
     /// The work of the present trial, and the generation at which that began.
     worked: Duration,
@@ -48,11 +52,17 @@ impl AutoEngine {
         CpuEngine::runs(&setup.rule) && setup.cells() <= Self::SMALL
     }
 
-    pub fn new(setup: &Setup, find_gpu: GpuFinder, patience: Patience) -> Result<Self> {
+    pub fn new(
+        setup: &Setup,
+        find_gpu: GpuFinder,
+        winners: Winners,
+        patience: Patience,
+    ) -> Result<Self> {
         Ok(Self {
             engine: Box::new(CpuEngine::new(setup)?),
             setup: setup.clone(),
             find_gpu: Some(find_gpu),
+            winners,
             patience,
             worked: Duration::ZERO,
             trial_start: setup.generation,
@@ -61,7 +71,8 @@ impl AutoEngine {
 
     fn move_to(&mut self, gpu: &Gpu) -> Result<()> {
         let start = self.engine.read(Rect::EVERYTHING)?.into();
-        match GpuEngine::new(gpu, &Setup { start, generation: self.generation(), ..self.setup }) {
+        let setup = Setup { start, generation: self.generation(), ..self.setup };
+        match GpuEngine::new(gpu, &setup, Options::suiting(gpu, self.winners.on(gpu), &setup)) {
             Ok(engine) => self.engine = Box::new(engine),
             Err(Error::TooLarge(_)) => {}
             Err(error) => return Err(error),
@@ -140,7 +151,8 @@ mod tests {
         for (per_generation, moves) in [(Duration::ZERO, true), (Duration::MAX, false)] {
             let patience = Patience { trial: Duration::ZERO, per_generation };
             let find_gpu = Box::new(|| Some(gpu().clone()));
-            let mut engine = AutoEngine::new(&setup, find_gpu, patience).unwrap();
+            let mut engine =
+                AutoEngine::new(&setup, find_gpu, Winners::default(), patience).unwrap();
             assert_follows_reference(&mut engine, &setup, &[300]);
             assert_eq!(engine.adapter().is_some(), moves);
         }

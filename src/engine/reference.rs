@@ -139,7 +139,7 @@ fn check_limit(cells: u64, limit: u64) -> Result<()> {
     if cells > limit {
         return Err(Error::TooLarge(format!(
             "{cells} cells are more than the reference engine's limit of {limit}: \
-             choose another --engine"
+             choose another engine"
         )));
     }
     Ok(())

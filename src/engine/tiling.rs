@@ -128,7 +128,7 @@ impl Tiling {
         let too_many = || {
             Error::TooLarge(format!(
                 "the cells take more than this engine's {limit} tiles of {}x{}: \
-                 start with fewer, or choose another --engine",
+                 start with fewer, or choose another engine",
                 self.across.side, self.down.side
             ))
         };

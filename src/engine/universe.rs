@@ -3,7 +3,7 @@
 use super::{
     CpuEngine, Engine, ReferenceEngine,
     auto::{AutoEngine, Patience},
-    gpu::GpuEngine,
+    gpu::{GpuEngine, Options, Winners},
 };
 use crate::{
     error::{Error, Result},
@@ -12,7 +12,8 @@ use crate::{
 };
 
 /// Which engine steps a [`Universe`]. All give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
@@ -42,13 +43,27 @@ impl Universe {
         grid: Grid,
         engine: EngineKind,
     ) -> Result<Self> {
-        Self::open(&Setup::new(rule, grid, start), engine, &AdapterChoice::default())
+        Self::open(
+            &Setup::new(rule, grid, start),
+            engine,
+            &AdapterChoice::default(),
+            &Winners::default(),
+        )
     }
 
-    pub(crate) fn open(setup: &Setup, kind: EngineKind, choice: &AdapterChoice) -> Result<Self> {
+    pub(crate) fn open(
+        setup: &Setup,
+        kind: EngineKind,
+        choice: &AdapterChoice,
+        winners: &Winners,
+    ) -> Result<Self> {
         setup.check()?;
         let on_gpu = |gpu: Gpu| {
-            let engine = Box::new(GpuEngine::new(&gpu, setup)?);
+            let engine = Box::new(GpuEngine::new(
+                &gpu,
+                setup,
+                Options::suiting(&gpu, winners.on(&gpu), setup),
+            )?);
             Ok(Self { engine, opened_as: EngineKind::Gpu })
         };
         let engine: Box<dyn Engine> = match kind {
@@ -58,7 +73,12 @@ impl Universe {
             EngineKind::Auto if AutoEngine::suits(setup) && !choice.is_named() => {
                 let choice = choice.clone();
                 let find_gpu = move || Gpu::open(&choice).ok().filter(|gpu| !gpu.is_software());
-                Box::new(AutoEngine::new(setup, Box::new(find_gpu), Patience::default())?)
+                Box::new(AutoEngine::new(
+                    setup,
+                    Box::new(find_gpu),
+                    winners.clone(),
+                    Patience::default(),
+                )?)
             }
             EngineKind::Auto => {
                 let cpu_runs_it = CpuEngine::runs(&setup.rule);
@@ -67,10 +87,10 @@ impl Universe {
                         on_gpu(gpu)
                     }
                     Ok(_) | Err(Error::NoAdapter(_)) if cpu_runs_it => {
-                        Self::open(setup, EngineKind::Cpu, choice)
+                        Self::open(setup, EngineKind::Cpu, choice, winners)
                     }
                     Ok(_) | Err(Error::NoAdapter(_)) => {
-                        Self::open(setup, EngineKind::Reference, choice)
+                        Self::open(setup, EngineKind::Reference, choice, winners)
                     }
                     Err(error) => Err(error),
                 };

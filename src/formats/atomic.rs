@@ -68,7 +68,7 @@ impl AtomicFile {
 
     fn explain(&self, error: Error) -> Error {
         match error {
-            Error::DeviceLost(_) => error,
+            Error::DeviceLost(_) | Error::Validation(_) | Error::Cancelled => error,
             _ => Error::File(format!(
                 "cannot write {}: {error}",
                 printable(&self.path.to_string_lossy())

@@ -21,6 +21,6 @@ mod write;
 
 pub use atomic::AtomicFile;
 pub use document::Document;
-pub use read::{read, read_file};
+pub use read::{open_file, read, read_file};
 pub use snapshot::Snapshot;
 pub use write::{Destination, Format};

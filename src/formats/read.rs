@@ -22,10 +22,16 @@ use crate::{
 
 /// With `chosen_rule`, the file may name a rule that we do not run.
 pub fn read_file(path: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
+    let (file, name) = open_file(path)?;
+    read(file, &name, chosen_rule)
+}
+
+/// A file, and what errors call it.
+pub fn open_file(path: &Path) -> Result<(File, String)> {
     let name = printable(&path.to_string_lossy());
     let file =
         File::open(path).map_err(|error| Error::File(format!("cannot open {name}: {error}")))?;
-    read(file, &name, chosen_rule)
+    Ok((file, name))
 }
 
 /// `name` is what errors call the input.

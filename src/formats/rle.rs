@@ -90,7 +90,10 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let shouted = decoder.shouted;
     let cells = decoder.finish()?;
     if cells.blocks_held() == 0 && (shouted || only_ended && !says_empty) {
-        return Err(Error::Invalid("it ends here without a live cell: is a '!' too early, or does it need its rule named with --rule?".into()));
+        return Err(Error::Invalid(
+            "it ends here without a live cell: is a '!' too early, or does it need its rule named?"
+                .into(),
+        ));
     }
     Ok(cells)
 }
@@ -188,9 +191,7 @@ impl Decoder {
                     header.state(state)
                 }
                 b'C'..=b'W' => {
-                    return wrong(
-                        "two states only (name a rule with more in the header or with --rule)",
-                    );
+                    return wrong("two states only (name its rule, one with more, in the header)");
                 }
                 _ => return wrong("a count, 'b', 'o', '$' or '!'"),
             };
@@ -211,7 +212,7 @@ impl Decoder {
             ));
         }
         if self.lettered && self.shouted {
-            let cause = "it has cells in states A and B, but a rule with two states: name its rule with --rule";
+            let cause = "it has cells in states A and B, but a rule with two states: name its rule in the header";
             return Err(Error::Invalid(cause.into()));
         }
         self.builder.finish()

@@ -43,8 +43,12 @@ impl AdapterChoice {
         }
         if adapters.is_empty() {
             let wanted = printable(&wanted);
+            let all = list(instance).into_iter().enumerate();
+            let all: Vec<_> =
+                all.map(|(index, a)| format!("{index}: {}", describe(&a.get_info()))).collect();
             return Err(Error::Invalid(format!(
-                "no adapter matches '{wanted}': see `lifesoup adapters`"
+                "no adapter matches '{wanted}': choose from [{}]",
+                all.join("; ")
             )));
         }
         Ok(adapters)
@@ -92,7 +96,8 @@ pub fn no_adapter() -> Error {
 }
 
 /// What kind of adapter it is. That says little of its speed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Class {
     Discrete,
@@ -112,7 +117,8 @@ impl Class {
 }
 
 /// Who made the GPU, which decides its registers and instructions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 pub enum Vendor {
     Nvidia,
     Amd,

@@ -13,61 +13,101 @@ pub enum Binding<'a> {
     Sampler(&'a wgpu::Sampler),
 }
 
-/// A bind group and its layout. Groups with bindings of the same kinds can stand in for each other.
-#[derive(Clone)]
-pub struct Group {
-    pub layout: wgpu::BindGroupLayout,
-    pub group: wgpu::BindGroup,
+/// What a shader expects at one binding.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Slot {
+    Uniform,
+    Read,
+    Write,
+    Load(Texels),
+    Store(Texels),
+    Sampler,
+}
+
+/// A kind of texture.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Texels {
+    pub format: wgpu::TextureFormat,
+    pub layered: bool,
+}
+
+impl Texels {
+    pub const fn flat(format: wgpu::TextureFormat) -> Self {
+        Self { format, layered: false }
+    }
+
+    fn of(texture: &wgpu::Texture) -> Self {
+        Self { format: texture.format(), layered: texture.depth_or_array_layers() > 1 }
+    }
+
+    fn dimension(self) -> wgpu::TextureViewDimension {
+        match self.layered {
+            true => wgpu::TextureViewDimension::D2Array,
+            false => wgpu::TextureViewDimension::D2,
+        }
+    }
+}
+
+/// All that tells one bind group layout from another.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct LayoutKey {
+    pub visibility: wgpu::ShaderStages,
+    pub slots: Vec<Slot>,
 }
 
 impl Binding<'_> {
-    fn kind(self) -> wgpu::BindingType {
+    fn slot(&self) -> Slot {
+        match self {
+            Self::Uniform(_) => Slot::Uniform,
+            Self::Read(_) => Slot::Read,
+            Self::Write(_) => Slot::Write,
+            Self::Load(texture) => Slot::Load(Texels::of(texture)),
+            Self::Store(texture) => Slot::Store(Texels::of(texture)),
+            Self::Sampler(_) => Slot::Sampler,
+        }
+    }
+}
+
+impl Slot {
+    fn binding_type(self) -> wgpu::BindingType {
         use wgpu::BufferBindingType::{Storage, Uniform};
         let buffer = |ty| wgpu::BindingType::Buffer {
             ty,
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let dimension = |texture: &wgpu::Texture| match texture.depth_or_array_layers() {
-            1 => wgpu::TextureViewDimension::D2,
-            _ => wgpu::TextureViewDimension::D2Array,
-        };
         match self {
-            Self::Uniform(_) => buffer(Uniform),
-            Self::Read(_) => buffer(Storage { read_only: true }),
-            Self::Write(_) => buffer(Storage { read_only: false }),
-            Self::Load(texture) => wgpu::BindingType::Texture {
-                sample_type: texture.format().sample_type(None, None).unwrap_or_default(),
-                view_dimension: dimension(texture),
+            Self::Uniform => buffer(Uniform),
+            Self::Read => buffer(Storage { read_only: true }),
+            Self::Write => buffer(Storage { read_only: false }),
+            Self::Load(texels) => wgpu::BindingType::Texture {
+                sample_type: texels.format.sample_type(None, None).unwrap_or_default(),
+                view_dimension: texels.dimension(),
                 multisampled: false,
             },
-            Self::Store(texture) => wgpu::BindingType::StorageTexture {
+            Self::Store(texels) => wgpu::BindingType::StorageTexture {
                 access: wgpu::StorageTextureAccess::WriteOnly,
-                format: texture.format(),
-                view_dimension: dimension(texture),
+                format: texels.format,
+                view_dimension: texels.dimension(),
             },
-            Self::Sampler(_) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         }
     }
 }
 
 impl Gpu {
     /// A group for compute shaders, numbered in the order given.
-    pub fn group(&self, bindings: &[Binding]) -> Group {
+    pub fn group(&self, bindings: &[Binding]) -> wgpu::BindGroup {
         self.group_for(wgpu::ShaderStages::COMPUTE, bindings)
     }
 
-    pub fn group_for(&self, visibility: wgpu::ShaderStages, bindings: &[Binding]) -> Group {
-        let entries: Vec<_> = (0..)
-            .zip(bindings)
-            .map(|(binding, resource)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility,
-                ty: resource.kind(),
-                count: None,
-            })
-            .collect();
-        let layout = self.layout_for(entries);
+    pub fn group_for(
+        &self,
+        visibility: wgpu::ShaderStages,
+        bindings: &[Binding],
+    ) -> wgpu::BindGroup {
+        let slots = bindings.iter().map(Binding::slot).collect();
+        let layout = self.layout_for(LayoutKey { visibility, slots });
         let views: Vec<_> = bindings
             .iter()
             .filter_map(|binding| match binding {
@@ -93,20 +133,27 @@ impl Gpu {
                 wgpu::BindGroupEntry { binding, resource }
             })
             .collect();
-        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &layout,
             entries: &entries,
-        });
-        Group { layout, group }
+        })
     }
 
-    fn layout_for(&self, entries: Vec<wgpu::BindGroupLayoutEntry>) -> wgpu::BindGroupLayout {
-        let mut layouts = locked(&self.shared.layouts);
-        let layout = layouts.entry(entries).or_insert_with_key(|entries| {
+    pub(super) fn layout_for(&self, key: LayoutKey) -> wgpu::BindGroupLayout {
+        let create = |LayoutKey { visibility, slots }: &LayoutKey| {
+            #[cfg(test)]
+            super::tests::count(|counts| &mut counts.creations);
+            let entry = |(binding, slot): (u32, &Slot)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: *visibility,
+                ty: slot.binding_type(),
+                count: None,
+            };
+            let entries = &Vec::from_iter((0..).zip(slots).map(entry));
             self.device
                 .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
-        });
-        layout.clone()
+        };
+        locked(&self.shared.layouts).entry(key).or_insert_with_key(create).clone()
     }
 }

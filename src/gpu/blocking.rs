@@ -1,26 +1,25 @@
 //! Waiting for the GPU. This is the only place that does.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
 
-use bytemuck::Pod;
-
-use super::{Gpu, Slice, Ticket, device::locked};
+use super::{Gpu, Slice, device::locked};
 use crate::error::Result;
 
 /// One submit runs while the next is prepared; more would only delay the answer to Ctrl-C.
 const SUBMITS_IN_FLIGHT: usize = 2;
 
-const SLICE_TIME: Duration = Duration::from_millis(20);
+pub const SLICE_TIME: Duration = Duration::from_millis(20);
 
 impl Gpu {
     /// Submits, and waits for older submits if too many are in flight.
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        #[cfg(debug_assertions)]
-        self.lose_device_if_a_test_asks();
-        self.check()?;
+        let index = self.submit_and_go_on(encoder)?;
         let oldest = {
             let mut in_flight = locked(&self.shared.in_flight);
-            in_flight.push_back(self.queue.submit([encoder.finish()]));
+            in_flight.push_back(index);
             (in_flight.len() > SUBMITS_IN_FLIGHT).then(|| in_flight.pop_front()).flatten()
         };
         match oldest {
@@ -48,6 +47,24 @@ impl Gpu {
         }
     }
 
+    /// Submits slices until `record` says that it is done, and gives the seconds from the start of
+    /// the first to the end of the last. Time in which the GPU waits for the next slice counts.
+    pub fn time_slices(&self, mut record: impl FnMut(&mut Slice) -> Result<bool>) -> Result<f64> {
+        self.wait()?;
+        let (clock, by_the_gpu, mut stopwatch) = (Instant::now(), Arc::new(OnceLock::new()), None);
+        self.submit_slices(|slice| {
+            stopwatch.get_or_insert_with(|| self.start_stopwatch(slice.encoder));
+            let is_done = record(slice)?;
+            if let Some(stopwatch) = stopwatch.take_if(|_| is_done).flatten() {
+                let by_the_gpu = Arc::clone(&by_the_gpu);
+                stopwatch.stop(slice.encoder, move |seconds| _ = by_the_gpu.set(seconds));
+            }
+            Ok(is_done.then_some(()))
+        })?;
+        self.wait()?;
+        Ok(by_the_gpu.get().copied().flatten().unwrap_or(clock.elapsed().as_secs_f64()))
+    }
+
     /// Waits for everything submitted so far.
     pub fn wait(&self) -> Result<()> {
         self.wait_for_submit(None)
@@ -63,39 +80,23 @@ impl Gpu {
         self.check()
     }
 
-    pub fn wait_for<T: Pod>(&self, ticket: Ticket<T>) -> Result<Vec<T>> {
-        self.wait_until(|| ticket.has_arrived())?;
-        ticket.redeem()
+    /// A driver may crash if the process ends while it is compiling.
+    pub fn wait_for_compilers(&self) {
+        while Arc::strong_count(&self.shared.pipelines.compilers) > 1 {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     /// The texels of a whole texture of four bytes a texel, row by row.
     pub fn read_texture(&self, texture: &wgpu::Texture) -> Result<Vec<u32>> {
-        let stride = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-        let (width, stride) = (texture.width() as usize, stride as usize / 4);
-        let ticket = self.submit_slice(|slice| {
-            self.read_back(slice.encoder, stride * texture.height() as usize, |encoder, buffer| {
-                let target = wgpu::TexelCopyBufferInfo { buffer, layout };
-                encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
-            })
-        })?;
-        Ok(self.wait_for(ticket)?.chunks(stride).flat_map(|row| &row[..width]).copied().collect())
+        let ticket = self.submit_slice(|slice| self.read_back_texture(slice.encoder, texture))?;
+        self.wait_until(|| ticket.has_arrived())?;
+        ticket.redeem()
     }
 
     fn wait_for_submit(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        #[cfg(test)]
+        super::tests::count(|counts| &mut counts.waits);
         self.poll_device(wgpu::PollType::Wait { submission_index, timeout: None })
-    }
-
-    /// Debug builds destroy the device once, at the first submit after `LIFESOUP_LOSE_DEVICE_IF`
-    /// names a file that exists, and remove that file.
-    #[cfg(debug_assertions)]
-    fn lose_device_if_a_test_asks(&self) {
-        if std::env::var_os("LIFESOUP_LOSE_DEVICE_IF")
-            .is_some_and(|file| std::fs::remove_file(file).is_ok())
-        {
-            self.device.destroy();
-            _ = self.wait();
-        }
     }
 }

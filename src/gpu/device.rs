@@ -9,6 +9,7 @@ use std::{
 use super::{
     Source,
     adapter::{self, AdapterChoice, Class},
+    binding::LayoutKey,
     pipelines::Pipelines,
     shader_file,
     slice::Throughput,
@@ -30,12 +31,35 @@ pub struct Gpu {
 #[derive(Default)]
 pub(super) struct Shared {
     /// The first thing that went wrong. Nothing on the device can be trusted after it.
-    fault: Arc<OnceLock<String>>,
+    fault: Arc<OnceLock<Fault>>,
     pub throughput: Arc<Mutex<Throughput>>,
     pub in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
-    pub layouts: Mutex<HashMap<Vec<wgpu::BindGroupLayoutEntry>, wgpu::BindGroupLayout>>,
+    pub layouts: Mutex<HashMap<LayoutKey, wgpu::BindGroupLayout>>,
     pub pipelines: Pipelines,
     pub spare_buffers: Mutex<Vec<wgpu::Buffer>>,
+}
+
+enum Fault {
+    Lost(String),
+    /// A command that wgpu or the driver would not take.
+    Rejected(String),
+}
+
+impl Fault {
+    fn of(error: &wgpu::Error) -> Self {
+        match error {
+            // What was being made is missing, so the only way on is a new device.
+            wgpu::Error::OutOfMemory { .. } => Self::Lost("it ran out of memory".into()),
+            _ => Self::Rejected(error.to_string().trim().into()),
+        }
+    }
+
+    fn error(&self) -> Error {
+        match self {
+            Self::Lost(cause) => Error::DeviceLost(cause.clone()),
+            Self::Rejected(cause) => Error::Validation(cause.clone()),
+        }
+    }
 }
 
 /// What is behind these locks stays usable after a panic on another thread.
@@ -75,27 +99,31 @@ impl Gpu {
         });
         let (device, queue) = pollster::block_on(request)
             .map_err(|error| unusable(format!("would not open ({error})")))?;
-        let shared = Arc::new(Shared::default());
-        let (on_loss, on_error) = (Arc::clone(&shared.fault), Arc::clone(&shared.fault));
+        let gpu = Self::borrowing(&device, &queue);
+        let (on_loss, on_error) = (Arc::clone(&gpu.shared.fault), Arc::clone(&gpu.shared.fault));
         device.set_device_lost_callback(move |reason, message| {
-            on_loss
-                .get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
+            let cause = if message.is_empty() { format!("{reason:?}") } else { message };
+            on_loss.get_or_init(|| Fault::Lost(cause));
         });
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_error.get_or_init(|| error.to_string());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            _ = on_error.get_or_init(|| Fault::of(&error))
         }));
-        let gpu = Self {
-            limits: Arc::new(device.limits()),
-            info: Arc::new(info.clone()),
-            device,
-            queue,
-            shared,
-            #[cfg(test)]
-            fixed_rate: None,
-        };
         match gpu.compile_error() {
             Some(cause) => Err(unusable(format!("cannot compile the kernels ({cause})"))),
             None => Ok(gpu),
+        }
+    }
+
+    /// A device that someone else owns. Its errors and its loss are reported to them.
+    pub fn borrowing(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            info: Arc::new(device.adapter_info()),
+            limits: Arc::new(device.limits()),
+            shared: Arc::default(),
+            #[cfg(test)]
+            fixed_rate: None,
         }
     }
 
@@ -121,7 +149,7 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<()> {
-        self.shared.fault.get().map_or(Ok(()), |cause| Err(Error::DeviceLost(cause.clone())))
+        self.shared.fault.get().map_or(Ok(()), |fault| Err(fault.error()))
     }
 
     /// Runs `create`, which makes large resources, and fails harmlessly if memory runs out.
@@ -135,7 +163,7 @@ impl Gpu {
                 "{} is out of memory for {what}: use a smaller size, or close other programs",
                 self.info.name
             ))),
-            (None, Some(error)) => Err(Error::DeviceLost(error.to_string())),
+            (None, Some(error)) => self.check().and(Err(Fault::of(&error).error())),
             (None, None) => self.check().map(|()| created),
         }
     }
@@ -153,9 +181,12 @@ impl Gpu {
         self.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
     }
 
-    /// A uniform buffer with room for a `T`. GL rounds blocks up to 16 bytes.
-    pub fn uniform<T>(&self, label: &str) -> wgpu::Buffer {
-        self.buffer(label, size_of::<T>().next_multiple_of(16) as u64, wgpu::BufferUsages::UNIFORM)
+    /// A new uniform buffer. GL rounds blocks up to 16 bytes.
+    pub fn uniform_of<T: bytemuck::Pod>(&self, label: &str, value: &T) -> wgpu::Buffer {
+        let size = size_of::<T>().next_multiple_of(16) as u64;
+        let buffer = self.buffer(label, size, wgpu::BufferUsages::UNIFORM);
+        self.write(&buffer, &[*value]);
+        buffer
     }
 
     /// A new buffer that holds `values`. Since nothing has used it yet, it does not matter that the
@@ -171,7 +202,7 @@ impl Gpu {
         buffer
     }
 
-    pub fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, values: &[T]) {
+    pub(super) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, values: &[T]) {
         self.queue.write_buffer(buffer, 0, bytemuck::cast_slice(values));
     }
 
@@ -212,6 +243,26 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
+    /// Submits without ever waiting.
+    pub fn submit_and_go_on(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
+        #[cfg(debug_assertions)]
+        self.lose_device_if_a_test_asks();
+        self.check()?;
+        Ok(self.queue.submit([encoder.finish()]))
+    }
+
+    /// Debug builds destroy the device once, at the first submit after `LIFESOUP_LOSE_DEVICE_IF`
+    /// names a file that exists, and remove that file.
+    #[cfg(debug_assertions)]
+    fn lose_device_if_a_test_asks(&self) {
+        if std::env::var_os("LIFESOUP_LOSE_DEVICE_IF")
+            .is_some_and(|file| std::fs::remove_file(file).is_ok())
+        {
+            self.device.destroy();
+            _ = self.wait();
+        }
+    }
+
     /// Delivers what has arrived, without waiting.
     pub fn poll(&self) -> Result<()> {
         self.poll_device(wgpu::PollType::Poll)
@@ -221,7 +272,7 @@ impl Gpu {
         self.check()?;
         // wgpu panics if this is the call that finds the device gone.
         if !matches!(catch_unwind(AssertUnwindSafe(|| self.device.poll(how))), Ok(Ok(_))) {
-            self.shared.fault.get_or_init(|| "it stopped answering".into());
+            self.shared.fault.get_or_init(|| Fault::Lost("it stopped answering".into()));
         }
         self.check()
     }

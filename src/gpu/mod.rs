@@ -5,19 +5,22 @@ pub mod adapter;
 mod binding;
 mod blocking;
 mod device;
+mod fence;
 mod pipelines;
 mod readback;
 mod slice;
 mod source;
-mod stopwatch;
 #[cfg(test)]
 pub mod tests;
+mod timestamps;
 
 pub use adapter::{AdapterChoice, Class, Vendor};
-pub use binding::{Binding, Group};
+pub use binding::{Binding, Slot, Texels};
+pub use blocking::SLICE_TIME;
 pub use device::Gpu;
+pub use fence::Fences;
 pub use pipelines::Shader;
-pub use readback::Ticket;
+pub use readback::{TextureTicket, Ticket};
 pub use slice::Slice;
 pub use source::Source;
 pub(crate) use source::shader_file;

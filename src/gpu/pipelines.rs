@@ -1,4 +1,4 @@
-//! Compiles pipelines, and keeps those that were used lately.
+//! Compiles pipelines beside the frame, and keeps those that were used lately.
 
 use std::{
     any::{Any, TypeId},
@@ -10,7 +10,7 @@ use std::{
 
 use lru::LruCache;
 
-use super::{Gpu, Group, Source, device::locked};
+use super::{Gpu, Slot, Source, binding::LayoutKey, device::locked};
 
 /// Of each type. It is enough for all that the screensaver uses, but random rules must not pile up.
 const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
@@ -18,6 +18,10 @@ const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
 /// All that tells one pipeline from another.
 pub trait Shader: Clone + Eq + Hash + Send + 'static {
     type Pipeline: Clone + Send + Sync;
+    const STAGES: wgpu::ShaderStages;
+
+    /// What each of its bind groups holds.
+    fn groups(&self) -> Vec<&'static [Slot]>;
 
     fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> Self::Pipeline;
 }
@@ -27,32 +31,70 @@ type Entry<S> = Arc<OnceLock<<S as Shader>::Pipeline>>;
 
 /// A cache for each type of [`Shader`].
 #[derive(Default)]
-pub struct Pipelines(Mutex<HashMap<TypeId, Box<dyn Any + Send>>>);
+pub struct Pipelines {
+    caches: Mutex<HashMap<TypeId, Box<dyn Any + Send>>>,
+    /// Each thread that is compiling holds a clone.
+    pub compilers: Arc<()>,
+}
 
 impl Pipelines {
-    fn entry<S: Shader>(&self, shader: &S) -> Entry<S> {
-        let mut caches = locked(&self.0);
+    /// `on_new` is called if nobody has asked for this pipeline lately.
+    fn entry<S: Shader>(&self, shader: &S, on_new: impl FnOnce(&Entry<S>)) -> Entry<S> {
+        let mut caches = locked(&self.caches);
         let cache = caches
             .entry(TypeId::of::<S>())
             .or_insert_with(|| Box::new(LruCache::<S, Entry<S>>::new(KEPT)));
         let cache: &mut LruCache<S, Entry<S>> =
             cache.downcast_mut().expect("each cache is filed under its own type");
-        Arc::clone(cache.get_or_insert(shader.clone(), Arc::default))
+        Arc::clone(cache.get_or_insert(shader.clone(), || {
+            #[cfg(test)]
+            super::tests::count(|counts| &mut counts.creations);
+            let entry = Entry::<S>::default();
+            on_new(&entry);
+            entry
+        }))
     }
 }
 
 impl Gpu {
-    /// The pipeline for `shader`, which takes bind groups like `groups`.
-    pub fn pipeline<S: Shader>(&self, shader: &S, groups: &[&Group]) -> S::Pipeline {
-        let compile = || {
-            let layouts: Vec<_> = groups.iter().map(|group| Some(&group.layout)).collect();
-            let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &layouts,
-                ..Default::default()
+    /// Whether the pipeline for `shader` is there. If not, another thread is now making it.
+    pub fn is_compiled<S: Shader>(&self, shader: &S) -> bool {
+        let start = |entry: &Entry<S>| {
+            let (gpu, shader, entry) = (self.clone(), shader.clone(), Arc::clone(entry));
+            let at_work = Arc::clone(&self.shared.pipelines.compilers);
+            std::thread::spawn(move || {
+                entry.get_or_init(|| gpu.compile(&shader));
+                drop((entry, gpu, at_work));
             });
-            shader.compile(self, &layout)
         };
-        self.shared.pipelines.entry(shader).get_or_init(compile).clone()
+        self.shared.pipelines.entry(shader, start).get().is_some()
+    }
+
+    /// The same for several, which are all started.
+    pub fn are_compiled<S: Shader>(&self, shaders: impl IntoIterator<Item = S>) -> bool {
+        shaders.into_iter().filter(|shader| !self.is_compiled(shader)).count() == 0
+    }
+
+    /// The pipeline for `shader`. This waits for it unless [`Self::is_compiled`] has said yes.
+    pub fn pipeline<S: Shader>(&self, shader: &S) -> S::Pipeline {
+        let entry = self.shared.pipelines.entry(shader, |_| {});
+        #[cfg(test)]
+        if entry.get().is_none() {
+            super::tests::count(|counts| &mut counts.waits);
+        }
+        entry.get_or_init(|| self.compile(shader)).clone()
+    }
+
+    fn compile<S: Shader>(&self, shader: &S) -> S::Pipeline {
+        let layout = |slots: &[Slot]| {
+            self.layout_for(LayoutKey { visibility: S::STAGES, slots: slots.into() })
+        };
+        let layouts: Vec<_> = shader.groups().into_iter().map(layout).collect();
+        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &Vec::from_iter(layouts.iter().map(Some)),
+            ..Default::default()
+        });
+        shader.compile(self, &layout)
     }
 
     pub fn module(&self, source: &Source) -> wgpu::ShaderModule {

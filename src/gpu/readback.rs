@@ -55,6 +55,27 @@ impl Gpu {
         })
     }
 
+    /// Asks for a whole texture of four bytes a texel.
+    pub fn read_back_texture(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        texture: &wgpu::Texture,
+    ) -> Result<TextureTicket> {
+        let bytes_per_row =
+            (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(bytes_per_row),
+            ..Default::default()
+        };
+        let (width, stride) = (texture.width() as usize, bytes_per_row as usize / 4);
+        let padded =
+            self.read_back(encoder, stride * texture.height() as usize, |encoder, buffer| {
+                let target = wgpu::TexelCopyBufferInfo { buffer, layout };
+                encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
+            })?;
+        Ok(TextureTicket { padded, width, stride })
+    }
+
     fn readback_buffer(&self, size: u64) -> Result<wgpu::Buffer> {
         let size = if size <= LARGEST_SPARE { size.next_power_of_two() } else { size };
         let mut spares = locked(&self.shared.spare_buffers);
@@ -86,5 +107,28 @@ impl<T: Pod> Ticket<T> {
             spares.push(self.buffer);
         }
         Ok(values)
+    }
+}
+
+pub struct TextureTicket {
+    padded: Ticket<u32>,
+    width: usize,
+    stride: usize,
+}
+
+impl TextureTicket {
+    pub fn has_arrived(&self) -> bool {
+        self.padded.has_arrived()
+    }
+
+    /// The texels row by row, which must have arrived.
+    pub fn redeem(self) -> Result<Vec<u32>> {
+        Ok(self
+            .padded
+            .redeem()?
+            .chunks(self.stride)
+            .flat_map(|row| &row[..self.width])
+            .copied()
+            .collect())
     }
 }

@@ -17,6 +17,14 @@ const LOWEST_RATE: f64 = 1e8;
 /// The estimate changes by at most this factor for each slice, as any one timing may be far off.
 const LARGEST_CHANGE: f64 = 2.0;
 
+/// A slice that is less full than this says more about its overheads than about the rate.
+const TELLING_SHARE: f64 = 0.25;
+
+/// Without timestamps, a slice's end is seen only at the next frame, and after the picture's work.
+/// So it counts as late only after this long, and the estimate stays above a share of its peak.
+const LATE_BY_THE_CLOCK: Duration = Duration::from_millis(35);
+const SHARE_OF_PEAK: f64 = 0.25;
+
 /// An encoder, and how much more work may go into it.
 pub struct Slice<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
@@ -42,35 +50,46 @@ impl Slice<'_> {
 /// How fast the GPU has been.
 pub struct Throughput {
     rate: f64,
+    peak: f64,
     last_finish: Instant,
+    /// Slices since the last that was full enough to learn from. After a few, they are not timed.
+    slight_slices: u32,
 }
 
 impl Default for Throughput {
     fn default() -> Self {
-        Self { rate: FIRST_RATE, last_finish: Instant::now() }
+        Self { rate: FIRST_RATE, peak: 0.0, last_finish: Instant::now(), slight_slices: 0 }
     }
 }
 
 /// A slice that has been recorded.
+#[derive(Clone, Copy)]
 struct Timed {
     recorded: Instant,
     work: f64,
-    seconds_allowed: f64,
+    allowed: Duration,
 }
 
 impl Throughput {
-    fn learn(&mut self, slice: &Timed, finish: Instant) {
-        let seconds = (finish - self.last_finish.max(slice.recorded)).as_secs_f64();
+    /// `seconds` are by the GPU's clock, if it has one.
+    fn learn(&mut self, slice: Timed, seconds: Option<f64>, finish: Instant) {
+        let by_the_clock = finish - self.last_finish.max(slice.recorded);
         self.last_finish = finish;
-        let measured = slice.work / seconds;
         // The rate at which the slice would just have filled its time.
-        let filling = slice.work / slice.seconds_allowed;
-        if measured > self.rate {
-            self.rate = self.rate.max(measured.min(LARGEST_CHANGE * filling));
-        } else if seconds > slice.seconds_allowed && LARGEST_CHANGE * filling >= self.rate {
-            // A small slice that was late says more about its overheads than about the rate.
-            self.rate = measured.max(self.rate / LARGEST_CHANGE).max(LOWEST_RATE);
-        }
+        let filling = slice.work / slice.allowed.as_secs_f64();
+        let (measured, floor) = match seconds {
+            Some(seconds) => (slice.work / seconds, LOWEST_RATE),
+            None => {
+                let patience = slice.allowed.max(LATE_BY_THE_CLOCK);
+                (
+                    filling * patience.div_duration_f64(by_the_clock),
+                    LOWEST_RATE.max(SHARE_OF_PEAK * self.peak),
+                )
+            }
+        };
+        let highest = self.rate.max(LARGEST_CHANGE * filling);
+        self.rate = measured.min(highest).max(self.rate / LARGEST_CHANGE).max(floor);
+        self.peak = self.peak.max(measured.min(filling));
     }
 }
 
@@ -91,14 +110,25 @@ impl Gpu {
         time: Duration,
         record: impl FnOnce(&mut Slice) -> T,
     ) -> T {
-        let seconds_allowed = time.as_secs_f64();
-        let mut slice = Slice { encoder, allowance: self.rate() * seconds_allowed, spent: 0.0 };
+        let is_busy = locked(&self.shared.throughput).slight_slices < 16;
+        let stopwatch = is_busy.then(|| self.start_stopwatch(encoder)).flatten();
+        let allowance = self.rate() * time.as_secs_f64();
+        let mut slice = Slice { encoder, allowance, spent: 0.0 };
         let result = record(&mut slice);
-        if slice.spent > 0.0 {
-            let timed = Timed { recorded: Instant::now(), work: slice.spent, seconds_allowed };
-            let throughput = Arc::clone(&self.shared.throughput);
-            encoder
-                .on_submitted_work_done(move || locked(&throughput).learn(&timed, Instant::now()));
+
+        let timed = Timed { recorded: Instant::now(), work: slice.spent, allowed: time };
+        let is_telling = timed.work >= TELLING_SHARE * allowance;
+        {
+            let slight_slices = &mut locked(&self.shared.throughput).slight_slices;
+            *slight_slices = if is_telling { 0 } else { slight_slices.saturating_add(1) };
+        }
+        let throughput = Arc::clone(&self.shared.throughput);
+        let learn = move |seconds| locked(&throughput).learn(timed, seconds, Instant::now());
+        match stopwatch {
+            _ if !is_telling => {}
+            Some(stopwatch) => stopwatch.stop(encoder, learn),
+            None if !self.has_timestamps() => encoder.on_submitted_work_done(move || learn(None)),
+            None => {}
         }
         result
     }
@@ -108,16 +138,19 @@ impl Gpu {
 mod tests {
     use super::*;
 
-    const ALLOWED: f64 = 0.025;
+    const ALLOWED: Duration = Duration::from_millis(20);
 
-    /// The seconds that each full slice takes on a GPU with these rates, one a slice.
-    fn durations(rates: impl Iterator<Item = f64>) -> Vec<f64> {
+    /// The seconds that each full slice takes on a GPU with these rates, one a slice. Without
+    /// timestamps, its end is seen at the next of 60 frames a second.
+    fn durations(has_timestamps: bool, rates: impl Iterator<Item = f64>) -> Vec<f64> {
         let mut throughput = Throughput::default();
         let run = |rate: f64| {
-            let (recorded, work) = (throughput.last_finish, throughput.rate * ALLOWED);
+            let (recorded, work) =
+                (throughput.last_finish, throughput.rate * ALLOWED.as_secs_f64());
             let seconds = 0.0002 + work / rate;
-            let slice = Timed { recorded, work, seconds_allowed: ALLOWED };
-            throughput.learn(&slice, recorded + Duration::from_secs_f64(seconds));
+            let finish = recorded + Duration::from_secs_f64((seconds * 60.0).ceil() / 60.0);
+            let slice = Timed { recorded, work, allowed: ALLOWED };
+            throughput.learn(slice, has_timestamps.then_some(seconds), finish);
             seconds
         };
         rates.map(run).collect()
@@ -126,15 +159,17 @@ mod tests {
     #[test]
     fn slices_come_to_fill_their_time_on_any_gpu() {
         for rate in [2e9, 3e10, 1e12, 5e13] {
-            let durations = durations(std::iter::repeat_n(rate, 20));
-            assert!((durations[19] / ALLOWED - 1.0).abs() < 0.1, "{rate}: {durations:?}");
-            assert!(durations.iter().all(|&seconds| seconds < 0.2), "{rate}: {durations:?}");
+            for (has_timestamps, expected) in [(true, 0.019..0.021), (false, 0.015..0.04)] {
+                let durations = durations(has_timestamps, std::iter::repeat_n(rate, 40));
+                assert!(expected.contains(&durations[39]), "{rate}: {durations:?}");
+                assert!(durations.iter().all(|&seconds| seconds < 0.2), "{rate}: {durations:?}");
+            }
         }
     }
 
     #[test]
     fn slices_shrink_when_the_gpu_slows_down() {
-        let durations = durations((0..30).map(|slice| if slice < 20 { 1e13 } else { 1e12 }));
-        assert!(durations[29] < 1.1 * ALLOWED, "{durations:?}");
+        let durations = durations(true, (0..30).map(|slice| if slice < 20 { 1e13 } else { 1e12 }));
+        assert!(durations[29] < 0.021, "{durations:?}");
     }
 }

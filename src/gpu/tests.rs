@@ -1,10 +1,13 @@
 //! GPUs for tests to run on, and what can be told about a shader without running it.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    cell::Cell,
+    sync::{Arc, LazyLock},
+};
 
 use wgpu::naga;
 
-use super::{Gpu, Source, adapter};
+use super::{Gpu, Source, Ticket, adapter};
 
 pub fn open(backends: wgpu::Backends) -> Gpu {
     let descriptor = wgpu::InstanceDescriptor {
@@ -22,7 +25,42 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
+/// What a frame's thread must not do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    /// For the GPU, or for a pipeline.
+    pub waits: u32,
+    /// Of pipelines and layouts, wherever they are then made.
+    pub creations: u32,
+}
+
+thread_local!(static COUNTS: Cell<Counts> = Cell::default());
+
+pub(super) fn count(which: impl Fn(&mut Counts) -> &mut u32) {
+    let mut counts = COUNTS.get();
+    *which(&mut counts) += 1;
+    COUNTS.set(counts);
+}
+
+/// What this thread has done since it last asked.
+pub fn take_counts() -> Counts {
+    COUNTS.take()
+}
+
+#[test]
+fn a_validation_error_is_not_taken_for_a_lost_device() {
+    let gpu = open(wgpu::Backends::PRIMARY);
+    gpu.write(&gpu.storage("too small", 4), &[0u32; 2]);
+    let error = gpu.check().unwrap_err();
+    assert!(matches!(error, crate::Error::Validation(_)), "{error}");
+}
+
 impl Gpu {
+    pub fn wait_for<T: bytemuck::Pod>(&self, ticket: Ticket<T>) -> crate::error::Result<Vec<T>> {
+        self.wait_until(|| ticket.has_arrived())?;
+        ticket.redeem()
+    }
+
     /// This GPU as if it were tiny and slow, so that a small grid spans many shelves, layers,
     /// dispatches and submits, as a giant one does on a real GPU.
     pub fn cramped(&self) -> Self {

@@ -34,7 +34,7 @@ pub fn line_up(patterns: [&Pattern; 2], arena: Size) -> Result<Pattern> {
         let Some(bounds) = pattern.bounds() else { continue };
         if bounds.width > half.width || bounds.height > half.height {
             return Err(Error::Invalid(format!(
-                "player {}'s {}x{} pattern does not fit half of a {arena} arena: give a larger --size",
+                "player {}'s {}x{} pattern does not fit half of a {arena} arena: give it a larger size",
                 player.state(),
                 bounds.width,
                 bounds.height
@@ -96,6 +96,11 @@ pub struct Referee {
 impl Referee {
     pub fn new(limit: u64) -> Self {
         Self { limit, generation: 0, seen: HashSet::new() }
+    }
+
+    /// The one whose census it needs next.
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
     /// Takes the census of generation 0, then of 1, and so on until it gives a verdict.

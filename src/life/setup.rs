@@ -75,14 +75,14 @@ impl Setup {
         if u16::from(highest_state) >= rule.states() {
             return Err(Error::Invalid(format!(
                 "the pattern has cells in state {highest_state}, but {rule} has only {} states: \
-                 name its rule with --rule",
+                 choose the pattern's own rule",
                 rule.states()
             )));
         }
         match self.bounds() {
             Some(bounds) if !grid.area().encloses(bounds) => Err(Error::Invalid(format!(
                 "the {}x{} pattern at ({}, {}) does not fit the {grid}: \
-                 give a larger --size, or --edges infinite",
+                 choose a larger size, or infinite edges",
                 bounds.width, bounds.height, bounds.x, bounds.y
             ))),
             _ => Ok(()),

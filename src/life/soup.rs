@@ -8,7 +8,8 @@ use super::{
 use crate::error::{Error, Result};
 
 /// The numbers are those in `shaders/seed.wgsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 pub enum Symmetry {
     #[default]
     None = 0,

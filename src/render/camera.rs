@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::life::{Grid, Lattice, MAX_COORDINATE, Point, Rect, Setup, Size};
+use crate::life::{Grid, Lattice, MAX_COORDINATE, Point, Rect, Rule, Setup, Size};
 
 /// A place on the screen in physical pixels, from its top-left corner.
 pub type Pixel = [f64; 2];
@@ -82,15 +82,20 @@ impl Camera {
     const WATCHING: f64 = 4.0;
     const HEXAGON_ROW: f64 = 0.866_025_403_784_438_6;
 
-    /// The first view of a universe.
-    pub fn opening(screen: Size, setup: &Setup, zoom: Option<Zoom>, scale_factor: f64) -> Self {
-        let (lattice, grid, bounds) = (setup.rule.lattice, setup.grid, setup.bounds());
-        let mut camera = Self {
+    /// At the origin, with a pixel a cell.
+    pub fn new(screen: Size, rule: &Rule) -> Self {
+        Self {
             centre: Position::default(),
             zoom: 1.0,
             screen,
-            hexagonal: lattice == Lattice::Hexagonal,
-        };
+            hexagonal: rule.lattice == Lattice::Hexagonal,
+        }
+    }
+
+    /// The first view of a universe.
+    pub fn opening(screen: Size, setup: &Setup, zoom: Option<Zoom>, scale_factor: f64) -> Self {
+        let (mut camera, grid, bounds) =
+            (Self::new(screen, &setup.rule), setup.grid, setup.bounds());
         let subject = bounds.unwrap_or(Size::square(1).centred());
         let whole = camera.fitted(grid, bounds);
 

@@ -2,7 +2,7 @@
 
 use super::{Position, Shot, map::Map, theme::Palette};
 use crate::{
-    engine::{Engine, gpu::GpuEngine},
+    engine::gpu::{GpuEngine, Revision},
     life::{Family, Grid},
 };
 
@@ -43,7 +43,7 @@ pub struct Frame {
 pub struct Past {
     pub map: Map,
     pub generation: u64,
-    pub edits: u64,
+    pub revision: Revision,
 }
 
 impl Frame {

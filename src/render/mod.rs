@@ -14,6 +14,6 @@ mod tests;
 mod theme;
 
 pub use camera::{Camera, Pixel, Position, Zoom};
-pub use picture::Picture;
-pub use renderer::{Activity, Renderer, RendererOptions, Shot, ZONES, begin_painting};
+pub use picture::{PendingPixels, Picture};
+pub use renderer::{Activity, Renderer, RendererOptions, Shot, ZONES, begin_painting, clear};
 pub use theme::Theme;

@@ -1,7 +1,10 @@
 //! The drawing shaders: what tells one from another, and their pipelines.
 
-use super::{Camera, ZONES, frame::Frame, map::Map, theme::Colouring};
-use crate::gpu::{Gpu, Shader, Source, shader_file};
+use super::{Camera, Shot, ZONES, frame::Frame, map::Map, theme::Colouring};
+use crate::gpu::{Gpu, Shader, Slot, Source, Texels, shader_file};
+
+const LIGHT: Texels = Texels::flat(wgpu::TextureFormat::Rgba16Float);
+const MEMORY: Texels = Texels::flat(wgpu::TextureFormat::Rgba32Uint);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kernel {
@@ -32,6 +35,17 @@ impl Developing {
             metered,
         }
     }
+
+    /// The kernels of a frame with these constants.
+    pub fn kernels(self) -> impl Iterator<Item = Kernel> {
+        let expose = (!self.is_cell).then_some(Kernel::Expose(self));
+        [Kernel::Develop(self), Kernel::Glow].into_iter().chain(expose)
+    }
+
+    /// The same on the other side of a pixel a cell.
+    pub fn zoomed(self) -> Self {
+        Self { is_cell: !self.is_cell, ..self }
+    }
 }
 
 impl Kernel {
@@ -53,6 +67,17 @@ impl Kernel {
 
 impl Shader for Kernel {
     type Pipeline = wgpu::ComputePipeline;
+    const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::COMPUTE;
+
+    fn groups(&self) -> Vec<&'static [Slot]> {
+        use Slot::{Load, Read, Sampler, Store, Uniform, Write};
+        vec![match self {
+            Self::Expose(_) | Self::Develop(_) => {
+                &[Uniform, Read, Write, Write, Load(MEMORY), Store(MEMORY), Store(LIGHT)]
+            }
+            Self::Glow => &[Uniform, Load(LIGHT), Sampler, Store(LIGHT)],
+        }]
+    }
 
     fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::ComputePipeline {
         let (label, entry_point) = match self {
@@ -74,7 +99,9 @@ pub enum Brush {
 }
 
 impl Brush {
-    pub fn for_view(camera: &Camera, map: Map) -> Self {
+    pub const ALL: [Self; 4] = [Self::Far, Self::Middle, Self::Near, Self::Honeycomb];
+
+    fn for_view(camera: &Camera, map: Map) -> Self {
         match camera.zoom {
             _ if map.level > 0 => Self::Far,
             zoom if camera.hexagonal && zoom >= 3.0 => Self::Honeycomb,
@@ -92,12 +119,23 @@ pub struct Painter {
     pub blends: bool,
 }
 
+impl Painter {
+    pub fn new(shot: &Shot, map: Map, format: wgpu::TextureFormat) -> Self {
+        Self { brush: Brush::for_view(&shot.camera, map), format, blends: shot.opacity < 1.0 }
+    }
+}
+
 impl Shader for Painter {
     type Pipeline = wgpu::RenderPipeline;
+    const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::FRAGMENT;
+
+    fn groups(&self) -> Vec<&'static [Slot]> {
+        vec![&[Slot::Uniform, Slot::Load(LIGHT), Slot::Sampler, Slot::Load(LIGHT)]]
+    }
 
     fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::RenderPipeline {
         let Self { brush, format, blends } = *self;
-        let module = gpu.module(&paint_source());
+        let module = gpu.module(&paint_source(format));
         let blend = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("paint"),
@@ -127,8 +165,8 @@ impl Shader for Painter {
     }
 }
 
-pub fn paint_source() -> Source {
-    frame_source().code(shader_file!("paint"))
+pub fn paint_source(format: wgpu::TextureFormat) -> Source {
+    frame_source().flag("SRGB_TARGET", format.is_srgb()).code(shader_file!("paint"))
 }
 
 fn frame_source() -> Source {

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    gpu::Gpu,
+    gpu::{Gpu, TextureTicket},
     life::Size,
 };
 
@@ -13,6 +13,7 @@ pub struct Picture {
 
 impl Picture {
     pub const MAX_SIDE: u32 = 8192;
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
     pub fn new(gpu: &Gpu, size: Size) -> Result<Self> {
         let longest = Self::MAX_SIDE.min(gpu.device.limits().max_texture_dimension_2d);
@@ -22,14 +23,42 @@ impl Picture {
             )));
         }
         let texture = gpu.allocate("the picture", || {
-            gpu.texture("picture", [size.width, size.height], wgpu::TextureFormat::Rgba8Unorm)
+            gpu.texture("picture", [size.width, size.height], Self::FORMAT)
         })?;
         Ok(Self { gpu: gpu.clone(), view: texture.create_view(&Default::default()) })
     }
 
-    /// Red, green and blue of each pixel, in reading order.
-    pub fn pixels(&self) -> Result<Vec<[u8; 3]>> {
-        let rgb = |texel: u32| std::array::from_fn(|channel| texel.to_ne_bytes()[channel]);
-        Ok(self.gpu.read_texture(self.view.texture())?.into_iter().map(rgb).collect())
+    pub fn start_reading(&self, encoder: &mut wgpu::CommandEncoder) -> Result<PendingPixels> {
+        let texture = self.view.texture();
+        let size = Size { width: texture.width(), height: texture.height() };
+        Ok(PendingPixels { size, texels: self.gpu.read_back_texture(encoder, texture)? })
     }
+
+    /// Waits for the pixels.
+    pub fn pixels(&self) -> Result<Vec<[u8; 3]>> {
+        self.gpu.read_texture(self.view.texture()).map(colours)
+    }
+}
+
+pub struct PendingPixels {
+    pub size: Size,
+    texels: TextureTicket,
+}
+
+impl PendingPixels {
+    pub fn has_arrived(&self) -> bool {
+        self.texels.has_arrived()
+    }
+
+    pub fn redeem(self) -> Result<Vec<[u8; 3]>> {
+        self.texels.redeem().map(colours)
+    }
+}
+
+/// Red, green and blue of each texel.
+fn colours(texels: Vec<u32>) -> Vec<[u8; 3]> {
+    texels
+        .into_iter()
+        .map(|texel| std::array::from_fn(|channel| texel.to_ne_bytes()[channel]))
+        .collect()
 }

@@ -7,13 +7,13 @@ use super::{
     passes::{Brush, Developing, Kernel, Painter},
 };
 use crate::{
-    engine::{
-        Engine,
-        gpu::{BIN_BYTES, Detail, Gatherer, GpuEngine},
-    },
+    engine::gpu::{BIN_BYTES, Detail, Gatherer, GpuEngine},
     error::Result,
-    gpu::{Binding, Gpu, Group, Ticket},
+    gpu::{Binding, Gpu, Ticket},
 };
+
+/// While paused, a step of more generations than this is a jump, which leaves no trails.
+const LONGEST_STEP: u64 = 16;
 
 /// In blocks of this level and above, the phase of an oscillator cannot be seen.
 const PHASELESS_LEVEL: u32 = 3;
@@ -78,12 +78,12 @@ pub struct Renderer {
     canvas: Canvas,
     /// The last frame's memory, and the texture for the next one's.
     memories: [wgpu::Texture; 2],
-    frame: wgpu::Buffer,
     exposure: wgpu::Buffer,
     activity: wgpu::Buffer,
-    options: RendererOptions,
+    pub options: RendererOptions,
     sampler: wgpu::Sampler,
-
+    /// What the last frame was painted from, and with.
+    painted: Option<(wgpu::BindGroup, Painter)>,
     past: Option<Past>,
 }
 
@@ -96,7 +96,6 @@ impl Renderer {
             gatherer: Gatherer::default(),
             canvas: Canvas::new(gpu, size),
             memories: [0, 1].map(|_| memory(gpu, size)),
-            frame: gpu.uniform::<Frame>("frame"),
             exposure: gpu.storage("exposure", 12),
             activity: gpu.storage("activity", size_of::<Activity>() as u64),
             options,
@@ -105,44 +104,94 @@ impl Renderer {
                 min_filter: linear,
                 ..Default::default()
             }),
-
+            painted: None,
             past: None,
         }
     }
 
-    /// Drops the trails, as another universe is about to be drawn.
-    pub fn forget(&mut self) {
-        self.past = None;
+    /// Whether [`Self::record`] can do without waiting for a pipeline. Those for other zooms are
+    /// started too.
+    pub fn is_compiled(
+        &self,
+        engine: &GpuEngine,
+        shot: &Shot,
+        format: wgpu::TextureFormat,
+    ) -> bool {
+        let (gpu, map) = (&self.gpu, Map::under(&shot.camera));
+        let developing =
+            Developing::new(&Frame::new(engine, shot, map, None), self.options.metered);
+        let painter = Painter::new(shot, map, format);
+        let is_ready = Gatherer::is_compiled(engine, map.level)
+            & gpu.are_compiled(developing.kernels())
+            & gpu.is_compiled(&painter);
+        gpu.are_compiled(developing.zoomed().kernels());
+        gpu.are_compiled(Brush::ALL.map(|brush| Painter { brush, blends: false, ..painter }));
+        is_ready
     }
 
-    /// `target` has the camera's size, and a format that is not sRGB.
-    pub fn draw(
+    /// `target` has the camera's size. Trails carry over from the last frame, unless the engine has
+    /// been started anew since, or has jumped.
+    pub fn record(
         &mut self,
+        encoder: &mut wgpu::CommandEncoder,
         engine: &mut GpuEngine,
         shot: &Shot,
         target: &wgpu::TextureView,
     ) -> Result<()> {
         let map = Map::under(&shot.camera);
         self.make_room(map)?;
-        let gpu = self.gpu.clone();
-        let frame = Frame::new(engine, shot, map, self.past);
-        gpu.write(&self.frame, &[frame]);
+        let now = Past { map, generation: engine.generation(), revision: engine.revision() };
+        let leads_here = |past: &Past| {
+            past.revision.start == now.revision.start
+                && (shot.speed > 0.0 || now.generation - past.generation <= LONGEST_STEP)
+        };
+        let past = self.past.replace(now).filter(leads_here);
+        let frame = Frame::new(engine, shot, map, past);
+        let uniform = self.gpu.uniform_of("frame", &frame);
 
-        let now = Past { map, generation: engine.generation(), edits: engine.edits() };
-        let mut encoder = gpu.encoder();
-        if self.past.replace(now) != Some(now) {
+        if past != Some(now) {
             let is_exact = self.options.repeatable || map.level < PHASELESS_LEVEL;
             let detail = if is_exact { Detail::Exact } else { Detail::SleepersStill };
-            self.gatherer.record(&mut encoder, engine, map, detail, &self.canvas.bins);
+            self.gatherer.record(encoder, engine, map, detail, &self.canvas.bins);
         }
-        self.record_developing(&mut encoder, map, &frame);
-        self.record_painting(&mut encoder, shot, map, target);
-        gpu.submit(encoder)
+        self.record_developing(encoder, map, &frame, &uniform);
+        let bindings = [
+            Binding::Uniform(&uniform),
+            Binding::Load(&self.canvas.colours),
+            Binding::Sampler(&self.sampler),
+            Binding::Load(&self.canvas.glow),
+        ];
+        let group = self.gpu.group_for(wgpu::ShaderStages::FRAGMENT, &bindings);
+        let painter = Painter::new(shot, map, target.texture().format());
+        self.paint(encoder, &group, painter, target);
+        self.painted = Some((group, painter));
+        Ok(())
+    }
+
+    /// Whether [`Self::repeat`] has a frame and a pipeline for a target in this format.
+    pub fn can_repeat_in(&self, format: wgpu::TextureFormat) -> bool {
+        self.painted
+            .as_ref()
+            .is_some_and(|&(_, painter)| self.gpu.is_compiled(&Painter { format, ..painter }))
+    }
+
+    /// Paints the last frame again if it can, and otherwise black.
+    pub fn repeat(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
+        let format = target.texture().format();
+        match self.painted.as_ref().filter(|_| self.can_repeat_in(format)) {
+            Some((group, painter)) => {
+                self.paint(encoder, group, Painter { format, ..*painter }, target)
+            }
+            None => clear(encoder, target),
+        }
     }
 
     /// Starts reading the last frame's [`Activity`].
-    pub fn start_reading_activity(&self) -> Result<Ticket<Activity>> {
-        self.gpu.submit_slice(|slice| self.gpu.read_buffer(slice.encoder, &self.activity, 1))
+    pub fn start_reading_activity(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<Ticket<Activity>> {
+        self.gpu.read_buffer(encoder, &self.activity, 1)
     }
 
     fn make_room(&mut self, map: Map) -> Result<()> {
@@ -156,10 +205,16 @@ impl Renderer {
         Ok(())
     }
 
-    fn record_developing(&mut self, encoder: &mut wgpu::CommandEncoder, map: Map, frame: &Frame) {
+    fn record_developing(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        map: Map,
+        frame: &Frame,
+        uniform: &wgpu::Buffer,
+    ) {
         let Self { gpu, canvas, .. } = self;
         let develop = gpu.group(&[
-            Binding::Uniform(&self.frame),
+            Binding::Uniform(uniform),
             Binding::Read(&canvas.bins),
             Binding::Write(&self.exposure),
             Binding::Write(&self.activity),
@@ -170,10 +225,13 @@ impl Renderer {
         self.memories.swap(0, 1);
         encoder.clear_buffer(&self.activity, 0, None);
 
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        let mut run = |kernel: Kernel, group: &Group, [x, y]: [u32; 2]| {
-            pass.set_pipeline(&gpu.pipeline(&kernel, &[group]));
-            pass.set_bind_group(0, &group.group, &[]);
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some("develop"),
+            ..Default::default()
+        });
+        let mut run = |kernel: Kernel, group: &wgpu::BindGroup, [x, y]: [u32; 2]| {
+            pass.set_pipeline(&gpu.pipeline(&kernel));
+            pass.set_bind_group(0, group, &[]);
             pass.dispatch_workgroups(x.div_ceil(8), y.div_ceil(8), 1);
         };
         let developing = Developing::new(frame, self.options.metered);
@@ -183,7 +241,7 @@ impl Renderer {
         run(Kernel::Develop(developing), &develop, map.size);
         if frame.palette.glow > 0.0 {
             let glow = gpu.group(&[
-                Binding::Uniform(&self.frame),
+                Binding::Uniform(uniform),
                 Binding::Load(&canvas.colours),
                 Binding::Sampler(&self.sampler),
                 Binding::Store(&canvas.glow),
@@ -192,29 +250,16 @@ impl Renderer {
         }
     }
 
-    fn record_painting(
-        &mut self,
+    fn paint(
+        &self,
         encoder: &mut wgpu::CommandEncoder,
-        shot: &Shot,
-        map: Map,
+        group: &wgpu::BindGroup,
+        painter: Painter,
         target: &wgpu::TextureView,
     ) {
-        let Self { gpu, canvas, .. } = self;
-        let bindings = [
-            Binding::Uniform(&self.frame),
-            Binding::Load(&canvas.colours),
-            Binding::Sampler(&self.sampler),
-            Binding::Load(&canvas.glow),
-        ];
-        let group = gpu.group_for(wgpu::ShaderStages::FRAGMENT, &bindings);
-        let painter = Painter {
-            brush: Brush::for_view(&shot.camera, map),
-            format: target.texture().format(),
-            blends: shot.opacity < 1.0,
-        };
         let mut pass = begin_painting(encoder, target);
-        pass.set_pipeline(&gpu.pipeline(&painter, &[&group]));
-        pass.set_bind_group(0, &group.group, &[]);
+        pass.set_pipeline(&self.gpu.pipeline(&painter));
+        pass.set_bind_group(0, group, &[]);
         pass.draw(0..3, 0..1);
     }
 }
@@ -224,13 +269,25 @@ pub fn begin_painting<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
 ) -> wgpu::RenderPass<'a> {
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    begin_render_pass(encoder, target, wgpu::LoadOp::Load)
+}
+
+pub fn clear(encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
+    begin_render_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+}
+
+fn begin_render_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("paint"),
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view: target,
             depth_slice: None,
             resolve_target: None,
-            ops,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         })],
         ..Default::default()
     })

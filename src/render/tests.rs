@@ -36,7 +36,11 @@ impl Studio {
     }
 
     fn draw(&mut self, engine: &mut GpuEngine) -> Vec<[u8; 3]> {
-        self.renderer.draw(engine, &self.shot, &self.picture.view).unwrap();
+        gpu()
+            .submit_slice(|slice| {
+                self.renderer.record(slice.encoder, engine, &self.shot, &self.picture.view)
+            })
+            .unwrap();
         self.picture.pixels().unwrap()
     }
 
@@ -59,7 +63,7 @@ fn brightness(pixels: &[[u8; 3]]) -> f64 {
 #[test]
 fn the_drawing_shaders_are_valid_and_agree_with_rust() {
     validated(&Kernel::Glow.source());
-    validated(&paint_source());
+    validated(&paint_source(wgpu::TextureFormat::Bgra8UnormSrgb));
     let develop = Kernel::Develop(Developing::new(&bytemuck::Zeroable::zeroed(), true)).source();
     assert_eq!(wgsl_layout(&develop, "Bin"), wgsl_layout(&gather_source(), "Bin"));
     assert_eq!(

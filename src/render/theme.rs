@@ -1,7 +1,10 @@
 //! The colours.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+/// The colours of a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Theme {
     /// Restless cells burn and leave glowing trails; ash lies cool and blue
     #[default]
@@ -17,7 +20,10 @@ pub enum Theme {
     /// Marks the cells that are about to die and to be born
     Changes,
     /// Yellow against blue, told apart by brightness too
-    #[value(alias = "colorblind", alias = "color-blind", alias = "colourblind")]
+    #[cfg_attr(
+        feature = "program",
+        value(alias = "colorblind", alias = "color-blind", alias = "colourblind")
+    )]
     ColourBlind,
 }
 
@@ -51,14 +57,16 @@ fn linear(colour: u32) -> [f32; 4] {
 
 impl Theme {
     /// Orange and sky blue, which every kind of colour blindness tells apart.
-    pub const PLAYERS: [u32; 2] = [0xff9a2e, 0x3fb6ff];
+    pub(crate) const PLAYERS: [u32; 2] = [0xff9a2e, 0x3fb6ff];
 
-    pub fn name(self) -> String {
+    #[cfg(feature = "program")]
+    pub(crate) fn name(self) -> String {
         clap::ValueEnum::to_possible_value(&self)
             .map_or_else(String::new, |value| value.get_name().into())
     }
 
-    pub fn next(self) -> Self {
+    #[cfg(feature = "program")]
+    pub(crate) fn next(self) -> Self {
         let all = <Self as clap::ValueEnum>::value_variants();
         all[(self as usize + 1) % all.len()]
     }

@@ -117,7 +117,7 @@ impl Trial {
     /// Seeds the soup again for each sample, as a fast GPU would burn it to ash within one.
     pub fn rate_while_fresh(&self, gpu: &Gpu, engine: &mut GpuEngine) -> Result<Rate> {
         self.rate(engine.depth(), FRESH_GENERATIONS, |generations| {
-            engine.reseed(&self.soup)?;
+            engine.reseed(&self.setup)?;
             // The first pass compares every tile, which later only one in eight does.
             engine.step(engine.depth().into())?;
             time(gpu, engine, generations)

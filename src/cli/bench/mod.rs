@@ -12,14 +12,11 @@ use self::{
     measure::{Rate, Trial, copy_bandwidth},
     table::{Kernel, KernelShape, Row, Table},
 };
-use super::{tell, universe::AdapterArg};
+use super::{tell, universe::AdapterArg, winners};
 use crate::{
     engine::{
         CpuEngine, Engine,
-        gpu::{
-            GpuEngine, LargestGrid, Options, Scale, Shapes, Tuning, baseline::NaiveEngine,
-            remember, remembered,
-        },
+        gpu::{GpuEngine, LargestGrid, Options, Scale, Shapes, Tuning, baseline::NaiveEngine},
     },
     error::{Error, Result},
     gpu::{Gpu, adapter},
@@ -73,15 +70,17 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
          --kernels, --sizes or --rule"
     );
     let gpu = Gpu::open(&args.adapter.choice())?;
+    let mut known = winners::load();
     if args.tune {
-        let winners = tune::search(&gpu)?;
+        let shapes = tune::search(&gpu)?;
         for scale in Scale::ALL {
-            tell("winner", format!("{scale:?} grids: {}", winners.of(scale)).to_lowercase());
+            tell("winner", format!("{scale:?} grids: {}", shapes.of(scale)).to_lowercase());
         }
-        let path = remember(&gpu.info, winners).context("the winners cannot be remembered")?;
+        known.set(&gpu, shapes);
+        let path = winners::save(&known).context("the winners cannot be remembered")?;
         tell("note", format!("remembered in {}", path.display()));
     }
-    let bench = Bench { args, shapes: remembered(&gpu.info), gpu };
+    let bench = Bench { args, shapes: known.on(&gpu), gpu };
     let shape = Tuning::new(&bench.gpu, bench.shapes, Scale::Large).shape_for(&args.rule);
     let mut table = Table {
         adapter: adapter::describe(&bench.gpu.info),
@@ -212,7 +211,7 @@ impl Bench<'_> {
             Kernel::Tuned => Options { skipping: false, ..usual },
             _ => usual,
         };
-        let mut engine = GpuEngine::with_options(gpu, &trial.setup, options)?;
+        let mut engine = GpuEngine::new(gpu, &trial.setup, options)?;
         let (depth, bytes) = (engine.depth(), Some(engine.bytes_per_update()));
         let verified = trial.warm_up_and_verify(&mut engine, depth)?;
         match kernel {

@@ -68,7 +68,7 @@ fn winner(
 fn rate(gpu: &Gpu, tuning: Tuning, side: u32) -> Result<f64> {
     let (trial, shape) = (Trial::new(Rule::LIFE, side), tuning.shape);
     let options = Options { skipping: false, ..Options::with(tuning) };
-    let mut engine = match GpuEngine::with_options(gpu, &trial.setup, options) {
+    let mut engine = match GpuEngine::new(gpu, &trial.setup, options) {
         Err(Error::TooLarge(_)) => return Ok(0.0),
         engine => engine?,
     };

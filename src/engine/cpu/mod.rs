@@ -48,7 +48,7 @@ impl CpuEngine {
     pub fn new(setup: &Setup) -> Result<Self> {
         if !Self::runs(&setup.rule) {
             return Err(Error::Unsupported(format!(
-                "the CPU engine runs only two-state B/S rules, not {}: use --engine gpu or auto",
+                "the CPU engine runs only two-state B/S rules, not {}: choose another engine",
                 setup.rule
             )));
         }
@@ -59,7 +59,7 @@ impl CpuEngine {
             if (all.width * all.height) as u64 > MAX_TILES {
                 return Err(Error::TooLarge(format!(
                     "a {size} grid does not fit: the CPU engine holds {MAX_TILES} tiles of \
-                     {TILE_WIDTH}x{TILE_HEIGHT} cells, about 179000x179000; give a smaller --size"
+                     {TILE_WIDTH}x{TILE_HEIGHT} cells, about 179000x179000; choose a smaller size"
                 )));
             }
         }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engine::tiling::Tiling,
     error::{Error, Result},
-    gpu::{Binding, Gpu, Group},
+    gpu::{Binding, Gpu},
     life::Grid,
 };
 
@@ -43,11 +43,11 @@ pub struct Side {
     pub cells: wgpu::Texture,
     pub statuses: wgpu::Buffer,
     /// Group 0 of `shaders/cells.wgsl`.
-    pub as_source: Group,
+    pub as_source: wgpu::BindGroup,
     /// Group 2 of `shaders/step.wgsl`.
-    pub as_target: Group,
+    pub as_target: wgpu::BindGroup,
     /// Group 2 of `shaders/list.wgsl`.
-    pub statuses_alone: Group,
+    pub statuses_alone: wgpu::BindGroup,
 }
 
 impl Atlas {
@@ -64,7 +64,7 @@ impl Atlas {
             Some(size) if !capacity.holds(size) => {
                 return Err(Error::TooLarge(format!(
                     "a {size} grid does not fit {}, whose limits allow up to {} under this rule: \
-                     give a smaller --size",
+                     choose a smaller size",
                     gpu.info.name,
                     capacity.largest_square()
                 )));

@@ -4,7 +4,7 @@ use super::kernel::Kernel;
 use crate::{
     engine::Engine,
     error::{Error, Result},
-    gpu::{Binding, Class, Gpu, Group, Slice},
+    gpu::{Binding, Class, Gpu, Slice},
     life::{Cell, Census, Pattern, Rect, Rule, Setup, Soup},
 };
 
@@ -16,7 +16,7 @@ pub struct NaiveEngine {
     gpu: Gpu,
     area: Rect,
     textures: [wgpu::Texture; 2],
-    groups: [Group; 2],
+    groups: [wgpu::BindGroup; 2],
     generation: u64,
 }
 
@@ -49,7 +49,7 @@ impl NaiveEngine {
         let generations = slice.take(wanted, COST_OF_A_CELL * f64::from(width * height));
         let mut pass = Kernel::Naive.begin(&self.gpu, slice.encoder, &[&self.groups[0]]);
         for _ in 0..generations {
-            pass.set_bind_group(0, &self.groups[self.generation as usize % 2].group, &[]);
+            pass.set_bind_group(0, &self.groups[self.generation as usize % 2], &[]);
             pass.dispatch_workgroups(width / 16, height / 8, 1);
             self.generation += 1;
         }
@@ -101,7 +101,7 @@ impl Engine for NaiveEngine {
 pub struct Copier {
     gpu: Gpu,
     buffers: [wgpu::Buffer; 2],
-    groups: [Group; 2],
+    groups: [wgpu::BindGroup; 2],
 }
 
 /// Which of these is faster depends on the GPU.

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, ops::Range};
 
 use lru::LruCache;
 
-use crate::gpu::{Binding, Gpu, Group};
+use crate::gpu::{Binding, Gpu};
 
 /// `LISTED` and its fellows in `shaders/cells.wgsl`.
 const LISTED: u32 = 1;
@@ -53,7 +53,7 @@ pub struct Header {
 /// Group 1 of `shaders/cells.wgsl`, and the size of its dispatch.
 #[derive(Clone)]
 pub struct Batch {
-    pub group: Group,
+    pub group: wgpu::BindGroup,
     header: Header,
 }
 
@@ -64,7 +64,7 @@ impl Batch {
 
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass) {
         let Header { count, width, .. } = self.header;
-        pass.set_bind_group(1, &self.group.group, &[]);
+        pass.set_bind_group(1, &self.group, &[]);
         pass.dispatch_workgroups(width, count.div_ceil(width), 1);
     }
 }

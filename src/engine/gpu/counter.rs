@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    gpu::{Binding, Group, Slice, Ticket},
+    gpu::{Binding, Slice, Ticket},
     life::{Census, Point, Rect},
 };
 
@@ -52,7 +52,7 @@ pub struct Counter {
     hashing: Hashing,
     pub slots: u32,
     tallies: wgpu::Buffer,
-    group: Group,
+    group: wgpu::BindGroup,
     /// How many passes there had been at the last whole census.
     counted_after: Option<u64>,
     underway: Option<Underway>,

@@ -4,29 +4,29 @@
 //! tiles sleep. So generations are put off until there are enough for a whole pass. A picture
 //! steps just the tiles that it shows, and whatever needs all the cells catches up first.
 
-use std::collections::BTreeSet;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use super::{
-    Hashing, PendingCensus, Scale, Shapes, Tuning,
+    Cells, Hashing, Origin, PendingCensus, Scale, Shapes, Tuning,
     atlas::Atlas,
     batch::Batches,
     counter::Counter,
-    kernel::StepKernel,
+    kernel::{Kernel, StepKernel},
     loading::Loading,
     stepper::Stepper,
     survey::{Forecast, Surveyor},
 };
 use crate::{
-    error::{Error, Result},
+    error::Result,
     gpu::{Gpu, Slice},
-    life::{Grid, Rule, Setup, Start},
+    life::{Cell, Grid, Rect, Rule, Setup},
 };
 
 /// The most passes in a slice, for grids so small that the dispatches are the cost.
 const PASSES_PER_SLICE: u64 = 256;
-
-/// The most tiles that the infinite plane may start with.
-const MAX_FIRST_TILES: u64 = 1 << 22;
 
 /// Almost all that a soup leaves has a period that divides this.
 const PERIOD_OF_ASH: u32 = 6;
@@ -52,59 +52,121 @@ impl Options {
 }
 
 pub struct GpuEngine {
-    pub(super) options: Options,
+    options: Options,
     pub(super) atlas: Atlas,
     pub(super) batches: Batches,
     pub(super) stepper: Stepper,
     pub(super) surveyor: Surveyor,
-    pub(super) loading: Option<Loading>,
+    loading: Option<Loading>,
     /// By [`Hashing`].
-    pub(super) counters: [Option<Counter>; 2],
+    counters: [Option<Counter>; 2],
     pub(super) generation: u64,
-    /// How often cells have been changed other than by stepping.
-    pub(super) edits: u64,
+    revision: Revision,
+}
+
+/// Tells apart the states that one generation has had.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Revision {
+    /// No two starts of any engine have the same.
+    pub start: u64,
+    edits: u64,
+}
+
+impl Revision {
+    fn new() -> Self {
+        static STARTS: AtomicU64 = AtomicU64::new(0);
+        Self { start: STARTS.fetch_add(1, Ordering::Relaxed), edits: 0 }
+    }
 }
 
 impl GpuEngine {
     /// An engine that is of use once [`Self::record_loading`] has finished.
-    pub fn start(
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        setup: &Setup,
-        options: Options,
-    ) -> Result<Self> {
-        let Setup { rule, grid, ref start, generation } = *setup;
-        let layout = options.tuning.layout(&rule);
-        let tiles = match (start, grid.size()) {
-            (Start::Soup(_), Some(_)) => BTreeSet::new(),
-            _ => layout.tiling(grid).first_tiles(start, MAX_FIRST_TILES)?,
-        };
-        let mut atlas = Atlas::new(gpu, encoder, layout, grid)?;
+    pub fn start(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, origin: &Origin) -> Result<Self> {
+        let (&Origin { grid, generation, options, .. }, tiles) = (origin, origin.tiles()?);
+        let mut atlas = Atlas::new(gpu, encoder, origin.layout(), grid)?;
         let mut surveyor = Surveyor::new(options.tuning.many_tiles, generation);
         surveyor.occupy(encoder, &mut atlas, &tiles, generation)?;
-        let kernel = StepKernel::new(options.tuning, layout, rule, grid);
+        let skipping = options.skipping || grid == Grid::Infinite;
         Ok(Self {
             options,
             batches: Batches::new(gpu),
-            stepper: Stepper::new(
-                gpu,
-                kernel,
-                options.skipping || grid == Grid::Infinite,
-                generation,
-            ),
-            loading: Some(Loading::new(&atlas, &rule, start, tiles)),
+            stepper: Stepper::new(gpu, origin.kernel(), skipping, generation),
+            loading: Some(Loading::new(&atlas, origin, tiles)),
             counters: [None, None],
-            edits: 0,
+            revision: Revision::new(),
             atlas,
             surveyor,
             generation,
         })
     }
 
-    /// Says whether all the first cells are in.
-    pub fn record_loading(&mut self, slice: &mut Slice) -> bool {
-        self.loading.take_if(|loading| loading.record(slice, &mut self.atlas, &mut self.batches));
-        self.loading.is_none()
+    /// Whether [`Self::restart`] takes this origin.
+    pub fn can_restart_from(&self, origin: &Origin) -> bool {
+        let is_alike = (origin.grid, origin.layout()) == (self.grid(), self.atlas.layout);
+        is_alike && origin.grid != Grid::Infinite && !matches!(origin.cells, Cells::Pattern(_))
+    }
+
+    /// Starts afresh in the memory that it has, so it needs loading again.
+    pub fn restart(&mut self, origin: &Origin) {
+        let &Origin { generation, options, .. } = origin;
+        let tiles = matches!(origin.cells, Cells::Packed(_))
+            .then(|| self.atlas.tiles_under(Rect::EVERYTHING));
+        self.loading = Some(Loading::new(&self.atlas, origin, tiles.unwrap_or_default()));
+        self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), options.skipping, generation);
+        self.surveyor = Surveyor::new(options.tuning.many_tiles, generation);
+        (self.options, self.generation) = (options, generation);
+        (self.counters, self.revision) = ([None, None], Revision::new());
+    }
+
+    /// Sets cells, so it needs loading again. The engine must have caught up.
+    pub fn begin_edit(&mut self, cells: Arc<[Cell]>) {
+        self.stepper.restart_pass();
+        self.loading = Some(Loading::edit(cells));
+    }
+
+    /// Says whether all the cells are in. After an error, only some may be.
+    pub fn record_loading(&mut self, slice: &mut Slice) -> Result<bool> {
+        let Some(mut loading) = self.loading.take() else { return Ok(true) };
+        self.revision.edits += 1;
+        if !loading.record(slice, self)? {
+            self.loading = Some(loading);
+        }
+        Ok(self.loading.is_none())
+    }
+
+    /// From 0 to 1.
+    pub fn loading_progress(&self) -> f64 {
+        self.loading.as_ref().map_or(1.0, |loading| loading.progress(&self.atlas))
+    }
+
+    /// An origin for the generation in the current texture, whose cells are yet to be put in.
+    pub fn empty_origin(&self) -> Origin {
+        let (rule, grid, generation) = (self.rule(), self.grid(), self.stepper.stored);
+        Origin {
+            rule,
+            grid,
+            generation,
+            options: self.options,
+            cells: Cells::Pattern(Arc::default()),
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    /// The generation in the current texture.
+    pub fn stored_generation(&self) -> u64 {
+        self.stepper.stored
+    }
+
+    /// The size of a copy of the current texture.
+    pub fn bytes(&self) -> u64 {
+        u64::from(self.atlas.directory.slots()) * self.atlas.layout.slot_bytes()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
     pub fn rule(&self) -> Rule {
@@ -121,8 +183,8 @@ impl GpuEngine {
         self.grid().size().map_or(in_tiles, |size| size.cells())
     }
 
-    pub fn edits(&self) -> u64 {
-        self.edits
+    pub fn revision(&self) -> Revision {
+        self.revision
     }
 
     /// The least memory traffic of a cell update, in bytes.
@@ -181,7 +243,11 @@ impl GpuEngine {
         let length = self.depth_dividing(stride, is_trial || self.surveyor.forecast.is_ash);
         let (reachable, depth) = (target.min(horizon), u64::from(length));
         // A survey arrives only when its whole submit is done, so it ends the slice.
-        let until_due = due.saturating_sub(before).div_ceil(depth).max(1);
+        let until_due = match is_bounded {
+            true if is_trial => 1,
+            true => u64::MAX,
+            false => due.saturating_sub(before).div_ceil(depth).max(1),
+        };
         let passes = ((reachable - before) / depth).min(until_due).min(PASSES_PER_SLICE);
         let Self { stepper, atlas, batches, surveyor, .. } = self;
         stepper.record(slice, atlas, batches, length, passes, surveyor.forecast);
@@ -234,17 +300,20 @@ impl GpuEngine {
         place.insert(counter).record(slice, atlas, batches, stepper.passes, stepper.stored)
     }
 
-    /// Changes the rule under the cells. The engine must have caught up, and the new rule must have
-    /// the same number of states.
-    pub(super) fn change_rule(&mut self, rule: Rule) -> Result<()> {
-        Setup::check_rule(&rule, self.grid())?;
-        if rule.states() != self.rule().states() {
-            return Err(Error::Invalid(format!("{rule} has other states than {}", self.rule())));
-        }
-        self.stepper.kernel =
-            StepKernel::new(self.options.tuning, self.atlas.layout, rule, self.grid());
+    /// Whether [`Self::set_rule`] would leave it able to run without waiting for a kernel.
+    pub fn is_compiled_for(&self, rule: Rule) -> bool {
+        self.atlas.gpu.is_compiled(&Kernel::Step(self.kernel_for(rule)))
+    }
+
+    /// Changes the rule under the cells. The engine must have caught up, and the new rule must be of
+    /// the same family and suit the grid.
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.stepper.kernel = self.kernel_for(rule);
         self.stepper.wake_all();
         self.surveyor.forecast = Forecast::LIVELY;
-        Ok(())
+    }
+
+    fn kernel_for(&self, rule: Rule) -> StepKernel {
+        StepKernel::new(self.options.tuning, self.atlas.layout, rule, self.grid())
     }
 }

@@ -90,6 +90,15 @@ pub struct Gatherer {
 }
 
 impl Gatherer {
+    /// Whether [`Self::record`] can do without waiting for a kernel. All levels are started, so
+    /// that zooming finds them ready.
+    pub fn is_compiled(engine: &GpuEngine, level: u32) -> bool {
+        let Atlas { gpu, layout, .. } = &engine.atlas;
+        let is_ready = gpu.is_compiled(&kernel(*layout, level));
+        gpu.are_compiled((0..=3).map(|level| kernel(*layout, level)));
+        is_ready
+    }
+
     /// Puts the counts of the engine's present generation into `bins`.
     pub fn record(
         &mut self,
@@ -120,7 +129,7 @@ impl Gatherer {
         let all: Vec<_> = (0..view.count).step_by(most).map(batch_from).collect();
         let source = if ahead == 0 { atlas.current() } else { atlas.next() };
         let gather = |encoder: &mut wgpu::CommandEncoder| {
-            let kernel = Kernel::Gather(atlas.layout, 1 << blocks.level.min(3));
+            let kernel = kernel(atlas.layout, blocks.level);
             let mut pass = kernel.begin(gpu, encoder, &[&source.as_source, &all[0].group, &group]);
             all.iter().for_each(|batch| batch.dispatch(&mut pass));
         };
@@ -152,7 +161,7 @@ impl Gatherer {
                 blocks,
                 grid,
                 layout,
-                gathering: gpu.buffer_of("gathering", wgpu::BufferUsages::UNIFORM, &[gathering]),
+                gathering: gpu.uniform_of("gathering", &gathering),
                 instances: gpu.buffer_of("instances", wgpu::BufferUsages::STORAGE, &instances),
                 count: instances.len() as u32,
                 slots,
@@ -160,6 +169,10 @@ impl Gatherer {
         }
         self.view.as_ref()
     }
+}
+
+fn kernel(layout: Layout, level: u32) -> Kernel {
+    Kernel::Gather(layout, 1 << level.min(3))
 }
 
 fn instances(atlas: &Atlas, blocks: Blocks) -> Vec<Instance> {

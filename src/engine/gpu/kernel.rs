@@ -6,8 +6,8 @@ use super::{
     layout::Layout,
 };
 use crate::{
-    gpu::{Gpu, Group, Shader, Source, shader_file},
-    life::{Grid, Rule},
+    gpu::{Gpu, Shader, Slot, Source, Texels, shader_file},
+    life::{Grid, Rule, SoupField},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +15,9 @@ pub enum Kernel {
     Step(StepKernel),
     List(Layout),
     Wake,
+    /// The two halves of an edit.
+    Merge,
+    Patch,
     Seed {
         layout: Layout,
         symmetry: u32,
@@ -53,6 +56,14 @@ impl StepKernel {
         }
     }
 
+    /// This kernel, and the others that an engine with it cannot run without.
+    pub fn with_helpers(self) -> [Kernel; 7] {
+        let layout = self.layout;
+        let count = Kernel::Count(layout, Hashing::Fingerprint);
+        use Kernel::{List, Merge, Patch, Step, Total, Wake};
+        [Step(self), List(layout), Wake, Merge, Patch, count, Total(layout)]
+    }
+
     /// Roughly what a pass over one tile costs, in cell updates of Life.
     pub fn cost(self, generations: u32) -> f64 {
         let per_plane = match self.rule {
@@ -89,6 +100,11 @@ pub fn step_source(tuning: Tuning, rule: Rule, grid: Grid) -> Source {
 }
 
 impl Kernel {
+    pub fn seeding(layout: Layout, field: &SoupField) -> Self {
+        let (clouds, two_colours) = (field.clouds != 0, field.two_colours != 0);
+        Self::Seed { layout, symmetry: field.symmetry, clouds, two_colours }
+    }
+
     pub fn source(self) -> Source {
         let with_hash = |layout: Layout| layout.source().code(shader_file!("hash"));
         let census = |layout, hashing| {
@@ -101,6 +117,8 @@ impl Kernel {
             Self::List(layout) => {
                 layout.source().code(shader_file!("sleep")).code(shader_file!("list"))
             }
+            Self::Merge => Source::default().code(shader_file!("edit")).code(shader_file!("merge")),
+            Self::Patch => Source::default().code(shader_file!("edit")).code(shader_file!("patch")),
             Self::Wake => Source::default().code(shader_file!("wake")),
             Self::Seed { layout, symmetry, clouds, two_colours } => with_hash(layout)
                 .number("SYMMETRY", symmetry)
@@ -122,13 +140,13 @@ impl Kernel {
         self,
         gpu: &Gpu,
         encoder: &'a mut wgpu::CommandEncoder,
-        groups: &[&Group],
+        groups: &[&wgpu::BindGroup],
     ) -> wgpu::ComputePass<'a> {
         let descriptor =
             wgpu::ComputePassDescriptor { label: Some(self.name()), ..Default::default() };
         let mut pass = encoder.begin_compute_pass(&descriptor);
-        pass.set_pipeline(&gpu.pipeline(&self, groups));
-        (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, &group.group, &[]));
+        pass.set_pipeline(&gpu.pipeline(&self));
+        (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, *group, &[]));
         pass
     }
 
@@ -136,6 +154,8 @@ impl Kernel {
         match self {
             Self::Step(_) => "step",
             Self::List(_) => "list",
+            Self::Merge => "merge",
+            Self::Patch => "patch",
             Self::Wake => "wake",
             Self::Seed { .. } => "seed",
             Self::Count(..) => "count",
@@ -149,6 +169,26 @@ impl Kernel {
 
 impl Shader for Kernel {
     type Pipeline = wgpu::ComputePipeline;
+    const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::COMPUTE;
+
+    fn groups(&self) -> Vec<&'static [Slot]> {
+        use Slot::{Load, Read, Store, Uniform, Write};
+        const CELLS: Texels = Texels { format: wgpu::TextureFormat::Rgba32Uint, layered: true };
+        const PLAIN: Texels = Texels::flat(wgpu::TextureFormat::R32Uint);
+        // The first two are those of `shaders/cells.wgsl`.
+        let over_tiles = |own| vec![&[Load(CELLS), Read, Read][..], &[Read], own];
+        match self {
+            Self::Step(_) => over_tiles(&[Store(CELLS), Write]),
+            Self::List(_) => [over_tiles(&[Write]), vec![&[Write, Write, Write]]].concat(),
+            Self::Seed { .. } => over_tiles(&[Uniform, Store(CELLS)]),
+            Self::Count(..) | Self::Total(_) => over_tiles(&[Write, Write]),
+            Self::Gather(..) => over_tiles(&[Uniform, Read, Write]),
+            Self::Wake | Self::Copy => vec![&[Read, Write]],
+            Self::Merge => vec![&[Write, Load(CELLS)]],
+            Self::Patch => vec![&[Read, Store(CELLS)]],
+            Self::Naive => vec![&[Load(PLAIN), Store(PLAIN)]],
+        }
+    }
 
     fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::ComputePipeline {
         let module = match self {

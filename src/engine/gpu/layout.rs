@@ -57,6 +57,11 @@ impl Layout {
         u64::from(self.slot_width() * self.slot_height()) * size_of::<Texel>() as u64
     }
 
+    /// Where a part of a row lies in its slot.
+    pub fn texel_of(self, row: u32, part: u32, plane: u32) -> [u32; 2] {
+        [part * self.stacks() + row / self.stack, plane * self.stack + row % self.stack]
+    }
+
     pub fn tiling(self, grid: Grid) -> Tiling {
         let alignment = Alignment { columns: self.words, rows: self.stack };
         Tiling::new(grid, self.tile_width(), self.tile_height, alignment)

@@ -1,20 +1,19 @@
 //! Runs `shaders/list.wgsl`, and dispatches the step kernel over its list.
 
 use super::{
-    atlas::{Atlas, Side},
+    atlas::Side,
     batch::{Batch, Header},
-    kernel::Kernel,
 };
-use crate::gpu::{Binding, Gpu, Group};
+use crate::gpu::{Binding, Gpu};
 
 pub struct Lister {
     /// The most tiles in a batch.
     pub capacity: u32,
     /// The list as a batch.
-    list: Group,
+    list: wgpu::BindGroup,
     /// The pairs take turns.
     dispatches: [wgpu::Buffer; 2],
-    outputs: [Group; 2],
+    outputs: [wgpu::BindGroup; 2],
     turn: usize,
 }
 
@@ -30,16 +29,6 @@ impl Lister {
         Self { capacity, list: gpu.group(&[Binding::Read(&list)]), dispatches, outputs, turn: 0 }
     }
 
-    pub fn pipeline(&self, atlas: &Atlas, batch: &Batch) -> wgpu::ComputePipeline {
-        let groups = [
-            &atlas.current().as_source,
-            &batch.group,
-            &atlas.next().statuses_alone,
-            &self.outputs[0],
-        ];
-        atlas.gpu.pipeline(&Kernel::List(atlas.layout), &groups)
-    }
-
     /// Lists the tiles of `batch` that are awake, and steps them from group 0 into `target`.
     pub fn dispatch(
         &mut self,
@@ -49,14 +38,14 @@ impl Lister {
         target: &Side,
     ) {
         pass.set_pipeline(list);
-        pass.set_bind_group(1, &batch.group.group, &[]);
-        pass.set_bind_group(2, &target.statuses_alone.group, &[]);
-        pass.set_bind_group(3, &self.outputs[self.turn].group, &[]);
+        pass.set_bind_group(1, &batch.group, &[]);
+        pass.set_bind_group(2, &target.statuses_alone, &[]);
+        pass.set_bind_group(3, &self.outputs[self.turn], &[]);
         pass.dispatch_workgroups(batch.items().div_ceil(64), 1, 1);
 
         pass.set_pipeline(step);
-        pass.set_bind_group(1, &self.list.group, &[]);
-        pass.set_bind_group(2, &target.as_target.group, &[]);
+        pass.set_bind_group(1, &self.list, &[]);
+        pass.set_bind_group(2, &target.as_target, &[]);
         pass.dispatch_workgroups_indirect(&self.dispatches[self.turn], 0);
         self.turn = 1 - self.turn;
     }

@@ -1,88 +1,134 @@
-//! Puts the first cells into the atlas, a slice at a time.
+//! Puts cells into the atlas, a slice at a time.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use super::{
+    Cells, GpuEngine, Origin, Packed,
     atlas::Atlas,
-    batch::{Batches, Order},
+    batch::Order,
     kernel::Kernel,
-    transfer::{BAND_BYTES, Band},
+    packed::pack,
+    transfer::{BYTES_PER_FRAME, Band},
 };
 use crate::{
+    error::Result,
     gpu::{Binding, Slice},
-    life::{Pattern, Point, Rule, SoupField, Start},
+    life::{Cell, Pattern, Point, SoupField},
 };
 
-pub enum Loading {
-    /// It is made on the GPU, and replaces all the cells.
-    Soup { field: SoupField, next_slot: u32 },
-    /// It replaces the cells of the bands, which are taken from the end.
-    Pattern { cells: Arc<Pattern>, bands: Vec<Band> },
+/// So many cells of an edit take a few milliseconds to sort into texels.
+const CELLS_PER_FRAME: usize = 1 << 16;
+
+pub struct Loading {
+    source: Source,
+    /// How many slots, bands or cells are in.
+    done: usize,
+}
+
+enum Source {
+    /// It replaces all the cells.
+    Soup(SoupField),
+    /// These replace the cells of the bands.
+    Pattern(Arc<Pattern>, Vec<Band>),
+    Packed(Arc<Packed>, Vec<Band>),
+    Edit(Arc<[Cell]>),
 }
 
 impl Loading {
-    /// `tiles` are those that a pattern has cells in.
-    pub fn new(atlas: &Atlas, rule: &Rule, start: &Start, tiles: BTreeSet<Point>) -> Self {
-        match start {
-            Start::Soup(soup) => Self::Soup { field: soup.field(rule), next_slot: 1 },
-            Start::Pattern(cells) => {
-                Self::Pattern { cells: Arc::clone(cells), bands: atlas.bands(tiles) }
-            }
+    /// Unless the origin is a soup, it replaces the cells of `tiles`.
+    pub fn new(atlas: &Atlas, origin: &Origin, tiles: impl IntoIterator<Item = Point>) -> Self {
+        let source = match &origin.cells {
+            Cells::Soup(soup) => Source::Soup(soup.field(&origin.rule)),
+            Cells::Pattern(cells) => Source::Pattern(Arc::clone(cells), atlas.bands(tiles)),
+            Cells::Packed(cells) => Source::Packed(Arc::clone(cells), atlas.bands(tiles)),
+        };
+        Self { source, done: 0 }
+    }
+
+    pub fn edit(cells: Arc<[Cell]>) -> Self {
+        Self { source: Source::Edit(cells), done: 0 }
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self, atlas: &Atlas) -> f64 {
+        self.done as f64 / self.total(atlas).max(1) as f64
+    }
+
+    fn total(&self, atlas: &Atlas) -> usize {
+        match &self.source {
+            Source::Soup(_) => atlas.directory.slots() as usize - 1,
+            Source::Pattern(_, bands) | Source::Packed(_, bands) => bands.len(),
+            Source::Edit(cells) => cells.len(),
         }
     }
 
     /// Records what the slice has room for, and says whether that was the last.
-    pub fn record(&mut self, slice: &mut Slice, atlas: &mut Atlas, batches: &mut Batches) -> bool {
-        match self {
-            Self::Soup { field, next_slot } => {
-                let slots = atlas.directory.slots();
-                let cost_of_a_cell = if field.clouds == 0 { 32.0 } else { 256.0 };
-                let cost = cost_of_a_cell * atlas.layout.tile_cells() as f64;
-                let end = *next_slot + slice.take(slots - *next_slot, cost);
-                if end > *next_slot {
-                    seed(slice.encoder, atlas, batches, field, *next_slot..end);
-                }
-                *next_slot = end;
-                if end == slots {
-                    atlas.flip();
-                }
-                end == slots
+    pub fn record(&mut self, slice: &mut Slice, engine: &mut GpuEngine) -> Result<bool> {
+        let (atlas, done) = (&engine.atlas, self.done);
+        self.done += match &self.source {
+            Source::Soup(field) => seed(slice, engine, field, 1 + done as u32),
+            Source::Pattern(cells, bands) => upload(&bands[done..], |band| {
+                let packed = |tile| pack(atlas.layout, atlas.tiling.area_of(tile).first(), cells);
+                atlas.upload(slice.encoder, band, |tile| Some(Cow::Owned(packed(tile).into())));
+            }),
+            Source::Packed(cells, bands) => upload(&bands[done..], |band| {
+                atlas.upload(slice.encoder, band, |tile| {
+                    Some(Cow::Borrowed(cells.tiles.get(&tile)?))
+                });
+            }),
+            Source::Edit(cells) => {
+                let cells = &cells[done..cells.len().min(done + CELLS_PER_FRAME)];
+                edit(slice.encoder, engine, cells).map(|()| cells.len())?
             }
-            Self::Pattern { cells, bands } => {
-                let mut bytes = 0;
-                while let Some(band) = bands.pop_if(|_| bytes < BAND_BYTES) {
-                    atlas.upload(slice.encoder, &band, cells);
-                    bytes += band.bytes();
-                }
-                atlas.version += 1;
-                bands.is_empty()
-            }
-        }
+        };
+        engine.atlas.version += 1;
+        Ok(self.done == self.total(&engine.atlas))
     }
 }
 
-/// Writes a soup into the next texture.
-fn seed(
-    encoder: &mut wgpu::CommandEncoder,
-    atlas: &Atlas,
-    batches: &mut Batches,
-    field: &SoupField,
-    slots: std::ops::Range<u32>,
-) {
-    let gpu = &atlas.gpu;
-    let uniform = gpu.uniform::<SoupField>("soup");
-    gpu.write(&uniform, &[*field]);
-    let group = gpu.group(&[Binding::Uniform(&uniform), Binding::Store(&atlas.next().cells)]);
-    let kernel = Kernel::Seed {
-        layout: atlas.layout,
-        symmetry: field.symmetry,
-        clouds: field.clouds != 0,
-        two_colours: field.two_colours != 0,
+/// Sends as many bands as suit one frame, and says how many.
+fn upload(bands: &[Band], send: impl FnMut(&Band)) -> usize {
+    let mut bytes = 0;
+    let has_room = |band: &&Band| {
+        bytes += band.bytes();
+        bytes - band.bytes() < BYTES_PER_FRAME
     };
-    let batch = batches.range(slots, Order::NONE);
-    batch.dispatch(&mut kernel.begin(
-        gpu,
-        encoder,
-        &[&atlas.current().as_source, &batch.group, &group],
-    ));
+    let count = bands.iter().take_while(has_room).count();
+    bands[..count].iter().for_each(send);
+    count
+}
+
+/// Cells beyond a dead edge are dropped, and those beyond a joined one wrap.
+fn edit(encoder: &mut wgpu::CommandEncoder, engine: &mut GpuEngine, cells: &[Cell]) -> Result<()> {
+    let (grid, GpuEngine { atlas, surveyor, generation, .. }) = (engine.grid(), engine);
+    let on_the_grid = |&cell: &Cell| Some(Cell { at: grid.locate(cell.at)?, ..cell });
+    let cells: Vec<_> = cells.iter().filter_map(on_the_grid).collect();
+    let tiles: BTreeSet<_> = cells.iter().map(|cell| atlas.tiling.tile_of(cell.at)).collect();
+    surveyor.occupy(encoder, atlas, &tiles, *generation)?;
+    atlas.edit(encoder, &cells, &tiles);
+    Ok(())
+}
+
+/// Writes a soup into as many slots of the next texture as the slice has room for, and says how
+/// many. After the last, that texture becomes the current one.
+fn seed(slice: &mut Slice, engine: &mut GpuEngine, field: &SoupField, first: u32) -> usize {
+    let GpuEngine { atlas, batches, .. } = engine;
+    let (gpu, slots) = (&atlas.gpu, atlas.directory.slots());
+    let cost_of_a_cell = if field.clouds == 0 { 32.0 } else { 256.0 };
+    let count = slice.take(slots - first, cost_of_a_cell * atlas.layout.tile_cells() as f64);
+    if count > 0 {
+        let uniform = gpu.uniform_of("soup", field);
+        let group = gpu.group(&[Binding::Uniform(&uniform), Binding::Store(&atlas.next().cells)]);
+        let batch = batches.range(first..first + count, Order::NONE);
+        let groups = [&atlas.current().as_source, &batch.group, &group];
+        batch.dispatch(&mut Kernel::seeding(atlas.layout, field).begin(
+            gpu,
+            slice.encoder,
+            &groups,
+        ));
+    }
+    if first + count == slots {
+        atlas.flip();
+    }
+    count as usize
 }

@@ -109,16 +109,16 @@ impl Stepper {
         let Some(Dispatch { batch, .. }) = dispatches.first() else { return };
         let (kernel, sides) = (Kernel::Step(self.kernel), atlas.sides());
         let groups = [&sides[0].as_source, &batch.group, &sides[1].as_target];
-        let step = atlas.gpu.pipeline(&kernel, &groups);
+        let step = atlas.gpu.pipeline(&kernel);
         let mut pass = kernel.begin(&atlas.gpu, encoder, &groups);
         for Dispatch { batch, source, is_listed } in dispatches {
             let target = &sides[1 - source];
-            pass.set_bind_group(0, &sides[*source].as_source.group, &[]);
+            pass.set_bind_group(0, &sides[*source].as_source, &[]);
             if *is_listed {
-                let list = self.lister.pipeline(atlas, batch);
+                let list = atlas.gpu.pipeline(&Kernel::List(atlas.layout));
                 self.lister.dispatch(&mut pass, [&list, &step], batch, target);
             } else {
-                pass.set_bind_group(2, &target.as_target.group, &[]);
+                pass.set_bind_group(2, &target.as_target, &[]);
                 batch.dispatch(&mut pass);
             }
         }

@@ -8,6 +8,7 @@ use super::{
     batch::Header,
     capacity::Capacity,
     counter::{TILE_COUNT_BYTES, Tally},
+    edit::Patch,
     gather::{Gathering, Instance},
     kernel::Kernel,
     layout::{Mark, Status, TileEntry},
@@ -46,8 +47,15 @@ fn every_shader_is_valid_and_within_the_least_limits() {
     let limits = wgpu::Limits::default();
     let mut sources = vec![seed_source(), gather_source()];
     sources.extend(
-        [Kernel::Naive, Kernel::Copy, Kernel::Wake, Kernel::List(SMALL.layout(&Rule::LIFE))]
-            .map(Kernel::source),
+        [
+            Kernel::Naive,
+            Kernel::Copy,
+            Kernel::Wake,
+            Kernel::Merge,
+            Kernel::Patch,
+            Kernel::List(SMALL.layout(&Rule::LIFE)),
+        ]
+        .map(Kernel::source),
     );
     for &vendor in Vendor::value_variants() {
         let defaults = Scale::ALL.map(|scale| Tuning::default_for(vendor, scale));
@@ -84,6 +92,10 @@ fn rust_and_wgsl_agree_on_their_structs() {
         rust_layout!(Tally: population, in_state_one, digest, left, top, right, bottom)
     );
     assert_eq!(wgsl_layout(&census, "TileCount").0 as u64, TILE_COUNT_BYTES);
+    assert_eq!(
+        wgsl_layout(&Kernel::Merge.source(), "Patch"),
+        rust_layout!(Patch: bits, mask, at, unused)
+    );
     assert_eq!(wgsl_layout(&Kernel::Wake.source(), "Mark"), rust_layout!(Mark: slot, keep, add));
     assert_eq!(
         wgsl_layout(&seed_source(), "SoupField"),

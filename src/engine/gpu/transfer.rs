@@ -1,34 +1,26 @@
-//! Moves cells between patterns and the atlas, a few megabytes at a time.
+//! Moves tiles between main memory and the atlas, a few megabytes at a time.
 
-use super::{
-    atlas::Atlas,
-    layout::{Layout, Positions, Texel, Words},
-};
+use std::{borrow::Cow, collections::VecDeque};
+
+use super::{GpuEngine, Packed, atlas::Atlas, layout::Texel};
 use crate::{
     error::Result,
     gpu::Ticket,
-    life::{Pattern, Point, Rect},
+    life::{Point, Rect},
 };
 
 /// The most in one copy.
-pub const BAND_BYTES: u64 = 8 << 20;
+const BAND_BYTES: u64 = 4 << 20;
+
+/// About the most to move in one frame, and to have on its way at once.
+pub const BYTES_PER_FRAME: u64 = 12 << 20;
+const BYTES_IN_FLIGHT: u64 = 64 << 20;
 
 /// Slots that lie side by side on a shelf, so that one copy moves them all.
 pub struct Band {
-    layout: Layout,
-    /// The top-left cell of each one's tile.
-    corners: Vec<Point>,
+    tiles: Vec<Point>,
     origin: wgpu::Origin3d,
     extent: wgpu::Extent3d,
-}
-
-/// One plane of one row of a band.
-struct BandRow {
-    /// Of its first texel in the copy.
-    index: usize,
-    plane: usize,
-    /// The cell at position 0, which is in the halo.
-    start: Point,
 }
 
 /// Texels in a line of a copy of this extent.
@@ -48,63 +40,16 @@ fn lines_in(buffer: &wgpu::Buffer, extent: wgpu::Extent3d) -> wgpu::TexelCopyBuf
 }
 
 impl Band {
+    /// What moving it costs. A copy of a few tiles costs more than its bytes.
     pub fn bytes(&self) -> u64 {
-        (texels_in(self.extent) * size_of::<Texel>()) as u64
+        ((texels_in(self.extent) * size_of::<Texel>()) as u64).max(64 << 10)
     }
 
-    fn rows(&self) -> impl Iterator<Item = BandRow> {
-        let (layout, stride) = (self.layout, stride(self.extent));
-        (0..).zip(&self.corners).flat_map(move |(column, corner)| {
-            (0..layout.planes * layout.tile_height).map(move |number| {
-                let (plane, row) = (number / layout.tile_height, number % layout.tile_height);
-                let x = column * layout.slot_width() + row / layout.stack;
-                let y = plane * layout.stack + row % layout.stack;
-                BandRow {
-                    index: y as usize * stride + x as usize,
-                    plane: plane as usize,
-                    start: corner.moved(-i64::from(layout.halo), row.into()),
-                }
-            })
-        })
-    }
-
-    /// Where the parts of a row lie in the copy.
-    fn parts_of(&self, row: &BandRow) -> impl Iterator<Item = usize> + use<> {
-        (row.index..).step_by(self.layout.stacks() as usize).take(self.layout.parts() as usize)
-    }
-
-    fn pack(&self, pattern: &Pattern) -> Vec<Texel> {
-        let mut texels = vec![Texel::default(); texels_in(self.extent)];
-        for row in self.rows() {
-            let mut positions = Positions::default();
-            for (chunk, x) in positions.iter_mut().zip((0..32 * self.layout.words).step_by(64)) {
-                *chunk = pattern.bits(row.plane, row.start.moved(x.into(), 0));
-            }
-            let words = self.layout.pack(positions);
-            for (index, &texel) in self.parts_of(&row).zip(words.as_chunks().0) {
-                texels[index] = texel;
-            }
-        }
-        texels
-    }
-
-    /// Adds the cells of a copy that lie inside `area` to `pattern`.
-    pub fn unpack(&self, texels: &[Texel], area: Rect, pattern: &mut Pattern) {
-        for row in self.rows().filter(|row| area.rows().contains(&row.start.y)) {
-            let mut words = Words::default();
-            for (index, texel) in self.parts_of(&row).zip(words.as_chunks_mut().0) {
-                *texel = texels[index];
-            }
-            if words == Words::default() {
-                continue;
-            }
-            for (chunk, x) in self.layout.unpack(words).into_iter().zip((row.start.x..).step_by(64))
-            {
-                let from = |first: i64| u64::MAX.unbounded_shl((first - x).clamp(0, 64) as u32);
-                let cells = chunk & from(area.x) & !from(area.columns().end);
-                pattern.add_bits(row.plane, Point::new(x, row.start.y), cells);
-            }
-        }
+    /// Where the lines of its tile number `index` lie in a copy.
+    fn lines_of(&self, index: usize) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
+        let (width, stride) = (self.extent.width as usize / self.tiles.len(), stride(self.extent));
+        let first = move |line: usize| line * stride + index * width;
+        (0..self.extent.height as usize).map(move |line| first(line)..first(line) + width)
     }
 }
 
@@ -118,32 +63,36 @@ impl Atlas {
         let slots = tiles.into_iter().map(|tile| self.directory.slot_of(tile));
         let mut slots: Vec<_> = slots.filter(|&slot| slot != 0).collect();
         slots.sort_unstable();
-        let tile_in = |&slot: &u32| self.directory.tile_in(slot);
         let band = |run: &[u32]| Band {
-            layout: self.layout,
-            corners: run
-                .iter()
-                .filter_map(tile_in)
-                .map(|at| self.tiling.area_of(at).first())
-                .collect(),
+            tiles: run.iter().filter_map(|&slot| self.directory.tile_in(slot)).collect(),
             origin: self.store.shelving.origin_of(run[0]),
             extent: self.store.shelving.extent_of(run.len() as u32),
         };
         self.runs(&slots).map(band).collect()
     }
 
-    /// Replaces the current cells of a band's tiles by those of `pattern`.
-    pub fn upload(&self, encoder: &mut wgpu::CommandEncoder, band: &Band, pattern: &Pattern) {
-        let staged = self.gpu.buffer_of("band", wgpu::BufferUsages::COPY_SRC, &band.pack(pattern));
+    /// Replaces the current cells of a band's tiles. Those that have no texels are emptied.
+    pub fn upload<'a>(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        band: &Band,
+        texels_of: impl Fn(Point) -> Option<Cow<'a, [Texel]>>,
+    ) {
+        let mut copy = vec![Texel::default(); texels_in(band.extent)];
+        for (index, &tile) in band.tiles.iter().enumerate() {
+            let Some(texels) = texels_of(tile) else { continue };
+            for (line, texels) in
+                band.lines_of(index).zip(texels.chunks(self.layout.slot_width() as usize))
+            {
+                copy[line].copy_from_slice(texels);
+            }
+        }
+        let staged = self.gpu.buffer_of("band", wgpu::BufferUsages::COPY_SRC, &copy);
         let target = self.current().texels_at(band.origin);
         encoder.copy_buffer_to_texture(lines_in(&staged, band.extent), target, band.extent);
     }
 
-    pub fn download(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        band: &Band,
-    ) -> Result<Ticket<Texel>> {
+    fn download(&self, encoder: &mut wgpu::CommandEncoder, band: &Band) -> Result<Ticket<Texel>> {
         self.gpu.read_back(encoder, texels_in(band.extent), |encoder, buffer| {
             let source = self.current().texels_at(band.origin);
             encoder.copy_texture_to_buffer(source, lines_in(buffer, band.extent), band.extent);
@@ -166,13 +115,6 @@ impl Atlas {
         }
     }
 
-    /// Starts copying all the current cells to the CPU.
-    pub fn start_backup(&self, encoder: &mut wgpu::CommandEncoder) -> Result<PendingBackup> {
-        let start = |band: Band| self.download(encoder, &band).map(|copy| (band, copy));
-        let bands = self.bands(self.tiles_under(Rect::EVERYTHING));
-        bands.into_iter().map(start).collect::<Result<_>>().map(PendingBackup)
-    }
-
     /// Cuts slots in rising order into those that one copy can move.
     fn runs<'a>(&self, slots: &'a [u32]) -> impl Iterator<Item = &'a [u32]> + use<'a> {
         let columns = self.store.shelving.columns;
@@ -182,29 +124,62 @@ impl Atlas {
     }
 }
 
-pub struct PendingBackup(Vec<(Band, Ticket<Texel>)>);
-
-impl PendingBackup {
-    pub fn has_arrived(&self) -> bool {
-        self.0.iter().all(|(_, copy)| copy.has_arrived())
-    }
-
-    /// It must have arrived.
-    pub fn redeem(self) -> Result<Backup> {
-        let bands = self.0.into_iter().map(|(band, copy)| Ok((band, copy.redeem()?)));
-        bands.collect::<Result<_>>().map(Backup)
-    }
+/// Tiles on their way from the GPU. The engine must stand still until they are all asked for.
+pub struct Download {
+    bands: usize,
+    unasked: Vec<Band>,
+    in_flight: VecDeque<(Band, Ticket<Texel>)>,
+    pub cells: Packed,
 }
 
-/// The texels of one generation. They are unpacked only if they are ever needed.
-pub struct Backup(Vec<(Band, Vec<Texel>)>);
+impl Download {
+    /// Of the tiles under `area` in the current texture.
+    pub fn new(engine: &GpuEngine, area: Rect) -> Self {
+        let atlas = &engine.atlas;
+        let unasked = atlas.bands(atlas.tiles_under(area));
+        let cells = Packed::new(atlas.layout, engine.grid());
+        Self { bands: unasked.len(), unasked, in_flight: VecDeque::new(), cells }
+    }
 
-impl Backup {
-    pub fn cells(&self) -> Pattern {
-        let mut pattern = Pattern::default();
-        self.0
-            .iter()
-            .for_each(|(band, texels)| band.unpack(texels, Rect::EVERYTHING, &mut pattern));
-        pattern
+    /// Asks for more of them, and says whether that is all.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &GpuEngine,
+    ) -> Result<bool> {
+        let mut bytes: u64 = self.in_flight.iter().map(|(band, _)| band.bytes()).sum();
+        while let Some(band) = self.unasked.pop_if(|_| bytes < BYTES_IN_FLIGHT) {
+            bytes += band.bytes();
+            let ticket = engine.atlas.download(encoder, &band)?;
+            self.in_flight.push_back((band, ticket));
+        }
+        Ok(self.unasked.is_empty())
+    }
+
+    /// Whether some are on their way, and none of them has arrived.
+    pub fn is_awaited(&self) -> bool {
+        self.in_flight.front().is_some_and(|(_, ticket)| !ticket.has_arrived())
+    }
+
+    /// Takes in some of those that have arrived, and says whether all are in.
+    pub fn collect(&mut self) -> Result<bool> {
+        let mut bytes = 0;
+        while let Some((band, ticket)) = self
+            .in_flight
+            .pop_front_if(|(_, ticket)| bytes < BYTES_PER_FRAME && ticket.has_arrived())
+        {
+            bytes += band.bytes();
+            let copy = ticket.redeem()?;
+            for (index, &tile) in band.tiles.iter().enumerate() {
+                let lines: Vec<_> = band.lines_of(index).map(|line| &copy[line]).collect();
+                self.cells.insert(tile, lines.concat().into());
+            }
+        }
+        Ok(self.unasked.is_empty() && self.in_flight.is_empty())
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f64 {
+        1.0 - (self.unasked.len() + self.in_flight.len()) as f64 / self.bands.max(1) as f64
     }
 }

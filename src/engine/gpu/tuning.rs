@@ -1,6 +1,6 @@
 //! The shape of the step kernel, and the defaults for each maker's GPUs.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::{
     layout::{Layout, Texel},
 };
 use crate::{
-    gpu::{Gpu, Vendor},
+    gpu::{Gpu, Vendor, shader_file},
     life::{Grid, Rule, Setup},
 };
 
@@ -129,6 +129,11 @@ impl Shapes {
         })
     }
 
+    #[cfg(test)]
+    pub fn all_of(shape: Shape) -> Self {
+        Self([shape; 3])
+    }
+
     pub fn of(&self, scale: Scale) -> Shape {
         self.0[scale as usize]
     }
@@ -137,8 +142,31 @@ impl Shapes {
         self.0[scale as usize] = shape;
     }
 
-    pub fn are_known(&self) -> bool {
+    fn are_known(&self) -> bool {
         self.0.iter().all(|&shape| Shape::all().any(|known| known == shape))
+    }
+}
+
+/// The shapes that tuning has found fastest, by adapter. Entries for other kernels may have any form.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Winners(BTreeMap<String, serde_json::Value>);
+
+impl Winners {
+    pub fn on(&self, gpu: &Gpu) -> Option<Shapes> {
+        Shapes::deserialize(self.0.get(&Self::key(&gpu.info))?).ok().filter(Shapes::are_known)
+    }
+
+    pub fn set(&mut self, gpu: &Gpu, shapes: Shapes) {
+        self.0.insert(Self::key(&gpu.info), serde_json::json!(shapes));
+    }
+
+    /// A new driver or a new kernel may have new winners, so both are in the key.
+    fn key(info: &wgpu::AdapterInfo) -> String {
+        let kernel = shader_file!("step")
+            .bytes()
+            .fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = info;
+        format!("{name} | {backend} | {driver} {driver_info} | kernel {kernel:08x}")
     }
 }
 

@@ -26,7 +26,7 @@ pub fn on_gpu(setup: &Setup, tuning: Tuning) -> GpuEngine {
 }
 
 pub fn on(gpu: &Gpu, setup: &Setup, tuning: Tuning) -> GpuEngine {
-    GpuEngine::with_options(gpu, setup, Options::with(tuning)).unwrap()
+    GpuEngine::new(gpu, setup, Options::with(tuning)).unwrap()
 }
 
 pub fn hardware() -> Tuning {

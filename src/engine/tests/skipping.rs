@@ -85,17 +85,14 @@ fn the_margin_narrows_as_a_pattern_outgrows_it() {
 }
 
 #[test]
-fn edits_wake_sleeping_tiles_and_can_be_undone() {
+fn edits_wake_sleeping_tiles() {
     for grid in [Grid::Wrap(size(400, 400)), Grid::Infinite] {
         let mut engine = on_gpu(&ash(grid), SMALL);
         engine.step(200).unwrap();
         let before = cells(&mut engine);
         let edit: Vec<_> = scene(&[("acorn", 10, -3), ("glider", 9000, 199)]).cells().collect();
-        let undo = engine.edit(&edit).unwrap();
-        assert_eq!(cells(&mut engine).population(), before.population() + 12);
-        engine.edit(&undo).unwrap();
-        assert_eq!(cells(&mut engine), before);
         engine.edit(&edit).unwrap();
+        assert_eq!(cells(&mut engine).population(), before.population() + 12);
         assert_follows_cpu(&mut engine, &[600]);
     }
 }
@@ -105,7 +102,8 @@ fn a_new_rule_wakes_sleeping_tiles() {
     for grid in [Grid::Wrap(size(400, 400)), Grid::Infinite] {
         let mut engine = on_gpu(&ash(grid), SMALL);
         engine.step(200).unwrap();
-        engine.set_rule("Seeds".parse().unwrap()).unwrap();
+        engine.catch_up().unwrap();
+        engine.set_rule("Seeds".parse().unwrap());
         assert_follows_cpu(&mut engine, &[150]);
     }
 }

@@ -17,7 +17,7 @@ impl FromStr for Rule {
         if is_word {
             return Err(Error::Unsupported(format!(
                 "the rule '{}' is unknown{}: lifesoup runs no rule tables or MAP rules; \
-                 write a rule like B3/S23, or see `lifesoup rules`",
+                 write a rule like B3/S23, or a name like HighLife",
                 printable(text),
                 suggestion(text, NAMED_RULES.iter().map(|named| named.name))
             )));

@@ -1,0 +1,282 @@
+//! What the sandbox and the duel share: a world with a camera, tools, notices and slow work.
+
+mod actions;
+mod chores;
+mod files;
+mod glide;
+pub mod hud;
+mod keys;
+pub mod panel;
+mod pointer;
+mod rates;
+
+use std::time::{Duration, Instant};
+
+pub use self::{
+    actions::Action,
+    chores::Finished,
+    glide::Glide,
+    pointer::{Drawing, Tool},
+};
+use self::{chores::Chores, files::Files, pointer::Pointer, rates::Rates};
+use super::{Canvas, Frame, Input, Request};
+use crate::{
+    error::{Error, Result},
+    gpu::Gpu,
+    life::{Lattice, Setup, Start},
+    render::{Camera, Theme, Zoom},
+    simulation::{Command, Event, Options, Pacer, Simulation, Speed},
+    stage::{Look, Stage},
+};
+
+/// After the last change, the picture takes this long to come to rest.
+const AFTERGLOW: Duration = Duration::from_millis(600);
+
+/// In fullscreen, the pointer and the status line start to fade after this many idle seconds.
+const FADE_AFTER: f32 = 2.5;
+const FADE_SECONDS: f32 = 0.6;
+
+/// What an editor starts with.
+#[derive(Clone)]
+pub struct Opening {
+    pub setup: Setup,
+    pub theme: Theme,
+    pub zoom: Option<Zoom>,
+    pub speed: Option<Speed>,
+    pub paused: bool,
+}
+
+/// What the user wants that is the mode's to decide.
+pub enum Wish {
+    Act(Action),
+    Draw(Drawing),
+}
+
+struct Notice {
+    text: String,
+    is_error: bool,
+    since: Instant,
+}
+
+pub struct Editor {
+    pub stage: Stage,
+    pub glide: Glide,
+    pub pointer: Pointer,
+    pub requests: Vec<Request>,
+    /// The generations that Space steps.
+    step_size: u32,
+    theme: Theme,
+    following: bool,
+    shows_panel: bool,
+    shows_help: bool,
+    notice: Option<Notice>,
+    chores: Chores,
+    files: Files,
+    rates: Rates,
+    scale_factor: f64,
+    is_fullscreen: bool,
+    last_input: Instant,
+    last_change: Instant,
+}
+
+impl Editor {
+    pub fn new(canvas: Canvas, opening: Opening, options: Options) -> Self {
+        let Opening { setup, theme, zoom, speed, paused } = opening;
+        let is_small = matches!(&setup.start, Start::Pattern(cells) if cells.population() < 1000);
+        let speed = speed.unwrap_or(Speed::PerSecond(if is_small { 15.0 } else { 60.0 }));
+        let camera = Camera::opening(canvas.size, &setup, zoom, canvas.scale_factor);
+        let simulation = Simulation::new(canvas.gpu, setup, Pacer::new(speed, paused), options);
+        Self {
+            stage: Stage::new(simulation, Default::default()),
+            glide: Glide::new(camera),
+            pointer: Pointer::default(),
+            requests: Vec::new(),
+            step_size: 1,
+            theme,
+            following: false,
+            shows_panel: false,
+            shows_help: false,
+            notice: None,
+            chores: Chores::default(),
+            files: Files::default(),
+            rates: Rates::new(),
+            scale_factor: canvas.scale_factor,
+            is_fullscreen: false,
+            last_input: Instant::now(),
+            last_change: Instant::now(),
+        }
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.stage.simulation
+    }
+
+    /// Pauses, as the command would be hard to see otherwise.
+    pub fn pause_and(&mut self, command: Command) {
+        self.stage.simulation.pacer.set_paused(true);
+        self.stage.simulation.send(command);
+    }
+
+    pub fn step_size(&self) -> i64 {
+        self.step_size.into()
+    }
+
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.stage.simulation
+    }
+
+    /// Deals with what concerns only the view, and hands the rest to the mode, in order.
+    pub fn input(&mut self, input: Input) -> Vec<Wish> {
+        (self.last_input, self.last_change) = (Instant::now(), Instant::now());
+        let wish = match input {
+            Input::PointerMoved(to) => {
+                self.move_pointer(to);
+                return Vec::new();
+            }
+            Input::Key(press) => {
+                let action = keys::action_for(&press);
+                self.notice.take_if(|notice| notice.is_error && action.is_some());
+                Ok(action.map(Wish::Act))
+            }
+            Input::Dropped(path) => Ok(Some(Wish::Act(Action::Open(path)))),
+            Input::Press(button) => self.press(button).map(|drawing| drawing.map(Wish::Draw)),
+            Input::Pasted(text) => self.paste(text).map(|()| None),
+            other => {
+                self.adjust_view(other);
+                Ok(None)
+            }
+        };
+        // The line so far comes first: it may belong to the stroke before.
+        let line = self.pointer.take_line().map(Wish::Draw);
+        let wish = wish.unwrap_or_else(|error| {
+            self.report(Err(error));
+            None
+        });
+        line.into_iter().chain(wish).collect()
+    }
+
+    fn adjust_view(&mut self, input: Input) {
+        match input {
+            Input::Release => self.pointer.release(),
+            Input::Zoom(factor) => self.zoom_at_pointer(factor),
+            Input::Placed { scale_factor, is_fullscreen } => {
+                (self.scale_factor, self.is_fullscreen) = (scale_factor, is_fullscreen)
+            }
+            _ => {}
+        }
+    }
+
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice { text: text.into(), is_error: false, since: Instant::now() });
+    }
+
+    pub fn report(&mut self, outcome: Result<()>) {
+        match outcome {
+            Ok(()) => {}
+            Err(Error::Cancelled) => self.say("Cancelled."),
+            Err(error) => {
+                self.notice =
+                    Some(Notice { text: error.to_string(), is_error: true, since: Instant::now() })
+            }
+        }
+    }
+
+    /// Moves the world on. Failures are shown, and the other events are given to the mode.
+    pub fn advance(&mut self, frame: &mut Frame) -> Result<Vec<Event>> {
+        // Before anything else, as it is of the picture that was on the screen when it was asked for.
+        let taken = self.take_screenshot(frame.encoder);
+        self.report(taken);
+
+        let before = self.simulation().generation();
+        self.stage.advance(frame.encoder, frame.seconds)?;
+        let simulation = &mut self.stage.simulation;
+        let run = if simulation.pacer.paused {
+            0
+        } else {
+            simulation.generation().saturating_sub(before)
+        };
+        self.rates.count_frame(run);
+        let mut events = Vec::new();
+        for event in simulation.take_events() {
+            match event {
+                Event::Failed(error) => self.report(Err(error)),
+                event => events.push(event),
+            }
+        }
+        Ok(events)
+    }
+
+    /// Moves the camera on, and draws.
+    pub fn draw(&mut self, frame: Frame) -> Result<()> {
+        let (simulation, glide) = (&self.stage.simulation, &mut self.glide);
+        // After a rest, the first frame must not jump to the end of a glide.
+        let seconds = if simulation.pacer.paused { frame.seconds.min(0.05) } else { frame.seconds };
+        if let Some(bounds) =
+            simulation.vitals().census.and_then(|census| census.bounds).filter(|_| self.following)
+        {
+            let (goal, framed) = (glide.goal(), glide.camera.framing(bounds));
+            glide.fly_to(Camera { zoom: goal.zoom.min(framed.zoom), ..framed });
+        }
+        glide.camera.screen = frame.size;
+        glide.camera.hexagonal = simulation.laws().rule.lattice == Lattice::Hexagonal;
+        glide.advance(seconds, simulation.laws().grid);
+
+        let is_busy = glide.is_moving() || !simulation.is_idle();
+        let look = Look { camera: glide.camera, theme: self.theme, opacity: 1.0 };
+        let is_new = self.stage.draw(frame.encoder, frame.target, look, seconds)?;
+        if is_busy || !is_new {
+            self.last_change = Instant::now();
+        }
+        Ok(())
+    }
+
+    pub fn is_animating(&self) -> bool {
+        self.last_change.elapsed() < AFTERGLOW
+            || !self.chores.is_empty()
+            || self.files.awaits_screenshot()
+            || self.fades() && self.presence() > 0.0
+    }
+
+    pub fn recover(&mut self, gpu: &Gpu) -> String {
+        self.stage.recover(gpu);
+        self.files.retake_screenshot();
+        let generation = self.simulation().generation();
+        let text = format!(
+            "The GPU was lost and has been reopened; carrying on from generation {generation}."
+        );
+        self.say(text.clone());
+        text
+    }
+
+    /// The window's title, which ends in `state`.
+    pub fn title(&self, state: &str) -> String {
+        let laws = self.simulation().laws();
+        format!("lifesoup - {} - {} - {state}", laws.rule, laws.grid)
+    }
+
+    /// Whether the world runs or where it stands, for the title.
+    pub fn state(&self) -> String {
+        let simulation = self.simulation();
+        let paused = format!("paused at generation {}", simulation.generation());
+        match simulation.vitals().census {
+            _ if !simulation.pacer.paused => format!("speed {}", simulation.pacer.speed),
+            _ if !simulation.has_arrived() => {
+                format!("going to generation {}", simulation.generation())
+            }
+            Some(census) if simulation.is_counted() => {
+                format!("{paused}, population {}", census.population)
+            }
+            _ => paused,
+        }
+    }
+
+    fn fades(&self) -> bool {
+        self.is_fullscreen && !self.shows_panel
+    }
+
+    /// 1 until the pointer and the status line fade away.
+    fn presence(&self) -> f32 {
+        let idle = if self.fades() { self.last_input.elapsed().as_secs_f32() } else { 0.0 };
+        (1.0 - (idle - FADE_AFTER) / FADE_SECONDS).clamp(0.0, 1.0)
+    }
+}

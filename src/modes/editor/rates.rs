@@ -1,0 +1,37 @@
+//! How fast the world and the picture run.
+
+use std::time::Instant;
+
+/// Generations and frames a second, over the last half second or so.
+pub struct Rates {
+    pub generations: f64,
+    pub frames: f64,
+    since: Instant,
+    generations_since: u64,
+    frames_since: u32,
+}
+
+impl Rates {
+    pub fn new() -> Self {
+        Self {
+            generations: 0.0,
+            frames: 0.0,
+            since: Instant::now(),
+            generations_since: 0,
+            frames_since: 0,
+        }
+    }
+
+    pub fn count_frame(&mut self, generations: u64) {
+        self.generations_since += generations;
+        self.frames_since += 1;
+        let seconds = self.since.elapsed().as_secs_f64();
+        if seconds > 0.5 && (generations > 0 || seconds > 2.0) {
+            *self = Self {
+                generations: self.generations_since as f64 / seconds,
+                frames: f64::from(self.frames_since) / seconds,
+                ..Self::new()
+            };
+        }
+    }
+}

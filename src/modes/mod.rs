@@ -1,0 +1,118 @@
+//! What a window can show: the sandbox, the duel and the screensaver.
+//!
+//! A mode is plain state that takes input and records frames, so it is tested without a window.
+//! The sandbox and the duel share the `editor`, and no mode knows of another.
+
+pub mod duel;
+mod editor;
+pub mod sandbox;
+pub mod screensaver;
+#[cfg(test)]
+mod tests;
+
+use std::{path::PathBuf, time::Duration};
+
+pub use editor::Opening;
+use winit::{event::MouseButton, keyboard::Key};
+
+use crate::{error::Result, gpu::Gpu, life::Size, render::Pixel};
+
+pub const DEFAULT_WINDOW: Size = Size { width: 1280, height: 720 };
+
+/// What a mode is made for.
+#[derive(Clone, Copy)]
+pub struct Canvas<'a> {
+    pub gpu: &'a Gpu,
+    pub size: Size,
+    /// Pixels a point.
+    pub scale_factor: f64,
+}
+
+/// What a mode draws into.
+pub struct Frame<'a> {
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub target: &'a wgpu::TextureView,
+    pub size: Size,
+    /// Since the last frame.
+    pub seconds: f64,
+}
+
+#[derive(Clone)]
+pub enum Input {
+    Key(KeyPress),
+    PointerMoved(Pixel),
+    Press(MouseButton),
+    /// Of any button, or the window has lost the focus.
+    Release,
+    /// By the wheel or a pinch, as a factor.
+    Zoom(f64),
+    Touch,
+    Dropped(PathBuf),
+    /// The answer to [`Request::Paste`].
+    Pasted(Option<String>),
+    /// The window has moved, or has another size or scale.
+    Placed {
+        scale_factor: f64,
+        is_fullscreen: bool,
+    },
+}
+
+#[derive(Clone)]
+pub struct KeyPress {
+    pub key: Key,
+    /// Ctrl, or on a Mac the command key.
+    pub command: bool,
+    pub shift: bool,
+    pub alt: bool,
+    /// Whether it comes from holding the key.
+    pub is_repeat: bool,
+}
+
+/// What only the window can do.
+#[derive(Debug, PartialEq)]
+pub enum Request {
+    Quit,
+    ToggleFullscreen,
+    Copy(String),
+    Paste,
+}
+
+pub trait Mode {
+    fn input(&mut self, input: Input);
+
+    /// Records a frame. It neither submits nor waits, and fails only if the mode cannot go on.
+    fn record(&mut self, frame: Frame) -> Result<()>;
+
+    /// Whether there is anything to lay out over the picture.
+    fn has_interface(&self) -> bool {
+        true
+    }
+
+    fn interface(&mut self, context: &egui::Context);
+
+    fn take_requests(&mut self) -> Vec<Request>;
+
+    /// Whether input should be kept back for a moment, as it may depend on work that is under way.
+    fn holds_input(&self) -> bool {
+        false
+    }
+
+    /// It holds still while the world runs.
+    fn title(&self) -> String;
+
+    /// Whether the next frame would differ from the last.
+    fn is_animating(&self) -> bool;
+
+    /// The least time between two frames, if that is not the monitor's to say.
+    fn frame_spacing(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Carries on with a new device in place of a lost one, and says how.
+    fn recover(&mut self, gpu: &Gpu) -> String;
+
+    /// Waits for whatever must not be lost when the window closes.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,182 @@
+//! The sandbox: any world, to watch, draw in, change and travel through.
+
+use super::{
+    Canvas, Frame, Input, Mode, Opening, Request,
+    editor::{
+        Action, Drawing, Editor, Finished, Glide, Wish, hud,
+        panel::{GoTo, Panel, Requests},
+    },
+};
+use crate::{
+    engine::gpu::Winners,
+    error::Result,
+    gpu::Gpu,
+    life::{Grid, Pattern, Rule, Setup, Size, Soup},
+    render::Camera,
+    simulation::{Command, Event, Laws, Options},
+};
+
+/// The soup that R makes on the infinite plane, if the world did not begin as one.
+const SOUP_ON_THE_PLANE: Size = Size::square(512);
+
+pub struct Sandbox {
+    editor: Editor,
+    panel: Panel,
+    go_to: Option<GoTo>,
+    /// What the next new soup is made from.
+    recipe: Soup,
+    /// A file's view, and what to say of it, once its cells are loaded.
+    arriving: Option<(Camera, String)>,
+    /// The grid that the camera was set for.
+    framed_grid: Grid,
+}
+
+impl Sandbox {
+    pub fn new(canvas: Canvas, opening: Opening, winners: Winners) -> Self {
+        let Setup { rule, grid, .. } = opening.setup;
+        let plain = Soup::plain(SOUP_ON_THE_PLANE, 0, rule.soup_density().unwrap_or(0.5));
+        Self {
+            recipe: opening.setup.soup().unwrap_or(plain),
+            editor: Editor::new(canvas, opening, Options::full(winners)),
+            panel: Panel::default(),
+            go_to: None,
+            arriving: None,
+            framed_grid: grid,
+        }
+    }
+
+    fn grant(&mut self, wish: Wish) {
+        let command = match wish {
+            Wish::Act(action) => return self.act(action),
+            Wish::Draw(Drawing::Begin(at)) => Command::BeginStroke { cells: vec![at], state: 1 },
+            Wish::Draw(Drawing::Line(cells)) => Command::ContinueStroke(cells),
+            Wish::Draw(Drawing::Stamp(cells)) => {
+                Command::Edit { cells: cells.into(), continues: false }
+            }
+        };
+        self.editor.simulation_mut().send(command);
+    }
+
+    fn act(&mut self, action: Action) {
+        let Laws { rule, grid } = self.editor.simulation().laws();
+        match action {
+            Action::StepBack => self.editor.pause_and(Command::Step(-self.editor.step_size())),
+            Action::AskForGeneration => self.go_to = Some(GoTo::default()),
+            Action::GoTo(generation) => self.editor.pause_and(Command::GoTo(generation)),
+            Action::Undo => self.editor.pause_and(Command::Undo),
+            Action::Redo => self.editor.pause_and(Command::Redo),
+            Action::Restart => self.editor.pause_and(Command::Restart),
+            Action::Clear => {
+                self.editor.pause_and(Command::Start(Setup::new(rule, grid, Pattern::default())))
+            }
+            Action::Reseed => {
+                self.act(Action::Seed(Soup { seed: Soup::draw_seed(), ..self.recipe }))
+            }
+            Action::Seed(soup) => {
+                self.recipe = Soup { size: grid.size().unwrap_or(soup.size), ..soup };
+                self.editor.simulation_mut().send(Command::Start(Setup::new(
+                    rule,
+                    grid,
+                    self.recipe,
+                )));
+                self.editor.say(format!("Soup with seed {}", soup.seed));
+            }
+            Action::SetRule(new) => {
+                self.editor.simulation_mut().send(Command::SetRule(new));
+                self.recipe.density = new.soup_density().unwrap_or(self.recipe.density);
+                if new == Rule::IMMIGRATION && new != rule {
+                    self.editor
+                        .say("The cells are all orange so far: R makes a soup of both colours.");
+                }
+            }
+            Action::SetGrid(new) => {
+                let bounds =
+                    self.editor.simulation().vitals().census.and_then(|census| census.bounds);
+                if bounds.is_some_and(|bounds| !new.area().encloses(bounds)) {
+                    self.editor.say(
+                        "The cells outside the new grid are dropped. Ctrl+Z brings them back.",
+                    );
+                }
+                self.editor.simulation_mut().send(Command::SetGrid(new));
+                self.framed_grid = new;
+            }
+            Action::Open(path) => self.editor.open(path),
+            action => self.editor.act(action),
+        }
+    }
+
+    /// Undoing or redoing the opening of a file may leave the camera far from any cell.
+    fn mind_camera(&mut self) {
+        let simulation = self.editor.simulation();
+        let grid = simulation.laws().grid;
+        if grid != self.framed_grid && simulation.is_counted() {
+            let bounds = simulation.vitals().census.and_then(|census| census.bounds);
+            let camera = self.editor.glide.camera;
+            if bounds.is_some_and(|bounds| bounds.intersection(camera.visible()).is_none()) {
+                self.editor.glide = Glide::new(camera.fitted(grid, bounds));
+            }
+            self.framed_grid = grid;
+        }
+    }
+}
+
+impl Mode for Sandbox {
+    fn input(&mut self, input: Input) {
+        self.editor.input(input).into_iter().for_each(|wish| self.grant(wish));
+    }
+
+    fn record(&mut self, mut frame: Frame) -> Result<()> {
+        self.editor.pointer.take_line().into_iter().for_each(|line| self.grant(Wish::Draw(line)));
+        if let Some(Finished::Opened { setup, camera, notice }) = self.editor.collect_chores() {
+            self.editor.simulation_mut().send(Command::Start(setup));
+            self.arriving = Some((camera, notice));
+        }
+        let has_started =
+            self.editor.advance(&mut frame)?.iter().any(|event| matches!(event, Event::Started));
+        // If the simulation is at rest and has not started, the loading has failed or was cancelled.
+        let is_over = has_started || self.editor.simulation().is_at_rest();
+        if let Some((camera, notice)) = self.arriving.take_if(|_| is_over).filter(|_| has_started) {
+            (self.editor.glide, self.framed_grid) =
+                (Glide::new(camera), self.editor.simulation().laws().grid);
+            self.editor.say(notice);
+        }
+        self.mind_camera();
+        self.editor.draw(frame)
+    }
+
+    fn interface(&mut self, context: &egui::Context) {
+        let (editor, mut requests) = (&self.editor, Requests::new());
+        hud::show(context, editor, hud::Accents::sandbox(editor), &mut requests);
+        self.panel.show(context, editor, Some(self.recipe), &mut requests);
+        self.go_to.take_if(|dialog| !dialog.show(context, editor, &mut requests));
+        for request in requests {
+            let outcome = request.map(|action| self.act(action));
+            self.editor.report(outcome);
+        }
+    }
+
+    fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.editor.requests)
+    }
+
+    fn holds_input(&self) -> bool {
+        // The digits that follow G are for a field that the next frame makes.
+        self.editor.holds_input() || self.go_to.as_ref().is_some_and(GoTo::is_opening)
+    }
+
+    fn title(&self) -> String {
+        self.editor.title(&self.editor.state())
+    }
+
+    fn is_animating(&self) -> bool {
+        self.editor.is_animating()
+    }
+
+    fn recover(&mut self, gpu: &Gpu) -> String {
+        self.editor.recover(gpu)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.editor.finish()
+    }
+}

@@ -1,0 +1,190 @@
+//! The show on one screen. The next scene is made a little in each frame, so this one never stalls.
+
+use std::time::Duration;
+
+use super::{
+    Settings,
+    roaming::Roaming,
+    scene::{Curtain, Director, Scene},
+};
+use crate::{
+    engine::gpu::Winners,
+    error::{Error, Result},
+    gpu::{Gpu, Ticket},
+    life::Size,
+    modes::Frame,
+    render::{Activity, RendererOptions, ZONES, clear},
+    simulation::{Command, Options, Pacer, Simulation, Speed},
+    stage::{Look, Stage},
+};
+
+const FADE_SECONDS: f64 = 2.5;
+
+/// The most of a frame that a scene's generations may take, and that making the next scene may.
+const PLAYING_TIME: Duration = Duration::from_millis(12);
+const PREPARING_TIME: Duration = Duration::from_millis(6);
+
+/// A scene that is being made, or is playing.
+struct Act {
+    scene: Scene,
+    stage: Stage,
+    roaming: Roaming,
+    curtain: Curtain,
+    activity: Activity,
+    reading: Option<Ticket<Activity>>,
+}
+
+impl Act {
+    fn new(gpu: &Gpu, scene: Scene, screen: Size, winners: Winners) -> Self {
+        let pacer = Pacer::new(Speed::PerSecond(scene.speed), true);
+        let mut simulation =
+            Simulation::new(gpu, scene.setup.clone(), pacer, Options::frugal(winners));
+        simulation.send(Command::GoTo(scene.lead_in));
+        Self {
+            stage: Stage::new(simulation, RendererOptions { metered: true, ..Default::default() }),
+            roaming: Roaming::new(&scene, screen),
+            curtain: Curtain::default(),
+            activity: [0; ZONES * ZONES],
+            reading: None,
+            scene,
+        }
+    }
+
+    fn look(&self, opacity: f64) -> Look {
+        Look { camera: self.roaming.camera, theme: self.scene.theme, opacity: opacity as f32 }
+    }
+
+    /// Spends about `time` on getting ready, and says whether it is.
+    fn prepare(&mut self, frame: &mut Frame, time: Duration) -> Result<bool> {
+        self.stage.simulation.record(frame.encoder, 0.0, time)?;
+        let format = frame.target.texture().format();
+        Ok(self.stage.can_draw(self.look(0.0), format) && self.stage.simulation.is_at_rest())
+    }
+
+    fn play(&mut self, frame: &mut Frame, opacity: f64) -> Result<()> {
+        let (seconds, before) = (frame.seconds, self.stage.simulation.generation());
+        self.stage.simulation.record(frame.encoder, seconds, PLAYING_TIME)?;
+        self.roaming.camera.screen = frame.size;
+        self.roaming.advance(seconds, &self.activity);
+        self.stage.draw(frame.encoder, frame.target, self.look(opacity), seconds)?;
+        match self.reading.take() {
+            Some(reading) if reading.has_arrived() => self.activity = reading.redeem()?[0],
+            // A frame without a new generation shows no activity.
+            None if self.stage.simulation.generation() > before => {
+                self.reading = Some(self.stage.renderer.start_reading_activity(frame.encoder)?)
+            }
+            reading => self.reading = reading,
+        }
+        let visible = self.roaming.camera.visible();
+        self.curtain.advance(
+            seconds,
+            self.activity.iter().sum(),
+            (visible.width * visible.height) as u64,
+        );
+        Ok(())
+    }
+}
+
+pub struct Show {
+    gpu: Gpu,
+    settings: Settings,
+    winners: Winners,
+    director: Director,
+    leaving: Option<Act>,
+    playing: Option<Act>,
+    coming: Option<Act>,
+}
+
+impl Show {
+    pub fn new(gpu: &Gpu, settings: Settings, seed: u64, winners: Winners) -> Self {
+        let director = Director::new(seed, settings);
+        Self {
+            gpu: gpu.clone(),
+            settings,
+            winners,
+            director,
+            leaving: None,
+            playing: None,
+            coming: None,
+        }
+    }
+
+    /// Goes on with a new scene on another device.
+    pub fn move_to(&mut self, gpu: &Gpu) {
+        (self.gpu, self.leaving, self.playing, self.coming) = (gpu.clone(), None, None, None);
+    }
+
+    pub fn caption(&self) -> Option<String> {
+        self.playing.as_ref().filter(|act| act.curtain.age < 8.0).map(|act| act.scene.caption())
+    }
+
+    pub fn record(&mut self, mut frame: Frame) -> Result<()> {
+        self.change_scene_if_due(&mut frame)?;
+        let fade_seconds = FADE_SECONDS.min(self.settings.scene_length / 2.0);
+        let progress =
+            self.playing.as_ref().map_or(0.0, |act| (act.curtain.age / fade_seconds).min(1.0));
+        if progress == 1.0 {
+            self.leaving = None;
+        } else if let Some(leaving) = &mut self.leaving {
+            leaving.play(&mut frame, 1.0)?;
+        } else {
+            clear(frame.encoder, frame.target);
+        }
+        let opacity = progress * progress * (3.0 - 2.0 * progress);
+        self.playing.as_mut().map_or(Ok(()), |act| act.play(&mut frame, opacity))
+    }
+
+    fn change_scene_if_due(&mut self, frame: &mut Frame) -> Result<()> {
+        // Not during a cross-fade, when the GPU has the most to do.
+        if self.leaving.is_some() {
+            return Ok(());
+        }
+        let coming = self.coming.get_or_insert_with(|| {
+            Act::new(&self.gpu, self.director.next(frame.size), frame.size, self.winners.clone())
+        });
+        let is_due =
+            self.playing.as_ref().is_none_or(|act| act.curtain.is_due(self.settings.scene_length));
+        match coming.prepare(frame, if is_due { 4 * PLAYING_TIME } else { PREPARING_TIME }) {
+            Ok(is_ready) if is_ready && is_due => {
+                log::info!("scene: {}", coming.scene.caption());
+                coming.stage.simulation.pacer.set_paused(false);
+                self.leaving = std::mem::replace(&mut self.playing, self.coming.take());
+            }
+            Ok(_) => {}
+            Err(Error::TooLarge(cause)) => {
+                log::warn!("a scene was left out: {cause}");
+                self.coming = None;
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{engine::tests::gpu, modes::screensaver::Choices, render::Picture};
+
+    #[test]
+    fn one_scene_fades_into_the_next() {
+        let settings =
+            Settings { scene_length: 1.0, ..Choices::default().over(Choices::default()) };
+        let (size, mut show) =
+            (Size::square(64), Show::new(gpu(), settings, 4, Winners::default()));
+        let picture = Picture::new(gpu(), size).unwrap();
+        let frame = |show: &mut Show| {
+            let mut encoder = gpu().encoder();
+            show.record(Frame { encoder: &mut encoder, target: &picture.view, size, seconds: 0.1 })
+                .unwrap();
+            gpu().submit(encoder).and_then(|()| gpu().wait()).unwrap();
+        };
+        while show.leaving.is_none() {
+            frame(&mut show);
+        }
+        assert_ne!(show.caption(), show.leaving.as_ref().map(|act| act.scene.caption()));
+        (0..6).for_each(|_| frame(&mut show));
+        assert!(show.leaving.is_none());
+        assert!(picture.pixels().unwrap().iter().any(|&pixel| pixel != [0; 3]));
+    }
+}

@@ -1,0 +1,211 @@
+//! Drives each mode as a window would, with no window.
+
+use std::time::{Duration, Instant};
+
+use winit::{event::MouseButton, keyboard::NamedKey};
+
+use super::{
+    duel::{Duel, Game},
+    sandbox::Sandbox,
+    screensaver::{Choices, Screensaver, Settings},
+    *,
+};
+use crate::{
+    engine::tests::{life, named, open, scene, size, soup},
+    gpu::{
+        Fences,
+        tests::{Counts, take_counts},
+    },
+    life::{Cell, Grid, Pattern, Rule, Setup},
+    render::{Picture, Theme, Zoom},
+    simulation::Speed,
+};
+
+const SCREEN: Size = Size { width: 160, height: 120 };
+
+struct Driver {
+    gpu: Gpu,
+    mode: Box<dyn Mode>,
+    picture: Picture,
+    context: egui::Context,
+    fences: Fences,
+}
+
+impl Driver {
+    /// It has a device of its own, so that no other test pushes its pipelines out of the cache.
+    fn new<M: Mode + 'static>(make: impl FnOnce(Canvas) -> M) -> Self {
+        let gpu = open(wgpu::Backends::PRIMARY);
+        let mode = Box::new(make(Canvas { gpu: &gpu, size: SCREEN, scale_factor: 1.0 }));
+        let picture = Picture::new(&gpu, SCREEN).unwrap();
+        Self { gpu, mode, picture, context: egui::Context::default(), fences: Fences::default() }
+    }
+
+    fn sandbox(setup: Setup, paused: bool) -> Self {
+        Self::new(|canvas| Sandbox::new(canvas, opening(setup, paused), Default::default()))
+    }
+
+    fn frame(&mut self) {
+        loop {
+            std::thread::sleep(Duration::from_millis(2));
+            self.gpu.poll().unwrap();
+            if !self.fences.is_behind() {
+                break;
+            }
+        }
+        let mut encoder = self.gpu.encoder();
+        let frame = Frame {
+            encoder: &mut encoder,
+            target: &self.picture.view,
+            size: SCREEN,
+            seconds: 0.05,
+        };
+        self.mode.record(frame).unwrap();
+        let mut output =
+            self.context.run_ui(Default::default(), |ui| self.mode.interface(ui.ctx()));
+        output.textures_delta.clear();
+        self.fences.put_into(&encoder);
+        self.gpu.submit_and_go_on(encoder).unwrap();
+    }
+
+    /// The limit is no measure of speed.
+    #[track_caller]
+    fn until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        self.frame();
+        while !holds(self) {
+            assert!(start.elapsed().as_secs() < 120, "never {what}: {}", self.mode.title());
+            self.frame();
+        }
+    }
+
+    #[track_caller]
+    fn await_title(&mut self, ending: &str) {
+        self.until(ending, |driver| driver.mode.title().ends_with(ending));
+    }
+
+    fn shows_something(&self) -> bool {
+        self.picture.pixels().unwrap().iter().any(|&pixel| pixel != [0; 3])
+    }
+
+    /// Keys such as `ctrl+z` and `shift+space`.
+    fn press(&mut self, keys: &str) {
+        for chord in keys.split(' ') {
+            let key = match chord.rsplit('+').next().unwrap() {
+                "space" => Key::Named(NamedKey::Space),
+                "enter" => Key::Named(NamedKey::Enter),
+                "delete" => Key::Named(NamedKey::Delete),
+                "tab" => Key::Named(NamedKey::Tab),
+                letter => Key::Character(letter.into()),
+            };
+            let (command, shift) = (chord.contains("ctrl+"), chord.contains("shift+"));
+            self.mode.input(Input::Key(KeyPress {
+                key,
+                command,
+                shift,
+                alt: false,
+                is_repeat: false,
+            }));
+        }
+    }
+
+    /// Counts what 100 frames do, once the mode has a picture. No frame at all may wait.
+    fn count_steady_frames(&mut self) -> Counts {
+        while !self.shows_something() {
+            take_counts();
+            self.frame();
+            assert_eq!(take_counts().waits, 0);
+        }
+        take_counts();
+        (0..10).for_each(|_| self.frame());
+        assert_eq!(take_counts().waits, 0);
+        (0..100).for_each(|_| self.frame());
+        take_counts()
+    }
+}
+
+fn opening(setup: Setup, paused: bool) -> Opening {
+    let (zoom, speed) = (Some(Zoom::PixelsPerCell(4.0)), Some(Speed::PerSecond(130.0)));
+    Opening { setup, theme: Theme::Trails, zoom, speed, paused }
+}
+
+#[test]
+fn steady_frames_of_the_sandbox_neither_wait_nor_compile() {
+    for setup in
+        [soup("Life", Grid::Wrap(size(600, 400)), 0.4), life(Grid::Infinite, named("acorn"))]
+    {
+        let mut driver = Driver::sandbox(setup, false);
+        driver.press("tab");
+        assert_eq!(driver.count_steady_frames(), Counts::default());
+        driver.press("enter");
+        driver.until("paused", |driver| driver.mode.title().contains("population"));
+        assert!(!driver.mode.title().contains("generation 0"));
+    }
+}
+
+#[test]
+fn steady_frames_of_the_duel_neither_wait_nor_compile() {
+    let (arena, gliders) = (size(200, 192), scene(&[("glider", -50, 0), ("glider", 50, 0)]));
+    let cells = Pattern::of(
+        gliders.cells().map(|cell| Cell { state: 1 + u8::from(cell.at.x > 0), ..cell }),
+    );
+    let opening = opening(Setup::new(Rule::IMMIGRATION, Grid::Wrap(arena), cells), false);
+    let mut driver = Driver::new(|canvas| {
+        Duel::new(canvas, opening, Game::new(arena, 40, 1500), Default::default())
+    });
+    assert_eq!(driver.count_steady_frames(), Counts::default());
+    driver.await_title("A draw: 5 to 5 at generation 1500");
+    assert_eq!(take_counts().waits, 0);
+}
+
+#[test]
+fn steady_frames_of_the_screensaver_neither_wait_nor_compile() {
+    let settings = Settings { caption: true, ..Choices::default().over(Choices::default()) };
+    let mut driver =
+        Driver::new(|canvas| Screensaver::new(canvas, settings, 4, Default::default()));
+    // The next scene asks for its pipelines while the first begins, and then stands ready.
+    assert_eq!(driver.count_steady_frames().waits, 0);
+    driver.gpu.wait_for_compilers();
+    assert_eq!(driver.count_steady_frames().waits, 0);
+    assert_eq!(driver.count_steady_frames(), Counts::default());
+}
+
+#[test]
+fn the_keys_travel_through_steps_edits_clears_and_reseeds() {
+    let mut driver = Driver::sandbox(life(Grid::Wrap(size(64, 64)), named("r-pentomino")), true);
+    driver.press("space space space shift+space");
+    driver.await_title("generation 2, population 7");
+    driver.mode.input(Input::PointerMoved([20.0, 20.0]));
+    driver.mode.input(Input::Press(MouseButton::Right));
+    driver.mode.input(Input::PointerMoved([28.0, 20.0]));
+    driver.mode.input(Input::Release);
+    driver.await_title("generation 2, population 10");
+    driver.press("space delete");
+    driver.await_title("generation 0, population 0");
+    driver.press("r r ctrl+z ctrl+z ctrl+z");
+    driver.await_title("generation 3, population 12");
+    driver.press("ctrl+z");
+    driver.await_title("generation 2, population 7");
+    driver.press("ctrl+shift+z");
+    driver.await_title("generation 2, population 10");
+    driver.press("ctrl+shift+z");
+    driver.await_title("generation 0, population 0");
+    assert_eq!(take_counts().waits, 0);
+}
+
+#[test]
+fn a_file_is_opened_beside_the_frames_and_a_bad_one_leaves_the_world() {
+    let folder = tempfile::tempdir().unwrap();
+    let [good, bad] = ["good.rle", "bad.rle"].map(|name| folder.path().join(name));
+    std::fs::write(&good, "#CXRLE Gen=7\nx = 3, y = 1, rule = B36/S23\n3o!").unwrap();
+    std::fs::write(&bad, "x = 3, y = 1\n3?!").unwrap();
+    let mut driver = Driver::sandbox(life(Grid::Wrap(size(64, 64)), named("block")), true);
+    driver.await_title("population 4");
+    driver.mode.input(Input::Dropped(bad));
+    driver.until("at rest", |driver| !driver.mode.is_animating());
+    assert!(driver.mode.title().ends_with("population 4"));
+    driver.mode.input(Input::Dropped(good));
+    driver.await_title("B36/S23 - infinite plane - paused at generation 7, population 3");
+    driver.press("ctrl+z");
+    driver.await_title("B3/S23 - 64x64 torus - paused at generation 0, population 4");
+    assert_eq!(take_counts().waits, 0);
+}

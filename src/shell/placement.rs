@@ -1,0 +1,115 @@
+//! Where the windows open.
+
+use std::sync::Arc;
+
+use winit::{
+    dpi::{LogicalSize, PhysicalPosition, PhysicalSize},
+    event_loop::ActiveEventLoop,
+    monitor::MonitorHandle,
+    window::{Fullscreen, Window, WindowLevel},
+};
+
+use super::{Host, screen::create_window};
+use crate::{
+    error::{Error, Result},
+    life::Size,
+    modes::DEFAULT_WINDOW,
+};
+
+pub enum Placement {
+    /// One ordinary window.
+    Window { resolution: Option<Size>, fullscreen: bool, monitor: Option<usize> },
+    /// One over each monitor.
+    EveryMonitor,
+    /// One inside another program's, whose business the input is.
+    Inside(Host),
+}
+
+fn physical(size: Size) -> PhysicalSize<u32> {
+    PhysicalSize::new(size.width, size.height)
+}
+
+fn find_monitor(event_loop: &ActiveEventLoop, index: usize) -> Result<MonitorHandle> {
+    event_loop.available_monitors().nth(index).ok_or_else(|| {
+        let count = event_loop.available_monitors().count();
+        Error::Invalid(format!("there is no monitor {index}: there are {count}, counted from 0"))
+    })
+}
+
+impl Placement {
+    /// At least one.
+    pub(super) fn create_windows(&self, event_loop: &ActiveEventLoop) -> Result<Vec<Arc<Window>>> {
+        let plain = Window::default_attributes();
+        match self {
+            Self::Window { resolution, fullscreen, monitor } => {
+                let monitor = monitor.map(|index| find_monitor(event_loop, index)).transpose()?;
+                let mut attributes = match *resolution {
+                    Some(size) => plain.with_inner_size(physical(size)),
+                    None => plain.with_inner_size(LogicalSize::new(
+                        DEFAULT_WINDOW.width,
+                        DEFAULT_WINDOW.height,
+                    )),
+                };
+                attributes.position = monitor.as_ref().map(|monitor| monitor.position().into());
+                attributes.fullscreen = fullscreen.then_some(Fullscreen::Borderless(monitor));
+                Ok(vec![create_window(event_loop, attributes)?])
+            }
+            Self::Inside(host) => {
+                let attributes = plain
+                    .with_decorations(false)
+                    .with_active(false)
+                    .with_position(PhysicalPosition::new(0, 0))
+                    .with_inner_size(physical(host.size().unwrap_or(DEFAULT_WINDOW)));
+                let window = create_window(event_loop, host.adopt(attributes))?;
+                // Clicks fall through to the host. Where they cannot, it has grabbed them anyway.
+                _ = window.set_cursor_hittest(false);
+                Ok(vec![window])
+            }
+            Self::EveryMonitor => {
+                let mut monitors: Vec<_> = event_loop.available_monitors().map(Some).collect();
+                if monitors.is_empty() {
+                    monitors.push(None);
+                }
+                let cover = |monitor: Option<MonitorHandle>| {
+                    let mut attributes = plain
+                        .clone()
+                        .with_decorations(false)
+                        .with_window_level(WindowLevel::AlwaysOnTop);
+                    // Without a window manager, nothing else would give it the monitor's size.
+                    attributes.position = monitor.as_ref().map(|monitor| monitor.position().into());
+                    attributes.inner_size = monitor.as_ref().map(|monitor| monitor.size().into());
+                    attributes.fullscreen = Some(Fullscreen::Borderless(monitor));
+                    create_window(event_loop, attributes)
+                        .inspect(|window| window.set_cursor_visible(false))
+                };
+                monitors.into_iter().map(cover).collect()
+            }
+        }
+    }
+
+    /// A window becomes fullscreen only a little later, but its first view must fit that size.
+    pub(super) fn first_size(&self, event_loop: &ActiveEventLoop, window: &Window) -> Size {
+        let monitor = match *self {
+            Self::Window { fullscreen: true, monitor, .. } => monitor
+                .and_then(|index| find_monitor(event_loop, index).ok())
+                .or(window.current_monitor()),
+            _ => None,
+        };
+        let size = monitor.map_or(window.inner_size(), |monitor| monitor.size());
+        Size::new(size.width, size.height).unwrap_or(DEFAULT_WINDOW)
+    }
+
+    /// Keeps a window as large as its host's. False once that has gone.
+    pub(super) fn follow_host(&self, window: &Window) -> bool {
+        let Self::Inside(host) = self else { return true };
+        let size = host.size().map(physical);
+        if let Some(size) = size.filter(|&size| size != window.inner_size()) {
+            _ = window.request_inner_size(size);
+        }
+        size.is_some()
+    }
+
+    pub(super) fn host_is_gone(&self) -> bool {
+        matches!(self, Self::Inside(host) if host.size().is_none())
+    }
+}

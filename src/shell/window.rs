@@ -1,0 +1,204 @@
+//! One window and its mode: events in, frames out.
+
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use winit::{
+    event::WindowEvent,
+    event_loop::ActiveEventLoop,
+    keyboard::ModifiersState,
+    window::{Fullscreen, Window},
+};
+
+use super::{
+    Placement, input,
+    overlay::Overlay,
+    screen::{self, Graphics, Screen},
+};
+use crate::{
+    error::Result,
+    gpu::{Fences, Gpu},
+    modes::{Frame, Input, Mode, Request},
+};
+
+/// How soon to look again when the GPU is behind.
+const CATCH_UP: Duration = Duration::from_millis(2);
+
+pub struct ModeWindow {
+    mode: Box<dyn Mode>,
+    /// Made when it is first needed.
+    overlay: Option<Overlay>,
+    screen: Screen,
+    pub window: Arc<Window>,
+    gpu: Gpu,
+    fences: Fences,
+    takes_input: bool,
+    /// Events that the mode is not ready for.
+    held: VecDeque<WindowEvent>,
+    modifiers: ModifiersState,
+    title: String,
+    last_frame: Instant,
+    pub next_frame: Option<Instant>,
+}
+
+impl ModeWindow {
+    pub fn new(
+        graphics: &Graphics,
+        window: Arc<Window>,
+        mut mode: Box<dyn Mode>,
+        placement: &Placement,
+    ) -> Result<Self> {
+        mode.input(input::placed(&window));
+        Ok(Self {
+            mode,
+            overlay: None,
+            screen: Screen::new(graphics, &window)?,
+            window,
+            gpu: graphics.gpu.clone(),
+            fences: Fences::default(),
+            takes_input: !matches!(placement, Placement::Inside(_)),
+            held: VecDeque::new(),
+            modifiers: ModifiersState::empty(),
+            title: String::new(),
+            last_frame: Instant::now(),
+            next_frame: Some(Instant::now()),
+        })
+    }
+
+    /// Frees the window for another device.
+    pub fn let_go(&mut self) {
+        self.screen.let_go();
+    }
+
+    pub fn recover(&mut self, graphics: &Graphics) -> Result<()> {
+        self.screen = Screen::new(graphics, &self.window)?;
+        (self.gpu, self.overlay, self.fences) = (graphics.gpu.clone(), None, Fences::default());
+        log::warn!("{}", self.mode.recover(&self.gpu));
+        self.next_frame = Some(Instant::now());
+        Ok(())
+    }
+
+    pub fn close(mut self) -> Result<()> {
+        self.window.set_visible(false);
+        let finished = self.mode.finish();
+        self.gpu.wait_for_compilers();
+        finished
+    }
+
+    pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested => self.frame()?,
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Occluded(occluded) => {
+                self.screen.occluded = occluded;
+                self.draw_within(Duration::ZERO);
+            }
+            event if self.takes_input => self.held.push_back(event),
+            _ => {}
+        }
+        self.grant_requests(event_loop);
+        while let Some(event) = self.held.pop_front_if(|_| !self.mode.holds_input()) {
+            self.pass_on(event);
+            self.grant_requests(event_loop);
+            self.draw_within(Duration::ZERO);
+        }
+        Ok(())
+    }
+
+    fn pass_on(&mut self, event: WindowEvent) {
+        if let WindowEvent::ModifiersChanged(modifiers) = &event {
+            self.modifiers = modifiers.state();
+        }
+        let is_taken =
+            self.overlay.as_mut().is_some_and(|overlay| overlay.takes(&self.window, &event));
+        if let Some(input) = input::input_for(event, is_taken, self.modifiers, &self.window) {
+            self.mode.input(input);
+        }
+    }
+
+    fn grant_requests(&mut self, event_loop: &ActiveEventLoop) {
+        for request in self.mode.take_requests() {
+            match request {
+                Request::Quit => event_loop.exit(),
+                Request::ToggleFullscreen => {
+                    let is_windowed = self.window.fullscreen().is_none();
+                    self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
+                }
+                Request::Copy(text) => self.overlay().input.set_clipboard_text(text),
+                Request::Paste => {
+                    let text = self.overlay().input.clipboard_text();
+                    self.mode.input(Input::Pasted(text));
+                }
+            }
+        }
+    }
+
+    fn overlay(&mut self) -> &mut Overlay {
+        self.overlay
+            .get_or_insert_with(|| Overlay::new(&self.gpu, &self.window, self.screen.view_format()))
+    }
+
+    /// Asks for a frame after `delay` at the latest, but no more often than the monitor shows them.
+    fn draw_within(&mut self, delay: Duration) {
+        let spacing = self.mode.frame_spacing().unwrap_or_else(|| {
+            let millihertz =
+                self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+            // A little early, so that where there is a vertical sync, it is what sets the pace.
+            Duration::from_secs_f64(900.0 / f64::from(millihertz.unwrap_or(60_000).max(30_000)))
+        });
+        let time =
+            Instant::now().checked_add(delay).map(|time| time.max(self.last_frame + spacing));
+        self.next_frame = self.next_frame.into_iter().chain(time).min();
+    }
+
+    /// All of a frame goes into one encoder, and nothing waits for it.
+    fn frame(&mut self) -> Result<()> {
+        self.next_frame = None;
+        self.gpu.poll()?;
+        if self.fences.is_behind() {
+            self.draw_within(CATCH_UP);
+            return Ok(());
+        }
+        let seconds =
+            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
+        if self.screen.occluded || self.takes_input && self.screen.is_hidden() {
+            self.draw_within(screen::RETRY);
+            return Ok(());
+        }
+        let Some(frame) = self.screen.acquire()? else {
+            self.draw_within(screen::RETRY / 5);
+            return Ok(());
+        };
+
+        let mut encoder = self.gpu.encoder();
+        self.mode.record(Frame {
+            encoder: &mut encoder,
+            target: &frame.view,
+            size: frame.size,
+            seconds,
+        })?;
+        let mut delay = Duration::MAX;
+        if self.mode.has_interface() {
+            self.overlay();
+            let Self { overlay: Some(overlay), mode, gpu, window, .. } = self else {
+                unreachable!()
+            };
+            delay = overlay
+                .record(gpu, &mut encoder, window, &frame, |context| mode.interface(context))?;
+        }
+        self.fences.put_into(&encoder);
+        self.gpu.submit_and_go_on(encoder)?;
+        self.screen.present(frame);
+
+        let title = self.mode.title();
+        if title != self.title && self.takes_input {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        self.draw_within(if self.mode.is_animating() { Duration::ZERO } else { delay });
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! What can be asked of a simulation, and what it answers.
+
+use std::sync::{Arc, mpsc::Sender};
+
+use super::Laws;
+use crate::{
+    engine::gpu::Packed,
+    error::Error,
+    life::{Cell, Census, Point, Rect, Rule, Setup},
+};
+
+/// Commands are carried out in order, each on the world as those before it have left it.
+#[derive(Clone)]
+pub enum Command {
+    /// A generation of the present run, earlier or later.
+    GoTo(u64),
+    /// So many generations on, or back.
+    Step(i64),
+    /// Takes back the last change, and returns to the generation at which it was made.
+    Undo,
+    Redo,
+    /// Back to the first generation of the run, with what was drawn on it, under the present rule.
+    Restart,
+
+    Start(Setup),
+    /// An edit that `continues` the one before is undone along with it.
+    Edit {
+        cells: Arc<[Cell]>,
+        continues: bool,
+    },
+    /// Gives the cells this state; or if the first of them is not dead, erases them.
+    BeginStroke {
+        cells: Vec<Point>,
+        state: u8,
+    },
+    /// Goes on with the last stroke.
+    ContinueStroke(Vec<Point>),
+    SetRule(Rule),
+    /// The cells outside it are dropped.
+    SetGrid(crate::life::Grid),
+
+    /// Copies out at least the cells in an area. If that is called off, nothing is sent.
+    Read(Rect, Sender<Still>),
+}
+
+impl Command {
+    /// Whether it only moves along the timeline.
+    pub(super) fn is_navigation(&self) -> bool {
+        matches!(self, Self::GoTo(_) | Self::Step(_) | Self::Undo | Self::Redo)
+    }
+}
+
+/// One generation, in main memory.
+pub struct Still {
+    pub laws: Laws,
+    pub generation: u64,
+    pub cells: Packed,
+}
+
+#[derive(Debug)]
+pub enum Event {
+    /// A [`Command::Start`] has been carried out.
+    Started,
+    /// Under [`super::Counting::EveryGeneration`]. The digest is only a fingerprint.
+    Counted { generation: u64, census: Census },
+    /// A command could not be carried out, and the world is as it was; or stepping has failed, and
+    /// the world is paused.
+    Failed(Error),
+}

@@ -1,0 +1,185 @@
+//! Work that takes more than a frame, and during which the world stands still.
+
+use std::sync::Arc;
+
+use super::{Activity, Laws, Still, Task, timeline::Change};
+use crate::{
+    engine::gpu::{Download, GpuEngine, Options, Origin, Shapes},
+    error::Result,
+    gpu::{Gpu, Slice},
+    life::{Cell, Family, Pattern, Rect, Rule, Setup},
+};
+
+pub enum Job {
+    /// Copies cells out of the GPU, to answer with or to put under other laws.
+    Read {
+        area: Rect,
+        download: Option<Download>,
+        then: Option<Laws>,
+    },
+    /// Packs cells on another thread.
+    Prepare(Task<Origin>),
+    /// Waits for the kernels.
+    Compile(Origin),
+    /// Loads a new engine, while the old one is still shown.
+    LoadBeside(Box<GpuEngine>),
+    /// Loads the engine itself, which is of no use until this is done.
+    LoadInPlace,
+    Edit(Arc<[Cell]>),
+    SetRule(Rule),
+}
+
+/// What a job works with.
+pub struct Workshop<'a> {
+    pub gpu: &'a Gpu,
+    pub shapes: Option<Shapes>,
+    pub engine: &'a mut Option<GpuEngine>,
+}
+
+pub enum Step {
+    /// It can go on at once.
+    Next(Job),
+    /// It must wait for a later frame.
+    Later(Job),
+    Done,
+    Answer(Still),
+}
+
+impl Job {
+    /// The job that makes a change to a world under these laws.
+    pub fn making(change: &Change, laws: Laws, gpu: &Gpu, shapes: Option<Shapes>) -> Self {
+        match change {
+            Change::Start(setup) => {
+                let setup = setup.clone();
+                Self::preparing(gpu, shapes, move || setup)
+            }
+            Change::Edit { cells, .. } => Self::Edit(Arc::clone(cells)),
+            Change::Laws(new) if new.grid == laws.grid && new.rule.family == laws.rule.family => {
+                Self::SetRule(new.rule)
+            }
+            Change::Laws(new) => {
+                Self::Read { area: new.grid.area(), download: None, then: Some(*new) }
+            }
+        }
+    }
+
+    pub fn reading(area: Rect) -> Self {
+        Self::Read { area, download: None, then: None }
+    }
+
+    fn preparing(
+        gpu: &Gpu,
+        shapes: Option<Shapes>,
+        setup: impl FnOnce() -> Setup + Send + 'static,
+    ) -> Self {
+        let gpu = gpu.clone();
+        Self::Prepare(Task::spawn(move |progress| {
+            let setup = setup();
+            setup.check()?;
+            Origin::new(&setup, Options::suiting(&gpu, shapes, &setup))
+                .packed(|share| progress.report(share))
+        }))
+    }
+
+    /// Does what this frame has room for. Only a start may find no engine.
+    pub fn advance(self, slice: &mut Slice, shop: Workshop) -> Result<Step> {
+        let Workshop { gpu, shapes, engine } = shop;
+        Ok(match (self, engine.as_mut()) {
+            (Self::Prepare(task), _) if !task.is_finished() => Step::Later(Self::Prepare(task)),
+            (Self::Prepare(task), _) => Step::Next(Self::Compile(task.join()?)),
+            (Self::Compile(origin), _) if !origin.is_compiled(gpu) => {
+                Step::Later(Self::Compile(origin))
+            }
+            (Self::Compile(origin), Some(engine)) if engine.can_restart_from(&origin) => {
+                engine.restart(&origin);
+                Step::Next(Self::LoadInPlace)
+            }
+            (Self::Compile(origin), _) => {
+                Step::Next(Self::LoadBeside(GpuEngine::start(gpu, slice.encoder, &origin)?.into()))
+            }
+            (Self::LoadBeside(mut new), _) => match new.record_loading(slice)? {
+                true => {
+                    *engine = Some(*new);
+                    Step::Done
+                }
+                false => Step::Later(Self::LoadBeside(new)),
+            },
+            (_, None) => unreachable!("a world begins with a start"),
+            (Self::LoadInPlace, Some(engine)) => match engine.record_loading(slice)? {
+                true => Step::Done,
+                false => Step::Later(Self::LoadInPlace),
+            },
+
+            (job @ Self::SetRule(rule), Some(engine)) if !engine.is_compiled_for(rule) => {
+                Step::Later(job)
+            }
+            // The rest need the very generation in the texture.
+            (job, Some(engine)) => match engine.record_catching_up(slice) {
+                true => job.advance_caught_up(slice, engine, gpu, shapes)?,
+                false => Step::Later(job),
+            },
+        })
+    }
+
+    fn advance_caught_up(
+        self,
+        slice: &mut Slice,
+        engine: &mut GpuEngine,
+        gpu: &Gpu,
+        shapes: Option<Shapes>,
+    ) -> Result<Step> {
+        Ok(match self {
+            Self::Edit(cells) => {
+                engine.begin_edit(cells);
+                Step::Next(Self::LoadInPlace)
+            }
+            Self::SetRule(rule) => {
+                engine.set_rule(rule);
+                Step::Done
+            }
+            Self::Read { area, download, then } => {
+                let mut download = download.unwrap_or_else(|| Download::new(engine, area));
+                if !download.collect()? {
+                    download.record(slice.encoder, engine)?;
+                    return Ok(Step::Later(Self::Read { area, download: Some(download), then }));
+                }
+                let laws = Laws { rule: engine.rule(), grid: engine.grid() };
+                let still = Still { laws, generation: engine.generation(), cells: download.cells };
+                match then {
+                    Some(new) => Step::Next(Self::preparing(gpu, shapes, move || still.under(new))),
+                    None => Step::Answer(still),
+                }
+            }
+            job => Step::Next(job),
+        })
+    }
+
+    pub fn activity(&self, engine: Option<&GpuEngine>) -> Activity {
+        let (what, share) = match self {
+            Self::Read { download, .. } => {
+                ("Copying the cells", download.as_ref().map(Download::progress))
+            }
+            Self::Prepare(task) => ("Preparing the cells", Some(task.share())),
+            Self::Compile(_) | Self::SetRule(_) => ("Compiling the rule", None),
+            Self::LoadBeside(engine) => ("Loading the cells", Some(engine.loading_progress())),
+            Self::LoadInPlace | Self::Edit(_) => {
+                ("Loading the cells", engine.map(GpuEngine::loading_progress))
+            }
+        };
+        Activity { what: what.into(), share: share.unwrap_or(0.0) }
+    }
+}
+
+impl Still {
+    /// A world that starts with these cells, as far as other laws can hold them.
+    fn under(self, Laws { rule, grid }: Laws) -> Setup {
+        let (old, mut cells) = (self.laws.rule, self.cells.read(grid.area()));
+        if old.family != rule.family && old.states() > 2 {
+            // Colours and ages mean nothing to another family of rules; only who is alive does.
+            let alive =
+                cells.cells().filter(|cell| cell.state == 1 || old.family == Family::Immigration);
+            cells = Pattern::of(alive.map(|cell| Cell { state: 1, ..cell }));
+        }
+        Setup { generation: self.generation, ..Setup::new(rule, grid, cells) }
+    }
+}

@@ -1,0 +1,116 @@
+//! A simulation and its picture. Every mode, every recording and the library draw through this.
+
+use std::time::Duration;
+
+use crate::{
+    error::Result,
+    gpu::Gpu,
+    life::Lattice,
+    render::{Camera, Renderer, RendererOptions, Shot, Theme},
+    simulation::Simulation,
+};
+
+/// How long a frame may spend on the simulation. A real GPU keeps 60 frames a second; a software
+/// one takes so long over the picture that it needs more, or it would do little else.
+const FRAME_TIME: Duration = Duration::from_millis(11);
+const SOFTWARE_FRAME_TIME: Duration = Duration::from_millis(85);
+
+/// On the way to another generation, the picture stands still for so many seconds before it shows
+/// those in between.
+const HOLD_SECONDS: f64 = 0.5;
+
+/// How to show a world.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub camera: Camera,
+    pub theme: Theme,
+    /// Below 1, what the target held shows through.
+    pub opacity: f32,
+}
+
+pub struct Stage {
+    pub simulation: Simulation,
+    pub renderer: Renderer,
+    /// The most that a frame spends on the simulation.
+    pub frame_time: Duration,
+    /// The camera of the last frame, and for how long that frame has been held.
+    last_camera: Option<Camera>,
+    held_seconds: f64,
+}
+
+impl Stage {
+    pub fn new(simulation: Simulation, options: RendererOptions) -> Self {
+        let gpu = simulation.gpu();
+        Self {
+            renderer: Renderer::new(gpu, options),
+            frame_time: if gpu.is_software() { SOFTWARE_FRAME_TIME } else { FRAME_TIME },
+            simulation,
+            last_camera: None,
+            held_seconds: 0.0,
+        }
+    }
+
+    pub fn recover(&mut self, gpu: &Gpu) {
+        self.simulation.recover(gpu);
+        self.renderer = Renderer::new(gpu, self.renderer.options);
+    }
+
+    /// Moves the simulation on by `seconds`.
+    pub fn advance(&mut self, encoder: &mut wgpu::CommandEncoder, seconds: f64) -> Result<()> {
+        self.simulation.record(encoder, seconds, self.frame_time)
+    }
+
+    /// Whether [`Self::draw`] can show the world, having all its pipelines.
+    pub fn can_draw(&self, look: Look, format: wgpu::TextureFormat) -> bool {
+        let shot = self.shot(look, 0.0);
+        self.simulation
+            .engine()
+            .is_some_and(|engine| self.renderer.is_compiled(engine, &shot, format))
+    }
+
+    /// Draws a frame that comes `seconds` after the last, and says whether it is a new one. If the
+    /// world cannot be shown yet, it is the last one again, or black.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        look: Look,
+        seconds: f64,
+    ) -> Result<bool> {
+        self.held_seconds =
+            if self.simulation.has_arrived() { 0.0 } else { self.held_seconds + seconds };
+        let is_held = !self.simulation.has_arrived()
+            && self.held_seconds < HOLD_SECONDS
+            && self.last_camera == Some(look.camera);
+        if is_held || !self.can_draw(look, target.texture().format()) {
+            self.renderer.repeat(encoder, target);
+            return Ok(false);
+        }
+        self.last_camera = Some(look.camera);
+        let shot = self.shot(look, seconds);
+        self.draw_shot(encoder, target, &shot).map(|()| true)
+    }
+
+    /// Draws the world as it is, waiting for pipelines if need be.
+    pub fn draw_shot(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        shot: &Shot,
+    ) -> Result<()> {
+        let engine = self.simulation.engine_to_draw();
+        engine.map_or(Ok(()), |engine| self.renderer.record(encoder, engine, shot, target))
+    }
+
+    pub fn shot(&self, Look { camera, theme, opacity }: Look, seconds: f64) -> Shot {
+        let hexagonal = self.simulation.laws().rule.lattice == Lattice::Hexagonal;
+        let speed = self.simulation.pacer.rate().min(1e9) as f32;
+        Shot {
+            camera: Camera { hexagonal, ..camera },
+            theme,
+            seconds: seconds as f32,
+            speed,
+            opacity,
+        }
+    }
+}
