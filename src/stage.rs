@@ -10,10 +10,8 @@ use crate::{
     simulation::Simulation,
 };
 
-/// How long a frame may spend on the simulation. A real GPU keeps 60 frames a second; a software
-/// one takes so long over the picture that it needs more, or it would do little else.
+/// How long a frame may spend on the simulation, so that there are still 60 a second.
 const FRAME_TIME: Duration = Duration::from_millis(11);
-const SOFTWARE_FRAME_TIME: Duration = Duration::from_millis(85);
 
 /// On the way to another generation, the picture stands still for so many seconds before it shows
 /// those in between.
@@ -31,8 +29,6 @@ pub struct Look {
 pub struct Stage {
     pub simulation: Simulation,
     pub renderer: Renderer,
-    /// The most that a frame spends on the simulation.
-    pub frame_time: Duration,
     /// The camera of the last frame, and for how long that frame has been held.
     last_camera: Option<Camera>,
     held_seconds: f64,
@@ -43,7 +39,6 @@ impl Stage {
         let gpu = simulation.gpu();
         Self {
             renderer: Renderer::new(gpu, options),
-            frame_time: if gpu.is_software() { SOFTWARE_FRAME_TIME } else { FRAME_TIME },
             simulation,
             last_camera: None,
             held_seconds: 0.0,
@@ -57,7 +52,7 @@ impl Stage {
 
     /// Moves the simulation on by `seconds`.
     pub fn advance(&mut self, encoder: &mut wgpu::CommandEncoder, seconds: f64) -> Result<()> {
-        self.simulation.record(encoder, seconds, self.frame_time)
+        self.simulation.record(encoder, seconds, FRAME_TIME)
     }
 
     /// Whether [`Self::draw`] can show the world, having all its pipelines.

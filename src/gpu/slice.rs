@@ -25,14 +25,23 @@ const TELLING_SHARE: f64 = 0.25;
 const LATE_BY_THE_CLOCK: Duration = Duration::from_millis(35);
 const SHARE_OF_PEAK: f64 = 0.25;
 
+/// If a slice takes longer than this by the clock, its timestamps are not believed.
+const SUSPICIOUS: Duration = Duration::from_millis(250);
+
 /// An encoder, and how much more work may go into it.
 pub struct Slice<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     allowance: f64,
     spent: f64,
+    is_full: bool,
 }
 
 impl Slice<'_> {
+    /// Whether some work had to be left for a later slice.
+    pub fn is_full(&self) -> bool {
+        self.is_full
+    }
+
     /// How many of `items` to record now. An empty slice takes at least one; any other takes all
     /// or none, so that only what is too long for a slice is ever cut.
     pub fn take(&mut self, items: u32, cost_of_each: f64) -> u32 {
@@ -42,6 +51,7 @@ impl Slice<'_> {
             _ if self.spent == 0.0 => fitting.max(1),
             _ => 0,
         };
+        self.is_full |= taken < items;
         self.spent += f64::from(taken) * cost_of_each;
         taken
     }
@@ -77,7 +87,7 @@ impl Throughput {
         self.last_finish = finish;
         // The rate at which the slice would just have filled its time.
         let filling = slice.work / slice.allowed.as_secs_f64();
-        let (measured, floor) = match seconds {
+        let (measured, floor) = match seconds.filter(|_| by_the_clock < SUSPICIOUS) {
             Some(seconds) => (slice.work / seconds, LOWEST_RATE),
             None => {
                 let patience = slice.allowed.max(LATE_BY_THE_CLOCK);
@@ -113,7 +123,7 @@ impl Gpu {
         let is_busy = locked(&self.shared.throughput).slight_slices < 16;
         let stopwatch = is_busy.then(|| self.start_stopwatch(encoder)).flatten();
         let allowance = self.rate() * time.as_secs_f64();
-        let mut slice = Slice { encoder, allowance, spent: 0.0 };
+        let mut slice = Slice { encoder, allowance, spent: 0.0, is_full: false };
         let result = record(&mut slice);
 
         let timed = Timed { recorded: Instant::now(), work: slice.spent, allowed: time };
@@ -164,6 +174,22 @@ mod tests {
                 assert!(expected.contains(&durations[39]), "{rate}: {durations:?}");
                 assert!(durations.iter().all(|&seconds| seconds < 0.2), "{rate}: {durations:?}");
             }
+        }
+    }
+
+    #[test]
+    fn timestamps_that_are_far_too_short_do_not_let_slices_grow_for_ever() {
+        let mut throughput = Throughput::default();
+        for _ in 0..40 {
+            let (recorded, work) =
+                (throughput.last_finish, throughput.rate * ALLOWED.as_secs_f64());
+            let took = Duration::from_secs_f64(work / 1e11);
+            throughput.learn(
+                Timed { recorded, work, allowed: ALLOWED },
+                Some(1e-5),
+                recorded + took,
+            );
+            assert!(took < 2 * SUSPICIOUS);
         }
     }
 

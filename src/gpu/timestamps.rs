@@ -9,8 +9,9 @@ pub struct Stopwatch {
 }
 
 impl Gpu {
+    /// Lavapipe's do not count: it takes all those of a submit at its end.
     pub fn has_timestamps(&self) -> bool {
-        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) && !self.is_software()
     }
 
     /// None if the GPU has no timestamps.

@@ -83,6 +83,15 @@ pub trait Mode {
     /// Records a frame. It neither submits nor waits, and fails only if the mode cannot go on.
     fn record(&mut self, frame: Frame) -> Result<()>;
 
+    /// Whether its next work is better done with no picture, by [`Self::work`].
+    fn prefers_work(&self) -> bool {
+        false
+    }
+
+    fn work(&mut self, _encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether there is anything to lay out over the picture.
     fn has_interface(&self) -> bool {
         true

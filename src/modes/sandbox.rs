@@ -144,6 +144,14 @@ impl Mode for Sandbox {
         self.editor.draw(frame)
     }
 
+    fn prefers_work(&self) -> bool {
+        self.editor.prefers_work()
+    }
+
+    fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        self.editor.stage.advance(encoder, 0.0)
+    }
+
     fn interface(&mut self, context: &egui::Context) {
         let (editor, mut requests) = (&self.editor, Requests::new());
         hud::show(context, editor, hud::Accents::sandbox(editor), &mut requests);

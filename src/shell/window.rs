@@ -154,12 +154,24 @@ impl ModeWindow {
         self.next_frame = self.next_frame.into_iter().chain(time).min();
     }
 
+    fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.fences.put_into(&encoder);
+        self.gpu.submit_and_go_on(encoder).map(drop)
+    }
+
     /// All of a frame goes into one encoder, and nothing waits for it.
     fn frame(&mut self) -> Result<()> {
         self.next_frame = None;
         self.gpu.poll()?;
         if self.fences.is_behind() {
             self.draw_within(CATCH_UP);
+            return Ok(());
+        }
+        if self.mode.prefers_work() {
+            let mut encoder = self.gpu.encoder();
+            self.mode.work(&mut encoder)?;
+            self.submit(encoder)?;
+            self.draw_within(Duration::ZERO);
             return Ok(());
         }
         let seconds =
@@ -189,8 +201,7 @@ impl ModeWindow {
             delay = overlay
                 .record(gpu, &mut encoder, window, &frame, |context| mode.interface(context))?;
         }
-        self.fences.put_into(&encoder);
-        self.gpu.submit_and_go_on(encoder)?;
+        self.submit(encoder)?;
         self.screen.present(frame);
 
         let title = self.mode.title();

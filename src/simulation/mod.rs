@@ -79,6 +79,7 @@ pub struct Simulation {
     furthest: Position,
     /// Replaying has failed, so nothing is tried until the next command.
     is_stuck: bool,
+    is_short_of_time: bool,
     fences: Fences,
 }
 
@@ -98,6 +99,7 @@ impl Simulation {
             events: Vec::new(),
             ink: 1,
             is_stuck: false,
+            is_short_of_time: false,
             fences: Fences::default(),
         }
     }
@@ -198,6 +200,11 @@ impl Simulation {
         self.is_stuck || self.pacer.paused && is_done
     }
 
+    /// Whether the last frame had no room for all the work that was due.
+    pub fn is_short_of_time(&self) -> bool {
+        self.is_short_of_time && !self.is_stuck
+    }
+
     pub fn activity(&self) -> Option<Activity> {
         self.world.activity().filter(|_| !self.is_stuck)
     }
@@ -248,6 +255,7 @@ impl Simulation {
                 break;
             }
         }
+        self.is_short_of_time = slice.is_full();
         Ok(())
     }
 
@@ -283,7 +291,7 @@ impl Simulation {
                     self.events.push(Event::Started);
                 }
             }
-            Turn::Read(still) => self.answer(still),
+            Turn::Read(still) => self.answer(*still),
             Turn::AtRest => match self.commands.pop_front() {
                 Some(command) => self.begin(command)?,
                 None => return self.run(slice, longest_step),

@@ -33,7 +33,7 @@ pub enum Turn {
     /// Nothing more can be done in this frame.
     Wait,
     Made,
-    Read(Still),
+    Read(Box<Still>),
     /// The world is at its goal, and has no job.
     AtRest,
 }
@@ -220,7 +220,7 @@ impl World {
         let (job, turn) = match (job.advance(slice, shop)?, &purpose) {
             (Step::Next(job), _) => (job, Turn::Again),
             (Step::Later(job), _) => (job, Turn::Wait),
-            (Step::Answer(still), _) => return Ok(Turn::Read(still)),
+            (Step::Answer(still), _) => return Ok(Turn::Read(still.into())),
             (Step::Done, Purpose::Make(change)) => {
                 self.keyframes.forget_after(self.goal.entries);
                 self.goal = self.timeline.push(self.goal, change.clone());

@@ -32,6 +32,10 @@ use crate::{
 /// After the last change, the picture takes this long to come to rest.
 const AFTERGLOW: Duration = Duration::from_millis(600);
 
+/// A software GPU takes so long over a picture that it would do little else. While it has more to
+/// step than it can, it draws one only this often, or after input.
+const SOFTWARE_PICTURE_INTERVAL: Duration = Duration::from_millis(220);
+
 /// In fullscreen, the pointer and the status line start to fade after this many idle seconds.
 const FADE_AFTER: f32 = 2.5;
 const FADE_SECONDS: f32 = 0.6;
@@ -77,6 +81,7 @@ pub struct Editor {
     is_fullscreen: bool,
     last_input: Instant,
     last_change: Instant,
+    last_picture: Instant,
 }
 
 impl Editor {
@@ -104,6 +109,7 @@ impl Editor {
             is_fullscreen: false,
             last_input: Instant::now(),
             last_change: Instant::now(),
+            last_picture: Instant::now(),
         }
     }
 
@@ -187,15 +193,9 @@ impl Editor {
         let taken = self.take_screenshot(frame.encoder);
         self.report(taken);
 
-        let before = self.simulation().generation();
         self.stage.advance(frame.encoder, frame.seconds)?;
         let simulation = &mut self.stage.simulation;
-        let run = if simulation.pacer.paused {
-            0
-        } else {
-            simulation.generation().saturating_sub(before)
-        };
-        self.rates.count_frame(run);
+        self.rates.count_frame((!simulation.pacer.paused).then_some(simulation.generation()));
         let mut events = Vec::new();
         for event in simulation.take_events() {
             match event {
@@ -221,6 +221,7 @@ impl Editor {
         glide.camera.hexagonal = simulation.laws().rule.lattice == Lattice::Hexagonal;
         glide.advance(seconds, simulation.laws().grid);
 
+        self.last_picture = Instant::now();
         let is_busy = glide.is_moving() || !simulation.is_idle();
         let look = Look { camera: glide.camera, theme: self.theme, opacity: 1.0 };
         let is_new = self.stage.draw(frame.encoder, frame.target, look, seconds)?;
@@ -228,6 +229,14 @@ impl Editor {
             self.last_change = Instant::now();
         }
         Ok(())
+    }
+
+    pub fn prefers_work(&self) -> bool {
+        let is_watched = self.last_input > self.last_picture || self.glide.is_moving();
+        self.simulation().gpu().is_software()
+            && self.simulation().is_short_of_time()
+            && !is_watched
+            && self.last_picture.elapsed() < SOFTWARE_PICTURE_INTERVAL
     }
 
     pub fn is_animating(&self) -> bool {

@@ -9,6 +9,7 @@ pub struct Rates {
     since: Instant,
     generations_since: u64,
     frames_since: u32,
+    last_generation: Option<u64>,
 }
 
 impl Rates {
@@ -19,10 +20,15 @@ impl Rates {
             since: Instant::now(),
             generations_since: 0,
             frames_since: 0,
+            last_generation: None,
         }
     }
 
-    pub fn count_frame(&mut self, generations: u64) {
+    /// `generation` is none while the world is paused.
+    pub fn count_frame(&mut self, generation: Option<u64>) {
+        let before = std::mem::replace(&mut self.last_generation, generation);
+        let generations =
+            generation.zip(before).map_or(0, |(now, before)| now.saturating_sub(before));
         self.generations_since += generations;
         self.frames_since += 1;
         let seconds = self.since.elapsed().as_secs_f64();
@@ -30,6 +36,7 @@ impl Rates {
             *self = Self {
                 generations: self.generations_since as f64 / seconds,
                 frames: f64::from(self.frames_since) / seconds,
+                last_generation: generation,
                 ..Self::new()
             };
         }
