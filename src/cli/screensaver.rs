@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let adapter = AdapterChoice { low_power: true, ..args.adapter.choice() };
     Ok(shell::run(
         event_loop,
-        host.map_or(Placement::EveryMonitor, Placement::Inside),
+        host.map(Box::new).map_or(Placement::EveryMonitor, Placement::Inside),
         adapter,
         &mut |canvas| {
             let show = Screensaver::new(canvas, settings, seed, super::winners::load());

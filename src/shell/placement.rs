@@ -22,7 +22,7 @@ pub enum Placement {
     /// One over each monitor.
     EveryMonitor,
     /// One inside another program's, whose business the input is.
-    Inside(Host),
+    Inside(Box<Host>),
 }
 
 fn physical(size: Size) -> PhysicalSize<u32> {
