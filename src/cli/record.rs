@@ -66,8 +66,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let setup = args.universe.setup()?;
     let first = generation_after(setup.generation, args.generations)?;
     generation_after(first, (frames as f64 * per_frame) as u64)?;
-    if let Some(soup) = setup.soup() {
-        tell("seed", soup.seed);
+    if let Some(seed) = setup.seed() {
+        tell("seed", seed);
     }
 
     let gpu = Gpu::open(&args.universe.adapter.choice())?;

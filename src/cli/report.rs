@@ -19,6 +19,8 @@ pub struct Report {
     size: Option<Size>,
     bounds: Option<Rect>,
     seed: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    weather: bool,
     digest: String,
     engine: EngineKind,
     adapter: Option<String>,
@@ -45,7 +47,8 @@ impl Report {
             edges: setup.grid.edges(),
             size: setup.grid.size(),
             bounds: census.bounds,
-            seed: setup.soup().map(|soup| soup.seed),
+            seed: setup.seed(),
+            weather: setup.weather.is_some(),
             digest: format!("{:016x}", census.digest),
             engine: universe.kind(),
             adapter: universe.engine.adapter(),
@@ -71,6 +74,7 @@ impl fmt::Display for Report {
                 self.bounds.map(|b| format!("{}x{} at ({}, {})", b.width, b.height, b.x, b.y)),
             ),
             ("seed", self.seed.map(|seed| seed.to_string())),
+            ("weather", self.weather.then(|| "on".into())),
             ("digest", Some(self.digest.clone())),
             (
                 "engine",

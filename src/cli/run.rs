@@ -54,6 +54,11 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             "--until-settled watches at most {MAX_WATCHED} generations"
         )));
     }
+    if args.until_settled && args.universe.weather {
+        return Err(wrong_usage(
+            "a world with weather never settles: leave out --weather or --until-settled",
+        ));
+    }
     let destination = args.output.as_deref().map(Destination::new).transpose()?;
     let cells_go_to_stdout = matches!(destination, Some(Destination::Stdout));
     if cells_go_to_stdout && args.json {

@@ -10,7 +10,7 @@ use crate::{
     error::{Error, Result, printable, suggestion},
     formats::{self, Document, apgcode},
     gpu::AdapterChoice,
-    life::{Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, catalogue},
+    life::{Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, Weather, catalogue},
 };
 
 #[derive(clap::Args, Clone)]
@@ -21,13 +21,13 @@ pub struct Args {
     /// The size of the grid, such as 640x480, or one number for a square [default: 4096]
     #[arg(long, value_name = "WxH", help_heading = "Universe")]
     size: Option<Size>,
-    /// What lies beyond the edges [default: the file's own; else wrap for a soup or with --size; else infinite]
+    /// What lies beyond the edges [default: the file's own; else wrap for a soup, or with --size or --weather; else infinite]
     #[arg(long, value_enum, help_heading = "Universe")]
     edges: Option<Edges>,
     /// A rule such as B36/S23, or a name from `lifesoup rules` [default: the file's, else B3/S23]
     #[arg(long, help_heading = "Universe")]
     rule: Option<RuleChoice>,
-    /// The soup's seed [default: drawn, and reported]
+    /// The seed of the soup and the weather [default: drawn, and reported]
     #[arg(long, value_name = "N", help_heading = "Universe")]
     seed: Option<u64>,
     /// The soup's share of live cells, from 0 to 1 [default: 0.5, or what suits a rule given by name]
@@ -39,6 +39,9 @@ pub struct Args {
     /// Let the soup's density swell and ebb across the grid
     #[arg(long, help_heading = "Universe")]
     clouds: bool,
+    /// Keep fresh soup falling along moving fronts, on a bounded grid
+    #[arg(long, help_heading = "Universe")]
+    pub weather: bool,
     #[command(flatten)]
     pub adapter: AdapterArg,
 }
@@ -87,29 +90,34 @@ impl Args {
             self.rule.and_then(|choice| choice.grid).or(document.as_ref().and_then(|d| d.grid));
         let size = self.size.or(named_grid.and_then(Grid::size));
         let edges = self.edges.or(named_grid.map(Grid::edges));
-        let edges = edges.unwrap_or(if document.is_none() || size.is_some() {
+        let edges = edges.unwrap_or(if document.is_none() || size.is_some() || self.weather {
             Edges::Wrap
         } else {
             Edges::Infinite
         });
         let size = size.unwrap_or(Soup::DEFAULT_SIZE);
         let grid = edges.around(size);
+        if self.weather && grid == Grid::Infinite {
+            return Err(wrong_usage(
+                "--weather cannot cover the infinite plane: give --edges wrap or dead",
+            ));
+        }
 
+        let rule = chosen_rule.or(document.as_ref().and_then(|d| d.rule)).unwrap_or(Rule::LIFE);
         let setup = match document {
-            None => Setup::new(chosen_rule.unwrap_or(Rule::LIFE), grid, self.soup(size)?),
+            None if self.weather => Setup::with_weather(rule, grid, self.soup(size)?),
+            None => Setup::new(rule, grid, self.soup(size)?),
             Some(mut document) => {
-                if self.seed.is_some()
-                    || self.density.is_some()
-                    || self.symmetry.is_some()
-                    || self.clouds
-                {
+                let is_seeded = self.seed.is_some() || self.density.is_some();
+                if is_seeded && !self.weather || self.symmetry.is_some() || self.clouds {
                     tell(
                         "warning",
                         "--seed, --density, --symmetry and --clouds shape soups, not patterns",
                     );
                 }
-                let setup =
-                    document.take_setup(chosen_rule.or(document.rule).unwrap_or(Rule::LIFE), grid);
+                let soup = self.weather.then(|| self.soup(size)).transpose()?;
+                let weather = soup.as_ref().map(Weather::of);
+                let setup = Setup { weather, ..document.take_setup(rule, grid) };
                 document.warnings.iter().for_each(|warning| tell("warning", warning));
                 setup
             }

@@ -31,8 +31,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         }
     };
     let setup = args.universe.setup()?;
-    if let Some(soup) = setup.soup() {
-        tell("seed", soup.seed);
+    if let Some(seed) = setup.seed() {
+        tell("seed", seed);
     }
     let view::Args { theme, zoom, speed, .. } = args.view;
     let opening = Opening { setup, theme, zoom, speed, paused: args.placement.paused };

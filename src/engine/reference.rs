@@ -5,7 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::Engine;
 use crate::{
     error::{Error, Result},
-    life::{Cell, Census, Family, Grid, Pattern, Point, Rect, Rule, Setup, Start},
+    life::{
+        Cell, Census, Chart, FALL_INTERVAL, Fall, Family, Grid, Pattern, Point, Rect, Rule, Setup,
+        Start,
+    },
 };
 
 const MAX_GRID_CELLS: u64 = 1 << 28;
@@ -35,10 +38,22 @@ enum Board {
     Infinite(HashMap<Point, u8>),
 }
 
+impl Board {
+    fn receive(&mut self, fall: Fall, grid: Rect) {
+        let Self::Bounded(states) = self else { return };
+        for drop in fall.drops_on(grid) {
+            for cell in drop.cells().filter(|cell| grid.contains(cell.at)) {
+                states[index(grid, cell.at)] = cell.state;
+            }
+        }
+    }
+}
+
 pub struct ReferenceEngine {
     rule: Rule,
     grid: Grid,
     board: Board,
+    chart: Option<Chart>,
     generation: u64,
 }
 
@@ -70,7 +85,12 @@ impl ReferenceEngine {
             }
             None => Board::Infinite(cells.map(|cell| (cell.at, cell.state)).collect()),
         };
-        Ok(Self { rule: setup.rule, grid: setup.grid, board, generation: setup.generation })
+        let Setup { rule, grid, generation, .. } = *setup;
+        let mut engine = Self { rule, grid, board, chart: setup.chart(), generation };
+        if let Some(chart) = setup.islands() {
+            engine.board.receive(chart.flood(&rule), grid.area());
+        }
+        Ok(engine)
     }
 
     fn state(&self, at: Point) -> u8 {
@@ -115,6 +135,12 @@ impl Engine for ReferenceEngine {
             }
         };
         self.generation += 1;
+        if let Some(chart) = &mut self.chart
+            && self.generation.is_multiple_of(FALL_INTERVAL)
+        {
+            chart.bring_to(self.generation);
+            self.board.receive(chart.fall(&self.rule, self.generation), self.grid.area());
+        }
         Ok(())
     }
 

@@ -42,6 +42,11 @@ impl Slice<'_> {
         self.is_full
     }
 
+    /// Counts work that has been recorded because it could not be left for later.
+    pub fn spend(&mut self, cost: f64) {
+        self.spent += cost;
+    }
+
     /// How many of `items` to record now. An empty slice takes at least one; any other takes all
     /// or none, so that only what is too long for a slice is ever cut.
     pub fn take(&mut self, items: u32, cost_of_each: f64) -> u32 {

@@ -12,6 +12,7 @@ mod rule;
 mod setup;
 mod soup;
 mod units;
+mod weather;
 
 pub use census::Census;
 pub use geometry::{MAX_COORDINATE, Point, Rect, Size};
@@ -21,3 +22,4 @@ pub use rule::{CENTRE, Event, Family, Lattice, NAMED_RULES, NamedRule, Rule};
 pub use setup::{Setup, Start};
 pub use soup::{Soup, SoupField, Symmetry};
 pub use units::metric;
+pub use weather::{BLOCK, CYCLE, Chart, FALL_INTERVAL, Fall, FallField, Weather};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Grid, Pattern, Rect, Rule, Soup};
+use super::{Chart, Grid, Pattern, Rect, Rule, Soup, Weather};
 use crate::error::{Error, Result};
 
 /// The first cells of a universe.
@@ -33,11 +33,35 @@ pub struct Setup {
     pub grid: Grid,
     pub start: Start,
     pub generation: u64,
+    pub weather: Option<Weather>,
 }
 
 impl Setup {
     pub fn new(rule: Rule, grid: Grid, start: impl Into<Start>) -> Self {
-        Self { rule, grid, start: start.into(), generation: 0 }
+        Self { rule, grid, start: start.into(), generation: 0, weather: None }
+    }
+
+    /// A soup that fills a bounded grid, with more of it falling for ever.
+    pub fn with_weather(rule: Rule, grid: Grid, soup: Soup) -> Self {
+        let weather = Some(Weather::of(&soup));
+        Self { weather, ..Self::new(rule, grid, soup.under(weather)) }
+    }
+
+    /// Of the soup, or else of the weather.
+    pub fn seed(&self) -> Option<u64> {
+        self.soup().map(|soup| soup.seed).or(self.weather.map(|weather| weather.seed))
+    }
+
+    /// The chart whose flood is the first cells, if they are a soup of islands.
+    pub fn islands(&self) -> Option<Chart> {
+        self.soup()
+            .filter(|soup| soup.islands)
+            .map(|soup| Chart::new(Weather::of(&soup), soup.size, 0))
+    }
+
+    /// The chart of the first generation, if there is weather.
+    pub fn chart(&self) -> Option<Chart> {
+        Some(Chart::new(self.weather?, self.grid.size()?, self.generation))
     }
 
     pub fn soup(&self) -> Option<Soup> {
@@ -67,7 +91,7 @@ impl Setup {
     /// Fails unless the rule, the grid and the cells go together.
     pub fn check(&self) -> Result<()> {
         let Self { rule, grid, .. } = self;
-        Self::check_rule(rule, *grid)?;
+        Self::check_laws(rule, *grid, self.weather)?;
         let highest_state = match &self.start {
             Start::Soup(_) => 1,
             Start::Pattern(pattern) => pattern.highest_state(),
@@ -89,7 +113,12 @@ impl Setup {
         }
     }
 
-    pub fn check_rule(rule: &Rule, grid: Grid) -> Result<()> {
+    pub fn check_laws(rule: &Rule, grid: Grid, weather: Option<Weather>) -> Result<()> {
+        if weather.is_some() && grid == Grid::Infinite {
+            return Err(Error::Unsupported(
+                "weather cannot cover the infinite plane: give the grid a size and edges".into(),
+            ));
+        }
         if rule.fills_the_void() && grid == Grid::Infinite {
             return Err(Error::Unsupported(format!(
                 "{rule} has B0, so it would fill the infinite plane in one step: \

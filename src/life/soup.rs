@@ -2,7 +2,7 @@
 //! part in any order. `shaders/seed.wgsl` does the same integer arithmetic.
 
 use super::{
-    Family, Point, Rule, Size,
+    Family, Point, Rule, Size, Weather,
     hash::{PHI, ROOT_2, ROOT_3, mix},
 };
 use crate::error::{Error, Result};
@@ -34,6 +34,9 @@ pub struct Soup {
     pub(crate) symmetry: Symmetry,
     /// Whether the density swells and ebbs across the soup.
     pub(crate) clouds: bool,
+    /// Whether it is the [flood](super::Chart::flood) of its weather, in place of all the above:
+    /// soup on the land, and empty seas. It must fill a bounded grid.
+    pub(crate) islands: bool,
 }
 
 impl Soup {
@@ -49,7 +52,13 @@ impl Soup {
 
     /// [`Self::new`] for a density that is known to be one.
     pub(crate) fn plain(size: Size, seed: u64, density: f64) -> Self {
-        Self { size, seed, density, symmetry: Symmetry::None, clouds: false }
+        Self { size, seed, density, symmetry: Symmetry::None, clouds: false, islands: false }
+    }
+
+    /// This soup as the start of a world with weather: islands, unless it has a shape of its own.
+    pub(crate) fn under(self, weather: Option<Weather>) -> Self {
+        let is_plain = self.symmetry == Symmetry::None && !self.clouds;
+        Self { islands: weather.is_some() && is_plain, ..self }
     }
 
     /// A fresh seed, short enough to type and exact in any JSON reader.

@@ -11,7 +11,7 @@ use crate::{
     engine::gpu::Winners,
     error::Result,
     gpu::Gpu,
-    life::{Grid, Pattern, Rule, Setup, Size, Soup},
+    life::{Grid, Pattern, Rule, Setup, Size, Soup, Weather},
     render::Camera,
     simulation::{Command, Event, Laws, Options},
 };
@@ -34,7 +34,8 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(canvas: Canvas, opening: Opening, winners: Winners) -> Self {
         let Setup { rule, grid, .. } = opening.setup;
-        let plain = Soup::plain(SOUP_ON_THE_PLANE, 0, rule.soup_density().unwrap_or(0.5));
+        let seed = opening.setup.seed().unwrap_or(0);
+        let plain = Soup::plain(SOUP_ON_THE_PLANE, seed, rule.soup_density().unwrap_or(0.5));
         Self {
             recipe: opening.setup.soup().unwrap_or(plain),
             editor: Editor::new(canvas, opening, Options::full(winners)),
@@ -58,7 +59,7 @@ impl Sandbox {
     }
 
     fn act(&mut self, action: Action) {
-        let Laws { rule, grid } = self.editor.simulation().laws();
+        let Laws { rule, grid, weather } = self.editor.simulation().laws();
         match action {
             Action::StepBack => self.editor.pause_and(Command::Step(-self.editor.step_size())),
             Action::AskForGeneration => self.go_to = Some(GoTo::default()),
@@ -73,12 +74,11 @@ impl Sandbox {
                 self.act(Action::Seed(Soup { seed: Soup::draw_seed(), ..self.recipe }))
             }
             Action::Seed(soup) => {
-                self.recipe = Soup { size: grid.size().unwrap_or(soup.size), ..soup };
-                self.editor.simulation_mut().send(Command::Start(Setup::new(
-                    rule,
-                    grid,
-                    self.recipe,
-                )));
+                self.recipe =
+                    Soup { size: grid.size().unwrap_or(soup.size), ..soup.under(weather) };
+                let weather = weather.map(|_| Weather::of(&soup));
+                let setup = Setup { weather, ..Setup::new(rule, grid, self.recipe) };
+                self.editor.simulation_mut().send(Command::Start(setup));
                 self.editor.say(format!("Soup with seed {}", soup.seed));
             }
             Action::SetRule(new) => {
@@ -99,6 +99,16 @@ impl Sandbox {
                 }
                 self.editor.simulation_mut().send(Command::SetGrid(new));
                 self.framed_grid = new;
+            }
+            Action::ToggleWeather => {
+                let new = weather.is_none().then(|| Weather::of(&self.recipe));
+                self.editor.simulation_mut().send(Command::SetWeather(new));
+                self.editor.say(match new {
+                    Some(_) => {
+                        "Weather: fresh soup falls on whatever is there. Ctrl+Z takes it back."
+                    }
+                    None => "The weather is off.",
+                });
             }
             Action::Open(path) => self.editor.open(path),
             action => self.editor.act(action),

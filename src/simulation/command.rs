@@ -6,7 +6,7 @@ use super::Laws;
 use crate::{
     engine::gpu::Packed,
     error::Error,
-    life::{Cell, Census, Point, Rect, Rule, Setup},
+    life::{Cell, Census, Grid, Point, Rect, Rule, Setup, Weather},
 };
 
 /// Commands are carried out in order, each on the world as those before it have left it.
@@ -36,8 +36,9 @@ pub enum Command {
     /// Goes on with the last stroke.
     ContinueStroke(Vec<Point>),
     SetRule(Rule),
-    /// The cells outside it are dropped.
-    SetGrid(crate::life::Grid),
+    /// The cells outside it are dropped. The infinite plane ends the weather.
+    SetGrid(Grid),
+    SetWeather(Option<Weather>),
 
     /// Copies out at least the cells in an area. If that is called off, nothing is sent.
     Read(Rect, Sender<Still>),

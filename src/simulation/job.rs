@@ -7,7 +7,7 @@ use crate::{
     engine::gpu::{Download, GpuEngine, Options, Origin, Shapes},
     error::Result,
     gpu::{Gpu, Slice},
-    life::{Cell, Family, Pattern, Rect, Rule, Setup},
+    life::{Cell, Family, Pattern, Rect, Setup},
 };
 
 pub enum Job {
@@ -26,7 +26,8 @@ pub enum Job {
     /// Loads the engine itself, which is of no use until this is done.
     LoadInPlace,
     Edit(Arc<[Cell]>),
-    SetRule(Rule),
+    /// On the same grid, and with a rule of the same family.
+    SetLaws(Laws),
 }
 
 /// What a job works with.
@@ -55,7 +56,7 @@ impl Job {
             }
             Change::Edit { cells, .. } => Self::Edit(Arc::clone(cells)),
             Change::Laws(new) if new.grid == laws.grid && new.rule.family == laws.rule.family => {
-                Self::SetRule(new.rule)
+                Self::SetLaws(*new)
             }
             Change::Laws(new) => {
                 Self::Read { area: new.grid.area(), download: None, then: Some(*new) }
@@ -91,7 +92,7 @@ impl Job {
                 Step::Later(Self::Compile(origin))
             }
             (Self::Compile(origin), Some(engine)) if engine.can_restart_from(&origin) => {
-                engine.restart(&origin);
+                engine.restart(&origin)?;
                 Step::Next(Self::LoadInPlace)
             }
             (Self::Compile(origin), _) => {
@@ -110,7 +111,9 @@ impl Job {
                 false => Step::Later(Self::LoadInPlace),
             },
 
-            (job @ Self::SetRule(rule), Some(engine)) if !engine.is_compiled_for(rule) => {
+            (job @ Self::SetLaws(new), Some(engine))
+                if !engine.is_compiled_for(new.rule, new.weather) =>
+            {
                 Step::Later(job)
             }
             // The rest need the very generation in the texture.
@@ -133,8 +136,8 @@ impl Job {
                 engine.begin_edit(cells);
                 Step::Next(Self::LoadInPlace)
             }
-            Self::SetRule(rule) => {
-                engine.set_rule(rule);
+            Self::SetLaws(laws) => {
+                engine.set_laws(laws.rule, laws.weather)?;
                 Step::Done
             }
             Self::Read { area, download, then } => {
@@ -143,7 +146,8 @@ impl Job {
                     download.record(slice.encoder, engine)?;
                     return Ok(Step::Later(Self::Read { area, download: Some(download), then }));
                 }
-                let laws = Laws { rule: engine.rule(), grid: engine.grid() };
+                let laws =
+                    Laws { rule: engine.rule(), grid: engine.grid(), weather: engine.weather() };
                 let still = Still { laws, generation: engine.generation(), cells: download.cells };
                 match then {
                     Some(new) => Step::Next(Self::preparing(gpu, shapes, move || still.under(new))),
@@ -160,7 +164,7 @@ impl Job {
                 ("Copying the cells", download.as_ref().map(Download::progress))
             }
             Self::Prepare(task) => ("Preparing the cells", Some(task.share())),
-            Self::Compile(_) | Self::SetRule(_) => ("Compiling the rule", None),
+            Self::Compile(_) | Self::SetLaws(_) => ("Compiling the rule", None),
             Self::LoadBeside(engine) => ("Loading the cells", Some(engine.loading_progress())),
             Self::LoadInPlace | Self::Edit(_) => {
                 ("Loading the cells", engine.map(GpuEngine::loading_progress))
@@ -172,7 +176,7 @@ impl Job {
 
 impl Still {
     /// A world that starts with these cells, as far as other laws can hold them.
-    fn under(self, Laws { rule, grid }: Laws) -> Setup {
+    fn under(self, Laws { rule, grid, weather }: Laws) -> Setup {
         let (old, mut cells) = (self.laws.rule, self.cells.read(grid.area()));
         if old.family != rule.family && old.states() > 2 {
             // Colours and ages mean nothing to another family of rules; only who is alive does.
@@ -180,6 +184,6 @@ impl Still {
                 cells.cells().filter(|cell| cell.state == 1 || old.family == Family::Immigration);
             cells = Pattern::of(alive.map(|cell| Cell { state: 1, ..cell }));
         }
-        Setup { generation: self.generation, ..Setup::new(rule, grid, cells) }
+        Setup { generation: self.generation, weather, ..Setup::new(rule, grid, cells) }
     }
 }

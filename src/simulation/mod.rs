@@ -361,7 +361,10 @@ impl Simulation {
                 Change::Edit { cells: self.inked(&cells), continues: true }
             }
             Command::SetRule(rule) => Self::lawful(Laws { rule, ..laws })?,
-            Command::SetGrid(grid) => Self::lawful(Laws { grid, ..laws })?,
+            Command::SetGrid(grid) => {
+                Self::lawful(Laws { grid, weather: grid.size().and(laws.weather), ..laws })?
+            }
+            Command::SetWeather(weather) => Self::lawful(Laws { weather, ..laws })?,
             Command::BeginStroke { cells, .. } => {
                 let first = cells.first().and_then(|&at| laws.grid.locate(at)).unwrap_or_default();
                 self.world.begin_reading(Rect::spanning(first, first));
@@ -394,7 +397,7 @@ impl Simulation {
     }
 
     fn lawful(laws: Laws) -> Result<Change> {
-        Setup::check_rule(&laws.rule, laws.grid).map(|()| Change::Laws(laws))
+        Setup::check_laws(&laws.rule, laws.grid, laws.weather).map(|()| Change::Laws(laws))
     }
 
     fn inked(&self, cells: &[Point]) -> std::sync::Arc<[Cell]> {

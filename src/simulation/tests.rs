@@ -11,7 +11,7 @@ use crate::{
         gpu::Shapes,
         tests::{SMALL, cells, gpu, life, named, open, seeded, size, soup},
     },
-    life::{Family, Grid, Pattern, Rule, Soup},
+    life::{Family, Grid, Pattern, Rule, Soup, Weather},
 };
 
 /// A paused simulation with small tiles and a keyframe every so many generations.
@@ -92,6 +92,7 @@ impl Model {
                 self.ahead.push_front(self.done.pop().unwrap());
                 (self.generation, self.live_ahead) = (self.ahead[0].0, 0);
             }
+            Command::SetWeather(_) if self.state().0.grid == Grid::Infinite => return false,
             Command::Redo => {
                 let Some((at, command)) = self.ahead.pop_front() else { return false };
                 self.generation =
@@ -119,7 +120,8 @@ impl Model {
         };
         let (mut setup, changes) = (self.run().0.clone(), self.run().1);
         for (at, change) in changes {
-            let (mut cells, Setup { mut rule, mut grid, .. }) = (run_to(&setup, *at), setup);
+            let (mut cells, Setup { mut rule, mut grid, mut weather, .. }) =
+                (run_to(&setup, *at), setup);
             match change {
                 Command::Edit { cells: edit, .. } => {
                     edit.iter().for_each(|cell| {
@@ -127,7 +129,8 @@ impl Model {
                     });
                 }
                 Command::SetRule(new) => rule = *new,
-                Command::SetGrid(new) => grid = *new,
+                Command::SetGrid(new) => (grid, weather) = (*new, new.size().and(weather)),
+                Command::SetWeather(new) => weather = *new,
                 _ => unreachable!(),
             }
             let stays = |cell: &Cell| {
@@ -136,11 +139,12 @@ impl Model {
             };
             setup = Setup {
                 generation: *at,
+                weather,
                 ..Setup::new(rule, grid, Pattern::of(cells.cells().filter(stays)))
             };
         }
         (
-            Laws { rule: setup.rule, grid: setup.grid },
+            Laws { rule: setup.rule, grid: setup.grid, weather: setup.weather },
             self.generation,
             run_to(&setup, self.generation),
         )
@@ -167,6 +171,7 @@ fn commands() -> impl Strategy<Value = Command> {
         2 => (-70..70i64, -30..30i64).prop_map(|(x, y)| stamp("acorn", x, y)),
         2 => select(vec!["B3/S23", "B36/S23", "23/3/3"]).prop_map(|rule| Command::SetRule(rule.parse().unwrap())),
         1 => grids().prop_map(Command::SetGrid),
+        2 => prop::option::weighted(0.8, 0..9u64).prop_map(|seed| Command::SetWeather(seed.map(|seed| Weather { seed, density: 0.4 }))),
         1 => start,
     ]
 }

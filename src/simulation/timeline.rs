@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::life::{Cell, Grid, Rule, Setup};
+use crate::life::{Cell, Grid, Rule, Setup, Weather};
 
 #[derive(Clone)]
 pub enum Change {
@@ -21,6 +21,7 @@ pub enum Change {
 pub struct Laws {
     pub rule: Rule,
     pub grid: Grid,
+    pub weather: Option<Weather>,
 }
 
 struct Entry {
@@ -58,8 +59,8 @@ impl Timeline {
     pub fn push(&mut self, position: Position, change: Change) -> Position {
         self.entries.truncate(position.entries);
         let (laws, run) = match (&change, self.entries.last()) {
-            (Change::Start(Setup { rule, grid, .. }), _) => {
-                (Laws { rule: *rule, grid: *grid }, position.entries)
+            (Change::Start(Setup { rule, grid, weather, .. }), _) => {
+                (Laws { rule: *rule, grid: *grid, weather: *weather }, position.entries)
             }
             (Change::Laws(laws), Some(last)) => (*laws, last.run),
             (Change::Edit { .. }, Some(last)) => (last.laws, last.run),

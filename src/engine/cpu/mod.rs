@@ -20,7 +20,10 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    life::{Cell, Census, Family, Lattice, Pattern, Point, Rect, Rule, Setup, Start, set_bits},
+    life::{
+        Cell, Census, Chart, Fall, Family, Lattice, Pattern, Point, Rect, Rule, Setup, Start,
+        Weather, set_bits,
+    },
 };
 
 /// 4 GB a generation, and a pass holds two.
@@ -33,7 +36,8 @@ pub struct CpuEngine {
     tiling: Tiling,
     tiles: HashMap<Point, Tile>,
     law: Law,
-    fills_the_void: bool,
+    rule: Rule,
+    chart: Option<Chart>,
     generation: u64,
 }
 
@@ -63,25 +67,31 @@ impl CpuEngine {
                 )));
             }
         }
-        let positions: Vec<_> = tiling.first_tiles(&setup.start, MAX_TILES)?.into_iter().collect();
-        let tiles = build_tiles(&positions, |at, rows| {
-            rows.clear();
-            rows.resize(TILE_HEIGHT as usize, Row::default());
-            fill(rows, tiling.area_of(at), setup);
-            Tile::new(&tiling, at, 0, rows)
-        })?;
+        let mut tiles = HashMap::new();
+        if let Some(chart) = setup.islands() {
+            receive(&mut tiles, &tiling, chart.flood(&setup.rule))?;
+        } else {
+            let positions = Vec::from_iter(tiling.first_tiles(&setup.start, MAX_TILES)?);
+            tiles = build_tiles(&positions, |at, rows| {
+                rows.clear();
+                rows.resize(TILE_HEIGHT as usize, Row::default());
+                fill(rows, tiling.area_of(at), setup);
+                Tile::new(&tiling, at, 0, rows)
+            })?;
+        }
         Ok(Self {
             tiling,
             tiles,
             law: Law::new(&setup.rule),
-            fills_the_void: setup.rule.fills_the_void(),
+            rule: setup.rule,
+            chart: setup.chart(),
             generation: setup.generation,
         })
     }
 
     /// The tiles that may hold cells after a pass.
     fn tiles_in_reach(&self) -> Vec<Point> {
-        if self.fills_the_void {
+        if self.rule.fills_the_void() {
             return self.tiling.tiles_under(self.tiling.grid.area()).points().collect();
         }
         let reached = self.tiles.iter().flat_map(|(&at, tile)| {
@@ -93,14 +103,9 @@ impl CpuEngine {
         positions.dedup();
         positions
     }
-}
 
-impl Engine for CpuEngine {
-    fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    fn work(&mut self, target: u64) -> Result<()> {
+    /// One pass, which ends at generation `target` or sooner.
+    fn pass(&mut self, target: u64) -> Result<()> {
         let positions = self.tiles_in_reach();
         if positions.is_empty() {
             self.generation = target;
@@ -117,10 +122,26 @@ impl Engine for CpuEngine {
             tiles: &self.tiles,
             law: &self.law,
             depth: depth as u32,
-            fills_the_void: self.fills_the_void,
+            fills_the_void: self.rule.fills_the_void(),
         };
         self.tiles = build_tiles(&positions, |at, scratch| tile::advance(&pass, at, scratch))?;
         self.generation += depth;
+        Ok(())
+    }
+}
+
+impl Engine for CpuEngine {
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn work(&mut self, target: u64) -> Result<()> {
+        let next_fall = self.chart.is_some().then(|| Weather::next_fall(self.generation));
+        self.pass(target.min(next_fall.unwrap_or(u64::MAX)))?;
+        if let Some(chart) = self.chart.as_mut().filter(|_| next_fall == Some(self.generation)) {
+            chart.bring_to(self.generation);
+            receive(&mut self.tiles, &self.tiling, chart.fall(&self.rule, self.generation))?;
+        }
         Ok(())
     }
 
@@ -166,6 +187,23 @@ impl Engine for CpuEngine {
     }
 }
 
+/// Lets the drops fall on the tiles.
+fn receive(tiles: &mut HashMap<Point, Tile>, tiling: &Tiling, fall: Fall) -> Result<()> {
+    let mut wet = HashMap::<_, Vec<_>>::new();
+    for area in fall.areas() {
+        for at in tiling.tiles_under(area).points() {
+            wet.entry(at).or_default().extend(area.intersection(tiling.area_of(at)));
+        }
+    }
+    let positions: Vec<_> = wet.keys().copied().collect();
+    let new = build_tiles(&positions, |at, scratch| {
+        tile::receive(tiles.get(&at), tiling, at, fall, &wet[&at], scratch)
+    })?;
+    positions.iter().for_each(|at| _ = tiles.remove(at));
+    tiles.extend(new);
+    Ok(())
+}
+
 /// Makes a tile at each position, on all cores. `make` is lent a vector to work in.
 fn build_tiles(
     positions: &[Point],
@@ -192,7 +230,7 @@ fn fill(rows: &mut [Row], area: Rect, setup: &Setup) {
             for y in inside.rows() {
                 let row = &mut rows[(y - area.y) as usize];
                 for x in inside.columns() {
-                    row.add((x - area.x) as u32, field.state(Point::new(x, y)));
+                    row.set((x - area.x) as u32, field.state(Point::new(x, y)));
                 }
             }
         }
@@ -201,7 +239,7 @@ fn fill(rows: &mut [Row], area: Rect, setup: &Setup) {
                 for start in (0..TILE_WIDTH).step_by(64) {
                     let word = pattern.bits(0, Point::new(area.x + i64::from(start), y));
                     let columns = set_bits(word).map(|bit| start + bit);
-                    columns.take_while(|&x| x < TILE_WIDTH).for_each(|x| row.add(x, 1));
+                    columns.take_while(|&x| x < TILE_WIDTH).for_each(|x| row.set(x, 1));
                 }
             }
         }

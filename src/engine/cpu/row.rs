@@ -73,11 +73,12 @@ impl Row {
         Self::from_words(|word| before(positions.end, word) & !before(positions.start, word))
     }
 
-    /// Gives a dead cell the state 0 or 1.
-    pub fn add(&mut self, column: u32, state: u8) {
+    /// Gives a cell the state 0 or 1.
+    pub fn set(&mut self, column: u32, state: u8) {
         let position = column + HALO;
         let lanes = if position.is_multiple_of(2) { &mut self.even } else { &mut self.odd };
-        lanes.0[position as usize / 2 % 8] |= u32::from(state) << (position / 16);
+        let (word, bit) = (&mut lanes.0[position as usize / 2 % 8], position / 16);
+        *word = *word & !(1 << bit) | u32::from(state) << bit;
     }
 
     /// The tile's columns that are alive, in no useful order.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     engine::tiling::Tiling,
-    life::{Census, Grid, Point, Rect},
+    life::{Cell, Census, Fall, Grid, Point, Rect},
 };
 
 /// With its halo, a tile takes 18 KB: it stays in the first-level cache for a whole pass.
@@ -73,6 +73,32 @@ impl Tile {
             .zip(&self.rows)
             .flat_map(move |(y, row)| row.columns().map(move |x| corner.moved(x.into(), y.into())))
     }
+}
+
+/// The tile at `at` after the drops have fallen on these areas of it.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub fn receive(
+    tile: Option<&Tile>,
+    tiling: &Tiling,
+    at: Point,
+    fall: Fall,
+    areas: &[Rect],
+    scratch: &mut Vec<Row>,
+) -> Result<Option<Tile>, TryReserveError> {
+    scratch.clear();
+    scratch.resize(TILE_HEIGHT as usize, Row::default());
+    if let Some(Tile { top, rows, .. }) = tile {
+        scratch[*top as usize..][..rows.len()].copy_from_slice(rows);
+    }
+    let corner = tiling.area_of(at).first();
+    for &area in areas {
+        for drop in fall.drops_on(area) {
+            for Cell { at, state } in drop.cells().filter(|cell| area.contains(cell.at)) {
+                scratch[(at.y - corner.y) as usize].set((at.x - corner.x) as u32, state);
+            }
+        }
+    }
+    Tile::new(tiling, at, 0, scratch)
 }
 
 /// A census of a tile whose top-left cell is `corner`, with a fingerprint in place of the digest.

@@ -18,7 +18,7 @@ impl GpuEngine {
 
     /// Starts again from the soup that it was made with.
     pub fn reseed(&mut self, setup: &Setup) -> Result<()> {
-        self.restart(&Origin::new(setup, self.options()));
+        self.restart(&Origin::new(setup, self.options()))?;
         self.load()
     }
 

@@ -14,6 +14,7 @@ use super::{
     atlas::Atlas,
     batch::Batches,
     counter::Counter,
+    falls::Falls,
     kernel::{Kernel, StepKernel},
     loading::Loading,
     stepper::Stepper,
@@ -22,7 +23,7 @@ use super::{
 use crate::{
     error::Result,
     gpu::{Gpu, Slice},
-    life::{Cell, Grid, Rect, Rule, Setup},
+    life::{Cell, FALL_INTERVAL, Grid, Rect, Rule, Setup, Weather},
 };
 
 /// The most passes in a slice, for grids so small that the dispatches are the cost.
@@ -57,6 +58,7 @@ pub struct GpuEngine {
     pub(super) batches: Batches,
     pub(super) stepper: Stepper,
     pub(super) surveyor: Surveyor,
+    falls: Option<Falls>,
     loading: Option<Loading>,
     /// By [`Hashing`].
     counters: [Option<Counter>; 2],
@@ -91,7 +93,8 @@ impl GpuEngine {
             options,
             batches: Batches::new(gpu),
             stepper: Stepper::new(gpu, origin.kernel(), skipping, generation),
-            loading: Some(Loading::new(&atlas, origin, tiles)),
+            falls: falls_of(&atlas, origin.weather, generation)?,
+            loading: Some(Loading::new(&atlas, origin, tiles)?),
             counters: [None, None],
             revision: Revision::new(),
             atlas,
@@ -107,15 +110,18 @@ impl GpuEngine {
     }
 
     /// Starts afresh in the memory that it has, so it needs loading again.
-    pub fn restart(&mut self, origin: &Origin) {
+    pub fn restart(&mut self, origin: &Origin) -> Result<()> {
         let &Origin { generation, options, .. } = origin;
         let tiles = matches!(origin.cells, Cells::Packed(_))
             .then(|| self.atlas.tiles_under(Rect::EVERYTHING));
-        self.loading = Some(Loading::new(&self.atlas, origin, tiles.unwrap_or_default()));
+        let loading = Loading::new(&self.atlas, origin, tiles.unwrap_or_default())?;
+        (self.falls, self.loading) =
+            (falls_of(&self.atlas, origin.weather, generation)?, Some(loading));
         self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), options.skipping, generation);
         self.surveyor = Surveyor::new(options.tuning.many_tiles, generation);
         (self.options, self.generation) = (options, generation);
         (self.counters, self.revision) = ([None, None], Revision::new());
+        Ok(())
     }
 
     /// Sets cells, so it needs loading again. The engine must have caught up.
@@ -145,6 +151,7 @@ impl GpuEngine {
         Origin {
             rule,
             grid,
+            weather: self.weather(),
             generation,
             options: self.options,
             cells: Cells::Pattern(Arc::default()),
@@ -177,6 +184,10 @@ impl GpuEngine {
         self.atlas.tiling.grid
     }
 
+    pub fn weather(&self) -> Option<Weather> {
+        self.falls.as_ref().map(|falls| falls.weather)
+    }
+
     /// The cells of the grid; on the infinite plane, of the tiles in use.
     pub fn cells(&self) -> u64 {
         let in_tiles = u64::from(self.atlas.directory.slots()) * self.atlas.layout.tile_cells();
@@ -205,8 +216,10 @@ impl GpuEngine {
             .longest_pass
             .min(self.atlas.layout.halo)
             .min(self.atlas.tiling.deepest_pass());
+        let interval = if self.falls.is_some() { FALL_INTERVAL as u32 } else { 0 };
+        let fits = |depth| stride.is_multiple_of(depth) && interval.is_multiple_of(depth);
         let longest_multiple_of =
-            |unit| (1..=longest).rfind(|&depth| depth % unit == 0 && stride.is_multiple_of(depth));
+            |unit| (1..=longest).rfind(|&depth| depth % unit == 0 && fits(depth));
         let for_ash = longest_multiple_of(PERIOD_OF_ASH).filter(|_| is_ash);
         for_ash.or(longest_multiple_of(1)).unwrap_or(1)
     }
@@ -248,12 +261,11 @@ impl GpuEngine {
             true => u64::MAX,
             false => due.saturating_sub(before).div_ceil(depth).max(1),
         };
-        let passes = ((reachable - before) / depth).min(until_due).min(PASSES_PER_SLICE);
-        let Self { stepper, atlas, batches, surveyor, .. } = self;
-        stepper.record(slice, atlas, batches, length, passes, surveyor.forecast);
+        let rest_can_wait =
+            self.record_up_to(slice, reachable, length, until_due.min(PASSES_PER_SLICE));
 
-        let stored = stepper.stored;
-        let rest_can_wait = reachable - stored < depth;
+        let Self { stepper: Stepper { stored, .. }, atlas, surveyor, .. } = self;
+        let stored = *stored;
         self.generation = self.generation.max(if rest_can_wait { reachable } else { stored });
         let is_stuck = self.generation == horizon && surveyor.is_idle();
         let is_due = if is_bounded { is_trial && stored > before } else { stored >= due };
@@ -261,6 +273,41 @@ impl GpuEngine {
             surveyor.start(slice.encoder, atlas, stored)?;
         }
         Ok(())
+    }
+
+    /// Records at most so many `passes` of this `depth` on the way to generation `target`, with the
+    /// falls between them. Says whether what is left is less than a pass.
+    fn record_up_to(
+        &mut self,
+        slice: &mut Slice,
+        target: u64,
+        depth: u32,
+        mut passes: u64,
+    ) -> bool {
+        let (rule, Self { stepper, atlas, batches, surveyor, falls, .. }) = (self.rule(), self);
+        loop {
+            let before = stepper.stored;
+            let next_fall = falls.as_ref().map(|_| Weather::next_fall(before));
+            // After catching up, one shorter pass gets back in step with the falls.
+            let length = match next_fall.map(|fall| (fall - before) % u64::from(depth)) {
+                Some(short @ 1..) => short,
+                _ => depth.into(),
+            };
+            if target - before < length {
+                return true;
+            }
+            let end = if length < depth.into() { before + length } else { target };
+            let count = ((end.min(next_fall.unwrap_or(end)) - before) / length).min(passes);
+            stepper.record(slice, atlas, batches, length as u32, count, surveyor.forecast);
+            if let Some(falls) = falls.as_mut().filter(|_| next_fall == Some(stepper.stored)) {
+                let cost = falls.record(slice.encoder, atlas, batches, &rule, stepper.stored);
+                slice.spend(cost);
+            }
+            if count == 0 || stepper.stored < before + count * length {
+                return false;
+            }
+            passes -= count;
+        }
     }
 
     /// Whether stepping must wait for news from the GPU.
@@ -300,20 +347,28 @@ impl GpuEngine {
         place.insert(counter).record(slice, atlas, batches, stepper.passes, stepper.stored)
     }
 
-    /// Whether [`Self::set_rule`] would leave it able to run without waiting for a kernel.
-    pub fn is_compiled_for(&self, rule: Rule) -> bool {
-        self.atlas.gpu.is_compiled(&Kernel::Step(self.kernel_for(rule)))
+    /// Whether [`Self::set_laws`] would leave it able to run without waiting for a kernel.
+    pub fn is_compiled_for(&self, rule: Rule, weather: Option<Weather>) -> bool {
+        let falling = weather.iter().flat_map(|_| Kernel::falling(self.atlas.layout));
+        self.atlas.gpu.are_compiled(falling.chain([Kernel::Step(self.kernel_for(rule))]))
     }
 
-    /// Changes the rule under the cells. The engine must have caught up, and the new rule must be of
-    /// the same family and suit the grid.
-    pub fn set_rule(&mut self, rule: Rule) {
+    /// Changes the rule and the weather over the cells. The engine must have caught up, the new rule
+    /// must be of the same family, and both must suit the grid.
+    pub fn set_laws(&mut self, rule: Rule, weather: Option<Weather>) -> Result<()> {
+        self.falls = falls_of(&self.atlas, weather, self.generation)?;
         self.stepper.kernel = self.kernel_for(rule);
         self.stepper.wake_all();
         self.surveyor.forecast = Forecast::LIVELY;
+        Ok(())
     }
 
     fn kernel_for(&self, rule: Rule) -> StepKernel {
         StepKernel::new(self.options.tuning, self.atlas.layout, rule, self.grid())
     }
+}
+
+fn falls_of(atlas: &Atlas, weather: Option<Weather>, generation: u64) -> Result<Option<Falls>> {
+    let bounded = weather.zip(atlas.tiling.grid.size());
+    bounded.map(|(weather, size)| Falls::new(atlas, weather, size, generation)).transpose()
 }

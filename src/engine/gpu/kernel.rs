@@ -24,6 +24,9 @@ pub enum Kernel {
         clouds: bool,
         two_colours: bool,
     },
+    /// The two halves of a fall.
+    MixIn(Layout),
+    PutBack(Layout),
     Count(Layout, Hashing),
     Total(Layout),
     /// It takes so many rows at a time.
@@ -100,6 +103,10 @@ pub fn step_source(tuning: Tuning, rule: Rule, grid: Grid) -> Source {
 }
 
 impl Kernel {
+    pub fn falling(layout: Layout) -> [Self; 2] {
+        [Self::MixIn(layout), Self::PutBack(layout)]
+    }
+
     pub fn seeding(layout: Layout, field: &SoupField) -> Self {
         let (clouds, two_colours) = (field.clouds != 0, field.two_colours != 0);
         Self::Seed { layout, symmetry: field.symmetry, clouds, two_colours }
@@ -125,6 +132,9 @@ impl Kernel {
                 .flag("CLOUDS", clouds)
                 .flag("TWO_COLOURS", two_colours)
                 .code(shader_file!("seed")),
+            Self::MixIn(layout) | Self::PutBack(layout) => {
+                with_hash(layout).code(shader_file!("fall"))
+            }
             Self::Count(layout, hashing) => census(layout, hashing),
             Self::Total(layout) => census(layout, Hashing::Fingerprint),
             Self::Gather(layout, rows) => {
@@ -158,6 +168,8 @@ impl Kernel {
             Self::Patch => "patch",
             Self::Wake => "wake",
             Self::Seed { .. } => "seed",
+            Self::MixIn(_) => "mix_in",
+            Self::PutBack(_) => "put_back",
             Self::Count(..) => "count",
             Self::Total(_) => "total",
             Self::Gather(..) => "gather",
@@ -182,6 +194,8 @@ impl Shader for Kernel {
             Self::List(_) => [over_tiles(&[Write]), vec![&[Write, Write, Write]]].concat(),
             Self::Seed { .. } => over_tiles(&[Uniform, Store(CELLS)]),
             Self::Count(..) | Self::Total(_) => over_tiles(&[Write, Write]),
+            Self::MixIn(_) => over_tiles(&[Read, Read, Write]),
+            Self::PutBack(_) => [over_tiles(&[Read, Read, Write]), vec![&[Store(CELLS)]]].concat(),
             Self::Gather(..) => over_tiles(&[Uniform, Read, Write]),
             Self::Wake | Self::Copy => vec![&[Read, Write]],
             Self::Merge => vec![&[Write, Load(CELLS)]],
@@ -200,7 +214,7 @@ impl Shader for Kernel {
             _ => gpu.module(&self.source()),
         };
         let entry_point = match self {
-            Self::Count(..) | Self::Total(_) => self.name(),
+            Self::Count(..) | Self::Total(_) | Self::MixIn(_) | Self::PutBack(_) => self.name(),
             _ => "main",
         };
         gpu.compute_pipeline(self.name(), &module, entry_point, Some(layout))

@@ -6,6 +6,7 @@ use super::{
     Cells, GpuEngine, Origin, Packed,
     atlas::Atlas,
     batch::Order,
+    falls::Falls,
     kernel::Kernel,
     packed::pack,
     transfer::{BYTES_PER_FRAME, Band},
@@ -13,7 +14,7 @@ use super::{
 use crate::{
     error::Result,
     gpu::{Binding, Slice},
-    life::{Cell, Pattern, Point, SoupField},
+    life::{Cell, Pattern, Point, SoupField, Weather},
 };
 
 /// So many cells of an edit take a few milliseconds to sort into texels.
@@ -28,6 +29,8 @@ pub struct Loading {
 enum Source {
     /// It replaces all the cells.
     Soup(SoupField),
+    /// So does a flood.
+    Islands(Box<Falls>),
     /// These replace the cells of the bands.
     Pattern(Arc<Pattern>, Vec<Band>),
     Packed(Arc<Packed>, Vec<Band>),
@@ -36,13 +39,20 @@ enum Source {
 
 impl Loading {
     /// Unless the origin is a soup, it replaces the cells of `tiles`.
-    pub fn new(atlas: &Atlas, origin: &Origin, tiles: impl IntoIterator<Item = Point>) -> Self {
+    pub fn new(
+        atlas: &Atlas,
+        origin: &Origin,
+        tiles: impl IntoIterator<Item = Point>,
+    ) -> Result<Self> {
         let source = match &origin.cells {
+            Cells::Soup(soup) if soup.islands => {
+                Source::Islands(Falls::new(atlas, Weather::of(soup), soup.size, 0)?.into())
+            }
             Cells::Soup(soup) => Source::Soup(soup.field(&origin.rule)),
             Cells::Pattern(cells) => Source::Pattern(Arc::clone(cells), atlas.bands(tiles)),
             Cells::Packed(cells) => Source::Packed(Arc::clone(cells), atlas.bands(tiles)),
         };
-        Self { source, done: 0 }
+        Ok(Self { source, done: 0 })
     }
 
     pub fn edit(cells: Arc<[Cell]>) -> Self {
@@ -56,7 +66,7 @@ impl Loading {
 
     fn total(&self, atlas: &Atlas) -> usize {
         match &self.source {
-            Source::Soup(_) => atlas.directory.slots() as usize - 1,
+            Source::Soup(_) | Source::Islands(_) => atlas.directory.slots() as usize - 1,
             Source::Pattern(_, bands) | Source::Packed(_, bands) => bands.len(),
             Source::Edit(cells) => cells.len(),
         }
@@ -67,6 +77,7 @@ impl Loading {
         let (atlas, done) = (&engine.atlas, self.done);
         self.done += match &self.source {
             Source::Soup(field) => seed(slice, engine, field, 1 + done as u32),
+            Source::Islands(falls) => flood(slice, engine, falls, 1 + done as u32),
             Source::Pattern(cells, bands) => upload(&bands[done..], |band| {
                 let packed = |tile| pack(atlas.layout, atlas.tiling.area_of(tile).first(), cells);
                 atlas.upload(slice.encoder, band, |tile| Some(Cow::Owned(packed(tile).into())));
@@ -130,5 +141,13 @@ fn seed(slice: &mut Slice, engine: &mut GpuEngine, field: &SoupField, first: u32
     if first + count == slots {
         atlas.flip();
     }
+    count as usize
+}
+
+/// Floods as many slots as the slice has room for, and says how many.
+fn flood(slice: &mut Slice, engine: &mut GpuEngine, falls: &Falls, first: u32) -> usize {
+    let (rule, GpuEngine { atlas, batches, .. }) = (engine.rule(), engine);
+    let count = slice.take(atlas.directory.slots() - first, 3.0 * Falls::cost_of_a_tile(atlas));
+    falls.record_flood(slice.encoder, atlas, batches, &rule, &Vec::from_iter(first..first + count));
     count as usize
 }

@@ -11,6 +11,7 @@ mod counter;
 mod directory;
 mod edit;
 mod engine;
+mod falls;
 mod gather;
 mod kernel;
 mod layout;

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     error::Result,
     gpu::Gpu,
-    life::{Grid, Pattern, Point, Rule, Setup, Soup, Start},
+    life::{Grid, Pattern, Point, Rule, Setup, Soup, Start, Weather},
 };
 
 /// The most tiles that a pattern or a soup on the infinite plane may start with.
@@ -21,6 +21,7 @@ const MAX_FIRST_TILES: u64 = 1 << 22;
 pub struct Origin {
     pub rule: Rule,
     pub grid: Grid,
+    pub weather: Option<Weather>,
     pub generation: u64,
     pub options: Options,
     pub cells: Cells,
@@ -45,7 +46,8 @@ impl Origin {
             }
             (Start::Pattern(cells), _) => Cells::Pattern(Arc::clone(cells)),
         };
-        Self { rule: setup.rule, grid: setup.grid, generation: setup.generation, options, cells }
+        let Setup { rule, grid, weather, generation, .. } = *setup;
+        Self { rule, grid, weather, generation, options, cells }
     }
 
     /// The same with the slow part of loading done. `report` is told how far that is, from 0 to 1,
@@ -63,11 +65,16 @@ impl Origin {
 
     /// Whether an engine can start from here and run without waiting for a kernel.
     pub fn is_compiled(&self, gpu: &Gpu) -> bool {
-        let seeding = match &self.cells {
-            Cells::Soup(soup) => Some(Kernel::seeding(self.layout(), &soup.field(&self.rule))),
-            _ => None,
-        };
-        gpu.are_compiled(self.kernel().with_helpers().into_iter().chain(seeding))
+        let mut kernels = Vec::from(self.kernel().with_helpers());
+        match &self.cells {
+            Cells::Soup(soup) if soup.islands => kernels.extend(Kernel::falling(self.layout())),
+            Cells::Soup(soup) => {
+                kernels.push(Kernel::seeding(self.layout(), &soup.field(&self.rule)))
+            }
+            _ => {}
+        }
+        kernels.extend(self.weather.iter().flat_map(|_| Kernel::falling(self.layout())));
+        gpu.are_compiled(kernels)
     }
 
     pub(super) fn layout(&self) -> Layout {

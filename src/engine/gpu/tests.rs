@@ -21,7 +21,7 @@ use crate::{
         Source, Vendor,
         tests::{rust_layout, validated, wgsl_layout},
     },
-    life::{Cell, Grid, Pattern, Point, Rule, Setup, Size, SoupField},
+    life::{Cell, FallField, Grid, Pattern, Point, Rule, Setup, Size, SoupField},
 };
 
 fn seed_source() -> Source {
@@ -53,6 +53,7 @@ fn every_shader_is_valid_and_within_the_least_limits() {
             Kernel::Wake,
             Kernel::Merge,
             Kernel::Patch,
+            Kernel::MixIn(SMALL.layout(&Rule::IMMIGRATION)),
             Kernel::List(SMALL.layout(&Rule::LIFE)),
         ]
         .map(Kernel::source),
@@ -100,6 +101,10 @@ fn rust_and_wgsl_agree_on_their_structs() {
     assert_eq!(
         wgsl_layout(&seed_source(), "SoupField"),
         rust_layout!(SoupField: first, last, centring, keys, cloud_step, threshold, symmetry, clouds, two_colours)
+    );
+    assert_eq!(
+        wgsl_layout(&Kernel::MixIn(SMALL.layout(&Rule::LIFE)).source(), "FallField"),
+        rust_layout!(FallField: first, middle, shift, columns, place_key, cell_key, start, window, two_colours, clearing)
     );
     let gather = gather_source();
     assert_eq!(wgsl_layout(&gather, "Gathering"), rust_layout!(Gathering: size, level, unused));

@@ -3,6 +3,7 @@
 mod against_reference;
 mod known_results;
 mod skipping;
+mod weather;
 
 use super::{
     CpuEngine, Engine, ReferenceEngine,

@@ -103,7 +103,7 @@ fn a_new_rule_wakes_sleeping_tiles() {
         let mut engine = on_gpu(&ash(grid), SMALL);
         engine.step(200).unwrap();
         engine.catch_up().unwrap();
-        engine.set_rule("Seeds".parse().unwrap());
+        engine.set_laws("Seeds".parse().unwrap(), None).unwrap();
         assert_follows_cpu(&mut engine, &[150]);
     }
 }

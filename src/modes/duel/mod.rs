@@ -106,7 +106,7 @@ impl Duel {
     }
 
     fn rematch(&mut self) {
-        let Laws { rule, grid } = self.editor.simulation().laws();
+        let Laws { rule, grid, .. } = self.editor.simulation().laws();
         self.editor.pause_and(Command::Start(Setup::new(rule, grid, Pattern::default())));
         self.editor.simulation_mut().set_counting(Counting::EveryGeneration);
         self.game = self.game.rematch();

@@ -76,6 +76,7 @@ pub enum Action {
     Seed(Soup),
     SetRule(Rule),
     SetGrid(Grid),
+    ToggleWeather,
     Open(PathBuf),
 }
 
@@ -91,6 +92,7 @@ impl Action {
                 | Seed(_)
                 | SetRule(_)
                 | SetGrid(_)
+                | ToggleWeather
                 | Open(_)
         )
     }

@@ -29,6 +29,7 @@ pub struct Accents {
 impl Accents {
     pub fn sandbox(editor: &Editor) -> Self {
         let news = match editor.simulation().vitals().condition {
+            _ if editor.simulation().laws().weather.is_some() => "weather is on",
             Condition::Lively => "",
             Condition::Dead => "nothing is alive",
             Condition::Repeating => "settled: it repeats",

@@ -6,7 +6,7 @@ use super::actions::{Action, Turn};
 use crate::modes::KeyPress;
 
 /// What the help shows.
-pub const HELP: [(&str, &str); 23] = [
+pub const HELP: [(&str, &str); 24] = [
     ("Enter", "run or pause"),
     ("Space, Shift+Space", "one step on, one step back"),
     ("G", "go to a generation"),
@@ -18,6 +18,7 @@ pub const HELP: [(&str, &str); 23] = [
     ("T", "follow the pattern"),
     ("C", "next theme"),
     ("R", "new soup"),
+    ("W", "weather on or off"),
     ("Right-drag", "draw, or erase from a live cell"),
     ("D", "draw with the left button; put a stamp away"),
     ("<  >  X  Y", "turn and flip a stamp"),
@@ -64,6 +65,7 @@ fn action_for_letter(letter: &str, press: &KeyPress) -> Option<Action> {
         ("t", _) => Action::ToggleFollow,
         ("c", _) => Action::NextTheme,
         ("r", _) => Action::Reseed,
+        ("w", _) => Action::ToggleWeather,
         ("d", _) => Action::TogglePencil,
         (">" | ".", _) => Action::TurnStamp(Turn::Clockwise),
         ("<" | ",", _) => Action::TurnStamp(Turn::Anticlockwise),

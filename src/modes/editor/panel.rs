@@ -92,7 +92,7 @@ impl Panel {
         if !editor.shows_panel {
             return;
         }
-        let Laws { rule, grid } = editor.simulation().laws();
+        let Laws { rule, grid, weather } = editor.simulation().laws();
         let height = (context.content_rect().height() - 70.0).max(40.0);
         egui::Area::new(egui::Id::unique("panel"))
             .anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0])
@@ -107,7 +107,7 @@ impl Panel {
                             timeline(ui, editor, requests);
                             self.rule(ui, rule, requests);
                             self.grid(ui, grid, requests);
-                            self.soup(ui, recipe, requests);
+                            self.soup(ui, recipe, weather.is_some(), requests);
                         }
                         self.patterns(ui, editor, requests);
                         graph(ui, editor);
@@ -189,15 +189,17 @@ impl Panel {
         });
     }
 
-    fn soup(&mut self, ui: &mut Ui, actual: Soup, requests: &mut Requests) {
+    fn soup(&mut self, ui: &mut Ui, actual: Soup, mut has_weather: bool, requests: &mut Requests) {
         heading(ui, "Soup");
         let soup = draft(&mut self.soup, actual, || actual);
-        ui.add(
-            Slider::new(&mut soup.density, 0.0..=1.0)
-                .clamping(egui::SliderClamping::Edits)
-                .max_decimals(4)
-                .text("density"),
-        );
+        ui.horizontal(|ui| {
+            let slider =
+                Slider::new(&mut soup.density, 0.0..=1.0).clamping(egui::SliderClamping::Edits);
+            ui.add(slider.max_decimals(4).text("density"));
+            if ui.checkbox(&mut has_weather, "Weather").changed() {
+                requests.push(Ok(Action::ToggleWeather));
+            }
+        });
         ui.horizontal(|ui| {
             ui.label("Symmetry");
             soup.symmetry = menu(ui, "symmetry", soup.symmetry).unwrap_or(soup.symmetry);

@@ -1,0 +1,178 @@
+// Lets the weather's drops fall on some tiles. `src/life/weather/fall.rs` explains the arithmetic.
+//
+// No kernel may read and write one texture. So `mix_in` puts the rows that change into a buffer,
+// and `put_back` stores them. A lane takes the eight rows of one row of blocks.
+
+struct FallField {
+    first: vec2<i32>,
+    middle: vec2<i32>,
+    shift: u32,
+    columns: u32,
+    place_key: u32,
+    cell_key: u32,
+    start: u32,
+    window: u32,
+    two_colours: u32,
+    clearing: i32,
+}
+
+const BLOCK = 8u;
+const WHOLE_CYCLE = 0x10000u;
+const SCATTER = 510u;
+const ROUND = vec2(0xffff7e3cu, 0x3c7effffu);
+const GLIDER = vec2(0x070402u, 0u);
+
+// One more than a tile needs, since blocks start at the grid's corner and not at the tile's.
+const STRIPS = TILE_HEIGHT / BLOCK + 1u;
+
+struct Strip {
+    texels: array<Texel, BLOCK * PARTS * PLANES>,
+    has_changed: u32,
+}
+
+@group(2) @binding(0) var<storage, read> fall: FallField;
+@group(2) @binding(1) var<storage, read> corners: array<u32>;
+@group(2) @binding(2) var<storage, read_write> strips: array<Strip>;
+@group(3) @binding(0) var cells: texture_storage_2d_array<rgba32uint, write>;
+
+fn hash(x: u32) -> u32 {
+    return scramble(vec4(x)).x;
+}
+
+fn corners_around(block: vec2<u32>) -> vec4<u32> {
+    let at = (block.y >> fall.shift) * (fall.columns + 1u) + (block.x >> fall.shift);
+    let below = at + fall.columns + 1u;
+    return vec4(corners[at], corners[at + 1u], corners[below], corners[below + 1u]);
+}
+
+fn blend(values: vec4<i32>, block: vec2<u32>) -> u32 {
+    let share = vec2<i32>(((block & vec2((1u << fall.shift) - 1u)) * 256u + 128u) >> vec2(fall.shift));
+    let rows = values.xz + (((values.yw - values.xz) * share.x) >> vec2(8u));
+    return u32(rows.x + (((rows.y - rows.x) * share.y) >> 8u));
+}
+
+fn luck_of(block: vec2<u32>) -> u32 {
+    return hash(hash((block.x * PHI) ^ fall.place_key) ^ (block.y * ROOT_2));
+}
+
+fn is_due(block: vec2<u32>) -> bool {
+    let around = corners_around(block);
+    let later = vec4<i32>((around - around.x) << vec4(16u)) >> vec4(16u);
+    let luck = luck_of(block);
+    let scatter = 2u * (luck % 256u + (luck >> 8u) % 256u) - SCATTER;
+    return (around.x + blend(later, block) + scatter - fall.start) % WHOLE_CYCLE < fall.window;
+}
+
+fn bits_of(block: vec2<u32>, around: vec4<u32>, luck: u32) -> vec2<u32> {
+    let density = blend(vec4<i32>((around >> vec4(16u)) % 256u), block);
+    let sixteenths = min((density + (luck >> 16u) % 16u) / 16u, 15u);
+    var state = luck ^ fall.cell_key;
+    var bits = vec2(0u);
+    @unroll for (var digit = 0u; digit < 4u; digit++) {
+        let low = hash(state + PHI);
+        state = hash(low + PHI);
+        bits = select(bits & vec2(low, state), bits | vec2(low, state), ((sixteenths >> digit) & 1u) != 0u);
+    }
+
+    let offset = vec2<i32>(block) - fall.middle;
+    let way = clamp(offset - fall.clearing / 4, vec2(-fall.clearing), vec2(fall.clearing));
+    var flood = select(bits, vec2(0u), dot(way, way) < fall.clearing * fall.clearing);
+    flood = select(flood, GLIDER, all(offset == vec2(0)) && fall.clearing > 0);
+    return select(bits & ROUND, flood, fall.window == WHOLE_CYCLE);
+}
+
+// Where a tile starts, in cells from the grid's corner.
+fn start_of(tile: Tile) -> vec2<i32> {
+    return vec2<i32>(vec2(tile.x[0], tile.y[0])) - fall.first;
+}
+
+fn first_row_of(tile: Tile, lane: u32) -> i32 {
+    return i32(lane * BLOCK) - (start_of(tile).y & 7);
+}
+
+fn has_row(tile: Tile, row: i32) -> bool {
+    return row >= i32(tile.top) && row < i32(tile.bottom);
+}
+
+@compute @workgroup_size(STRIPS)
+fn mix_in(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = item_of(group);
+    if !is_in_batch(item) {
+        return;
+    }
+    let slot = slot_of(item);
+    let tile = tiles[slot];
+    let start = start_of(tile);
+    let top = first_row_of(tile, lane);
+    let first_block = vec2<u32>(start + vec2(i32(tile.left), top)) / BLOCK;
+    let blocks = u32(start.x + i32(tile.right) - 1) / BLOCK + 1u - first_block.x;
+
+    var due = 0u;
+    if top + i32(BLOCK) > i32(tile.top) && top < i32(tile.bottom) {
+        for (var index = 0u; index < blocks; index++) {
+            due |= u32(is_due(first_block + vec2(index, 0u))) << index;
+        }
+    }
+    let strip = (item - batch.first) * STRIPS + lane;
+    strips[strip].has_changed = due;
+    if due == 0u {
+        return;
+    }
+
+    var covered: array<Texel, PARTS>;
+    var second: array<Texel, PARTS>;
+    var alive: array<array<Texel, PARTS>, BLOCK>;
+    for (; due != 0u; due &= due - 1u) {
+        let block = first_block + vec2(firstTrailingBit(due), 0u);
+        let around = corners_around(block);
+        let luck = luck_of(block);
+        let bits = bits_of(block, around, luck);
+        let is_second = fall.two_colours != 0u && blend(vec4<i32>(around >> vec4(24u)), block) > luck >> 24u;
+        // A grid starts on a whole group of words, so each half of a block is one bit of a texel.
+        @unroll for (var side = 0u; side < 2u; side++) {
+            const part = side % PARTS;
+            let bit = (BLOCK * block.x - u32(start.x) + HALO + 4u * side) / WORDS;
+            covered[part] |= Texel(1u << bit);
+            second[part] |= Texel(u32(is_second) << bit);
+            @unroll for (var row = 0u; row < 8u; row++) {
+                const places = 8u * (row % 4u) + 4u * side + vec4(0u, 1u, 2u, 3u);
+                alive[row][part] |= ((Texel(bits[row / 4u]) >> places) & Texel(1u)) << vec4(bit);
+            }
+        }
+    }
+
+    @unroll for (var part = 0u; part < PARTS; part++) {
+        let fallen = covered[part] & between(tile.left, tile.right, part);
+        @unroll for (var row = 0u; row < 8u; row++) {
+            let address = address_of(slot, u32(top + i32(row)));
+            @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                let colour = select(select(Texel(), second[part], plane == 1u), ~second[part], plane == 0u);
+                let kept = load(address, part, plane) & ~fallen;
+                strips[strip].texels[(row * PARTS + part) * PLANES + plane] = kept | (alive[row][part] & colour & fallen);
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(STRIPS)
+fn put_back(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = item_of(group);
+    let strip = (item - batch.first) * STRIPS + lane;
+    if !is_in_batch(item) || strips[strip].has_changed == 0u {
+        return;
+    }
+    let slot = slot_of(item);
+    let tile = tiles[slot];
+    for (var row = 0u; row < BLOCK; row++) {
+        let y = first_row_of(tile, lane) + i32(row);
+        if has_row(tile, y) {
+            let address = address_of(slot, u32(y));
+            @unroll for (var part = 0u; part < PARTS; part++) {
+                @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                    let texel = strips[strip].texels[(row * PARTS + part) * PLANES + plane];
+                    textureStore(cells, texel_at(address, part, plane), address.z, texel);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Weather: fresh soup that keeps falling along moving fronts.
+//!
+//! The grid is cut into blocks of 8x8 cells. A [`Chart`] gives each block a time in the *cycle*, and
+//! the lines of equal time are the fronts. In every 32nd generation there is a [`Fall`]: each block
+//! whose time has come is overwritten with a drop of soup, or at sea with nothing.
+//!
+//! The chart is made on the CPU, so an engine needs only the integer arithmetic of a fall. As with a
+//! soup, the cells of a seed are the same in every release.
+
+mod chart;
+mod fall;
+mod noise;
+mod storms;
+
+pub use chart::Chart;
+pub use fall::{BLOCK, Fall, FallField};
+
+use super::{Point, Size, Soup};
+
+/// Generations between two falls. Every engine's longest pass divides it.
+pub const FALL_INTERVAL: u64 = 32;
+
+/// Generations between two falls on one place: about as long as soup takes to go cold.
+pub const CYCLE: u64 = 8192;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Weather {
+    pub seed: u64,
+    /// Of the soup that falls inland.
+    pub density: f64,
+}
+
+impl Weather {
+    /// More of this soup.
+    pub fn of(soup: &Soup) -> Self {
+        Self { seed: soup.seed, density: soup.density }
+    }
+
+    /// The first generation after this one that has a fall.
+    pub fn next_fall(generation: u64) -> u64 {
+        (generation + 1).next_multiple_of(FALL_INTERVAL)
+    }
+
+    /// The top-left corner of the glider that a soup of islands has in its middle. It flies down
+    /// and to the right.
+    pub fn first_glider(size: Size) -> Point {
+        let Point { x, y } = size.centred().first();
+        Point::new(x % BLOCK, y % BLOCK)
+    }
+}
