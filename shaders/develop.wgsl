@@ -1,213 +1,181 @@
-// The second step of drawing: turns counts into colours. Trails, heat and age live here, in a
-// memory that is as large as the map and moves with it.
-//
-// What chooses between large parts of this kernel is a constant, never a uniform: lavapipe 22.3
-// would specialise it for the uniform's value, compiling it anew each frame and never freeing it.
+// The second step of drawing: brings each texel's memory up to date with its bin, and turns it
+// into a colour.
 
-struct Bin {
-    cells: u32,
-    signature: u32,
-    higher: u32,
+@group(0) @binding(3) var<uniform> exposure: Exposure;
+
+// Where this share of the cells changes, the heat is 1. Fresh soup comes close.
+const WHITE_HEAT = 0.5;
+
+// `Memory.age` at which ground begins to cool.
+const SETTLING = 1700.0;
+
+fn aged(age: f32, activity: f32) -> f32 {
+    let warmth = mix(exp(-age / WARMTH_GENERATIONS), activity, frame.warming);
+    return min(-WARMTH_GENERATIONS * log(clamp(warmth, 1e-9, 1.0)), OLDEST);
 }
 
-// The usual density of blocks that have cells, and how far they stray from it.
-struct Exposure {
-    mean: f32,
-    deviation: f32,
-    // 1 when almost all the map is empty.
-    loneliness: f32,
+// A cell has changed if it differs from the last generation of the same parity.
+fn remember_cell(old: Memory, bin: Bin) -> Memory {
+    let is_alive = bin.density > 0.0;
+    let now = select(DEAD, ALIVE, is_alive);
+    let known = vec2(old.phases.x, select(UNKNOWN, old.phases.y, frame.sees_both_phases != 0u));
+    let before = select(known, known.yx, frame.is_odd_step != 0u);
+    let has_changed = before.x == DEAD + ALIVE - now;
+
+    // An erased cell leaves no trail.
+    let kindled = f32(is_alive | (frame.generations > 0.0));
+    let heat = select(old.heat * (1.0 - frame.heating), kindled, has_changed);
+    let blinks = before.y == DEAD + ALIVE - now;
+    let goal = mix(bin.density, 0.5, f32(blinks) * frame.blending * saturate(1.0 - 3.0 * heat));
+    let shown = select(mix(old.shown, goal, frame.easing), goal, old.phases.x == NEW);
+    return Memory(shown, heat, aged(old.age, f32(has_changed)), vec2(now, before.y));
 }
 
-struct Memory {
-    // For even and for odd generations, so that a blinker counts as no change. 0 is unknown.
-    signatures: vec2<u32>,
-    tones: vec2<f32>,
-    // The brightness on the screen, which follows the tone with a short lag.
-    shown: f32,
-    heat: f32,
-    trail: f32,
-    // Generations since the last change.
-    age: f32,
-    // How far the cells lean to the second player; it outlasts them, to colour their trail.
-    side: f32,
+fn remember_block(old: Memory, bin: Bin) -> Memory {
+    // The floors keep a glider in sight: faintly in a crowd, and brightly when it is alone.
+    let density = max(bin.density, 0.5 * exposure.loneliness * f32(bin.density > 0.0));
+    let fire = max(bin.activity / WHITE_HEAT, (0.03 + 0.4 * exposure.loneliness) * f32(bin.activity > 0.0));
+    let pace = select(vec2(frame.easing, frame.heating), vec2(1.0), old.phases.x == NEW);
+    let heat = sqrt(mix(old.heat * old.heat, min(fire, 1.0), pace.y));
+    return Memory(mix(old.shown, density, pace.x), heat, aged(old.age, bin.activity), vec2(UNKNOWN));
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<storage, read> bins: array<Bin>;
-@group(0) @binding(2) var<storage, read_write> exposure: Exposure;
-// Changed texels in each of ZONES x ZONES parts of the map, if METERED.
-@group(0) @binding(3) var<storage, read_write> activity: array<atomic<u32>>;
-@group(0) @binding(4) var old_memory: texture_2d<u32>;
-@group(0) @binding(5) var new_memory: texture_storage_2d<rgba32uint, write>;
-// Alpha is how much a texel glows.
-@group(0) @binding(6) var colours: texture_storage_2d<rgba16float, write>;
-
-const EASING_SECONDS = 0.035;
-const COOLING_SECONDS = 0.7;
-const TRAIL_SECONDS = 0.55;
-const EXPOSURE_SECONDS = 0.25;
-
-fn bin_at(texel: vec2<u32>) -> Bin {
-    return bins[texel.y * frame.size.x + texel.x];
+// From nothing at 0, through the four colours of fire.
+fn fire_at(heat: f32) -> vec3<f32> {
+    let stops = frame.palette.fire;
+    let steps = saturate(4.0 * heat - vec4(0.0, 1.0, 2.0, 3.0));
+    // Squared, as light adds up faster than it seems to.
+    let eased = steps * mix(steps, vec4(1.0), 0.3);
+    return mix(mix(mix(stops[0].rgb * eased.x, stops[1].rgb, eased.y), stops[2].rgb, eased.z), stops[3].rgb, eased.w);
 }
 
-fn density_of(bin: Bin) -> f32 {
-    let density = f32(bin.cells) / frame.block_cells;
-    return select(density, 1.0 - density, frame.inverted != 0u);
+fn among(stops: array<vec4<f32>, 3>, position: f32) -> vec3<f32> {
+    return mix(mix(stops[0].rgb, stops[1].rgb, saturate(2.0 * position)), stops[2].rgb, saturate(2.0 * position - 1.0));
 }
 
-var<workgroup> sums: array<vec3<f32>, 64>;
+// 1 where it has just settled, and 0 where it is cold.
+fn warmth_of(memory: Memory) -> f32 {
+    return saturate((OLDEST - memory.age) / (OLDEST - SETTLING));
+}
 
-// Measures the contrast on 64x64 texels spread over the map.
-@compute @workgroup_size(64)
-fn expose(@builtin(local_invocation_index) thread: u32) {
-    var sum = vec3(0.0);
-    for (var row = 0u; row < 64u; row += 1u) {
-        let density = density_of(bin_at(vec2(thread, row) * frame.size / 64u));
-        sum += vec3(f32(density > 0.0), density, density * density);
+fn player_of(bin: Bin) -> vec3<f32> {
+    return mix(frame.palette.players[0].rgb, frame.palette.players[1].rgb, bin.higher);
+}
+
+// From 0 for a live cell to 1 for a dead one, under a rule with dying states.
+fn fading_of(bin: Bin) -> f32 {
+    return select(f32(bin.state - 1u) / f32(frame.states - 1u), 1.0, bin.state == 0u);
+}
+
+// Cells as sources of light. Alpha is how much of it blooms.
+fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
+    let warmth = warmth_of(memory);
+    var ground = among(frame.palette.ground, warmth) * saturate(6.0 * warmth);
+    // Large cells need less light to be seen, and a crowd of them would be a wall.
+    let crowding = 1.0 + 9.0 * max(exposure.density - 0.08, 0.0);
+    var ash = memory.shown * among(frame.palette.ash, warmth) * mix(1.0, 0.45, frame.nearness) / crowding;
+    var heat = memory.heat;
+    if IS_CELL {
+        let trail = select(0.3, 0.3 * memory.shown, bin.density > 0.0);
+        heat = sqrt(heat) * mix(trail * sqrt(heat), mix(0.62, 0.76, frame.nearness), memory.shown);
+        ash *= 1.0 - sqrt(memory.heat);
     }
-    sums[thread] = sum;
-    workgroupBarrier();
-    if thread == 0u {
-        // A little of a very thin texel, in case the samples have missed all the cells.
-        let faint = 2.0 / frame.block_cells;
-        sum = vec3(1.0, faint, faint * faint);
-        for (var other = 0u; other < 64u; other += 1u) {
-            sum += sums[other];
-        }
-        let mean = sum.y / sum.x;
-        let deviation = sqrt(max(sum.z / sum.x - mean * mean, 0.0));
-        let pace = select(1.0, 1.0 - exp(-frame.seconds / EXPOSURE_SECONDS), frame.old_scale == 1.0);
-        let loneliness = 1.0 - smoothstep(8.0, 200.0, sum.x);
-        exposure = Exposure(
-            mix(exposure.mean, mean, pace),
-            mix(exposure.deviation, deviation, pace),
-            mix(exposure.loneliness, loneliness, pace),
-        );
+    if IS_CELL && FADING {
+        let left = 1.0 - fading_of(bin);
+        heat = memory.shown * mix(0.16, 0.76, left * left * left);
+        ash *= 0.0;
     }
+    var fire = fire_at(heat) / (1.0 + 5.0 * exposure.activity);
+    if TWO_PLAYERS {
+        let cells = select(memory.shown, min(memory.shown, bin.density), IS_CELL);
+        fire = player_of(bin) * (2.2 * cells * memory.heat + select(2.0 * cells * heat, 0.0, IS_CELL));
+        ash = player_of(bin) * 0.8 * cells;
+        ground = vec3(0.15 * dot(ground, vec3(1.0)));
+    }
+    if RELIEF && !IS_CELL {
+        // The ash is a crust, lit from the top left.
+        let height = sqrt(memory.shown);
+        ash *= 1.0 + clamp(6.0 * (dpdx(height) + dpdy(height)), -0.8, 1.2);
+    }
+    let bloom = select(max(max(fire.r, fire.g), fire.b) / 8.0, 0.4 * memory.shown, RELIEF && IS_CELL);
+    return vec4(toned(frame.palette.background.rgb + ground + ash + fire), bloom);
 }
 
-fn tone_of(density: f32) -> f32 {
-    if IS_CELL || density <= 0.0 {
-        return max(density, 0.0);
-    }
-    let spread = max(exposure.deviation, 0.05 * exposure.mean);
-    let standing = (density - exposure.mean) / (2.2 * spread);
-    let curve = 0.5 + 0.5 * standing / sqrt(1.0 + standing * standing);
-    // The emptier the view, the higher the floor, which keeps a lone glider in sight.
-    let lifted = mix(0.1 + 0.75 * exposure.loneliness, 1.0, curve * curve);
-    // Small blocks need less help: their density shows.
-    return mix(lifted, density, 2.4 / frame.block_cells);
+// How dark the ink is. From afar, the usual density is a middle grey, so that more and less show.
+fn inkiness(memory: Memory) -> f32 {
+    let gain = select(clamp(0.25 / (exposure.density + 1e-3), 1.0, 6.0), 1.0, IS_CELL);
+    return gain * memory.shown / (1.0 + (gain - 1.0) * memory.shown);
 }
 
-fn recall(texel: vec2<u32>) -> Memory {
-    let at = floor((vec2<f32>(texel) + 0.5) * frame.old_scale + frame.old_offset);
-    if any(at < vec2(0.0)) || any(at >= vec2<f32>(frame.old_size)) {
-        return Memory(vec2(0u), vec2(0.0), -1.0, 0.0, 0.0, select(2000.0, 0.0, frame.old_size.x == 0u), 0.0);
-    }
-    let packed = textureLoad(old_memory, vec2<u32>(at), 0);
-    let tones = unpack4x8unorm(packed.y);
-    let warmth = unpack2x16unorm(packed.z);
-    let rest = vec2(unpack2x16unorm(packed.w).x, f32(packed.w >> 16u));
-    if frame.old_scale != 1.0 {
-        return Memory(vec2(0u), vec2(0.0), -1.0, warmth.x, warmth.y, rest.y, tones.z);
-    }
-    return Memory(vec2(packed.x & 0xffffu, packed.x >> 16u), tones.xy, rest.x, warmth.x, warmth.y, rest.y, tones.z);
-}
-
-fn remember(texel: vec2<u32>, memory: Memory) {
-    textureStore(new_memory, texel, vec4(
-        memory.signatures.x | (memory.signatures.y << 16u),
-        pack4x8unorm(vec4(memory.tones, memory.side, 0.0)),
-        pack2x16unorm(vec2(memory.heat, memory.trail)),
-        pack2x16unorm(vec2(memory.shown, 0.0)) | (u32(memory.age) << 16u),
-    ));
-}
-
-// The colour from 0, the newest, to 1, the oldest.
-fn ramp(position: f32) -> vec3<f32> {
-    let steps = saturate(3.0 * position - vec3(0.0, 1.0, 2.0));
-    let stops = frame.palette.ramp;
-    return mix(mix(mix(stops[0].rgb, stops[1].rgb, steps.x), stops[2].rgb, steps.y), stops[3].rgb, steps.z);
+// A map of when things settled, in flat bands of colour.
+fn strata(memory: Memory) -> vec3<f32> {
+    const BANDS = 9.0;
+    let youth = max(floor(BANDS * warmth_of(memory) + 0.5) / BANDS * 0.86, select(1.0, 1.35, !IS_CELL) * memory.heat);
+    let colour = frame.palette.ash[0].rgb * saturate(1.0 - 4.0 * youth) + fire_at(saturate(youth));
+    let ground = select(0.3, mix(0.14, 0.07, frame.nearness), IS_CELL) * saturate(9.0 * youth);
+    let share = mix(ground, 1.0, max(inkiness(memory), select(memory.heat, 0.0, IS_CELL)));
+    return mix(frame.palette.background.rgb, colour, share);
 }
 
 fn lives_next(texel: vec2<u32>) -> bool {
     var neighbourhood = 0u;
     for (var i = 0u; i < 9u; i += 1u) {
-        let bin = bin_at(min(texel + vec2(i % 3u, i / 3u) - 1u, frame.size - 1u));
-        neighbourhood |= u32(bin.cells != 0u && (bin.higher == 0u || TWO_PLAYERS)) << i;
+        let state = bin_at(min(texel + vec2(i % 3u, i / 3u) - 1u, frame.size - 1u)).state;
+        neighbourhood |= u32((state == 1u) | (TWO_PLAYERS & (state == 2u))) << i;
     }
     return ((frame.rule[neighbourhood / 128u][neighbourhood / 32u % 4u] >> (neighbourhood % 32u)) & 1u) != 0u;
 }
 
-@compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let texel = id.xy;
-    if any(texel >= frame.size) {
-        return;
-    }
-    let bin = bin_at(texel);
-    var tone = tone_of(density_of(bin));
-    var memory = recall(texel);
-
-    let signature = 1u + (bin.signature + 257u * bin.cells + bin.higher) % 0xffffu;
-    let odd = vec2(frame.parity == 0u, frame.parity != 0u);
-    let before = select(memory.signatures.x, memory.signatures.y, odd.y);
-    let changed = before != 0u && before != signature;
-    let edited = changed && frame.generations == 0.0;
-    memory.signatures = select(memory.signatures, vec2(signature), odd);
-    memory.tones = select(memory.tones, vec2(tone), odd | vec2(changed || before == 0u));
-    if METERED && changed {
-        let zone = texel * ZONES / frame.size;
-        atomicAdd(&activity[zone.y * ZONES + zone.x], 1u);
-    }
-
-    // A cell is hottest at birth. A block is as hot as it has been restless of late.
-    let cooled = memory.heat * exp(-frame.moving_seconds / COOLING_SECONDS);
-    let warmed = select(mix(1.0, memory.heat, exp(-frame.moving_seconds / 0.12)), max(cooled, tone), IS_CELL);
-    memory.heat = select(cooled, warmed, changed);
-    memory.age = select(min(memory.age + frame.generations, 2000.0), 0.0, changed);
-    memory.trail = max(memory.trail * exp(-frame.moving_seconds / TRAIL_SECONDS), select(0.0, memory.shown, changed));
-    memory.trail = select(memory.trail, 0.0, edited);
-    memory.side = select(memory.side, f32(bin.higher) / f32(bin.cells), bin.cells != 0u);
-    tone = mix(tone, 0.5 * (memory.tones.x + memory.tones.y), frame.blending);
-    memory.shown = select(mix(tone, memory.shown, exp(-frame.seconds / EASING_SECONDS)), tone, memory.shown < 0.0);
-    remember(texel, memory);
-
+// Ink on paper. BY_FATE marks births and deaths in the first two colours of fire.
+fn printed(memory: Memory, bin: Bin, texel: vec2<u32>) -> vec3<f32> {
     let palette = frame.palette;
-    var strength = memory.shown;
-    // Cells that have lasted a few generations have cooled a little already.
-    var position = 1.0 - memory.heat * mix(1.0, 0.72, saturate(0.4 * memory.age + 0.3 * memory.trail));
+    var ink = select(palette.ash[0].rgb, player_of(bin), TWO_PLAYERS);
+    var amount = inkiness(memory);
+    var paper = palette.background.rgb;
     if !IS_CELL {
-        // From afar, only the densest of the restless places are white hot.
-        position = 1.0 - memory.heat * (0.36 + 0.8 * memory.shown);
-        strength = saturate(strength * (0.8 + 0.9 * memory.heat));
-    }
-    if BY_AGE {
-        position = log2(1.0 + memory.age) / 10.0;
-    }
-    if FADING && IS_CELL {
-        let dying = select(0.0, f32(bin.higher) / f32(frame.states - 1u), bin.cells != 0u);
-        position = select(select(0.12, 0.85, bin.cells == 0u), 0.3 + 0.7 * dying, dying > 0.0);
-        strength *= select(1.0, mix(0.1, 0.75, pow(1.0 - dying, 3.0)), dying > 0.0);
-    }
-    var colour = ramp(position);
-    var trail = mix(palette.trail[1].rgb, palette.trail[0].rgb, memory.trail * memory.trail);
-    if TWO_PLAYERS {
-        colour = mix(palette.players[0].rgb, palette.players[1].rgb, memory.side);
-        trail = select(palette.background.rgb, colour * 0.10, palette.glow > 0.0);
-        strength *= mix(0.55, 1.0, max(memory.heat, f32(palette.glow == 0.0)));
+        paper = mix(paper, palette.ground[2].rgb, warmth_of(memory) * warmth_of(memory));
+        ink = mix(ink, palette.fire[1].rgb, saturate(3.0 * memory.heat) * f32(!TWO_PLAYERS));
+        amount = max(amount, saturate(1.6 * memory.heat));
+    } else if FADING {
+        amount *= mix(0.15, 1.0, pow(1.0 - 0.99 * fading_of(bin), 2.0));
+    } else if TWO_PLAYERS {
+        amount = min(amount, bin.density);
     }
     if BY_FATE && IS_CELL {
         let lives = lives_next(texel);
-        let alive = bin.cells != 0u && (bin.higher == 0u || TWO_PLAYERS);
-        let on_grid = all(vec2<f32>(texel) >= frame.walls.xy) && all(vec2<f32>(texel) < frame.walls.zw);
-        let born = lives && bin.cells == 0u && on_grid;
-        colour = select(select(palette.trail[1].rgb, colour, lives || !alive), palette.trail[0].rgb, born);
-        strength = select(f32(bin.cells), 1.0, born);
+        let is_alive = (bin.state == 1u) | (TWO_PLAYERS & (bin.state == 2u));
+        let is_born = lives & (bin.state == 0u) & is_on_grid(texel);
+        ink = select(select(palette.fire[1].rgb, ink, lives | !is_alive), palette.fire[0].rgb, is_born);
+        amount = select(f32(bin.state > 0u) * select(0.3, 1.0, is_alive), 1.0, is_born);
     }
-    let haze = select(memory.trail, 0.0, BY_FATE);
-    let behind = mix(palette.background.rgb, trail, haze);
-    let glow = memory.heat * max(strength, 0.35 * haze) * select(1.3 + 9.0 * exposure.loneliness, 1.0, IS_CELL);
-    textureStore(colours, texel, vec4(mix(behind, colour, strength), glow));
+    // Mixed as the eye would, so that half the ink looks half as dark.
+    let colour = mix(sqrt(paper), sqrt(ink), amount);
+    return colour * colour;
+}
+
+struct Developed {
+    @location(0) memory: u32,
+    @location(1) colour: vec4<f32>,
+}
+
+@fragment
+fn develop(in: Fragment) -> Developed {
+    let texel = vec2<u32>(in.pixel.xy);
+    let bin = bin_at(texel);
+    var memory = unpacked(textureLoad(old_memory, texel, 0).x);
+    if IS_CELL {
+        memory = remember_cell(memory, bin);
+    } else {
+        memory = remember_block(memory, bin);
+    }
+
+    var colour: vec4<f32>;
+    if GLOWS {
+        colour = glowing(memory, bin);
+    } else if BY_AGE && !TWO_PLAYERS {
+        colour = vec4(strata(memory), 0.0);
+    } else {
+        colour = vec4(printed(memory, bin, texel), 0.0);
+    }
+    return Developed(packed(memory, fract(noise_at(in.pixel.xy) + frame.luck)), vec4(sqrt(colour.rgb), colour.a));
 }

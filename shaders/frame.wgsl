@@ -1,21 +1,7 @@
-// What the passes after the gathering know about one frame. Colours are linear.
-
-struct Palette {
-    background: vec4<f32>,
-    // From the newest or liveliest cells to the oldest.
-    ramp: array<vec4<f32>, 4>,
-    // Where cells have just been, and where they were a while ago.
-    trail: array<vec4<f32>, 2>,
-    players: array<vec4<f32>, 2>,
-    // Added to the background for grid lines.
-    grid: vec4<f32>,
-    glow: f32,
-    // 0: by activity. 1: by age. 2: by what the rule does next. It reaches the kernel as constants.
-    colouring: u32,
-    // How much of a cell's corner is rounded off, and how wide the gap around it is.
-    roundness: f32,
-    gap: f32,
-}
+// What `meter.wgsl` and `develop.wgsl` know about a frame, and how they read the bins.
+//
+// What chooses between parts of a shader is a constant, and a uniform only selects: lavapipe 22.3
+// would specialise a branch for the uniform's value, compiling anew each frame and never freeing it.
 
 struct Frame {
     palette: Palette,
@@ -23,29 +9,70 @@ struct Frame {
     rule: array<vec4<u32>, 4>,
     // The grid in map texels: left, top, right, bottom.
     walls: vec4<f32>,
-
     size: vec2<u32>,
-    // The last frame's map: texel t of this one was its texel t * old_scale + old_offset.
-    old_size: vec2<u32>,
-    old_offset: vec2<f32>,
-    // The screen: pixel p shows map position corner + p.x * across + p.y * down.
-    corner: vec2<f32>,
-    across: vec2<f32>,
-    down: vec2<f32>,
-    old_scale: f32,
-
     block_cells: f32,
     generations: f32,
-    parity: u32,
-    // Seconds on the clock, and seconds in which the world has moved.
-    seconds: f32,
-    moving_seconds: f32,
+    // The share of the way to their goals that these go in this frame.
+    easing: f32,
+    heating: f32,
+    warming: f32,
+    adapting: f32,
     // 1 when generations pass so fast that a blinker is better shown as both its phases.
     blending: f32,
+    // 0 at a pixel a cell or less, and 1 once cells are large.
+    nearness: f32,
+    // From 0 to 1, and another in each frame.
+    luck: f32,
+    // 1 if the parity is not the last frame's, and 1 if the other one has been seen lately.
+    is_odd_step: u32,
+    sees_both_phases: u32,
     // 1 in the generations in which a strobing rule has lit up empty space.
     inverted: u32,
     states: u32,
-    two_players: u32,
-    opacity: f32,
+    unused: u32,
+}
+
+// What the eye has adapted to.
+struct Exposure {
+    // The means over the map.
+    density: f32,
+    activity: f32,
+    // 1 when almost all the map is empty.
+    loneliness: f32,
     unused: f32,
+}
+
+struct Bin {
+    // The state, if the block is one cell.
+    state: u32,
+    // The shares of the cells that are lit and that change, and of the lit ones above state 1.
+    density: f32,
+    activity: f32,
+    higher: f32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage, read> bins: array<u32>;
+@group(0) @binding(2) var old_memory: texture_2d<u32>;
+
+fn bin_at(texel: vec2<u32>) -> Bin {
+    let index = texel.y * frame.size.x + texel.x;
+    var state = 0u;
+    var counts: vec3<u32>;
+    if IS_CELL {
+        state = (bins[index / 4u] >> (index % 4u * 8u)) & 0xffu;
+        counts = vec3(u32(state > 0u), 0u, u32(state > 1u));
+    } else if WIDE {
+        counts = vec3(bins[3u * index], bins[3u * index + 1u], bins[3u * index + 2u]);
+    } else {
+        let both = bins[index];
+        counts = vec3(both & 0xffffu, both >> 16u, 0u);
+    }
+    let shares = saturate(vec2<f32>(counts.xy) / frame.block_cells);
+    let density = select(shares.x, 1.0 - shares.x, frame.inverted != 0u);
+    return Bin(state, density, shares.y, f32(counts.z) / f32(max(counts.x, 1u)));
+}
+
+fn is_on_grid(texel: vec2<u32>) -> bool {
+    return all(vec2<f32>(texel) + 1.0 > frame.walls.xy) & all(vec2<f32>(texel) < frame.walls.zw);
 }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use crate::{
+    engine::gpu::Detail,
     error::Result,
     gpu::Gpu,
     life::Lattice,
-    render::{Camera, Renderer, RendererOptions, Shot, Theme},
+    render::{Activity, Camera, Governor, PendingActivity, Renderer, Shot, Theme},
     simulation::Simulation,
 };
 
@@ -29,16 +30,24 @@ pub struct Look {
 pub struct Stage {
     pub simulation: Simulation,
     pub renderer: Renderer,
+    /// With one, the resolution gives way when frames come late.
+    pub governor: Option<Governor>,
+    /// Of a recent frame, if [`Self::measure_activity`] is called in each.
+    pub activity: Option<Activity>,
+    reading: Option<PendingActivity>,
     /// The camera of the last frame, and for how long that frame has been held.
     last_camera: Option<Camera>,
     held_seconds: f64,
 }
 
 impl Stage {
-    pub fn new(simulation: Simulation, options: RendererOptions) -> Self {
+    pub fn new(simulation: Simulation, detail: Detail) -> Self {
         let gpu = simulation.gpu();
         Self {
-            renderer: Renderer::new(gpu, options),
+            renderer: Renderer::new(gpu, detail),
+            governor: None,
+            activity: None,
+            reading: None,
             simulation,
             last_camera: None,
             held_seconds: 0.0,
@@ -47,7 +56,7 @@ impl Stage {
 
     pub fn recover(&mut self, gpu: &Gpu) {
         self.simulation.recover(gpu);
-        self.renderer = Renderer::new(gpu, self.renderer.options);
+        (self.renderer, self.reading) = (Renderer::new(gpu, self.renderer.detail), None);
     }
 
     /// Moves the simulation on by `seconds`.
@@ -83,7 +92,21 @@ impl Stage {
         }
         self.last_camera = Some(look.camera);
         let shot = self.shot(look, seconds);
+        if let Some(governor) = self.governor.as_mut().filter(|_| shot.speed > 0.0) {
+            governor.count(seconds);
+        }
         self.draw_shot(encoder, target, &shot).map(|()| true)
+    }
+
+    /// Takes in the activity that has arrived, and asks for that of the last frame.
+    pub fn measure_activity(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        if let Some(reading) = self.reading.take_if(|reading| reading.has_arrived()) {
+            self.activity = Some(reading.redeem()?);
+        }
+        if self.reading.is_none() {
+            self.reading = self.renderer.start_reading_activity(encoder)?;
+        }
+        Ok(())
     }
 
     /// Draws the world as it is, waiting for pipelines if need be.
@@ -100,7 +123,9 @@ impl Stage {
     pub fn shot(&self, Look { camera, theme, opacity }: Look, seconds: f64) -> Shot {
         let hexagonal = self.simulation.laws().rule.lattice == Lattice::Hexagonal;
         let speed = self.simulation.pacer.rate().min(1e9) as f32;
+        let governor = self.governor.as_ref().filter(|_| speed > 0.0);
         Shot {
+            resolution: governor.map_or(1.0, Governor::resolution),
             camera: Camera { hexagonal, ..camera },
             theme,
             seconds: seconds as f32,

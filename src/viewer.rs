@@ -1,6 +1,7 @@
 //! A universe inside someone else's wgpu program.
 
 use crate::{
+    engine::gpu::Detail,
     error::{Error, Result},
     gpu::Gpu,
     life::{Grid, Point, Rect, Rule, Setup, Size, Start},
@@ -47,7 +48,7 @@ impl Viewer {
         let simulation =
             Simulation::new(&gpu, setup, Pacer::new(Speed::PerSecond(60.0), false), options);
         Ok(Self {
-            stage: Stage::new(simulation, Default::default()),
+            stage: Stage::new(simulation, Detail::Quick),
             theme: Theme::default(),
             start,
             place: None,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Outcome, progress::Progress, tell, universe, view, wrong_usage};
 use crate::{
-    engine::generation_after,
+    engine::{generation_after, gpu::Detail},
     error::Result,
     formats::{
         AtomicFile,
@@ -13,7 +13,7 @@ use crate::{
     gpu::Gpu,
     life::Grid,
     modes::DEFAULT_WINDOW,
-    render::{Camera, Picture, RendererOptions, Shot, Zoom},
+    render::{Camera, Picture, Shot, Zoom},
     simulation::{Command, Counting, Options, Pacer, Simulation, Speed},
     stage::Stage,
 };
@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let mut simulation =
         Simulation::new(&gpu, setup.clone(), Pacer::new(Speed::Max, true), options);
     simulation.work_until(Simulation::is_at_rest)?;
-    let mut stage = Stage::new(simulation, RendererOptions { repeatable: true, metered: false });
+    let mut stage = Stage::new(simulation, Detail::Exact);
     let lead_in = LEAD_IN.min((args.generations as f64 / per_frame) as u64);
     let generation_of = |frame: i64| {
         first.saturating_add_signed((frame as f64 * per_frame).floor() as i64).max(setup.generation)
@@ -103,6 +103,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         seconds: 1.0 / args.fps as f32,
         speed: per_frame as f32 * args.fps as f32,
         opacity: 1.0,
+        resolution: 1.0,
     };
     // A still shows its generation exactly, with nothing lagging behind.
     let still = Shot { seconds: 10.0, speed: 0.0, ..shot };
@@ -112,6 +113,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let next_frame = || -> Result<_> {
         while !stopped && let Some(number) = numbers.next() {
             stopped = !go_to(&mut stage.simulation, generation_of(number), &mut go_on)?;
+            stage.simulation.engine_to_draw().map_or(Ok(()), |engine| engine.catch_up())?;
             let mut draw = |shot| {
                 gpu.submit_slice(|slice| stage.draw_shot(slice.encoder, &picture.view, shot))
             };

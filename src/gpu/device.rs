@@ -206,16 +206,14 @@ impl Gpu {
         self.queue.write_buffer(buffer, 0, bytemuck::cast_slice(values));
     }
 
-    /// A texture that can be read and copied. One in the format of a screen is drawn into; any
-    /// other is written by compute shaders.
+    /// A texture that compute shaders write, and that can be read and copied.
     pub fn texture(
         &self,
         label: &str,
-        [width, height]: [u32; 2],
+        size: [u32; 2],
         format: wgpu::TextureFormat,
     ) -> wgpu::Texture {
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        self.layered_texture(label, size, format)
+        self.layered_texture(label, flat(size), format)
     }
 
     pub fn layered_texture(
@@ -224,9 +222,27 @@ impl Gpu {
         size: wgpu::Extent3d,
         format: wgpu::TextureFormat,
     ) -> wgpu::Texture {
+        self.texture_for(wgpu::TextureUsages::STORAGE_BINDING, label, size, format)
+    }
+
+    /// The same for render passes.
+    pub fn attachment(
+        &self,
+        label: &str,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+    ) -> wgpu::Texture {
+        self.texture_for(wgpu::TextureUsages::RENDER_ATTACHMENT, label, flat(size), format)
+    }
+
+    fn texture_for(
+        &self,
+        writing: wgpu::TextureUsages,
+        label: &str,
+        size: wgpu::Extent3d,
+        format: wgpu::TextureFormat,
+    ) -> wgpu::Texture {
         use wgpu::TextureUsages as Usage;
-        let is_picture = format == wgpu::TextureFormat::Rgba8Unorm;
-        let written_by = if is_picture { Usage::RENDER_ATTACHMENT } else { Usage::STORAGE_BINDING };
         self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size,
@@ -234,7 +250,7 @@ impl Gpu {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: written_by | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
+            usage: writing | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
             view_formats: &[],
         })
     }
@@ -276,4 +292,8 @@ impl Gpu {
         }
         self.check()
     }
+}
+
+fn flat([width, height]: [u32; 2]) -> wgpu::Extent3d {
+    wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
 }

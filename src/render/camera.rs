@@ -205,6 +205,16 @@ impl Camera {
         Rect::spanning(self.position_at([0.0; 2]).cell(), self.position_at(far_corner).cell())
     }
 
+    /// The part of the plane in which a bounded grid is drawn. A torus is drawn once, around the
+    /// middle of the screen.
+    pub fn shown_of(&self, grid: Grid) -> Option<Rect> {
+        let area = grid.size()?.centred();
+        let Grid::Wrap(_) = grid else { return Some(area) };
+        let first =
+            self.centre.moved([area.width, area.height].map(|side| 0.5 - side as f64 / 2.0));
+        Some(Rect { x: first.cell().x, y: first.cell().y, ..area })
+    }
+
     /// Drags the picture by so many pixels.
     pub fn drag(&mut self, pixels: Pixel) {
         self.centre = self.centre.moved(self.cells_for(pixels.map(|n| -n)));

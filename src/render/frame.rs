@@ -1,14 +1,22 @@
-//! The numbers that the drawing passes get each frame.
+//! The numbers that turn counts into colours, and how they follow from the pace of time.
 
-use super::{Position, Shot, map::Map, theme::Palette};
-use crate::{
-    engine::gpu::{GpuEngine, Revision},
-    life::{Family, Grid},
-};
+use super::{Shot, map::Map, palette::Palette};
+use crate::{engine::gpu::GpuEngine, life::Grid};
+
+/// Warmth falls by a factor of e in so many generations.
+pub const WARMTH_GENERATIONS: f32 = 1000.0;
 
 /// The speeds, in generations a second, between which blinkers go from blinking to steady.
 const BLINKING: f32 = 6.0;
 const STEADY: f32 = 12.0;
+
+/// A cell's heat falls by a factor of e in so many generations, unless that is over in a flash.
+const COOLING_GENERATIONS: f32 = 9.0;
+
+/// The phase of the other parity is forgotten after so many even steps in a row.
+const PHASE_STEPS: u32 = 6;
+
+const ADAPTING_SECONDS: f32 = 0.6;
 
 /// `Frame` in `shaders/frame.wgsl`, which explains the fields.
 #[repr(C)]
@@ -18,77 +26,80 @@ pub struct Frame {
     pub rule: [u32; 16],
     pub walls: [f32; 4],
     pub size: [u32; 2],
-    pub old_size: [u32; 2],
-    pub old_offset: [f32; 2],
-    pub corner: [f32; 2],
-    pub across: [f32; 2],
-    pub down: [f32; 2],
-    pub old_scale: f32,
     pub block_cells: f32,
     pub generations: f32,
-    pub parity: u32,
-    pub seconds: f32,
-    pub moving_seconds: f32,
+    pub easing: f32,
+    pub heating: f32,
+    pub warming: f32,
+    pub adapting: f32,
     pub blending: f32,
+    pub nearness: f32,
+    pub luck: f32,
+    pub is_odd_step: u32,
+    pub sees_both_phases: u32,
     pub inverted: u32,
     pub states: u32,
-    pub two_players: u32,
-    pub opacity: f32,
-    /// WGSL rounds the struct up to 16 bytes.
-    pub unused: f32,
+    pub unused: u32,
 }
 
-/// What the frame before showed.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Past {
-    pub map: Map,
-    pub generation: u64,
-    pub revision: Revision,
+/// The generations that a layer has shown.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    generation: u64,
+    /// Since the last odd one.
+    even_steps: u32,
+    frames: u32,
 }
 
 impl Frame {
-    pub fn new(engine: &GpuEngine, shot: &Shot, map: Map, past: Option<Past>) -> Self {
-        let (rule, camera) = (engine.rule(), shot.camera);
-        let generations =
-            past.map_or(0, |past| engine.generation().saturating_sub(past.generation));
-        let parity = (engine.generation() % 2) as u32;
-        let step = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
-        let walls = match engine.grid() {
-            Grid::Dead(size) => [size.centred().first(), size.centred().last().moved(1, 1)]
-                .map(|cell| map.locate(Position::of(cell))),
-            _ => [[f32::MIN; 2], [f32::MAX; 2]],
+    /// For a map that shows this generation. It moves the `clock` on.
+    pub fn new(
+        engine: &GpuEngine,
+        shot: &Shot,
+        map: Map,
+        generation: u64,
+        clock: &mut Option<Clock>,
+    ) -> Self {
+        let (rule, past) = (engine.rule(), *clock);
+        let last = past.unwrap_or(Clock { generation, even_steps: PHASE_STEPS, frames: 0 });
+        let is_odd_step = generation % 2 != last.generation % 2;
+        let even_steps = last.even_steps.saturating_add(u32::from(generation != last.generation));
+        let even_steps = if is_odd_step { 0 } else { even_steps };
+        *clock = Some(Clock { generation, even_steps, frames: last.frames.wrapping_add(1) });
+
+        let generations = generation.saturating_sub(last.generation) as f32;
+        let share_after = |time: f32, constant: f32| 1.0 - (-time / constant).exp();
+        let is_paused = shot.speed == 0.0;
+        // At slow speeds, one generation melts into the next.
+        let melting = if is_paused { 0.035 } else { (0.35 / shot.speed).clamp(0.02, 0.35) };
+        let (easing, heating) = match map.level {
+            0 if is_paused => (melting, share_after(generations, COOLING_GENERATIONS)),
+            0 => (melting, share_after(shot.seconds, (COOLING_GENERATIONS / shot.speed).max(0.1))),
+            _ => (melting.max(0.08), share_after(shot.seconds, melting.max(0.08))),
         };
+        let dead_edges = matches!(engine.grid(), Grid::Dead(_)).then(|| engine.grid().area());
         Self {
             palette: shot.theme.palette(),
             rule: std::array::from_fn(|word| {
                 (0..32).map(|bit| u32::from(rule.lives(32 * word as u16 + bit)) << bit).sum()
             }),
-            walls: bytemuck::cast(walls),
+            walls: map.walls(dead_edges),
             size: map.size,
-            old_size: past.map_or([0; 2], |past| past.map.size),
-            old_offset: past
-                .map_or([0.0; 2], |past| past.map.locate(Position::of(map.area().first()))),
-            corner: map.locate(camera.position_at([0.0; 2])),
-            across: step([1.0, 0.0]),
-            down: step([0.0, 1.0]),
-            old_scale: past.map_or(0.0, |past| (map.block_side() / past.map.block_side()) as f32),
             block_cells: map.block_side().powi(2) as f32,
-            generations: generations as f32,
-            parity,
-            seconds: shot.seconds,
-            // While paused, each single step ages the trails as a frame or two would.
-            moving_seconds: if shot.speed > 0.0 {
-                shot.seconds
-            } else {
-                0.05 * generations.min(1) as f32
-            },
+            generations,
+            easing: share_after(shot.seconds, easing),
+            heating,
+            warming: share_after(generations, WARMTH_GENERATIONS),
+            adapting: past.map_or(1.0, |_| share_after(shot.seconds, ADAPTING_SECONDS)),
             blending: ((shot.speed - BLINKING) / (STEADY - BLINKING)).clamp(0.0, 1.0),
-            inverted: u32::from(rule.strobes()) & parity,
+            nearness: (shot.camera.zoom.log2() as f32 / 2.5).clamp(0.0, 1.0),
+            // The golden ratio spreads them most evenly.
+            luck: (f64::from(last.frames) * 0.618_033_988_75).fract() as f32,
+            is_odd_step: is_odd_step.into(),
+            sees_both_phases: (last.even_steps < PHASE_STEPS).into(),
+            inverted: (rule.strobes() && generation % 2 == 1).into(),
             states: rule.states().into(),
-            two_players: (rule.family == Family::Immigration).into(),
-
-            opacity: shot.opacity,
-            unused: 0.0,
+            unused: 0,
         }
     }
 }

@@ -1,11 +1,17 @@
 //! Draws a universe into any texture view, straight from the engine's textures.
 //!
-//! The engine counts the cells under each texel of a map of the visible world, `develop` turns the
-//! counts into colours and remembers trails, `glow` blurs the light, and `paint` fills the screen.
+//! The engine counts the cells under each texel of a map of the visible world, a `Layer` turns the
+//! counts into colours and remembers trails, and the `Easel` adds bloom and fills the screen.
 
+mod bloom;
 mod camera;
+mod easel;
 mod frame;
+mod governor;
+mod layer;
 mod map;
+mod overview;
+mod palette;
 mod passes;
 mod picture;
 mod renderer;
@@ -14,6 +20,8 @@ mod tests;
 mod theme;
 
 pub use camera::{Camera, Pixel, Position, Zoom};
+pub use governor::Governor;
+pub use passes::{Viewport, begin_painting, clear};
 pub use picture::{PendingPixels, Picture};
-pub use renderer::{Activity, Renderer, RendererOptions, Shot, ZONES, begin_painting, clear};
+pub use renderer::{Activity, PendingActivity, Renderer, Shot, ZONES};
 pub use theme::Theme;

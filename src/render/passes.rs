@@ -1,144 +1,214 @@
 //! The drawing shaders: what tells one from another, and their pipelines.
 
-use super::{Camera, Shot, ZONES, frame::Frame, map::Map, theme::Colouring};
-use crate::gpu::{Gpu, Shader, Slot, Source, Texels, shader_file};
+use wgpu::TextureFormat as Format;
 
-const LIGHT: Texels = Texels::flat(wgpu::TextureFormat::Rgba16Float);
-const MEMORY: Texels = Texels::flat(wgpu::TextureFormat::Rgba32Uint);
+use super::{
+    ZONES,
+    frame::WARMTH_GENERATIONS,
+    theme::{Shape, Style},
+};
+use crate::{
+    engine::gpu::Bin,
+    gpu::{Gpu, Shader, Slot, Source, Texels, shader_file},
+    life::Family,
+};
 
+pub const MEMORY: Format = Format::R32Uint;
+/// Colours within the screen's range, and light beyond it.
+pub const COLOUR: Format = Format::Rgba8Unorm;
+pub const LIGHT: Format = Format::Rgba16Float;
+
+/// `shaders/meter.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kernel {
-    Expose(Developing),
-    Develop(Developing),
-    Glow,
-}
+pub struct Meter(pub Bin);
 
-/// The constants of `shaders/develop.wgsl`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Developing {
-    is_cell: bool,
-    two_players: bool,
-    fading: bool,
-    by_age: bool,
-    by_fate: bool,
-    metered: bool,
-}
-
-impl Developing {
-    pub fn new(frame: &Frame, metered: bool) -> Self {
-        Self {
-            is_cell: frame.block_cells == 1.0,
-            two_players: frame.two_players != 0,
-            fading: frame.states > 2 && frame.two_players == 0,
-            by_age: frame.palette.colouring == Colouring::Age as u32,
-            by_fate: frame.palette.colouring == Colouring::Fate as u32,
-            metered,
-        }
-    }
-
-    /// The kernels of a frame with these constants.
-    pub fn kernels(self) -> impl Iterator<Item = Kernel> {
-        let expose = (!self.is_cell).then_some(Kernel::Expose(self));
-        [Kernel::Develop(self), Kernel::Glow].into_iter().chain(expose)
-    }
-
-    /// The same on the other side of a pixel a cell.
-    pub fn zoomed(self) -> Self {
-        Self { is_cell: !self.is_cell, ..self }
-    }
-}
-
-impl Kernel {
+impl Meter {
     pub fn source(self) -> Source {
-        match self {
-            Self::Expose(developing) | Self::Develop(developing) => frame_source()
-                .flag("IS_CELL", developing.is_cell)
-                .flag("TWO_PLAYERS", developing.two_players)
-                .flag("FADING", developing.fading)
-                .flag("BY_AGE", developing.by_age)
-                .flag("BY_FATE", developing.by_fate)
-                .flag("METERED", developing.metered)
-                .number("ZONES", ZONES as u32)
-                .code(shader_file!("develop")),
-            Self::Glow => frame_source().number("TAPS", 6).code(shader_file!("glow")),
-        }
+        frame_source(self.0).number("ZONES", ZONES as u32).code(shader_file!("meter"))
     }
 }
 
-impl Shader for Kernel {
+impl Shader for Meter {
     type Pipeline = wgpu::ComputePipeline;
     const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::COMPUTE;
 
     fn groups(&self) -> Vec<&'static [Slot]> {
-        use Slot::{Load, Read, Sampler, Store, Uniform, Write};
-        vec![match self {
-            Self::Expose(_) | Self::Develop(_) => {
-                &[Uniform, Read, Write, Write, Load(MEMORY), Store(MEMORY), Store(LIGHT)]
-            }
-            Self::Glow => &[Uniform, Load(LIGHT), Sampler, Store(LIGHT)],
-        }]
+        use Slot::{Read, Uniform, Write};
+        vec![&[Uniform, Read, OLD_MEMORY, Write, Write]]
     }
 
     fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::ComputePipeline {
-        let (label, entry_point) = match self {
-            Self::Expose(_) => ("expose", "expose"),
-            Self::Develop(_) => ("develop", "main"),
-            Self::Glow => ("glow", "main"),
-        };
-        gpu.compute_pipeline(label, &gpu.module(&self.source()), entry_point, Some(layout))
+        gpu.compute_pipeline("meter", &gpu.module(&self.source()), "main", Some(layout))
     }
 }
 
-/// The fragment shaders in `shaders/paint.wgsl`.
+const OLD_MEMORY: Slot = Slot::Load(Texels::flat(MEMORY));
+
+/// A fragment shader that fills its viewport.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Pass {
+    Carry,
+    Develop { bin: Bin, style: Style, cells: Cells },
+    Bloom { step: BloomStep, curtains: bool },
+    Paint(Painter),
+}
+
+/// What the states of a rule mean.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cells {
+    Plain,
+    Fading,
+    TwoPlayers,
+}
+
+impl Cells {
+    pub fn of(rule: &crate::life::Rule) -> Self {
+        match rule.states() {
+            _ if rule.family == Family::Immigration => Self::TwoPlayers,
+            2 => Self::Plain,
+            _ => Self::Fading,
+        }
+    }
+}
+
+/// The entry points of `shaders/bloom.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BloomStep {
+    Kindle,
+    Shrink,
+    Spread,
+    Settle,
+}
+
+/// Those of `shaders/paint.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Brush {
     Far,
     Middle,
-    Near,
+    Near(Shape),
     Honeycomb,
-}
-
-impl Brush {
-    pub const ALL: [Self; 4] = [Self::Far, Self::Middle, Self::Near, Self::Honeycomb];
-
-    fn for_view(camera: &Camera, map: Map) -> Self {
-        match camera.zoom {
-            _ if map.level > 0 => Self::Far,
-            zoom if camera.hexagonal && zoom >= 3.0 => Self::Honeycomb,
-            zoom if zoom > 5.0 => Self::Near,
-            _ => Self::Middle,
-        }
-    }
+    Stretch,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Painter {
     pub brush: Brush,
-    pub format: wgpu::TextureFormat,
+    pub format: Format,
+    pub glows: bool,
     /// Whether what the target held shows through.
     pub blends: bool,
 }
 
-impl Painter {
-    pub fn new(shot: &Shot, map: Map, format: wgpu::TextureFormat) -> Self {
-        Self { brush: Brush::for_view(&shot.camera, map), format, blends: shot.opacity < 1.0 }
+impl Pass {
+    pub fn source(self) -> Source {
+        let on_screen = |source: Source| source.code(shader_file!("screen"));
+        match self {
+            Self::Carry => memory_source().code(shader_file!("carry")),
+            Self::Develop { bin, style, cells } => frame_source(bin)
+                .code(&format!("const WARMTH_GENERATIONS = {WARMTH_GENERATIONS:?};"))
+                .flag("GLOWS", style.glows())
+                .flag("RELIEF", style == Style::Molten)
+                .flag("BY_AGE", style == Style::Strata)
+                .flag("BY_FATE", style == Style::Fates)
+                .flag("FADING", cells == Cells::Fading)
+                .flag("TWO_PLAYERS", cells == Cells::TwoPlayers)
+                .code(shader_file!("develop")),
+            Self::Bloom { curtains, .. } => {
+                on_screen(picture_source()).flag("CURTAINS", curtains).code(shader_file!("bloom"))
+            }
+            Self::Paint(painter) => on_screen(picture_source())
+                .flag("SRGB_TARGET", painter.format.is_srgb())
+                .flag("GLOWS", painter.glows)
+                .code(shader_file!("paint")),
+        }
+    }
+
+    fn entry_point(self) -> String {
+        match self {
+            Self::Carry => "carry".into(),
+            Self::Develop { .. } => "develop".into(),
+            Self::Bloom { step, .. } => format!("{step:?}"),
+            Self::Paint(Painter { brush: Brush::Near(shape), .. }) => format!("{shape:?}"),
+            Self::Paint(Painter { brush, .. }) => format!("{brush:?}"),
+        }
+        .to_lowercase()
+    }
+
+    fn formats(self) -> Vec<Format> {
+        match self {
+            Self::Carry => vec![MEMORY],
+            Self::Develop { .. } => vec![MEMORY, COLOUR],
+            Self::Bloom { step: BloomStep::Settle, .. } => vec![COLOUR],
+            Self::Bloom { .. } => vec![LIGHT],
+            Self::Paint(painter) => vec![painter.format],
+        }
+    }
+
+    fn blend(self) -> Option<wgpu::BlendState> {
+        match self {
+            // Its alpha is 0, so this adds.
+            Self::Bloom { step: BloomStep::Spread, .. } => {
+                Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)
+            }
+            Self::Paint(Painter { blends: true, .. }) => Some(wgpu::BlendState::ALPHA_BLENDING),
+            _ => None,
+        }
+    }
+
+    /// Draws over the whole of its targets, or over a viewport of them.
+    pub fn record(
+        self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        group: &wgpu::BindGroup,
+        targets: &[&wgpu::TextureView],
+        viewport: Option<Viewport>,
+    ) {
+        // A GPU that draws in tiles need not load what is cleared.
+        let load = match self.blend() {
+            Some(_) => wgpu::LoadOp::Load,
+            None => wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+        };
+        let mut pass = begin_render_pass(encoder, targets, load);
+        if let Some(Viewport { corner: [x, y], size: [width, height] }) = viewport {
+            pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+            pass.set_scissor_rect(x, y, width, height);
+        }
+        pass.set_pipeline(&gpu.pipeline(&self));
+        pass.set_bind_group(0, group, &[]);
+        pass.draw(0..3, 0..1);
     }
 }
 
-impl Shader for Painter {
+/// A part of a target, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    pub corner: [u32; 2],
+    pub size: [u32; 2],
+}
+
+impl Shader for Pass {
     type Pipeline = wgpu::RenderPipeline;
     const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::FRAGMENT;
 
     fn groups(&self) -> Vec<&'static [Slot]> {
-        vec![&[Slot::Uniform, Slot::Load(LIGHT), Slot::Sampler, Slot::Load(LIGHT)]]
+        use Slot::{Load, Read, Sampler, Uniform};
+        const COLOURS: Slot = Load(Texels::flat(COLOUR));
+        const LIGHTS: Slot = Load(Texels::flat(LIGHT));
+        vec![match self {
+            Self::Carry => &[Uniform, OLD_MEMORY, OLD_MEMORY],
+            Self::Develop { .. } => &[Uniform, Read, OLD_MEMORY, Uniform],
+            Self::Bloom { step: BloomStep::Kindle, .. } => &[Uniform, Sampler, COLOURS],
+            Self::Bloom { .. } => &[Uniform, Sampler, LIGHTS],
+            Self::Paint(_) => &[Uniform, Sampler, COLOURS, COLOURS],
+        }]
     }
 
     fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::RenderPipeline {
-        let Self { brush, format, blends } = *self;
-        let module = gpu.module(&paint_source(format));
-        let blend = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let (module, entry_point) = (gpu.module(&self.source()), self.entry_point());
+        let target = |format| Some(wgpu::ColorTargetState { blend: self.blend(), ..format });
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("paint"),
+            label: Some(&entry_point),
             layout: Some(layout),
             vertex: wgpu::VertexState {
                 module: &module,
@@ -148,13 +218,9 @@ impl Shader for Painter {
             },
             fragment: Some(wgpu::FragmentState {
                 module: &module,
-                entry_point: Some(&format!("{brush:?}").to_lowercase()),
+                entry_point: Some(&entry_point),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    format,
-                    blend,
-                    write_mask: wgpu::ColorWrites::ALL,
-                })],
+                targets: &Vec::from_iter(self.formats().into_iter().map(Into::into).map(target)),
             }),
             primitive: Default::default(),
             depth_stencil: None,
@@ -165,10 +231,53 @@ impl Shader for Painter {
     }
 }
 
-pub fn paint_source(format: wgpu::TextureFormat) -> Source {
-    frame_source().flag("SRGB_TARGET", format.is_srgb()).code(shader_file!("paint"))
+fn picture_source() -> Source {
+    Source::default().code(shader_file!("picture"))
 }
 
-fn frame_source() -> Source {
-    Source::default().code(shader_file!("frame"))
+fn memory_source() -> Source {
+    picture_source().code(shader_file!("memory"))
+}
+
+fn frame_source(bin: Bin) -> Source {
+    memory_source()
+        .flag("IS_CELL", bin == Bin::Cell)
+        .flag("WIDE", bin == Bin::Wide)
+        .code(shader_file!("frame"))
+}
+
+pub fn view_of(texture: &wgpu::Texture) -> wgpu::TextureView {
+    texture.create_view(&Default::default())
+}
+
+/// A render pass over what `target` holds.
+pub fn begin_painting<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    begin_render_pass(encoder, &[target], wgpu::LoadOp::Load)
+}
+
+pub fn clear(encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
+    begin_render_pass(encoder, &[target], wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+}
+
+fn begin_render_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    targets: &[&wgpu::TextureView],
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    let attachment = |&view| {
+        Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        })
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("draw"),
+        color_attachments: &Vec::from_iter(targets.iter().map(attachment)),
+        ..Default::default()
+    })
 }

@@ -23,7 +23,7 @@ impl Picture {
             )));
         }
         let texture = gpu.allocate("the picture", || {
-            gpu.texture("picture", [size.width, size.height], Self::FORMAT)
+            gpu.attachment("picture", [size.width, size.height], Self::FORMAT)
         })?;
         Ok(Self { gpu: gpu.clone(), view: texture.create_view(&Default::default()) })
     }

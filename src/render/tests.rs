@@ -1,19 +1,21 @@
 //! Draws off screen, and checks the pixels.
 
 use super::{
+    easel::Screen,
     frame::Frame,
-    passes::{Developing, Kernel, paint_source},
-    theme::Palette,
+    layer::Overlap,
+    palette::Palette,
+    passes::{BloomStep, Meter, Pass},
     *,
 };
 use crate::{
     engine::{
         Engine,
-        gpu::{GpuEngine, tests::gather_source},
+        gpu::{Bin, Detail, GpuEngine},
         tests::{SMALL, cells, gpu, life, named, on_gpu, size, soup},
     },
-    gpu::tests::{rust_layout, validated, wgsl_layout},
-    life::{Cell, Grid, Pattern, Point, Setup, Size},
+    gpu::tests::{rust_layout, wgsl_layout},
+    life::{Cell, Grid, Pattern, Point, Setup, Size, Soup},
 };
 
 const SCREEN: Size = Size { width: 320, height: 240 };
@@ -29,9 +31,16 @@ impl Studio {
         let camera =
             Camera { centre: Position::of(centre), zoom, screen: SCREEN, hexagonal: false };
         Self {
-            renderer: Renderer::new(gpu(), Default::default()),
+            renderer: Renderer::new(gpu(), Detail::Quick),
             picture: Picture::new(gpu(), SCREEN).unwrap(),
-            shot: Shot { camera, theme, seconds: 1.0 / 60.0, speed: 60.0, opacity: 1.0 },
+            shot: Shot {
+                camera,
+                theme,
+                seconds: 1.0 / 60.0,
+                speed: 60.0,
+                opacity: 1.0,
+                resolution: 1.0,
+            },
         }
     }
 
@@ -61,29 +70,90 @@ fn brightness(pixels: &[[u8; 3]]) -> f64 {
 }
 
 #[test]
-fn the_drawing_shaders_are_valid_and_agree_with_rust() {
-    validated(&Kernel::Glow.source());
-    validated(&paint_source(wgpu::TextureFormat::Bgra8UnormSrgb));
-    let develop = Kernel::Develop(Developing::new(&bytemuck::Zeroable::zeroed(), true)).source();
-    assert_eq!(wgsl_layout(&develop, "Bin"), wgsl_layout(&gather_source(), "Bin"));
+fn the_drawing_shaders_agree_with_rust() {
+    let (meter, bloom) =
+        (Meter(Bin::Cell), Pass::Bloom { step: BloomStep::Kindle, curtains: true });
     assert_eq!(
-        wgsl_layout(&develop, "Palette"),
-        rust_layout!(Palette: background, ramp, trail, players, grid, glow, colouring, roundness, gap)
+        wgsl_layout(&meter.source(), "Palette"),
+        rust_layout!(Palette: background, fire, ash, ground, players, grid, bloom)
     );
     assert_eq!(
-        wgsl_layout(&develop, "Frame"),
+        wgsl_layout(&meter.source(), "Frame"),
         rust_layout!(
-            Frame: palette, rule, walls, size, old_size, old_offset, corner, across, down, old_scale,
-            block_cells, generations, parity, seconds, moving_seconds, blending, inverted, states,
-            two_players, opacity, unused
+            Frame: palette, rule, walls, size, block_cells, generations, easing, heating, warming,
+            adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, unused
         )
     );
+    assert_eq!(
+        wgsl_layout(&bloom.source(), "Screen"),
+        rust_layout!(Screen: palette, walls, corner, across, down, size, texel, opacity, unused)
+    );
+    assert_eq!(
+        wgsl_layout(&Pass::Carry.source(), "Overlap"),
+        rust_layout!(Overlap: size, offset, period, scale, unused)
+    );
+}
+
+#[test]
+fn every_theme_shows_every_kind_of_rule_near_and_far() {
+    for rule in ["Life", "Star Wars", "Immigration"] {
+        let mut engine = on_gpu(&soup(rule, Grid::Wrap(size(1400, 1000)), 0.3), SMALL);
+        engine.step(20).unwrap();
+        for &theme in clap::ValueEnum::value_variants() {
+            for zoom in [0.25, 2.0, 12.0] {
+                let pixels = Studio::new(theme, Point::default(), zoom).draw(&mut engine);
+                let lights = || pixels.iter().map(|&pixel| brightness(&[pixel]) as u8);
+                let contrast = lights().max().unwrap() - lights().min().unwrap();
+                assert!(contrast > 35, "{contrast} for {rule} in {theme:?} at {zoom}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_torus_is_shown_once() {
+    let full = Setup::new(
+        "B/S012345678".parse().unwrap(),
+        Grid::Wrap(size(50, 30)),
+        Soup::plain(size(50, 30), 1, 1.0),
+    );
+    let pixels =
+        Studio::new(Theme::Paper, Point::new(17, -999), 2.0).draw(&mut on_gpu(&full, SMALL));
+    assert_eq!(pixels.iter().filter(|pixel| pixel[0] < 100).count(), 100 * 60);
+}
+
+#[test]
+fn zooming_out_leaves_no_trace_of_the_old_view() {
+    let mut engine = on_gpu(&soup("Life", Grid::Wrap(size(1280, 960)), 0.4), SMALL);
+    let mut studio = Studio::new(Theme::Trails, Point::default(), 1.0);
+    studio.shot.seconds = 0.2;
+    (0..100).for_each(|_| engine.step(25).map(|()| drop(studio.draw(&mut engine))).unwrap());
+    studio.shot.camera.zoom = 0.25;
+    let pixels = (0..5).map(|_| studio.draw(&mut engine)).last().unwrap();
+    let [inside, outside] = [true, false].map(|wanted| {
+        let was_seen = |[x, y]: Pixel| (x - 160.0).abs() < 40.0 && (y - 120.0).abs() < 30.0;
+        let part = (0..pixels.len()).filter(|&index| was_seen(pixel(index)) == wanted);
+        brightness(&Vec::from_iter(part.map(|index| pixels[index])))
+    });
+    assert!((inside / outside - 1.0).abs() < 0.15, "{inside} against {outside}");
+}
+
+#[test]
+fn a_lower_resolution_shows_the_same_view() {
+    let mut engine = on_gpu(&life(Grid::Infinite, named("pulsar")), SMALL);
+    let [full, half] = [1.0, 0.5].map(|resolution| {
+        let mut studio = Studio::new(Theme::Paper, Point::new(3, 3), 10.0);
+        studio.shot.resolution = resolution;
+        Vec::from_iter(studio.draw(&mut engine).iter().map(|pixel| pixel[0] < 128))
+    });
+    let differing = full.iter().zip(&half).filter(|(a, b)| a != b).count();
+    assert!(full.contains(&true) && differing < 1000, "{differing} pixels");
 }
 
 #[test]
 fn the_pixels_are_the_cells() {
     let far = Point::new((1 << 60) - 100, 100 - (1 << 60));
-    let torus = soup("Life", Grid::Wrap(size(251, 139)), 0.4);
+    let torus = soup("Life", Grid::Wrap(size(331, 259)), 0.4);
     let distant = life(Grid::Infinite, cells(&mut on_gpu(&torus, SMALL)).moved(far.x - 100, far.y));
     for (setup, centre, zoom) in [
         (&torus, Point::new(90_125, -70), 1.0),
@@ -112,7 +182,7 @@ fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
     ));
     let dark: Vec<_> = (0..pixels.len()).filter(|&index| pixels[index][0] < 100).collect();
     assert!(dark.iter().all(|&index| studio.shot.camera.cell_at(pixel(index)) == cell.at));
-    assert!((1150..1386).contains(&dark.len()), "{} pixels", dark.len());
+    assert!((1100..1386).contains(&dark.len()), "{} pixels", dark.len());
 }
 
 #[test]

@@ -194,6 +194,13 @@ impl GpuEngine {
         self.grid().size().map_or(in_tiles, |size| size.cells())
     }
 
+    /// The grid; on the infinite plane, the bounds of the tiles in use.
+    pub fn extent(&self) -> Option<Rect> {
+        let in_use = || self.atlas.tiles_under(Rect::EVERYTHING).into_iter();
+        let areas = || in_use().map(|tile| self.atlas.tiling.area_of(tile));
+        self.grid().size().map(|size| size.centred()).or_else(|| areas().reduce(Rect::union))
+    }
+
     pub fn revision(&self) -> Revision {
         self.revision
     }

@@ -1,213 +1,266 @@
 //! Counts the cells under each texel of a picture, with `shaders/gather.wgsl`.
 
+use std::ops::Range;
+
 use super::{
     GpuEngine,
-    atlas::Atlas,
-    batch::Order,
+    batch::{Batch, Order},
+    blocks::{Bin, Blocks, Grain, HIGHEST_LEVEL, Instance, instances},
     kernel::Kernel,
-    layout::Layout,
     stepper::{Preview, tiles_per_dispatch},
 };
 use crate::{
-    gpu::Binding,
-    life::{Grid, Point, Rect},
+    error::Result,
+    gpu::{Binding, Gpu},
+    life::Grid,
 };
 
-/// Gathering a cell costs about this many cell updates.
-const COST_OF_A_CELL: f64 = 32.0;
+/// Counting a cell costs about this many cell updates.
+const COST_OF_A_CELL: f64 = 12.0;
 
-/// More than a picture can show, and few enough for one buffer.
-const MAX_INSTANCES: usize = 6 << 20;
-
-/// A very thin torus is repeated no more often than this in each direction.
-const MAX_REPEATS: i64 = 128;
-
-/// Blocks above this level all behave alike: each is far larger than a tile.
-const HIGHEST_LEVEL: u32 = 20;
-
-/// The size of `Bin` in the shaders.
-pub const BIN_BYTES: u64 = 12;
-
-/// A rectangle of square blocks of cells, each of which gets a bin.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Blocks {
-    /// A block's side is 2^level cells.
-    pub level: u32,
-    /// The top-left block.
-    pub origin: Point,
-    pub size: [u32; 2],
-}
-
-impl Blocks {
-    /// The cells under them.
-    pub fn area(&self) -> Rect {
-        let [width, height] = self.size.map(|side| i64::from(side) << self.level);
-        Rect { x: self.origin.x << self.level, y: self.origin.y << self.level, width, height }
-    }
-}
-
+/// How true the counts of blocks must be. Single cells are always exact.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
+    /// They depend only on the cells, if the engine has caught up.
     Exact,
-    /// The oscillators in sleeping tiles may be in any phase, which saves stepping them.
-    SleepersStill,
+    /// They may be of a generation so recent that nothing can have crossed a block since.
+    Quick,
 }
 
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Instance {
-    pub slot: u32,
-    pub block_x: i32,
-    pub block_y: i32,
-    pub first_width: u32,
-    pub first_height: u32,
-}
-
+/// `Gathering` in `shaders/gather.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Gathering {
     pub size: [u32; 2],
     pub level: u32,
-    pub unused: u32,
+    pub from_other: u32,
+    pub stamp: u32,
+    pub passes: u32,
 }
 
-/// The tiles in one view of one grid.
+/// The tiles in one view of one start of an engine.
 struct View {
     blocks: Blocks,
-    grid: Grid,
-    layout: Layout,
-    gathering: wgpu::Buffer,
-    instances: wgpu::Buffer,
-    count: u32,
-    /// Each once.
-    slots: Vec<u32>,
+    start: u64,
+    instances: Vec<Instance>,
+    buffer: wgpu::Buffer,
+    /// The last count that has begun.
+    count: Option<Count>,
 }
 
-/// It keeps the list of the tiles in view from one frame to the next.
-#[derive(Default)]
+#[derive(Clone, Copy)]
+struct Count {
+    detail: Detail,
+    gathering: Gathering,
+    /// How many passes there had been when it began.
+    passes: u64,
+    /// So many instances have been recorded.
+    done: usize,
+}
+
+/// It keeps the tiles in view and their counts from one frame to the next.
 pub struct Gatherer {
+    pub bins: wgpu::Buffer,
+    stamps: wgpu::Buffer,
+    last_stamp: u32,
     view: Option<View>,
 }
 
 impl Gatherer {
-    /// Whether [`Self::record`] can do without waiting for a kernel. All levels are started, so
-    /// that zooming finds them ready.
-    pub fn is_compiled(engine: &GpuEngine, level: u32) -> bool {
-        let Atlas { gpu, layout, .. } = &engine.atlas;
-        let is_ready = gpu.is_compiled(&kernel(*layout, level));
-        gpu.are_compiled((0..=3).map(|level| kernel(*layout, level)));
-        is_ready
+    pub fn new(gpu: &Gpu) -> Self {
+        let [bins, stamps] = ["bins", "stamps"].map(|name| gpu.storage(name, 16));
+        Self { bins, stamps, last_stamp: 0, view: None }
     }
 
-    /// Puts the counts of the engine's present generation into `bins`.
+    /// Whether it can count at this level without waiting for a kernel.
+    pub fn is_compiled(engine: &GpuEngine, level: u32) -> bool {
+        let wipe = (level > 0).then(|| wiping(engine, level));
+        engine.atlas.gpu.are_compiled(wipe.into_iter().chain([counting(engine, level)]))
+    }
+
+    /// The generation that a count would show.
+    pub fn generation_shown(engine: &GpuEngine, level: u32, detail: Detail) -> u64 {
+        engine.stored_generation() + u64::from(generations_ahead(engine, level, detail))
+    }
+
+    /// Puts the counts of these blocks into [`Self::bins`].
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         engine: &mut GpuEngine,
         blocks: Blocks,
         detail: Detail,
-        bins: &wgpu::Buffer,
-    ) {
-        encoder.clear_buffer(bins, 0, Some(BIN_BYTES * u64::from(blocks.size[0] * blocks.size[1])));
-        let (ahead, length) = (engine.generations_put_off(), engine.depth());
-        // Empty space that flashes is an oscillator too.
-        let exact = detail == Detail::Exact || engine.rule().strobes();
+    ) -> Result<()> {
+        self.begin(encoder, engine, blocks, detail)?;
+        self.go_on(encoder, engine, f64::INFINITY);
+        Ok(())
+    }
+
+    /// Begins a count, for [`Self::go_on`] to spread over frames.
+    pub fn begin(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &mut GpuEngine,
+        blocks: Blocks,
+        detail: Detail,
+    ) -> Result<()> {
+        let bytes = Bin::at(blocks.level, &engine.rule()).bytes() * blocks.count();
+        self.make_room(&engine.atlas.gpu, blocks, bytes)?;
+        let mut view = self.take_view(engine, blocks);
+        // Where most tiles are awake, clearing all the bins is quicker than wiping theirs.
+        let is_worth_keeping = |last: &Count| {
+            (last.done, last.detail, detail) == (view.instances.len(), Detail::Quick, Detail::Quick)
+                && blocks.level > 0
+                && engine.surveyor.forecast.is_mostly_asleep
+        };
+        let (kept, passes) = (view.count.filter(is_worth_keeping), engine.stepper.passes);
+        self.last_stamp = self.last_stamp % u32::MAX + 1;
+        let gathering = Gathering {
+            size: blocks.size,
+            level: blocks.level.min(HIGHEST_LEVEL),
+            from_other: 0,
+            stamp: kept.map_or(0, |_| self.last_stamp),
+            passes: kept.map_or(0, |last| (passes - last.passes).min(u32::MAX.into()) as u32),
+        };
+        view.count = Some(Count { detail, gathering, passes, done: 0 });
+        if kept.is_none() {
+            encoder.clear_buffer(&self.bins, 0, Some(bytes));
+        } else if !view.instances.is_empty() {
+            let batches = batches(engine, 0..view.instances.len());
+            let (atlas, group) = (&engine.atlas, self.group(engine, &view, gathering));
+            let groups = [&atlas.current().as_source, &batches[0].group, &group];
+            let mut pass = wiping(engine, blocks.level).begin(&atlas.gpu, encoder, &groups);
+            batches.iter().for_each(|batch| batch.dispatch(&mut pass));
+        }
+        self.view = Some(view);
+        Ok(())
+    }
+
+    /// Records about so many `seconds` of the count that has begun, and says whether it is done.
+    /// The engine must not have been started anew since.
+    pub fn go_on(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &mut GpuEngine,
+        seconds: f64,
+    ) -> bool {
+        let Some(view @ View { count: Some(count), .. }) = &self.view else { return true };
+        let (mut count, level, all) = (*count, view.blocks.level, view.instances.len());
+        let affordable = (engine.atlas.gpu.rate() * seconds / cost_of_a_tile(engine)).max(1.0);
+        let part = count.done..count.done.saturating_add(affordable as usize).min(all);
+        if part.is_empty() {
+            return true;
+        }
+        let preview = preview_length(engine, level, count.detail);
+        let from_other = generations_ahead(engine, level, count.detail) > 0;
+        let gathering = Gathering { from_other: from_other.into(), ..count.gathering };
+        let (group, kernel) = (self.group(engine, view, gathering), counting(engine, level));
+        let (parts, length) = (batches(engine, part.clone()), engine.depth());
+
         let GpuEngine { atlas, batches, stepper, .. } = engine;
-        let Some(view) = self.view(atlas, blocks) else { return };
-
-        let gpu = &atlas.gpu;
-        let group = gpu.group(&[
-            Binding::Uniform(&view.gathering),
-            Binding::Read(&view.instances),
-            Binding::Write(bins),
-        ]);
-        let most = tiles_per_dispatch(atlas, COST_OF_A_CELL * atlas.layout.tile_cells() as f64);
-        let batch_from = |first: u32| {
-            let count = most.min((view.count - first) as usize) as u32;
-            batches.range(first..first + count, Order::NONE)
-        };
-        let all: Vec<_> = (0..view.count).step_by(most).map(batch_from).collect();
-        let source = if ahead == 0 { atlas.current() } else { atlas.next() };
+        // Blocks read both textures, and need the statuses of the current one.
+        let source = if from_other && level == 0 { atlas.next() } else { atlas.current() };
         let gather = |encoder: &mut wgpu::CommandEncoder| {
-            let kernel = kernel(atlas.layout, blocks.level);
-            let mut pass = kernel.begin(gpu, encoder, &[&source.as_source, &all[0].group, &group]);
-            all.iter().for_each(|batch| batch.dispatch(&mut pass));
+            let groups = [&source.as_source, &parts[0].group, &group];
+            let mut pass = kernel.begin(&atlas.gpu, encoder, &groups);
+            parts.iter().for_each(|batch| batch.dispatch(&mut pass));
         };
-        if ahead == 0 {
-            gather(encoder);
-        } else {
-            let preview = Preview { slots: &view.slots, ahead, length, exact };
-            stepper.preview(encoder, atlas, batches, preview, gather);
-        }
-    }
-
-    /// None if no tile is in view.
-    fn view(&mut self, atlas: &Atlas, blocks: Blocks) -> Option<&View> {
-        let (gpu, grid, layout) = (&atlas.gpu, atlas.tiling.grid, atlas.layout);
-        // Only the plane's tiles come and go.
-        self.view.take_if(|view| {
-            (view.blocks, view.grid, view.layout) != (blocks, grid, layout)
-                || grid == Grid::Infinite
-        });
-        if self.view.is_none() {
-            let mut instances = instances(atlas, blocks);
-            instances.truncate(MAX_INSTANCES);
-            let mut slots: Vec<_> = instances.iter().map(|instance| instance.slot).collect();
-            slots.sort_unstable();
-            slots.dedup();
-            let gathering =
-                Gathering { size: blocks.size, level: blocks.level.min(HIGHEST_LEVEL), unused: 0 };
-            self.view = (!slots.is_empty()).then(|| View {
-                blocks,
-                grid,
-                layout,
-                gathering: gpu.uniform_of("gathering", &gathering),
-                instances: gpu.buffer_of("instances", wgpu::BufferUsages::STORAGE, &instances),
-                count: instances.len() as u32,
-                slots,
-            });
-        }
-        self.view.as_ref()
-    }
-}
-
-fn kernel(layout: Layout, level: u32) -> Kernel {
-    Kernel::Gather(layout, 1 << level.min(3))
-}
-
-fn instances(atlas: &Atlas, blocks: Blocks) -> Vec<Instance> {
-    let (view, grid) = (blocks.area(), atlas.tiling.grid.area());
-    // Which copies of the grid are in view, with the grid itself at (0, 0).
-    let copies = |first: i64, last: i64, start: i64, length: i64| {
-        let [first, last] = [first, last].map(|cell| (cell - start).div_euclid(length));
-        let middle = first.midpoint(last);
-        match atlas.tiling.grid {
-            Grid::Wrap(_) => {
-                first.max(middle - MAX_REPEATS / 2)..=last.min(middle + MAX_REPEATS / 2)
+        match preview {
+            None => gather(encoder),
+            Some(ahead) => {
+                let mut slots: Vec<_> =
+                    view.instances[part.clone()].iter().map(|seen| seen.slot).collect();
+                slots.sort_unstable();
+                slots.dedup();
+                let exact = level == 0 || count.detail == Detail::Exact;
+                let preview = Preview { slots: &slots, ahead, length, exact };
+                stepper.preview(encoder, atlas, batches, preview, gather);
             }
-            _ => 0..=0,
         }
-    };
-    let first_side = |cell: i64| {
-        let side = 1i64 << blocks.level;
-        (side - cell.rem_euclid(side)).min(1 << HIGHEST_LEVEL) as u32
-    };
-    let mut instances = Vec::new();
-    for down in copies(view.y, view.last().y, grid.y, grid.height) {
-        for across in copies(view.x, view.last().x, grid.x, grid.width) {
-            let (dx, dy) = (across * grid.width, down * grid.height);
-            let tiles = atlas.tiles_under(Rect { x: view.x - dx, y: view.y - dy, ..view });
-            instances.extend(tiles.into_iter().map(|tile| {
-                let corner = atlas.tiling.area_of(tile).first().moved(dx, dy);
-                Instance {
-                    slot: atlas.directory.slot_of(tile),
-                    block_x: ((corner.x >> blocks.level) - blocks.origin.x) as i32,
-                    block_y: ((corner.y >> blocks.level) - blocks.origin.y) as i32,
-                    first_width: first_side(corner.x),
-                    first_height: first_side(corner.y),
-                }
-            }));
+        count.done = part.end;
+        self.view.iter_mut().for_each(|view| view.count = Some(count));
+        count.done == all
+    }
+
+    fn make_room(&mut self, gpu: &Gpu, blocks: Blocks, bin_bytes: u64) -> Result<()> {
+        let stamp_bytes = (4 * blocks.count()) >> (2 * (6 - blocks.level.min(6)));
+        for (buffer, bytes) in [(&mut self.bins, bin_bytes), (&mut self.stamps, stamp_bytes)] {
+            if buffer.size() < bytes {
+                // With some to spare, as a map grows step by step.
+                let roomy = (bytes + bytes / 4).min(gpu.limits.max_storage_buffer_binding_size);
+                self.view = None;
+                *buffer = gpu.allocate("the picture", || gpu.storage("bins", roomy / 4 * 4))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The last view if it still holds, and otherwise a new one.
+    fn take_view(&mut self, engine: &GpuEngine, blocks: Blocks) -> View {
+        let (atlas, start) = (&engine.atlas, engine.revision().start);
+        match self.view.take().filter(|view| (view.blocks, view.start) == (blocks, start)) {
+            // Only the plane's tiles come and go.
+            Some(view) if engine.grid() != Grid::Infinite => view,
+            last => {
+                let instances = instances(atlas, blocks);
+                last.filter(|view| view.instances == instances).unwrap_or_else(|| {
+                    let usage = wgpu::BufferUsages::STORAGE;
+                    let buffer = atlas.gpu.buffer_of("instances", usage, &instances);
+                    View { blocks, start, instances, buffer, count: None }
+                })
+            }
         }
     }
-    instances
+
+    fn group(&self, engine: &GpuEngine, view: &View, gathering: Gathering) -> wgpu::BindGroup {
+        let gpu = &engine.atlas.gpu;
+        gpu.group(&[
+            // It is no uniform, for the same reason as a batch.
+            Binding::Read(&gpu.buffer_of("gathering", wgpu::BufferUsages::STORAGE, &[gathering])),
+            Binding::Read(&view.buffer),
+            Binding::Write(&self.bins),
+            Binding::Write(&self.stamps),
+            Binding::Load(&engine.atlas.next().cells),
+        ])
+    }
+}
+
+/// How many of the generations that were put off a count shows. For blocks it is an even number.
+fn generations_ahead(engine: &GpuEngine, level: u32, detail: Detail) -> u32 {
+    match engine.generations_put_off() {
+        put_off if level == 0 => put_off,
+        put_off if detail == Detail::Quick && put_off >> level.min(31) == 0 => 0,
+        put_off => put_off / 2 * 2,
+    }
+}
+
+/// How far the tiles must first be stepped into the other texture, if at all.
+fn preview_length(engine: &GpuEngine, level: u32, detail: Detail) -> Option<u32> {
+    let can_compare = detail == Detail::Quick && engine.stepper.is_evenly_apart;
+    match generations_ahead(engine, level, detail) {
+        0 if level == 0 || can_compare => None,
+        0 => Some(2),
+        ahead => Some(ahead),
+    }
+}
+
+fn cost_of_a_tile(engine: &GpuEngine) -> f64 {
+    COST_OF_A_CELL * engine.atlas.layout.tile_cells() as f64
+}
+
+fn batches(engine: &mut GpuEngine, instances: Range<usize>) -> Vec<Batch> {
+    let most = tiles_per_dispatch(&engine.atlas, cost_of_a_tile(engine));
+    let batch_from = |first: usize| {
+        engine.batches.range(first as u32..instances.end.min(first + most) as u32, Order::NONE)
+    };
+    instances.clone().step_by(most).map(batch_from).collect()
+}
+
+fn counting(engine: &GpuEngine, level: u32) -> Kernel {
+    let layout = engine.atlas.layout;
+    Kernel::Gather(layout, Bin::at(level, &engine.rule()), Grain::at(level, layout))
+}
+
+fn wiping(engine: &GpuEngine, level: u32) -> Kernel {
+    Kernel::Wipe(engine.atlas.layout, Bin::at(level, &engine.rule()))
 }

@@ -2,6 +2,7 @@
 
 use super::{
     Hashing, Tuning,
+    blocks::{Bin, Grain},
     circuit::{self, Gates},
     layout::Layout,
 };
@@ -29,8 +30,8 @@ pub enum Kernel {
     PutBack(Layout),
     Count(Layout, Hashing),
     Total(Layout),
-    /// It takes so many rows at a time.
-    Gather(Layout, u32),
+    Gather(Layout, Bin, Grain),
+    Wipe(Layout, Bin),
     Naive,
     Copy,
 }
@@ -102,6 +103,18 @@ pub fn step_source(tuning: Tuning, rule: Rule, grid: Grid) -> Source {
     StepKernel::new(tuning, tuning.layout(&rule), rule, grid).source()
 }
 
+fn gather_source(layout: Layout, bin: Bin, grain: Grain) -> Source {
+    // Single cells have no use for groups, and the least would make too large a workgroup.
+    let group = grain.columns.max(2);
+    layout
+        .source()
+        .flag("WIDE", bin == Bin::Wide)
+        .number("GROUP", group)
+        .number("PARTS_IN_A_GROUP", group.div_ceil(4))
+        .number("ROWS", grain.rows)
+        .code(shader_file!("gather"))
+}
+
 impl Kernel {
     pub fn falling(layout: Layout) -> [Self; 2] {
         [Self::MixIn(layout), Self::PutBack(layout)]
@@ -137,9 +150,8 @@ impl Kernel {
             }
             Self::Count(layout, hashing) => census(layout, hashing),
             Self::Total(layout) => census(layout, Hashing::Fingerprint),
-            Self::Gather(layout, rows) => {
-                with_hash(layout).number("ROWS", rows).code(shader_file!("gather"))
-            }
+            Self::Gather(layout, bin, grain) => gather_source(layout, bin, grain),
+            Self::Wipe(layout, bin) => gather_source(layout, bin, Grain::at(1, layout)),
             Self::Copy => Source::default().code(shader_file!("copy")),
             Self::Naive => Source::default().code(shader_file!("naive")),
         }
@@ -172,7 +184,9 @@ impl Kernel {
             Self::PutBack(_) => "put_back",
             Self::Count(..) => "count",
             Self::Total(_) => "total",
-            Self::Gather(..) => "gather",
+            Self::Gather(_, Bin::Cell, _) => "copy_cells",
+            Self::Gather(..) => "count_blocks",
+            Self::Wipe(..) => "wipe",
             Self::Naive => "naive",
             Self::Copy => "copy",
         }
@@ -196,7 +210,9 @@ impl Shader for Kernel {
             Self::Count(..) | Self::Total(_) => over_tiles(&[Write, Write]),
             Self::MixIn(_) => over_tiles(&[Read, Read, Write]),
             Self::PutBack(_) => [over_tiles(&[Read, Read, Write]), vec![&[Store(CELLS)]]].concat(),
-            Self::Gather(..) => over_tiles(&[Uniform, Read, Write]),
+            Self::Gather(..) | Self::Wipe(..) => {
+                over_tiles(&[Read, Read, Write, Write, Load(CELLS)])
+            }
             Self::Wake | Self::Copy => vec![&[Read, Write]],
             Self::Merge => vec![&[Write, Load(CELLS)]],
             Self::Patch => vec![&[Read, Store(CELLS)]],
@@ -215,6 +231,7 @@ impl Shader for Kernel {
         };
         let entry_point = match self {
             Self::Count(..) | Self::Total(_) | Self::MixIn(_) | Self::PutBack(_) => self.name(),
+            Self::Gather(..) | Self::Wipe(..) => self.name(),
             _ => "main",
         };
         gpu.compute_pipeline(self.name(), &module, entry_point, Some(layout))

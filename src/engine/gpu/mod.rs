@@ -5,6 +5,7 @@ mod atlas;
 pub mod baseline;
 mod batch;
 mod blocking;
+mod blocks;
 mod capacity;
 mod circuit;
 mod counter;
@@ -13,6 +14,8 @@ mod edit;
 mod engine;
 mod falls;
 mod gather;
+#[cfg(test)]
+mod gather_tests;
 mod kernel;
 mod layout;
 mod lister;
@@ -26,12 +29,13 @@ pub mod tests;
 mod transfer;
 mod tuning;
 
+pub use blocks::{Bin, Blocks};
 pub use capacity::LargestGrid;
 #[cfg(test)]
 pub use circuit::Gates;
 pub use counter::{Hashing, PendingCensus};
 pub use engine::{GpuEngine, Options, Revision};
-pub use gather::{BIN_BYTES, Blocks, Detail, Gatherer};
+pub use gather::{Detail, Gatherer};
 pub use kernel::step_source;
 pub use origin::{Cells, Origin};
 pub use packed::Packed;

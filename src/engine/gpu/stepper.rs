@@ -34,6 +34,8 @@ pub struct Stepper {
     pub passes: u64,
     /// The length of the last pass, as long as its statuses still hold.
     last_length: Option<u32>,
+    /// Whether each tile of the other texture is an even number of generations from the current.
+    pub is_evenly_apart: bool,
     underway: Option<Underway>,
     lister: Lister,
 }
@@ -41,7 +43,16 @@ pub struct Stepper {
 impl Stepper {
     pub fn new(gpu: &Gpu, kernel: StepKernel, skipping: bool, stored: u64) -> Self {
         let lister = Lister::new(gpu);
-        Self { kernel, skipping, stored, passes: 0, last_length: None, underway: None, lister }
+        Self {
+            kernel,
+            skipping,
+            stored,
+            passes: 0,
+            last_length: None,
+            is_evenly_apart: false,
+            underway: None,
+            lister,
+        }
     }
 
     /// Forgets which tiles may sleep.
@@ -78,6 +89,7 @@ impl Stepper {
             if end > next_slot {
                 // Even if this pass is given up, it has overwritten what a sleeper would leave.
                 self.last_length.take_if(|last| *last != length);
+                self.is_evenly_apart &= length.is_multiple_of(2);
                 let is_listed = forecast.is_mostly_asleep;
                 let most = if is_listed { self.lister.capacity } else { slots };
                 dispatches.extend((next_slot..end).step_by(most as usize).map(|first| Dispatch {
@@ -94,6 +106,7 @@ impl Stepper {
             self.stored += u64::from(length);
             self.passes += 1;
             self.last_length = Some(length);
+            self.is_evenly_apart = length.is_multiple_of(2);
         }
 
         self.record_dispatches(slice.encoder, atlas, &dispatches);
@@ -130,13 +143,14 @@ impl Stepper {
     /// Unless `exact`, tiles that will sleep through a pass of `length` are left as they are. They
     /// then differ only in the phases of their oscillators.
     pub fn preview(
-        &self,
+        &mut self,
         encoder: &mut wgpu::CommandEncoder,
         atlas: &Atlas,
         batches: &Batches,
         Preview { slots, ahead, length, exact }: Preview,
         look: impl FnOnce(&mut wgpu::CommandEncoder),
     ) {
+        self.is_evenly_apart &= ahead.is_multiple_of(2);
         let step = |encoder: &mut wgpu::CommandEncoder, order| {
             for slots in slots.chunks(tiles_per_dispatch(atlas, self.kernel.cost(length))) {
                 self.dispatch(encoder, atlas, &batches.list(slots, order));

@@ -4,24 +4,25 @@
 use clap::ValueEnum;
 
 use super::{
-    BIN_BYTES, Blocks, Detail, Gatherer, GpuEngine, Hashing, Scale, Shape, Tuning,
+    Bin, GpuEngine, Hashing, Scale, Shape, Tuning,
     batch::Header,
+    blocks::{Grain, Instance},
     capacity::Capacity,
     counter::{TILE_COUNT_BYTES, Tally},
     edit::Patch,
-    gather::{Gathering, Instance},
+    gather::Gathering,
     kernel::Kernel,
-    layout::{Mark, Status, TileEntry},
+    layout::{Layout, Mark, Status, TileEntry},
     step_source,
 };
 use crate::{
-    engine::{CpuEngine, Engine, ReferenceEngine, tests::*},
+    engine::{CpuEngine, Engine, tests::*},
     error::Error,
     gpu::{
         Source, Vendor,
         tests::{rust_layout, validated, wgsl_layout},
     },
-    life::{Cell, FallField, Grid, Pattern, Point, Rule, Setup, Size, SoupField},
+    life::{FallField, Grid, Rule, Setup, Size, SoupField},
 };
 
 fn seed_source() -> Source {
@@ -29,8 +30,8 @@ fn seed_source() -> Source {
         .source()
 }
 
-pub fn gather_source() -> Source {
-    Kernel::Gather(SMALL.layout(&Rule::IMMIGRATION), 8).source()
+fn gather_source(layout: Layout) -> Source {
+    Kernel::Gather(layout, Bin::Wide, Grain::at(1, layout)).source()
 }
 
 /// The bytes of workgroup memory that a shader declares, and the lanes of its workgroups.
@@ -45,7 +46,7 @@ fn workgroup_needs(source: &Source) -> (u32, u32) {
 #[test]
 fn every_shader_is_valid_and_within_the_least_limits() {
     let limits = wgpu::Limits::default();
-    let mut sources = vec![seed_source(), gather_source()];
+    let mut sources = vec![seed_source()];
     sources.extend(
         [
             Kernel::Naive,
@@ -68,6 +69,7 @@ fn every_shader_is_valid_and_within_the_least_limits() {
             {
                 sources.push(step_source(tuning, rule, Grid::Dead(size(999, 999))));
                 sources.push(Kernel::Count(tuning.layout(&rule), Hashing::Digest).source());
+                sources.push(gather_source(tuning.layout(&rule)));
             }
         }
     }
@@ -106,13 +108,15 @@ fn rust_and_wgsl_agree_on_their_structs() {
         wgsl_layout(&Kernel::MixIn(SMALL.layout(&Rule::LIFE)).source(), "FallField"),
         rust_layout!(FallField: first, middle, shift, columns, place_key, cell_key, start, window, two_colours, clearing)
     );
-    let gather = gather_source();
-    assert_eq!(wgsl_layout(&gather, "Gathering"), rust_layout!(Gathering: size, level, unused));
+    let gather = gather_source(SMALL.layout(&Rule::LIFE));
+    assert_eq!(
+        wgsl_layout(&gather, "Gathering"),
+        rust_layout!(Gathering: size, level, from_other, stamp, passes)
+    );
     assert_eq!(
         wgsl_layout(&gather, "Instance"),
-        rust_layout!(Instance: slot, block_x, block_y, first_width, first_height)
+        rust_layout!(Instance: slot, block_x, block_y, indent_x, indent_y)
     );
-    assert_eq!(wgsl_layout(&gather, "Bin").0 as u64, BIN_BYTES);
 }
 
 /// How many tiles changed in the last pass. If none did, the next steps none.
@@ -125,7 +129,7 @@ fn changed_tiles(engine: &GpuEngine) -> usize {
 }
 
 /// Blinkers, pulsars and blocks, a few in every tile.
-fn oscillators() -> Setup {
+pub fn oscillators() -> Setup {
     let place = |i: i64| {
         (["blinker", "pulsar", "block"][i as usize % 3], i % 20 * 35 - 350, i / 20 * 35 - 350)
     };
@@ -140,71 +144,6 @@ fn blinkers_and_pulsars_sleep_at_one_generation_a_step() {
     assert_eq!(changed_tiles(&engine), 0);
     reference.step(900).unwrap();
     assert_same(&mut engine, &mut reference);
-}
-
-fn gather(engine: &mut GpuEngine, blocks: Blocks, detail: Detail) -> Vec<[u32; 2]> {
-    let count = (blocks.size[0] * blocks.size[1]) as usize;
-    let bins = gpu().storage("bins", count as u64 * BIN_BYTES);
-    let ticket = gpu().submit_slice(|slice| {
-        Gatherer::default().record(slice.encoder, engine, blocks, detail, &bins);
-        gpu().read_buffer::<[u32; 3]>(slice.encoder, &bins, count)
-    });
-    gpu().wait_for(ticket.unwrap()).unwrap().into_iter().map(|bin| [bin[0], bin[2]]).collect()
-}
-
-/// The cells in each block, and those above state 1.
-fn counts(cells: &Pattern, Blocks { level, origin, size }: Blocks) -> Vec<[u32; 2]> {
-    let mut bins = vec![[0; 2]; (size[0] * size[1]) as usize];
-    let area = Blocks { level, origin, size }.area();
-    for Cell { at, state } in cells.cells().filter(|cell| area.contains(cell.at)) {
-        let (x, y) = ((at.x >> level) - origin.x, (at.y >> level) - origin.y);
-        let bin = &mut bins[(y * i64::from(size[0]) + x) as usize];
-        *bin = [bin[0] + 1, bin[1] + u32::from(state > 1)];
-    }
-    bins
-}
-
-#[test]
-fn from_afar_every_cell_is_counted_in_its_block() {
-    let setup = soup("345/2/4", Grid::Dead(size(701, 533)), 0.4);
-    let mut reference = ReferenceEngine::new(&setup).unwrap();
-    reference.step(11).unwrap();
-    for tuning in [SMALL, hardware()] {
-        let mut engine = on(&gpu().cramped(), &setup, tuning);
-        engine.step(11).unwrap();
-        for level in [1, 2, 3, 5, 8, 30] {
-            let blocks = Blocks { level, origin: Point::new(-200, -200), size: [400, 400] };
-            let found = gather(&mut engine, blocks, Detail::Exact);
-            assert!(found == counts(&cells(&mut reference), blocks), "level {level}");
-        }
-    }
-}
-
-#[test]
-fn a_picture_of_generations_that_were_put_off_disturbs_nothing() {
-    let mut setup = oscillators();
-    let glider = named("r-pentomino").moved(20, 20);
-    let start = Pattern::of(cells(&mut on_gpu(&setup, SMALL)).cells().chain(glider.cells()));
-    setup.start = start.into();
-    // On the cramped GPU, most pictures fall in the middle of a pass.
-    for gpu in [gpu().clone(), gpu().cramped()] {
-        let (mut engine, mut cpu) = (on(&gpu, &setup, SMALL), CpuEngine::new(&setup).unwrap());
-        engine.step(600).unwrap();
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..80 {
-            engine.work(engine.generation() + random.u64(1..5)).unwrap();
-            cpu.step(engine.generation() - cpu.generation()).unwrap();
-            let origin = Point::new(random.i64(-350..150), random.i64(-350..150));
-            let blocks = Blocks { level: 0, origin, size: [200, 200] };
-            let detail = if random.bool() { Detail::Exact } else { Detail::SleepersStill };
-            let found = gather(&mut engine, blocks, detail);
-            let is_right = found == counts(&cells(&mut cpu), blocks);
-            assert!(is_right || detail != Detail::Exact, "generation {}", engine.generation());
-        }
-        engine.step(24).unwrap();
-        cpu.step(engine.generation() - cpu.generation()).unwrap();
-        assert_same(&mut engine, &mut cpu);
-    }
 }
 
 #[test]

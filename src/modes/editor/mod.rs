@@ -21,10 +21,11 @@ pub use self::{
 use self::{chores::Chores, files::Files, pointer::Pointer, rates::Rates};
 use super::{Canvas, Frame, Input, Request};
 use crate::{
+    engine::gpu::Detail,
     error::{Error, Result},
     gpu::Gpu,
     life::{Lattice, Setup, Start},
-    render::{Camera, Theme, Zoom},
+    render::{Camera, Governor, Theme, Zoom},
     simulation::{Command, Event, Options, Pacer, Simulation, Speed},
     stage::{Look, Stage},
 };
@@ -91,8 +92,10 @@ impl Editor {
         let speed = speed.unwrap_or(Speed::PerSecond(if is_small { 15.0 } else { 60.0 }));
         let camera = Camera::opening(canvas.size, &setup, zoom, canvas.scale_factor);
         let simulation = Simulation::new(canvas.gpu, setup, Pacer::new(speed, paused), options);
+        let mut stage = Stage::new(simulation, Detail::Quick);
+        stage.governor = Some(Governor::new(Duration::from_secs(1) / 60));
         Self {
-            stage: Stage::new(simulation, Default::default()),
+            stage,
             glide: Glide::new(camera),
             pointer: Pointer::default(),
             requests: Vec::new(),

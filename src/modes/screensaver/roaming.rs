@@ -38,10 +38,10 @@ impl Roaming {
         }
     }
 
-    pub fn advance(&mut self, seconds: f64, activity: &Activity) {
+    pub fn advance(&mut self, seconds: f64, activity: Option<&Activity>) {
         self.age += seconds;
         self.heading += seconds * if self.tethered { 0.2 } else { 0.02 };
-        let pull = if self.tethered { [0.0; 2] } else { centre_of(activity) };
+        let pull = if self.tethered { [0.0; 2] } else { activity.map_or([0.0; 2], centre_of) };
         let drift = [self.heading.cos(), self.heading.sin()];
         let ease = 1.0 - (-seconds / TURNING_SECONDS).exp();
         self.velocity = [0, 1].map(|i| {
@@ -58,8 +58,8 @@ impl Roaming {
 
 /// Where the liveliest zones lie, from -0.5 to 0.5 across and down.
 fn centre_of(activity: &Activity) -> [f64; 2] {
-    let weights = activity.map(|changed| f64::from(changed).powi(2));
-    let total = weights.iter().sum::<f64>().max(1.0);
+    let weights = Vec::from_iter(activity.zones.iter().map(|&share| f64::from(share).powi(2)));
+    let total = weights.iter().sum::<f64>().max(1e-9);
     let offset = |index: usize| (index as f64 + 0.5) / ZONES as f64 - 0.5;
     let mean = |index_of: fn(usize) -> usize| {
         weights
@@ -77,7 +77,8 @@ mod tests {
     use super::*;
     use crate::modes::screensaver::{Choices, scene::Director};
 
-    fn travel(activity: &Activity) -> [f64; 2] {
+    fn travel(zones: &[f32]) -> [f64; 2] {
+        let activity = Some(&Activity { area: Size::square(250).centred(), zones: zones.into() });
         let screen = Size::square(1000);
         let scene = Director::new(1, Choices::default().over(Choices::default())).next(screen);
         let mut roaming = Roaming::new(&Scene { kind: Kind::Soup, zoom: 4.0, ..scene }, screen);
@@ -87,10 +88,10 @@ mod tests {
 
     #[test]
     fn the_camera_seeks_activity_and_drifts_without_it() {
-        let mut activity = [0; ZONES * ZONES];
+        let mut activity = [0.0; ZONES * ZONES];
         let [x, y] = travel(&activity);
         assert!(x.hypot(y) > 5.0);
-        activity[ZONES - 1] = 500;
+        activity[ZONES - 1] = 0.1;
         let [x, y] = travel(&activity);
         assert!(x > 20.0 && y < -20.0, "towards the top right, not {x}, {y}");
     }

@@ -202,10 +202,10 @@ impl Curtain {
     /// Every scene gets this long to get going, and must be quiet this long to end.
     const GRACE: f64 = 4.0;
 
-    /// `changed` of the `visible` cells differ from two generations ago: so blinkers do not count.
-    pub fn advance(&mut self, seconds: f64, changed: u32, visible: u64) {
-        // A pulsar and a few gliders, and more of them the more there is in view.
-        let is_quiet = u64::from(changed) < 100 + visible / 1000;
+    /// `activity` is the share of the cells in view that change.
+    pub fn advance(&mut self, seconds: f64, activity: f32) {
+        // That is a pulsar and a few gliders.
+        let is_quiet = activity < 0.0005;
         self.age += seconds;
         self.quiet_for =
             if is_quiet && self.age > Self::GRACE { self.quiet_for + seconds } else { 0.0 };
@@ -250,15 +250,19 @@ mod tests {
 
     #[test]
     fn a_scene_ends_when_it_is_quiet_or_its_time_is_up() {
-        let length = |changed: fn(f64) -> u32| {
+        let length = |changed: fn(f64) -> f32| {
             let mut curtain = Curtain::default();
             while !curtain.is_due(60.0) {
-                curtain.advance(0.5, changed(curtain.age), 100_000);
+                curtain.advance(0.5, changed(curtain.age));
             }
             curtain.age
         };
-        assert_eq!(length(|_| 5000), 60.0);
-        assert_eq!(length(|age| if age < 20.0 { 5000 } else { 8 }), 24.0, "ash and a stray glider");
-        assert_eq!(length(|age| if age % 3.0 < 2.0 { 0 } else { 5000 }), 60.0, "lulls");
+        assert_eq!(length(|_| 0.05), 60.0);
+        assert_eq!(
+            length(|age| if age < 20.0 { 0.05 } else { 0.0001 }),
+            24.0,
+            "ash and a stray glider"
+        );
+        assert_eq!(length(|age| if age % 3.0 < 2.0 { 0.0 } else { 0.05 }), 60.0, "lulls");
     }
 }

@@ -8,12 +8,12 @@ use super::{
     scene::{Curtain, Director, Scene},
 };
 use crate::{
-    engine::gpu::Winners,
+    engine::gpu::{Detail, Winners},
     error::{Error, Result},
-    gpu::{Gpu, Ticket},
+    gpu::Gpu,
     life::Size,
     modes::Frame,
-    render::{Activity, RendererOptions, ZONES, clear},
+    render::clear,
     simulation::{Command, Options, Pacer, Simulation, Speed},
     stage::{Look, Stage},
 };
@@ -30,8 +30,6 @@ struct Act {
     stage: Stage,
     roaming: Roaming,
     curtain: Curtain,
-    activity: Activity,
-    reading: Option<Ticket<Activity>>,
 }
 
 impl Act {
@@ -41,11 +39,9 @@ impl Act {
             Simulation::new(gpu, scene.setup.clone(), pacer, Options::frugal(winners));
         simulation.send(Command::GoTo(scene.lead_in));
         Self {
-            stage: Stage::new(simulation, RendererOptions { metered: true, ..Default::default() }),
+            stage: Stage::new(simulation, Detail::Quick),
             roaming: Roaming::new(&scene, screen),
             curtain: Curtain::default(),
-            activity: [0; ZONES * ZONES],
-            reading: None,
             scene,
         }
     }
@@ -62,25 +58,14 @@ impl Act {
     }
 
     fn play(&mut self, frame: &mut Frame, opacity: f64) -> Result<()> {
-        let (seconds, before) = (frame.seconds, self.stage.simulation.generation());
+        let seconds = frame.seconds;
         self.stage.simulation.record(frame.encoder, seconds, PLAYING_TIME)?;
         self.roaming.camera.screen = frame.size;
-        self.roaming.advance(seconds, &self.activity);
+        self.roaming.advance(seconds, self.stage.activity.as_ref());
         self.stage.draw(frame.encoder, frame.target, self.look(opacity), seconds)?;
-        match self.reading.take() {
-            Some(reading) if reading.has_arrived() => self.activity = reading.redeem()?[0],
-            // A frame without a new generation shows no activity.
-            None if self.stage.simulation.generation() > before => {
-                self.reading = Some(self.stage.renderer.start_reading_activity(frame.encoder)?)
-            }
-            reading => self.reading = reading,
-        }
-        let visible = self.roaming.camera.visible();
-        self.curtain.advance(
-            seconds,
-            self.activity.iter().sum(),
-            (visible.width * visible.height) as u64,
-        );
+        self.stage.measure_activity(frame.encoder)?;
+        self.curtain
+            .advance(seconds, self.stage.activity.as_ref().map_or(1.0, |activity| activity.mean()));
         Ok(())
     }
 }

@@ -1,0 +1,43 @@
+// What all the drawing passes start with.
+
+// Colours are linear light, and may be far brighter than the screen.
+struct Palette {
+    background: vec4<f32>,
+    // What changes, from a little to very much.
+    fire: array<vec4<f32>, 4>,
+    // Cells at rest, and the ground between them: from long settled to just settled.
+    ash: array<vec4<f32>, 3>,
+    ground: array<vec4<f32>, 3>,
+    players: array<vec4<f32>, 2>,
+    grid: vec4<f32>,
+    // The colour of the narrowest bloom, and what it is multiplied by for each wider one. The first
+    // alpha is how much of a cell's own colour it takes, and the second how far it rises.
+    bloom: array<vec4<f32>, 2>,
+}
+
+struct Fragment {
+    @builtin(position) pixel: vec4<f32>,
+    // From 0 to 1 over the viewport.
+    @location(0) uv: vec2<f32>,
+}
+
+@vertex
+fn whole_viewport(@builtin(vertex_index) corner: u32) -> Fragment {
+    let uv = 2.0 * vec2(f32(corner / 2u), f32(corner % 2u));
+    return Fragment(vec4(vec2(2.0, -2.0) * uv + vec2(-1.0, 1.0), 0.0, 1.0), uv);
+}
+
+// The tone curve, which brings any light into the screen's range.
+fn toned(light: vec3<f32>) -> vec3<f32> {
+    return 1.0 - exp(-light);
+}
+
+// Even noise from -0.5 to 0.5: the R2 sequence over the pixels.
+fn noise_at(pixel: vec2<f32>) -> f32 {
+    return fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5;
+}
+
+// Eight bits of a colour hold its square root, which is a gamma of 2. Dither hides the steps.
+fn encoded(colour: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
+    return sqrt(colour) + noise_at(pixel) * (0.98 / 255.0);
+}
