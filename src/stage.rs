@@ -120,6 +120,12 @@ impl Stage {
         engine.map_or(Ok(()), |engine| self.renderer.record(encoder, engine, shot, target))
     }
 
+    /// The same, but for the painting.
+    pub fn observe(&mut self, encoder: &mut wgpu::CommandEncoder, shot: &Shot) -> Result<()> {
+        let engine = self.simulation.engine_to_draw();
+        engine.map_or(Ok(()), |engine| self.renderer.observe(encoder, engine, shot).map(drop))
+    }
+
     pub fn shot(&self, Look { camera, theme, opacity }: Look, seconds: f64) -> Shot {
         let hexagonal = self.simulation.laws().rule.lattice == Lattice::Hexagonal;
         let speed = self.simulation.pacer.rate().min(1e9) as f32;

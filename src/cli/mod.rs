@@ -2,6 +2,7 @@
 
 mod adapters;
 mod bench;
+mod default_world;
 mod duel;
 mod lists;
 mod manual;
@@ -24,8 +25,8 @@ use crate::error::Error;
 
 const EXAMPLES: &str = "\
 Examples:
-  lifesoup                                    watch a 4096x4096 soup; H lists the keys
-  lifesoup --size 32768 --zoom fit --speed max --fullscreen
+  lifesoup                                    tour an endless soup; H lists the keys
+  lifesoup --size 32768 --weather --zoom fit --speed max --fullscreen
   lifesoup gosper-gun --theme paper
   lifesoup run r-pentomino --until-settled
   lifesoup run --size 1000x777 --seed 1 -g 1000 -o soup.rle

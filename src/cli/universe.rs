@@ -81,6 +81,24 @@ impl FromStr for RuleChoice {
 }
 
 impl Args {
+    /// Whether nothing at all is said about the universe.
+    pub fn is_unspoken(&self) -> bool {
+        let Self { pattern, size, edges, rule, seed, density, symmetry, clouds, weather, .. } =
+            self;
+        let given = [
+            pattern.is_some(),
+            size.is_some(),
+            edges.is_some(),
+            rule.is_some(),
+            seed.is_some(),
+            density.is_some(),
+            symmetry.is_some(),
+            *clouds,
+            *weather,
+        ];
+        !given.contains(&true)
+    }
+
     /// Reads the pattern, if there is one, and prints any warnings.
     pub fn setup(&self) -> anyhow::Result<Setup> {
         let chosen_rule = self.rule.map(|choice| choice.rule);

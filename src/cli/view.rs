@@ -10,15 +10,18 @@ use crate::{
 #[derive(clap::Args, Clone)]
 #[group(id = "view")]
 pub struct Args {
-    /// Generations a second, or max [default: 60, or 15 for a small pattern]
+    /// Generations a second, or max [default: 60, or 15 for a small pattern; on a tour, what suits the zoom]
     #[arg(long, value_name = "N|max", help_heading = "View")]
     pub speed: Option<Speed>,
-    /// The colours
+    /// The look
     #[arg(long, value_enum, default_value = "trails", help_heading = "View")]
     pub theme: Theme,
     /// Pixels a cell, such as 4 or 0.25; fit shows everything
     #[arg(long, value_name = "PIXELS_PER_CELL|fit", help_heading = "View")]
     pub zoom: Option<Zoom>,
+    /// Let the camera fly by itself, and time run faster the further out it is
+    #[arg(long, conflicts_with = "zoom", help_heading = "View")]
+    pub tour: bool,
     /// The size of the window or the recording, in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = resolution, help_heading = "View")]
     pub resolution: Option<Size>,

@@ -6,6 +6,7 @@ mod binding;
 mod blocking;
 mod device;
 mod fence;
+mod memory;
 mod pipelines;
 mod readback;
 mod slice;

@@ -21,5 +21,7 @@ pub use pattern::{Cell, Pattern, Run, set_bits};
 pub use rule::{CENTRE, Event, Family, Lattice, NAMED_RULES, NamedRule, Rule};
 pub use setup::{Setup, Start};
 pub use soup::{Soup, SoupField, Symmetry};
-pub use units::metric;
-pub use weather::{BLOCK, CYCLE, Chart, FALL_INTERVAL, Fall, FallField, Weather};
+pub use units::{in_words, metric};
+#[cfg(test)]
+pub use weather::CYCLE;
+pub use weather::{BLOCK, Chart, FALL_INTERVAL, Fall, FallField, Weather};

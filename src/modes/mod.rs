@@ -5,14 +5,18 @@
 
 pub mod duel;
 mod editor;
+mod interface;
+pub mod recording;
 pub mod sandbox;
 pub mod screensaver;
 #[cfg(test)]
 mod tests;
+pub mod tour;
 
 use std::{path::PathBuf, time::Duration};
 
 pub use editor::Opening;
+pub use interface::Interface;
 use winit::{event::MouseButton, keyboard::Key};
 
 use crate::{error::Result, gpu::Gpu, life::Size, render::Pixel};

@@ -60,6 +60,9 @@ impl Sandbox {
 
     fn act(&mut self, action: Action) {
         let Laws { rule, grid, weather } = self.editor.simulation().laws();
+        if action.takes_the_controls() {
+            self.editor.take_controls();
+        }
         match action {
             Action::StepBack => self.editor.pause_and(Command::Step(-self.editor.step_size())),
             Action::AskForGeneration => self.go_to = Some(GoTo::default()),
@@ -78,6 +81,7 @@ impl Sandbox {
                     Soup { size: grid.size().unwrap_or(soup.size), ..soup.under(weather) };
                 let weather = weather.map(|_| Weather::of(&soup));
                 let setup = Setup { weather, ..Setup::new(rule, grid, self.recipe) };
+                self.editor.reopen_tour(&setup);
                 self.editor.simulation_mut().send(Command::Start(setup));
                 self.editor.say(format!("Soup with seed {}", soup.seed));
             }

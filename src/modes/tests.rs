@@ -16,7 +16,7 @@ use crate::{
         Fences,
         tests::{Counts, take_counts},
     },
-    life::{Cell, Grid, Pattern, Rule, Setup},
+    life::{Cell, Grid, Pattern, Rule, Setup, Soup},
     render::{Picture, Theme, Zoom},
     simulation::Speed,
 };
@@ -125,7 +125,7 @@ impl Driver {
 
 fn opening(setup: Setup, paused: bool) -> Opening {
     let (zoom, speed) = (Some(Zoom::PixelsPerCell(4.0)), Some(Speed::PerSecond(130.0)));
-    Opening { setup, theme: Theme::Trails, zoom, speed, paused }
+    Opening { setup, theme: Theme::Trails, zoom, speed, tour: false, paused }
 }
 
 #[test]
@@ -208,4 +208,26 @@ fn a_file_is_opened_beside_the_frames_and_a_bad_one_leaves_the_world() {
     driver.press("ctrl+z");
     driver.await_title("B3/S23 - 64x64 torus - paused at generation 0, population 4");
     assert_eq!(take_counts().waits, 0);
+}
+
+#[test]
+fn a_pan_a_zoom_or_an_edit_takes_the_controls_from_the_tour_and_a_key_gives_them_back() {
+    let world = size(640, 480);
+    let setup = Setup::with_weather(Rule::LIFE, Grid::Wrap(world), Soup::plain(world, 1, 0.5));
+    let opening = Opening { tour: true, speed: None, zoom: None, ..opening(setup, false) };
+    let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
+    assert_eq!(driver.count_steady_frames().waits, 0);
+    driver.mode.input(Input::PointerMoved([20.0, 20.0]));
+    driver.press("c h h");
+    driver.await_title("on tour");
+    let drag = [Input::Press(MouseButton::Left), Input::PointerMoved([30.0, 20.0]), Input::Release];
+    let stroke = [Input::Press(MouseButton::Right), Input::Release];
+    for inputs in [&drag[..], &[Input::Zoom(2.0)], &stroke] {
+        inputs.iter().for_each(|input| driver.mode.input(input.clone()));
+        driver.await_title("speed by zoom");
+        driver.press("o");
+        driver.await_title("on tour");
+    }
+    driver.press("] -");
+    driver.await_title("a second");
 }

@@ -81,6 +81,11 @@ impl Theme {
         all[(self as usize + 1) % all.len()]
     }
 
+    /// Whether it is dark on light.
+    pub(crate) fn is_light(self) -> bool {
+        matches!(self.style(), Style::Ink | Style::Fates)
+    }
+
     pub(super) fn style(self) -> Style {
         match self {
             Self::Trails => Style::Fire,

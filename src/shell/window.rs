@@ -195,11 +195,9 @@ impl ModeWindow {
         let mut delay = Duration::MAX;
         if self.mode.has_interface() {
             self.overlay();
-            let Self { overlay: Some(overlay), mode, gpu, window, .. } = self else {
-                unreachable!()
-            };
-            delay = overlay
-                .record(gpu, &mut encoder, window, &frame, |context| mode.interface(context))?;
+            let Self { overlay: Some(overlay), mode, window, .. } = self else { unreachable!() };
+            delay =
+                overlay.record(&mut encoder, window, &frame, |context| mode.interface(context))?;
         }
         self.submit(encoder)?;
         self.screen.present(frame);

@@ -51,6 +51,7 @@ pub enum Action {
     Pan([f64; 2]),
     Fit,
     ToggleFollow,
+    ToggleMinimap,
     NextTheme,
     SetTheme(Theme),
     TogglePanel,
@@ -77,10 +78,29 @@ pub enum Action {
     SetRule(Rule),
     SetGrid(Grid),
     ToggleWeather,
+    ToggleTour,
     Open(PathBuf),
 }
 
 impl Action {
+    /// Whether it moves the view or is meant for a place, so that a tour would get in its way.
+    pub fn takes_the_controls(&self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            ZoomBy(_)
+                | ActualSize
+                | Pan(_)
+                | Fit
+                | ToggleFollow
+                | TogglePencil
+                | TakeStamp(_)
+                | Paste
+                | Clear
+                | Open(_)
+        )
+    }
+
     pub fn is_for_the_sandbox(&self) -> bool {
         use Action::*;
         matches!(
@@ -93,6 +113,7 @@ impl Action {
                 | SetRule(_)
                 | SetGrid(_)
                 | ToggleWeather
+                | ToggleTour
                 | Open(_)
         )
     }
@@ -125,6 +146,7 @@ impl Editor {
             Action::Slower => self.act(Action::SetSpeed(speed.slower())),
             Action::SetSpeed(speed) => {
                 self.simulation_mut().pacer.speed = speed;
+                self.paces_by_zoom = false;
                 self.say(format!("Speed: {speed}"));
             }
             Action::ZoomBy(factor) => self.glide.zoom_by(factor, middle, grid),
@@ -145,6 +167,14 @@ impl Editor {
                     "No longer following"
                 });
             }
+            Action::ToggleMinimap => {
+                self.minimap.is_off = !self.minimap.is_off;
+                self.say(match self.minimap.is_off {
+                    true => "The minimap is off.",
+                    false => "The minimap shows whenever much is off the screen.",
+                });
+            }
+            Action::ToggleTour => self.toggle_tour(),
             Action::NextTheme => self.act(Action::SetTheme(self.theme.next())),
             Action::SetTheme(theme) => {
                 self.theme = theme;

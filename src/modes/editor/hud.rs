@@ -7,6 +7,7 @@ use egui::{Align2, Color32, Context, Pos2, RichText, Shape, Stroke, Ui, vec2};
 use super::{Action, Editor, Tool, keys::HELP, panel::Requests};
 use crate::{
     life::{Family, Point, Rect, metric},
+    modes::tour::scale,
     render::Position,
     simulation::{Activity, Condition},
 };
@@ -41,6 +42,19 @@ impl Accents {
 
 pub fn show(context: &Context, editor: &Editor, accents: Accents, requests: &mut Requests) {
     let presence = editor.presence();
+    editor.frame_minimap(context);
+    if let Some(tour) = editor.tour.as_ref().filter(|_| !editor.shows_panel) {
+        let (grid, opacity) = (editor.simulation().laws().grid, presence.max(tour.scale_opacity()));
+        let above_status = 34.0 * presence;
+        scale::show(
+            context,
+            &editor.glide.camera,
+            grid,
+            editor.theme.is_light(),
+            opacity,
+            above_status,
+        );
+    }
     if presence > 0.0 {
         plate(context, "status", Align2::LEFT_BOTTOM, [8.0, -8.0], presence, |ui| {
             status(ui, editor, accents.news)

@@ -6,7 +6,7 @@ use super::actions::{Action, Turn};
 use crate::modes::KeyPress;
 
 /// What the help shows.
-pub const HELP: [(&str, &str); 24] = [
+pub const HELP: [(&str, &str); 26] = [
     ("Enter", "run or pause"),
     ("Space, Shift+Space", "one step on, one step back"),
     ("G", "go to a generation"),
@@ -16,6 +16,8 @@ pub const HELP: [(&str, &str); 24] = [
     ("F", "fit"),
     ("1", "a pixel a cell"),
     ("T", "follow the pattern"),
+    ("O", "the tour takes the controls, or gives them up"),
+    ("M", "minimap on or off"),
     ("C", "next theme"),
     ("R", "new soup"),
     ("W", "weather on or off"),
@@ -63,6 +65,8 @@ fn action_for_letter(letter: &str, press: &KeyPress) -> Option<Action> {
         ("f", _) => Action::Fit,
         ("g", _) => Action::AskForGeneration,
         ("t", _) => Action::ToggleFollow,
+        ("o", _) => Action::ToggleTour,
+        ("m", _) => Action::ToggleMinimap,
         ("c", _) => Action::NextTheme,
         ("r", _) => Action::Reseed,
         ("w", _) => Action::ToggleWeather,

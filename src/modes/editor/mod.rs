@@ -6,9 +6,11 @@ mod files;
 mod glide;
 pub mod hud;
 mod keys;
+mod minimap;
 pub mod panel;
 mod pointer;
 mod rates;
+mod touring;
 
 use std::time::{Duration, Instant};
 
@@ -18,8 +20,8 @@ pub use self::{
     glide::Glide,
     pointer::{Drawing, Tool},
 };
-use self::{chores::Chores, files::Files, pointer::Pointer, rates::Rates};
-use super::{Canvas, Frame, Input, Request};
+use self::{chores::Chores, files::Files, minimap::Minimap, pointer::Pointer, rates::Rates};
+use super::{Canvas, Frame, Input, Request, tour::Tour};
 use crate::{
     engine::gpu::Detail,
     error::{Error, Result},
@@ -48,6 +50,7 @@ pub struct Opening {
     pub theme: Theme,
     pub zoom: Option<Zoom>,
     pub speed: Option<Speed>,
+    pub tour: bool,
     pub paused: bool,
 }
 
@@ -72,6 +75,11 @@ pub struct Editor {
     step_size: u32,
     theme: Theme,
     following: bool,
+    /// While there is one, it has the camera.
+    tour: Option<Tour>,
+    /// From the start of a tour until the user sets a speed.
+    paces_by_zoom: bool,
+    minimap: Minimap,
     shows_panel: bool,
     shows_help: bool,
     notice: Option<Notice>,
@@ -87,7 +95,9 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(canvas: Canvas, opening: Opening, options: Options) -> Self {
-        let Opening { setup, theme, zoom, speed, paused } = opening;
+        let Opening { setup, theme, zoom, speed, tour, paused } = opening;
+        let paces_by_zoom = tour && speed.is_none();
+        let tour = tour.then(|| Tour::opening(canvas.size, &setup));
         let is_small = matches!(&setup.start, Start::Pattern(cells) if cells.population() < 1000);
         let speed = speed.unwrap_or(Speed::PerSecond(if is_small { 15.0 } else { 60.0 }));
         let camera = Camera::opening(canvas.size, &setup, zoom, canvas.scale_factor);
@@ -96,12 +106,15 @@ impl Editor {
         stage.governor = Some(Governor::new(Duration::from_secs(1) / 60));
         Self {
             stage,
-            glide: Glide::new(camera),
+            glide: Glide::new(tour.as_ref().map_or(camera, Tour::camera)),
             pointer: Pointer::default(),
             requests: Vec::new(),
             step_size: 1,
             theme,
             following: false,
+            tour,
+            paces_by_zoom,
+            minimap: Minimap::default(),
             shows_panel: false,
             shows_help: false,
             notice: None,
@@ -210,7 +223,7 @@ impl Editor {
     }
 
     /// Moves the camera on, and draws.
-    pub fn draw(&mut self, frame: Frame) -> Result<()> {
+    pub fn draw(&mut self, mut frame: Frame) -> Result<()> {
         let (simulation, glide) = (&self.stage.simulation, &mut self.glide);
         // After a rest, the first frame must not jump to the end of a glide.
         let seconds = if simulation.pacer.paused { frame.seconds.min(0.05) } else { frame.seconds };
@@ -228,14 +241,16 @@ impl Editor {
         let is_busy = glide.is_moving() || !simulation.is_idle();
         let look = Look { camera: glide.camera, theme: self.theme, opacity: 1.0 };
         let is_new = self.stage.draw(frame.encoder, frame.target, look, seconds)?;
-        if is_busy || !is_new {
+        self.draw_minimap(&mut frame, look);
+        if is_busy || !is_new || self.minimap.is_fading() {
             self.last_change = Instant::now();
         }
-        Ok(())
+        self.fly_on(&mut frame, is_new)
     }
 
     pub fn prefers_work(&self) -> bool {
-        let is_watched = self.last_input > self.last_picture || self.glide.is_moving();
+        let is_watched =
+            self.last_input > self.last_picture || self.glide.is_moving() || self.tour.is_some();
         self.simulation().gpu().is_software()
             && self.simulation().is_short_of_time()
             && !is_watched
@@ -271,6 +286,8 @@ impl Editor {
         let simulation = self.simulation();
         let paused = format!("paused at generation {}", simulation.generation());
         match simulation.vitals().census {
+            _ if !simulation.pacer.paused && self.tour.is_some() => "on tour".into(),
+            _ if !simulation.pacer.paused && self.paces_by_zoom => "speed by zoom".into(),
             _ if !simulation.pacer.paused => format!("speed {}", simulation.pacer.speed),
             _ if !simulation.has_arrived() => {
                 format!("going to generation {}", simulation.generation())

@@ -310,7 +310,15 @@ fn timeline(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         }
     });
     ui.horizontal(|ui| {
-        buttons(ui, requests, [("Back", Action::StepBack), ("Go to…", Action::AskForGeneration)]);
+        buttons(
+            ui,
+            requests,
+            [
+                ("Back", Action::StepBack),
+                ("Go to…", Action::AskForGeneration),
+                ("Tour", Action::ToggleTour),
+            ],
+        );
         ui.label("Step size");
         let mut size = editor.step_size;
         if ui.add(egui::DragValue::new(&mut size).range(1..=1_000_000_000)).changed() {

@@ -86,6 +86,7 @@ impl Editor {
         match (&mut self.pointer.gesture, cell) {
             (Some(Gesture::Drag), _) => {
                 self.following = false;
+                self.take_controls();
                 self.glide.drag([0, 1].map(|i| to[i] - from[i]), self.stage.simulation.laws().grid);
             }
             (Some(Gesture::Stroke(last)), Some(cell)) => {
@@ -97,12 +98,16 @@ impl Editor {
     }
 
     pub(super) fn zoom_at_pointer(&mut self, factor: f64) {
+        self.take_controls();
         let anchor = self.pointer.at.unwrap_or(self.glide.camera.middle());
         self.glide.zoom_by(factor, anchor, self.stage.simulation.laws().grid);
     }
 
     pub(super) fn press(&mut self, button: MouseButton) -> Result<Option<Drawing>> {
         let Some(at) = self.cell_under_pointer() else { return Ok(None) };
+        if (button, &self.pointer.tool) != (MouseButton::Left, &Tool::Hand) {
+            self.take_controls();
+        }
         match (button, &self.pointer.tool) {
             (MouseButton::Middle, _) | (MouseButton::Left, Tool::Hand) => {
                 self.pointer.gesture = Some(Gesture::Drag)

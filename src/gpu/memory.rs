@@ -1,0 +1,30 @@
+//! How much memory a GPU has, which wgpu does not say.
+
+use super::Gpu;
+
+impl Gpu {
+    /// None where the backend gives no hint.
+    pub fn memory_bytes(&self) -> Option<u64> {
+        match self.info.backend {
+            // Its largest buffer is most of the memory.
+            wgpu::Backend::Metal => Some(self.limits.max_buffer_size),
+            #[cfg(any(windows, target_os = "linux"))]
+            wgpu::Backend::Vulkan => self.largest_vulkan_heap(),
+            _ => None,
+        }
+    }
+
+    #[cfg(any(windows, target_os = "linux"))]
+    fn largest_vulkan_heap(&self) -> Option<u64> {
+        const DEVICE_LOCAL: u32 = 1;
+        // SAFETY: the handles are only used for a query that changes nothing, while the guard
+        // keeps them alive.
+        let memory = unsafe {
+            let device = self.device.as_hal::<wgpu::hal::api::Vulkan>()?;
+            let instance = device.shared_instance().raw_instance();
+            instance.get_physical_device_memory_properties(device.raw_physical_device())
+        };
+        let heaps = memory.memory_heaps_as_slice().iter();
+        heaps.filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0).map(|heap| heap.size).max()
+    }
+}
