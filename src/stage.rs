@@ -126,6 +126,12 @@ impl Stage {
         engine.map_or(Ok(()), |engine| self.renderer.observe(encoder, engine, shot).map(drop))
     }
 
+    /// Lets the renderer see the world go by before there is a picture, once that needs no waiting.
+    pub fn watch(&mut self, encoder: &mut wgpu::CommandEncoder, shot: &Shot) -> Result<()> {
+        let engine = self.simulation.engine_to_draw();
+        engine.map_or(Ok(()), |engine| self.renderer.watch(encoder, engine, shot))
+    }
+
     pub fn shot(&self, Look { camera, theme, opacity }: Look, seconds: f64) -> Shot {
         let hexagonal = self.simulation.laws().rule.lattice == Lattice::Hexagonal;
         let speed = self.simulation.pacer.rate().min(1e9) as f32;

@@ -15,6 +15,7 @@ const SECONDS: f64 = 1.0;
 /// The judgements between two trials, at first. It doubles with each that fails.
 const PATIENCE: u32 = 8;
 
+#[derive(Clone)]
 pub struct Governor {
     /// The seconds that a frame should take.
     budget: f64,

@@ -30,6 +30,12 @@ impl NamedRule {
     }
 }
 
+impl Rule {
+    pub(crate) fn name(self) -> Option<&'static str> {
+        NAMED_RULES.iter().find(|named| named.rule() == self).map(|named| named.name)
+    }
+}
+
 const fn named(
     name: &'static str,
     spelling: &'static str,

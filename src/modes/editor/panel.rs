@@ -130,10 +130,7 @@ impl Panel {
                 }
                 return;
             }
-            let name = NAMED_RULES
-                .iter()
-                .find(|named| named.rule() == rule)
-                .map_or("by name", |named| named.name);
+            let name = rule.name().unwrap_or("by name");
             ComboBox::from_id_salt("rules")
                 .selected_text(name)
                 .truncate()

@@ -1,8 +1,9 @@
 //! The screensaver: scenes that cross-fade, until there is input.
 
+mod director;
 mod dismissal;
-mod roaming;
 mod scene;
+mod seeds;
 mod settings;
 mod show;
 

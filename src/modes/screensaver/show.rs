@@ -4,16 +4,19 @@ use std::time::Duration;
 
 use super::{
     Settings,
-    roaming::Roaming,
-    scene::{Curtain, Director, Scene},
+    director::Director,
+    scene::{Curtain, Scene},
 };
 use crate::{
     engine::gpu::{Detail, Winners},
     error::{Error, Result},
     gpu::Gpu,
     life::Size,
-    modes::Frame,
-    render::clear,
+    modes::{
+        Frame,
+        tour::{self, Flight, Sight},
+    },
+    render::{Camera, Governor, Shot, clear},
     simulation::{Command, Options, Pacer, Simulation, Speed},
     stage::{Look, Stage},
 };
@@ -24,49 +27,72 @@ const FADE_SECONDS: f64 = 2.5;
 const PLAYING_TIME: Duration = Duration::from_millis(12);
 const PREPARING_TIME: Duration = Duration::from_millis(6);
 
+/// A screensaver should not make a fan turn, so it never runs as fast as a tour may.
+const TOP_SPEED: f64 = 200.0;
+
 /// A scene that is being made, or is playing.
 struct Act {
     scene: Scene,
     stage: Stage,
-    roaming: Roaming,
+    flight: Flight,
+    /// How many legs have begun.
+    legs: usize,
+    /// If the user has chosen one.
+    speed: Option<f64>,
     curtain: Curtain,
 }
 
 impl Act {
-    fn new(gpu: &Gpu, scene: Scene, screen: Size, winners: Winners) -> Self {
-        let pacer = Pacer::new(Speed::PerSecond(scene.speed), true);
-        let mut simulation =
-            Simulation::new(gpu, scene.setup.clone(), pacer, Options::frugal(winners));
+    fn new(gpu: &Gpu, scene: Scene, screen: Size, settings: Settings, winners: Winners) -> Self {
+        let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(winners));
+        let mut simulation = Simulation::new(gpu, scene.setup.clone(), pacer, options);
         simulation.send(Command::GoTo(scene.lead_in));
-        Self {
-            stage: Stage::new(simulation, Detail::Quick),
-            roaming: Roaming::new(&scene, screen),
-            curtain: Curtain::default(),
-            scene,
-        }
+        let mut stage = Stage::new(simulation, Detail::Quick);
+        stage.governor = Some(Governor::new(Duration::from_secs_f64(1.0 / settings.fps)));
+        let camera = Camera {
+            centre: scene.centre,
+            zoom: scene.zoom,
+            ..Camera::new(screen, &scene.setup.rule)
+        };
+        let flight = Flight::new(camera, scene.seed);
+        Self { scene, stage, flight, legs: 0, speed: settings.speed, curtain: Curtain::default() }
     }
 
     fn look(&self, opacity: f64) -> Look {
-        Look { camera: self.roaming.camera, theme: self.scene.theme, opacity: opacity as f32 }
+        Look { camera: self.flight.camera, theme: self.scene.theme, opacity: opacity as f32 }
     }
 
     /// Spends about `time` on getting ready, and says whether it is.
     fn prepare(&mut self, frame: &mut Frame, time: Duration) -> Result<bool> {
         self.stage.simulation.record(frame.encoder, 0.0, time)?;
+        // So the ash has its tint from the first frame.
+        let shot = Shot { speed: TOP_SPEED as f32, ..self.stage.shot(self.look(0.0), 1.0) };
+        self.stage.watch(frame.encoder, &shot)?;
         let format = frame.target.texture().format();
         Ok(self.stage.can_draw(self.look(0.0), format) && self.stage.simulation.is_at_rest())
     }
 
     fn play(&mut self, frame: &mut Frame, opacity: f64) -> Result<()> {
+        let Self { scene, stage, flight, .. } = self;
         let seconds = frame.seconds;
-        self.stage.simulation.record(frame.encoder, seconds, PLAYING_TIME)?;
-        self.roaming.camera.screen = frame.size;
-        self.roaming.advance(seconds, self.stage.activity.as_ref());
+        let by_zoom = (scene.pace * tour::speed_for(&flight.camera)).clamp(3.0, TOP_SPEED);
+        let simulation = &mut stage.simulation;
+        simulation.pacer.speed = Speed::PerSecond(self.speed.unwrap_or(by_zoom));
+        simulation.record(frame.encoder, seconds, PLAYING_TIME)?;
+
+        flight.camera.screen = frame.size;
+        if flight.is_over() {
+            flight.begin(scene.route[self.legs % scene.route.len()]);
+            self.legs += 1;
+        }
+        let activity = stage.activity.as_ref();
+        flight.advance(seconds, Sight { generation: simulation.generation(), activity });
+        // Weather never dies, however quiet the place in view.
+        let activity = activity.filter(|_| scene.setup.weather.is_none());
+        self.curtain.advance(seconds, activity.map_or(1.0, |activity| activity.mean()));
+
         self.stage.draw(frame.encoder, frame.target, self.look(opacity), seconds)?;
-        self.stage.measure_activity(frame.encoder)?;
-        self.curtain
-            .advance(seconds, self.stage.activity.as_ref().map_or(1.0, |activity| activity.mean()));
-        Ok(())
+        self.stage.measure_activity(frame.encoder)
     }
 }
 
@@ -125,7 +151,8 @@ impl Show {
             return Ok(());
         }
         let coming = self.coming.get_or_insert_with(|| {
-            Act::new(&self.gpu, self.director.next(frame.size), frame.size, self.winners.clone())
+            let scene = self.director.next(frame.size);
+            Act::new(&self.gpu, scene, frame.size, self.settings, self.winners.clone())
         });
         let is_due =
             self.playing.as_ref().is_none_or(|act| act.curtain.is_due(self.settings.scene_length));
@@ -133,6 +160,10 @@ impl Show {
             Ok(is_ready) if is_ready && is_due => {
                 log::info!("scene: {}", coming.scene.caption());
                 coming.stage.simulation.pacer.set_paused(false);
+                // A new scene is no reason to find the resolution again.
+                if let Some(playing) = &self.playing {
+                    coming.stage.governor = playing.stage.governor.clone();
+                }
                 self.leaving = std::mem::replace(&mut self.playing, self.coming.take());
             }
             Ok(_) => {}
