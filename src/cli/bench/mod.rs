@@ -1,5 +1,6 @@
 //! `lifesoup bench`: the performance demo.
 
+mod frames;
 mod measure;
 mod table;
 mod tune;
@@ -9,6 +10,7 @@ use std::io::Write;
 use anyhow::Context;
 
 use self::{
+    frames::FrameRow,
     measure::{Rate, Trial, copy_bandwidth},
     table::{Kernel, KernelShape, Row, Table},
 };
@@ -57,14 +59,18 @@ pub struct Args {
     /// Measure only these kernels
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', value_enum)]
     kernels: Vec<Kernel>,
+    /// Time the picture at 1080p and 4K, and no kernel unless --sizes or --kernels names some
+    #[arg(long)]
+    frames: bool,
     #[command(flatten)]
     adapter: AdapterArg,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
-    let plan = plan(args);
+    let is_narrowed = !args.sizes.is_empty() || !args.kernels.is_empty();
+    let plan = if args.frames && !is_narrowed { Vec::new() } else { plan(args) };
     anyhow::ensure!(
-        !plan.is_empty(),
+        !plan.is_empty() || args.frames,
         "there is nothing to measure: naive runs only Life, at sides up to {LARGEST_NAIVE_SIDE} that \
          are multiples of 16; settled only Life; and cpu only two-state B/S rules. Choose other \
          --kernels, --sizes or --rule"
@@ -89,6 +95,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         timestamps: bench.gpu.has_timestamps(),
         copy_bytes_per_second: copy_bandwidth(&bench.gpu)?,
         rows: Vec::new(),
+        frames: Vec::new(),
     };
     if !args.json {
         table.print_heading(out)?;
@@ -107,7 +114,20 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
             table.print_last_row(out)?;
         }
     }
-    anyhow::ensure!(!table.rows.is_empty(), "nothing could be measured: give smaller --sizes");
+    for screen in frames::SCREENS.into_iter().filter(|_| args.frames || !is_narrowed) {
+        match FrameRow::measure(&bench.gpu, bench.shapes, screen) {
+            Ok(rows) => table.frames.extend(rows),
+            Err(Error::TooLarge(cause)) => tell("note", format!("{screen} is left out: {cause}")),
+            Err(error) => return Err(error.into()),
+        }
+    }
+    anyhow::ensure!(
+        table.rows.len() + table.frames.len() > 0,
+        "nothing could be measured: give smaller --sizes"
+    );
+    if !args.json {
+        table.print_frames(out)?;
+    }
     if args.json {
         super::print_json(out, &table)?;
     }

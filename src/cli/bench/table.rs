@@ -7,6 +7,7 @@ use std::{
 
 use serde::Serialize;
 
+use super::frames::FrameRow;
 use crate::{engine::gpu::Shape, life::metric};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize)]
@@ -75,18 +76,30 @@ pub struct Table {
     pub timestamps: bool,
     pub copy_bytes_per_second: f64,
     pub rows: Vec<Row>,
+    pub frames: Vec<FrameRow>,
 }
 
 impl Table {
     pub fn print_heading(&self, out: &mut dyn Write) -> Result<()> {
         let Self { adapter, rule, tuning, .. } = self;
         writeln!(out, "{adapter}, copying {}B a second", metric(self.copy_bytes_per_second))?;
-        writeln!(out, "{rule} on a torus; on large grids, tuned is {}\n", tuning.shape)?;
-        writeln!(out, "  size  kernel    updates/s  spread   vs naive  vs tuned  bandwidth  cells")
+        writeln!(out, "{rule} on a torus; on large grids, tuned is {}", tuning.shape)
+    }
+
+    pub fn print_frames(&self, out: &mut dyn Write) -> Result<()> {
+        if !self.frames.is_empty() {
+            writeln!(out, "\n{}", FrameRow::HEADING)?;
+        }
+        self.frames.iter().try_for_each(|row| writeln!(out, "{row}"))
     }
 
     pub fn print_last_row(&self, out: &mut dyn Write) -> Result<()> {
         let Some(row) = self.rows.last() else { return Ok(()) };
+        if self.rows.len() == 1 {
+            let heading =
+                "  size  kernel    updates/s  spread   vs naive  vs tuned  bandwidth  cells";
+            writeln!(out, "\n{heading}")?;
+        }
         // Against that kernel at the nearest size that it was measured at.
         let against = |kernel, decimals: usize| {
             let others = self.rows.iter().filter(|other| other.kernel == kernel);

@@ -1,0 +1,91 @@
+//! What the picture costs, apart from the stepping.
+
+use std::{fmt, time::Instant};
+
+use serde::Serialize;
+
+use crate::{
+    engine::{
+        Engine,
+        gpu::{Detail, GpuEngine, Options, Shapes},
+    },
+    error::Result,
+    gpu::Gpu,
+    life::{Grid, Rule, Setup, Size, Soup},
+    render::{Camera, Picture, Renderer, Shot, Theme},
+};
+
+pub const SCREENS: [Size; 2] =
+    [Size { width: 1920, height: 1080 }, Size { width: 3840, height: 2160 }];
+
+/// Along each side of a pixel, when the grid is seen whole.
+const CELLS_A_PIXEL: u32 = 4;
+
+/// Frames are timed for about so many seconds, after two that make textures and pipelines.
+const SECONDS: f64 = 0.5;
+const FEWEST_FRAMES: usize = 5;
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    /// A pixel a cell.
+    Close,
+    Whole,
+}
+
+#[derive(Serialize)]
+pub struct FrameRow {
+    resolution: Size,
+    view: View,
+    cells_in_view: u64,
+    /// The median.
+    seconds: f64,
+}
+
+impl FrameRow {
+    pub const HEADING: &str = "    frame  view      cells      ms  a second";
+
+    /// Both views of a young world with weather, in which nearly every tile must be counted.
+    pub fn measure(gpu: &Gpu, shapes: Option<Shapes>, screen: Size) -> Result<[Self; 2]> {
+        let size = Size::new(CELLS_A_PIXEL * screen.width, CELLS_A_PIXEL * screen.height)?;
+        let setup = Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, 1, 0.5));
+        let mut engine = GpuEngine::new(gpu, &setup, Options::suiting(gpu, shapes, &setup))?;
+        let picture = Picture::new(gpu, screen)?;
+        let mut row = |view, zoom, cells_in_view| -> Result<Self> {
+            let camera = Camera { zoom, ..Camera::new(screen, &setup.rule) };
+            let (theme, seconds) = (Theme::default(), 1.0 / 60.0);
+            let shot = Shot { camera, theme, seconds, speed: 600.0, opacity: 1.0, resolution: 1.0 };
+            let mut renderer = Renderer::new(gpu, Detail::Quick);
+            let mut frame = || {
+                engine.step(engine.depth().into())?;
+                gpu.time_slices(|slice| {
+                    renderer.record(slice.encoder, &mut engine, &shot, &picture.view).map(|()| true)
+                })
+            };
+            frame()?;
+            gpu.wait_for_compilers();
+            frame()?;
+            let (clock, mut times) = (Instant::now(), Vec::new());
+            while times.len() < FEWEST_FRAMES || clock.elapsed().as_secs_f64() < SECONDS {
+                times.push(frame()?);
+            }
+            times.sort_by(f64::total_cmp);
+            Ok(Self { resolution: screen, view, cells_in_view, seconds: times[times.len() / 2] })
+        };
+        let whole = 1.0 / f64::from(CELLS_A_PIXEL);
+        Ok([row(View::Close, 1.0, screen.cells())?, row(View::Whole, whole, size.cells())?])
+    }
+}
+
+impl fmt::Display for FrameRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let view = match self.view {
+            View::Close => "close",
+            View::Whole => "whole",
+        };
+        let (screen, cells) =
+            (self.resolution.to_string(), crate::life::metric(self.cells_in_view as f64));
+        let (milliseconds, rate) = (1000.0 * self.seconds, 1.0 / self.seconds);
+        write!(f, "{screen:>9}  {view}  {cells:>8}  {milliseconds:>6.1}  {rate:>8.0}")
+    }
+}
