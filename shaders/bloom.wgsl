@@ -35,5 +35,7 @@ fn spread(in: Fragment) -> @location(0) vec4<f32> {
 
 @fragment
 fn settle(in: Fragment) -> @location(0) vec4<f32> {
-    return vec4(encoded(toned(blurred(in.uv, 0.5)), in.pixel.xy), 1.0);
+    let light = blurred(in.uv, 0.5);
+    let excess = max(max(light.r, light.g) - 0.5, 0.0);
+    return vec4(encoded(toned(light + screen.palette.blaze.rgb * excess * excess), in.pixel.xy), 1.0);
 }

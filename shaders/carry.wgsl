@@ -32,10 +32,10 @@ fn recall(memory: texture_2d<u32>, overlap: Overlap, at: vec2<f32>) -> u32 {
 
 @fragment
 fn carry(in: Fragment) -> @location(0) u32 {
-    // The jitter blurs the overview's large texels into one another.
-    let jitter = vec2(noise_at(in.pixel.xy), noise_at(3.1 * in.pixel.yx));
+    // The jitter blurs large texels into one another.
+    let jitter = 1.4 * vec2(noise_at(in.pixel.xy), noise_at(3.1 * in.pixel.yx));
     let from_afar = unpacked(recall(overview, overlaps.overview, place_in(overlaps.overview, in.pixel.xy, jitter)));
-    var memory = unpacked(recall(old, overlaps.old, place_in(overlaps.old, in.pixel.xy, vec2(0.0))));
+    var memory = unpacked(recall(old, overlaps.old, place_in(overlaps.old, in.pixel.xy, jitter * f32(overlaps.old.scale < 1.0))));
     let is_new = memory.phases.x == NEW;
     memory.age = select(memory.age, from_afar.age, is_new);
     memory.phases = select(vec2(UNKNOWN), memory.phases, is_new | (overlaps.old.scale == 1.0));

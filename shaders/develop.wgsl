@@ -3,8 +3,10 @@
 
 @group(0) @binding(3) var<uniform> exposure: Exposure;
 
-// Where this share of the cells changes, the heat is 1. Fresh soup comes close.
-const WHITE_HEAT = 0.5;
+// Where this share of the cells changes, the heat is 1. Small blocks reach a high share by chance.
+fn white_heat() -> f32 {
+    return 0.35 + 2.0 * inverseSqrt(frame.block_cells);
+}
 
 // `Memory.age` at which ground begins to cool.
 const SETTLING = 1700.0;
@@ -34,7 +36,7 @@ fn remember_cell(old: Memory, bin: Bin) -> Memory {
 fn remember_block(old: Memory, bin: Bin) -> Memory {
     // The floors keep a glider in sight: faintly in a crowd, and brightly when it is alone.
     let density = max(bin.density, 0.5 * exposure.loneliness * f32(bin.density > 0.0));
-    let fire = max(bin.activity / WHITE_HEAT, (0.03 + 0.4 * exposure.loneliness) * f32(bin.activity > 0.0));
+    let fire = max(bin.activity / white_heat(), (0.03 + 0.4 * exposure.loneliness) * f32(bin.activity > 0.0));
     let pace = select(vec2(frame.easing, frame.heating), vec2(1.0), old.phases.x == NEW);
     let heat = sqrt(mix(old.heat * old.heat, min(fire, 1.0), pace.y));
     return Memory(mix(old.shown, density, pace.x), heat, aged(old.age, bin.activity), vec2(UNKNOWN));
@@ -70,25 +72,31 @@ fn fading_of(bin: Bin) -> f32 {
 // Cells as sources of light. Alpha is how much of it blooms.
 fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
     let warmth = warmth_of(memory);
-    var ground = among(frame.palette.ground, warmth) * saturate(6.0 * warmth);
+    var ground = among(frame.palette.ground, warmth) * saturate(6.0 * warmth) * mix(1.0, 0.6, frame.nearness) * (1.0 - memory.shown);
     // Large cells need less light to be seen, and a crowd of them would be a wall.
     let crowding = 1.0 + 9.0 * max(exposure.density - 0.08, 0.0);
-    var ash = memory.shown * among(frame.palette.ash, warmth) * mix(1.0, 0.45, frame.nearness) / crowding;
+    var ash = memory.shown * among(frame.palette.ash, warmth) * mix(1.0, 0.75, frame.nearness) / crowding;
     var heat = memory.heat;
     if IS_CELL {
         let trail = select(0.3, 0.3 * memory.shown, bin.density > 0.0);
         heat = sqrt(heat) * mix(trail * sqrt(heat), mix(0.62, 0.76, frame.nearness), memory.shown);
         ash *= 1.0 - sqrt(memory.heat);
+    } else {
+        // Fire is fiercest where it has just reached cold ground, which picks out the fronts.
+        heat *= 0.92 + 0.85 * saturate(2.6 - 3.0 * warmth);
+        ash *= saturate(1.2 - 3.0 * memory.heat);
     }
     if IS_CELL && FADING {
         let left = 1.0 - fading_of(bin);
         heat = memory.shown * mix(0.16, 0.76, left * left * left);
         ash *= 0.0;
     }
-    var fire = fire_at(heat) / (1.0 + 5.0 * exposure.activity);
+    // The eye adapts: when all is burning, only the hottest looks bright.
+    heat /= 1.0 + select(4.5, 0.8, IS_CELL) * exposure.activity;
+    var fire = fire_at(heat);
     if TWO_PLAYERS {
         let cells = select(memory.shown, min(memory.shown, bin.density), IS_CELL);
-        fire = player_of(bin) * (2.2 * cells * memory.heat + select(2.0 * cells * heat, 0.0, IS_CELL));
+        fire = player_of(bin) * (2.2 * cells * memory.heat + select(5.0 * heat * heat * heat, 0.0, IS_CELL));
         ash = player_of(bin) * 0.8 * cells;
         ground = vec3(0.15 * dot(ground, vec3(1.0)));
     }
@@ -97,13 +105,13 @@ fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
         let height = sqrt(memory.shown);
         ash *= 1.0 + clamp(6.0 * (dpdx(height) + dpdy(height)), -0.8, 1.2);
     }
-    let bloom = select(max(max(fire.r, fire.g), fire.b) / 8.0, 0.4 * memory.shown, RELIEF && IS_CELL);
+    let bloom = select(max(max(fire.r, fire.g), fire.b) / (8.0 + 50.0 * exposure.activity), 0.4 * memory.shown, RELIEF && IS_CELL);
     return vec4(toned(frame.palette.background.rgb + ground + ash + fire), bloom);
 }
 
 // How dark the ink is. From afar, the usual density is a middle grey, so that more and less show.
 fn inkiness(memory: Memory) -> f32 {
-    let gain = select(clamp(0.25 / (exposure.density + 1e-3), 1.0, 6.0), 1.0, IS_CELL);
+    let gain = select(clamp(0.16 / (exposure.density + 1e-3), 1.0, 6.0), 1.0, IS_CELL);
     return gain * memory.shown / (1.0 + (gain - 1.0) * memory.shown);
 }
 
@@ -112,7 +120,7 @@ fn strata(memory: Memory) -> vec3<f32> {
     const BANDS = 9.0;
     let youth = max(floor(BANDS * warmth_of(memory) + 0.5) / BANDS * 0.86, select(1.0, 1.35, !IS_CELL) * memory.heat);
     let colour = frame.palette.ash[0].rgb * saturate(1.0 - 4.0 * youth) + fire_at(saturate(youth));
-    let ground = select(0.3, mix(0.14, 0.07, frame.nearness), IS_CELL) * saturate(9.0 * youth);
+    let ground = select(0.3, mix(0.11, 0.045, frame.nearness), IS_CELL) * saturate(9.0 * youth);
     let share = mix(ground, 1.0, max(inkiness(memory), select(memory.heat, 0.0, IS_CELL)));
     return mix(frame.palette.background.rgb, colour, share);
 }

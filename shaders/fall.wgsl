@@ -55,16 +55,27 @@ fn luck_of(block: vec2<u32>) -> u32 {
     return hash(hash((block.x * PHI) ^ fall.place_key) ^ (block.y * ROOT_2));
 }
 
-fn is_due(block: vec2<u32>) -> bool {
-    let around = corners_around(block);
+fn wait_of(block: vec2<u32>, around: vec4<u32>, luck: u32) -> u32 {
     let later = vec4<i32>((around - around.x) << vec4(16u)) >> vec4(16u);
-    let luck = luck_of(block);
     let scatter = 2u * (luck % 256u + (luck >> 8u) % 256u) - SCATTER;
-    return (around.x + blend(later, block) + scatter - fall.start) % WHOLE_CYCLE < fall.window;
+    return (around.x + blend(later, block) + scatter - fall.start) % WHOLE_CYCLE;
+}
+
+fn is_due(block: vec2<u32>) -> bool {
+    return wait_of(block, corners_around(block), luck_of(block)) < fall.window;
+}
+
+fn thickness_of_flood(wait: u32) -> u32 {
+    var share = wait >> 8u;
+    @unroll for (var squaring = 0u; squaring < 3u; squaring++) {
+        share = (share * share) >> 8u;
+    }
+    return 36u + ((220u * share) >> 8u);
 }
 
 fn bits_of(block: vec2<u32>, around: vec4<u32>, luck: u32) -> vec2<u32> {
-    let density = blend(vec4<i32>((around >> vec4(16u)) % 256u), block);
+    let thickness = select(256u, thickness_of_flood(wait_of(block, around, luck)), fall.window == WHOLE_CYCLE);
+    let density = (blend(vec4<i32>((around >> vec4(16u)) % 256u), block) * thickness) >> 8u;
     let sixteenths = min((density + (luck >> 16u) % 16u) / 16u, 15u);
     var state = luck ^ fall.cell_key;
     var bits = vec2(0u);

@@ -100,7 +100,8 @@ fn outlines(in: Fragment) -> @location(0) vec4<f32> {
     let colour = under_pixel(at);
     let depth = depth_in_tile(at, 0.14) - 0.08;
     let hole = coverage(depth - max(0.12, screen.across.x)) * saturate(1.0 - 60.0 * colour.a);
-    return finished(ruled(colour.rgb, coverage(depth) - hole, depth_in_square(at)), at, in);
+    let covered = mix(1.0, coverage(depth) - hole, smoothstep(0.27, 0.42, colour.g));
+    return finished(ruled(colour.rgb, covered, depth_in_square(at)), at, in);
 }
 
 // A cubic B-spline over the map, in four samples.

@@ -13,6 +13,8 @@ struct Palette {
     // The colour of the narrowest bloom, and what it is multiplied by for each wider one. The first
     // alpha is how much of a cell's own colour it takes, and the second how far it rises.
     bloom: array<vec4<f32>, 2>,
+    // Added where fire is dense, as it is along a front.
+    blaze: vec4<f32>,
 }
 
 struct Fragment {

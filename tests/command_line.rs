@@ -48,6 +48,36 @@ fn a_seed_gives_the_same_soup_on_every_engine_and_in_every_release() {
     );
 }
 
+#[test]
+fn weather_is_the_same_on_every_engine_in_every_release_and_after_a_save() {
+    let world = "run --weather --size 400x300 --seed 42 --json";
+    for engine in ["gpu", "cpu", "reference"] {
+        let report = lifesoup(&format!("{world} -g 300 --engine {engine}")).json();
+        assert_eq!((&report["digest"], &report["weather"]), (&json!("34cc3d90f3851fc0"), &json!(true)));
+    }
+    // This is large enough for storms within storms.
+    let large = lifesoup("run --weather --size 4000x2200 --seed 42 -g 600 --json").json();
+    assert_eq!(large["digest"], "c241ceea8e64d335");
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("storm.rle");
+    lifesoup(&format!("{world} -g 77 -o")).arg(&file).text();
+    let resumed = lifesoup("run --weather --seed 42 -g 223 --json").arg(&file).json();
+    assert_eq!(resumed["digest"], "34cc3d90f3851fc0");
+}
+
+#[test]
+fn weather_and_the_tour_are_refused_where_they_make_no_sense() {
+    for (flags, cure) in [
+        ("run --weather --until-settled", "never settles"),
+        ("run --weather --edges infinite", "--edges wrap or dead"),
+        ("record --tour --zoom 2 -o x.png", "cannot be used with"),
+        ("duel --tour", "leave out --tour"),
+    ] {
+        assert!(lifesoup(flags).failure(2).contains(cure), "{flags}");
+    }
+}
+
 /// Golly gives this population.
 #[test]
 fn nothing_leaks_in_over_a_dead_edge() {

@@ -42,6 +42,13 @@ fn films_have_their_frames() {
 }
 
 #[test]
+fn a_tour_is_recorded_the_same_every_time() {
+    let film = "record --weather --tour --size 640x360 --seed 1 --resolution 160x90 --fps 2 --frames 90 -o -";
+    let [first, second] = [0, 1].map(|_| lifesoup(film).output().unwrap().stdout);
+    assert!(first.len() > 90 * 160 * 90 * 3 && first == second);
+}
+
+#[test]
 fn neither_side_of_a_duel_is_favoured() {
     for arena in ["--size 60x31", "--size 61x30 --edges wrap"] {
         let duel = |patterns: &str| lifesoup(&format!("duel {patterns} {arena} --json")).json();

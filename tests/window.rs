@@ -194,3 +194,20 @@ fn without_a_display_it_runs_the_soup_and_reports() {
     assert!(output.status.success() && common::stderr(&output).contains("no display"));
     assert!(String::from_utf8_lossy(&output.stdout).starts_with("generation 1000"));
 }
+
+#[test]
+fn with_no_flags_it_tours_a_world_with_weather_until_the_user_steps_in() {
+    let desktop = Desktop::start();
+    let _program = Process::start(&mut desktop.lifesoup("--resolution 480x270"));
+    let window = desktop.window();
+    desktop.await_title("torus - on tour");
+    let first = desktop.shot(window);
+    eventually("something glows", || {
+        let shot = desktop.shot(window);
+        shot.colours() > 500 && shot != first
+    });
+    desktop.xdotool("key Left");
+    desktop.await_title("speed by zoom");
+    desktop.xdotool("key o");
+    desktop.await_title("on tour");
+}

@@ -66,6 +66,21 @@ impl Soup {
         fastrand::u64(..1_000_000_000)
     }
 
+    /// The place nearest the middle that is well inside a cloud; none if there are no clouds.
+    pub(crate) fn lively_place(&self) -> Option<Point> {
+        const STEPS: i64 = 32;
+        let (field, area) = (self.field(&Rule::LIFE), self.size.centred());
+        let at =
+            |step: Point| Point::new(step.x * area.width / STEPS, step.y * area.height / STEPS);
+        let places = Size::square(STEPS as u32).centred().points().map(at).filter(|_| self.clouds);
+        // Thick enough comes first, and then near.
+        places.min_by_key(|&place| {
+            let [u, v] = field.folded(2 * place.x as i32, 2 * place.y as i32).map(|n| n as u32);
+            let lack = (field.threshold / 3).saturating_sub(field.cloudy_threshold(u, v));
+            (lack, place.x * place.x + place.y * place.y)
+        })
+    }
+
     pub(crate) fn field(&self, rule: &Rule) -> SoupField {
         let area = self.size.centred();
         let even = |side: u32| i32::from(side.is_multiple_of(2));

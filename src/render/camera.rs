@@ -99,7 +99,8 @@ impl Camera {
         let subject = bounds.unwrap_or(Size::square(1).centred());
         let whole = camera.fitted(grid, bounds);
 
-        camera.centre = Position::middle_of(subject);
+        let in_a_cloud = setup.soup().and_then(|soup| soup.lively_place());
+        camera.centre = in_a_cloud.map_or(Position::middle_of(subject), Position::of);
         camera.zoom = match zoom {
             Some(Zoom::Fit) => return whole,
             Some(Zoom::PixelsPerCell(zoom)) => zoom,

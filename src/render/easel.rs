@@ -36,14 +36,16 @@ pub struct Subject<'a> {
     pub layer: &'a Layer,
     pub map: Map,
     pub walls: Option<Rect>,
+    pub has_two_players: bool,
 }
 
 impl Screen {
-    fn new(Subject { layer, map, walls }: Subject, shot: &Shot) -> Self {
-        let (camera, colours) = (shot.camera, &layer.colours);
+    fn new(subject: Subject, shot: &Shot) -> Self {
+        let Subject { layer, map, walls, has_two_players } = subject;
+        let (camera, colours, palette) = (shot.camera, &layer.colours, shot.theme.palette());
         let step = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
         Self {
-            palette: shot.theme.palette(),
+            palette: if has_two_players { palette.for_two_players() } else { palette },
             walls: map.walls(walls),
             corner: map.locate(camera.position_at([0.0; 2])),
             across: step([1.0, 0.0]),

@@ -15,6 +15,7 @@ pub struct Palette {
     pub players: [Light; 2],
     pub grid: Light,
     pub bloom: [Light; 2],
+    pub blaze: Light,
 }
 
 /// A colour as the screen would show it, made so many times as bright. The gamma is 2.
@@ -22,8 +23,20 @@ fn light(colour: u32, strength: f32) -> Light {
     [16, 8, 0, 24].map(|shift| strength * (f32::from((colour >> shift) as u8) / 255.0).powi(2))
 }
 
+fn rgb(red: f32, green: f32, blue: f32) -> Light {
+    [red, green, blue, 0.0]
+}
+
 fn paint(colour: u32) -> Light {
     light(colour, 1.0)
+}
+
+impl Palette {
+    /// With a bloom in which each player's light keeps its colour.
+    pub fn for_two_players(self) -> Self {
+        let bloom = [[0.9, 0.9, 0.9, 1.0], [0.7, 0.7, 0.7, self.bloom[1][3]]];
+        Self { bloom, blaze: rgb(1.0, 1.0, 1.0), ..self }
+    }
 }
 
 impl Theme {
@@ -33,43 +46,46 @@ impl Theme {
             Self::Trails => Palette {
                 background: paint(0x03040a),
                 fire: [
-                    light(0x8a1c7c, 0.55),
-                    light(0xff6030, 1.15),
-                    light(0xffae58, 3.8),
-                    light(0xffe6c4, 9.0),
+                    rgb(0.16, 0.004, 0.075),
+                    rgb(0.8, 0.055, 0.03),
+                    rgb(2.4, 0.5, 0.04),
+                    rgb(7.0, 3.4, 0.9),
                 ],
-                ash: [light(0x4078e8, 0.9), light(0x58a4f0, 1.3), light(0xc088f0, 1.0)],
-                ground: [0x061424, 0x0c1834, 0x380c34].map(paint),
+                ash: [light(0x2858e0, 0.7), light(0x38a0f0, 1.3), light(0x8868f0, 0.7)],
+                ground: [0x0c2c3c, 0x06102c, 0x300624].map(paint),
                 grid: paint(0x0b0d16),
-                bloom: [[0.34, 0.1, 0.025, 0.0], [0.86, 0.72, 1.2, 0.0]],
+                bloom: [[0.6, 0.13, 0.012, 0.0], [0.72, 0.52, 1.15, 0.0]],
+                blaze: rgb(5.0, 3.2, 1.2),
                 ..plain
             },
             Self::Aurora => Palette {
                 background: paint(0x02060c),
                 fire: [
-                    light(0x108078, 0.45),
-                    light(0x30f090, 0.8),
-                    light(0x90ffb8, 2.6),
-                    light(0xe0fff0, 7.0),
+                    rgb(0.002, 0.075, 0.07),
+                    rgb(0.015, 0.55, 0.13),
+                    rgb(0.16, 2.0, 0.36),
+                    rgb(1.6, 7.0, 2.4),
                 ],
-                ash: [light(0x8890d0, 0.4), light(0x9878f0, 0.7), light(0x60c0e0, 0.8)],
-                ground: [0x0c0a24, 0x181038, 0x062c34].map(paint),
+                ash: [light(0x8890e8, 0.5), light(0x9060f8, 0.8), light(0x60a8f0, 0.8)],
+                ground: [0x1c1038, 0x140a30, 0x042430].map(paint),
                 grid: paint(0x070c14),
-                bloom: [[0.03, 0.5, 0.13, 0.0], [1.8, 0.8, 1.42, 0.9]],
+                bloom: [[0.022, 0.75, 0.15, 0.0], [2.2, 0.74, 1.6, 1.0]],
+                blaze: rgb(1.2, 2.0, 1.4),
                 ..plain
             },
             Self::Ember => Palette {
                 background: paint(0x060404),
                 fire: [
-                    light(0xb01c08, 0.6),
-                    light(0xff5410, 1.3),
-                    light(0xffa030, 4.0),
-                    light(0xffe0a0, 9.0),
+                    rgb(0.2, 0.004, 0.001),
+                    rgb(0.9, 0.06, 0.003),
+                    rgb(2.6, 0.5, 0.02),
+                    rgb(7.0, 3.0, 0.4),
                 ],
-                ash: [light(0x9c9894, 0.75), light(0xa88c7c, 0.7), light(0xa05838, 0.4)],
-                ground: [0x100c0a, 0x200c06, 0x5c1004].map(paint),
+                ash: [light(0x9c9ca4, 0.75), light(0xa09890, 0.65), light(0x987060, 0.45)],
+                ground: [0x1c1612, 0x180a06, 0x3e0701].map(paint),
                 grid: paint(0x0e0a09),
-                bloom: [[0.42, 0.12, 0.02, 0.85], [0.85, 0.6, 0.5, 0.25]],
+                bloom: [[0.7, 0.17, 0.02, 0.85], [0.8, 0.5, 0.4, 0.25]],
+                blaze: rgb(4.0, 2.0, 0.3),
                 ..plain
             },
             Self::Age => Palette {
@@ -96,10 +112,10 @@ impl Theme {
             Self::ColourBlind => Palette {
                 background: paint(0x0a2250),
                 fire: [
-                    light(0x807848, 0.4),
-                    light(0xf0cc28, 1.0),
-                    light(0xffe450, 2.8),
-                    light(0xfff8d0, 7.0),
+                    rgb(0.06, 0.055, 0.02),
+                    rgb(0.8, 0.5, 0.0),
+                    rgb(2.6, 1.5, 0.0),
+                    rgb(7.0, 5.0, 0.6),
                 ],
                 ash: [light(0x88b8ff, 1.3), light(0xa0ccff, 1.5), light(0xd0e0ff, 1.2)],
                 ground: [0x08142c, 0x102448, 0x203858].map(paint),

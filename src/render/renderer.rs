@@ -11,7 +11,7 @@ use crate::{
     engine::gpu::{Detail, Gatherer, GpuEngine, Revision},
     error::Result,
     gpu::{Gpu, Ticket},
-    life::{Grid, Rect, Size},
+    life::{Family, Grid, Rect, Size},
 };
 
 /// While paused, a step of more generations than this is a jump, which leaves no trails.
@@ -147,8 +147,9 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<()> {
         let map = self.observe(encoder, engine, shot)?;
-        let subject =
-            Subject { layer: &self.view, map, walls: shot.camera.shown_of(engine.grid()) };
+        let (walls, has_two_players) =
+            (shot.camera.shown_of(engine.grid()), engine.rule().family == Family::Immigration);
+        let subject = Subject { layer: &self.view, map, walls, has_two_players };
         self.easel.paint(encoder, subject, shot, target)
     }
 
@@ -208,7 +209,13 @@ impl Renderer {
     ) -> bool {
         let (layer, walls) = (&self.overview.layer, self.overview.extent);
         layer.map.is_some_and(|map| {
-            self.easel.paint_inset(encoder, Subject { layer, map, walls }, shot, target, viewport)
+            self.easel.paint_inset(
+                encoder,
+                Subject { layer, map, walls, has_two_players: false },
+                shot,
+                target,
+                viewport,
+            )
         })
     }
 

@@ -75,7 +75,7 @@ fn the_drawing_shaders_agree_with_rust() {
         (Meter(Bin::Cell), Pass::Bloom { step: BloomStep::Kindle, curtains: true });
     assert_eq!(
         wgsl_layout(&meter.source(), "Palette"),
-        rust_layout!(Palette: background, fire, ash, ground, players, grid, bloom)
+        rust_layout!(Palette: background, fire, ash, ground, players, grid, bloom, blaze)
     );
     assert_eq!(
         wgsl_layout(&meter.source(), "Frame"),
@@ -235,4 +235,16 @@ fn the_changes_theme_marks_births_and_deaths() {
     let kinds =
         std::collections::HashSet::from([colour(0, 0), colour(1, 0), colour(1, 1), colour(0, 1)]);
     assert_eq!(kinds.len(), 4, "dying, surviving, about to be born, empty");
+}
+
+#[test]
+fn clouds_open_on_a_cloud() {
+    for seed in 0..40 {
+        let soup = Soup { clouds: true, ..Soup::plain(Soup::DEFAULT_SIZE, seed, 0.5) };
+        let setup = Setup::new(crate::life::Rule::LIFE, Grid::Wrap(soup.size), soup);
+        let view = Camera::opening(size(1280, 720), &setup, None, 1.0).visible();
+        let field = soup.field(&setup.rule);
+        let cells = view.points().filter(|&at| field.state(setup.grid.locate(at).unwrap()) == 1);
+        assert!(cells.count() > 5000, "seed {seed}");
+    }
 }

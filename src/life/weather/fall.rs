@@ -136,12 +136,14 @@ impl Fall<'_> {
         let luck = mix(mix(x.wrapping_mul(PHI) ^ self.field.place_key) ^ y.wrapping_mul(ROOT_2));
         let scatter = (2 * (luck % 256 + (luck >> 8) % 256)).wrapping_sub(SCATTER);
         let time = blend(&|corner| corner.after(corners[0])).wrapping_add(corners[0].time.into());
-        if time.wrapping_add(scatter).wrapping_sub(start) % WHOLE_CYCLE >= window {
+        let wait = time.wrapping_add(scatter).wrapping_sub(start) % WHOLE_CYCLE;
+        if wait >= window {
             return None;
         }
 
-        let sixteenths =
-            ((blend(&|corner| corner.density.into()) + (luck >> 16) % 16) / 16).min(15);
+        let thickness = if window == WHOLE_CYCLE { thickness_of_flood(wait) } else { 256 };
+        let density = (blend(&|corner| corner.density.into()) * thickness) >> 8;
+        let sixteenths = ((density + (luck >> 16) % 16) / 16).min(15);
         let bits = random_bits(luck ^ self.field.cell_key, sixteenths);
         let is_second =
             self.field.two_colours != 0 && blend(&|corner| corner.colour.into()) > luck >> 24;
@@ -164,6 +166,13 @@ impl Fall<'_> {
             _ => bits,
         }
     }
+}
+
+/// In 256ths. The flood is thick just behind the fronts, where the `wait` for the next drop is longest.
+/// Elsewhere it is thin and soon burns out, so the world has its shape from the start.
+fn thickness_of_flood(wait: u32) -> u32 {
+    let eighth_power = (0..3).fold(wait >> 8, |share, _| (share * share) >> 8);
+    36 + ((220 * eighth_power) >> 8)
 }
 
 /// Each binary digit of the density, from the last, halves the share of ones or of zeros.
