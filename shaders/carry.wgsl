@@ -31,11 +31,19 @@ fn recall(memory: texture_2d<u32>, overlap: Overlap, at: vec2<f32>) -> u32 {
 }
 
 @fragment
-fn carry(in: Fragment) -> @location(0) u32 {
+fn carry(@builtin(position) pixel: vec4<f32>) -> @location(0) u32 {
     // The jitter blurs large texels into one another.
-    let jitter = 1.4 * vec2(noise_at(in.pixel.xy), noise_at(3.1 * in.pixel.yx));
-    let from_afar = unpacked(recall(overview, overlaps.overview, place_in(overlaps.overview, in.pixel.xy, jitter)));
-    var memory = unpacked(recall(old, overlaps.old, place_in(overlaps.old, in.pixel.xy, jitter * f32(overlaps.old.scale < 1.0))));
+    let jitter = 1.4 * vec2(noise_at(pixel.xy), noise_at(3.1 * pixel.yx));
+    let from_afar = unpacked(recall(overview, overlaps.overview, place_in(overlaps.overview, pixel.xy, jitter)));
+    var memory = unpacked(recall(old, overlaps.old, place_in(overlaps.old, pixel.xy, jitter * f32(overlaps.old.scale < 1.0))));
+    var warmth = 0.0;
+    // A larger block gets the mean warmth of those that it covers.
+    @unroll for (var i = 0u; i < 4u; i++) {
+        let part = pixel.xy + 0.5 * vec2(f32(i % 2u), f32(i / 2u)) - 0.25;
+        let age = unpacked(recall(old, overlaps.old, place_in(overlaps.old, part, vec2(0.0)))).age;
+        warmth += 0.25 * exp(-age / WARMTH_GENERATIONS);
+    }
+    memory.age = select(memory.age, age_of(warmth), overlaps.old.scale > 1.0);
     let is_new = memory.phases.x == NEW;
     memory.age = select(memory.age, from_afar.age, is_new);
     memory.phases = select(vec2(UNKNOWN), memory.phases, is_new | (overlaps.old.scale == 1.0));

@@ -12,8 +12,7 @@ fn white_heat() -> f32 {
 const SETTLING = 1700.0;
 
 fn aged(age: f32, activity: f32) -> f32 {
-    let warmth = mix(exp(-age / WARMTH_GENERATIONS), activity, frame.warming);
-    return min(-WARMTH_GENERATIONS * log(clamp(warmth, 1e-9, 1.0)), OLDEST);
+    return age_of(mix(exp(age * (-1.0 / WARMTH_GENERATIONS)), activity, frame.warming));
 }
 
 // A cell has changed if it differs from the last generation of the same parity.
@@ -44,7 +43,7 @@ fn remember_block(old: Memory, bin: Bin) -> Memory {
 
 // From nothing at 0, through the four colours of fire.
 fn fire_at(heat: f32) -> vec3<f32> {
-    let stops = frame.palette.fire;
+    let stops = PALETTE.fire;
     let steps = saturate(4.0 * heat - vec4(0.0, 1.0, 2.0, 3.0));
     // Squared, as light adds up faster than it seems to.
     let eased = steps * mix(steps, vec4(1.0), 0.3);
@@ -57,11 +56,11 @@ fn among(stops: array<vec4<f32>, 3>, position: f32) -> vec3<f32> {
 
 // 1 where it has just settled, and 0 where it is cold.
 fn warmth_of(memory: Memory) -> f32 {
-    return saturate((OLDEST - memory.age) / (OLDEST - SETTLING));
+    return saturate((OLDEST - memory.age) * (1.0 / (OLDEST - SETTLING)));
 }
 
 fn player_of(bin: Bin) -> vec3<f32> {
-    return mix(frame.palette.players[0].rgb, frame.palette.players[1].rgb, bin.higher);
+    return mix(PALETTE.players[0].rgb, PALETTE.players[1].rgb, bin.higher);
 }
 
 // From 0 for a live cell to 1 for a dead one, under a rule with dying states.
@@ -72,10 +71,10 @@ fn fading_of(bin: Bin) -> f32 {
 // Cells as sources of light. Alpha is how much of it blooms.
 fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
     let warmth = warmth_of(memory);
-    var ground = among(frame.palette.ground, warmth) * saturate(6.0 * warmth) * mix(1.0, 0.6, frame.nearness) * (1.0 - memory.shown);
+    var ground = among(PALETTE.ground, warmth) * saturate(6.0 * warmth) * mix(1.0, 0.6, frame.nearness) * (1.0 - memory.shown);
     // Large cells need less light to be seen, and a crowd of them would be a wall.
     let crowding = 1.0 + 9.0 * max(exposure.density - 0.08, 0.0);
-    var ash = memory.shown * among(frame.palette.ash, warmth) * mix(1.0, 0.75, frame.nearness) / crowding;
+    var ash = memory.shown * among(PALETTE.ash, warmth) * mix(1.0, 0.75, frame.nearness) / crowding;
     var heat = memory.heat;
     if IS_CELL {
         let trail = select(0.3, 0.3 * memory.shown, bin.density > 0.0);
@@ -106,7 +105,7 @@ fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
         ash *= 1.0 + clamp(6.0 * (dpdx(height) + dpdy(height)), -0.8, 1.2);
     }
     let bloom = select(max(max(fire.r, fire.g), fire.b) / (8.0 + 50.0 * exposure.activity), 0.4 * memory.shown, RELIEF && IS_CELL);
-    return vec4(toned(frame.palette.background.rgb + ground + ash + fire), bloom);
+    return vec4(toned(PALETTE.background.rgb + ground + ash + fire), bloom);
 }
 
 // How dark the ink is. From afar, the usual density is a middle grey, so that more and less show.
@@ -119,10 +118,10 @@ fn inkiness(memory: Memory) -> f32 {
 fn strata(memory: Memory) -> vec3<f32> {
     const BANDS = 9.0;
     let youth = max(floor(BANDS * warmth_of(memory) + 0.5) / BANDS * 0.86, select(1.0, 1.35, !IS_CELL) * memory.heat);
-    let colour = frame.palette.ash[0].rgb * saturate(1.0 - 4.0 * youth) + fire_at(saturate(youth));
+    let colour = PALETTE.ash[0].rgb * saturate(1.0 - 4.0 * youth) + fire_at(saturate(youth));
     let ground = select(0.3, mix(0.11, 0.045, frame.nearness), IS_CELL) * saturate(9.0 * youth);
     let share = mix(ground, 1.0, max(inkiness(memory), select(memory.heat, 0.0, IS_CELL)));
-    return mix(frame.palette.background.rgb, colour, share);
+    return mix(PALETTE.background.rgb, colour, share);
 }
 
 fn lives_next(texel: vec2<u32>) -> bool {
@@ -136,13 +135,12 @@ fn lives_next(texel: vec2<u32>) -> bool {
 
 // Ink on paper. BY_FATE marks births and deaths in the first two colours of fire.
 fn printed(memory: Memory, bin: Bin, texel: vec2<u32>) -> vec3<f32> {
-    let palette = frame.palette;
-    var ink = select(palette.ash[0].rgb, player_of(bin), TWO_PLAYERS);
+    var ink = select(PALETTE.ash[0].rgb, player_of(bin), TWO_PLAYERS);
     var amount = inkiness(memory);
-    var paper = palette.background.rgb;
+    var paper = PALETTE.background.rgb;
     if !IS_CELL {
-        paper = mix(paper, palette.ground[2].rgb, warmth_of(memory) * warmth_of(memory));
-        ink = mix(ink, palette.fire[1].rgb, saturate(3.0 * memory.heat) * f32(!TWO_PLAYERS));
+        paper = mix(paper, PALETTE.ground[2].rgb, warmth_of(memory) * warmth_of(memory));
+        ink = mix(ink, PALETTE.fire[1].rgb, saturate(3.0 * memory.heat) * f32(!TWO_PLAYERS));
         amount = max(amount, saturate(1.6 * memory.heat));
     } else if FADING {
         amount *= mix(0.15, 1.0, pow(1.0 - 0.99 * fading_of(bin), 2.0));
@@ -153,7 +151,7 @@ fn printed(memory: Memory, bin: Bin, texel: vec2<u32>) -> vec3<f32> {
         let lives = lives_next(texel);
         let is_alive = (bin.state == 1u) | (TWO_PLAYERS & (bin.state == 2u));
         let is_born = lives & (bin.state == 0u) & is_on_grid(texel);
-        ink = select(select(palette.fire[1].rgb, ink, lives | !is_alive), palette.fire[0].rgb, is_born);
+        ink = select(select(PALETTE.fire[1].rgb, ink, lives | !is_alive), PALETTE.fire[0].rgb, is_born);
         amount = select(f32(bin.state > 0u) * select(0.3, 1.0, is_alive), 1.0, is_born);
     }
     // Mixed as the eye would, so that half the ink looks half as dark.
@@ -167,8 +165,8 @@ struct Developed {
 }
 
 @fragment
-fn develop(in: Fragment) -> Developed {
-    let texel = vec2<u32>(in.pixel.xy);
+fn develop(@builtin(position) pixel: vec4<f32>) -> Developed {
+    let texel = vec2<u32>(pixel.xy);
     let bin = bin_at(texel);
     var memory = unpacked(textureLoad(old_memory, texel, 0).x);
     if IS_CELL {
@@ -185,5 +183,5 @@ fn develop(in: Fragment) -> Developed {
     } else {
         colour = vec4(printed(memory, bin, texel), 0.0);
     }
-    return Developed(packed(memory, fract(noise_at(in.pixel.xy) + frame.luck)), vec4(sqrt(colour.rgb), colour.a));
+    return Developed(packed(memory, fract(noise_at(pixel.xy) + frame.luck)), vec4(sqrt(colour.rgb), colour.a));
 }

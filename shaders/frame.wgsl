@@ -4,7 +4,6 @@
 // would specialise a branch for the uniform's value, compiling anew each frame and never freeing it.
 
 struct Frame {
-    palette: Palette,
     // A bit for each neighbourhood in which the middle cell lives.
     rule: array<vec4<u32>, 4>,
     // The grid in map texels: left, top, right, bottom.
@@ -60,7 +59,7 @@ fn bin_at(texel: vec2<u32>) -> Bin {
     var state = 0u;
     var counts: vec3<u32>;
     if IS_CELL {
-        state = (bins[index / 4u] >> (index % 4u * 8u)) & 0xffu;
+        state = (bins[index >> 2u] >> ((index & 3u) * 8u)) & 0xffu;
         counts = vec3(u32(state > 0u), 0u, u32(state > 1u));
     } else if WIDE {
         counts = vec3(bins[3u * index], bins[3u * index + 1u], bins[3u * index + 2u]);
@@ -68,7 +67,7 @@ fn bin_at(texel: vec2<u32>) -> Bin {
         let both = bins[index];
         counts = vec3(both & 0xffffu, both >> 16u, 0u);
     }
-    let shares = saturate(vec2<f32>(counts.xy) / frame.block_cells);
+    let shares = saturate(vec2<f32>(counts.xy) / select(frame.block_cells, 1.0, IS_CELL));
     let density = select(shares.x, 1.0 - shares.x, frame.inverted != 0u);
     return Bin(state, density, shares.y, f32(counts.z) / f32(max(counts.x, 1u)));
 }

@@ -21,13 +21,22 @@ const DEAD = 1u;
 const ALIVE = 2u;
 const UNKNOWN = 3u;
 
+fn age_of(warmth: f32) -> f32 {
+    return min(-WARMTH_GENERATIONS * log(clamp(warmth, 1e-9, 1.0)), OLDEST);
+}
+
 fn unpacked(bits: u32) -> Memory {
-    let root = f32(bits & 0x7fu) / 127.0;
-    return Memory(root * root, f32((bits >> 7u) & 0xffu) / 255.0, f32(bits >> 19u), vec2(bits >> 15u, bits >> 17u) & vec2(3u));
+    let root = f32(bits & 0x7fu) * (1.0 / 127.0);
+    return Memory(root * root, f32((bits >> 7u) & 0xffu) * (1.0 / 255.0), f32(bits >> 19u), vec2(bits >> 15u, bits >> 17u) & vec2(3u));
 }
 
 // `luck` is from 0 to 1. Rounding by it lets a value creep on by less than a step a frame.
 fn packed(memory: Memory, luck: f32) -> u32 {
     let steps = vec3<u32>(vec3(127.0 * sqrt(memory.shown), 255.0 * memory.heat, memory.age) + 0.01 + 0.98 * luck);
     return steps.x | (steps.y << 7u) | (memory.phases.x << 15u) | (memory.phases.y << 17u) | (steps.z << 19u);
+}
+
+@vertex
+fn whole_map(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4<f32> {
+    return position_of(uv_of(corner));
 }

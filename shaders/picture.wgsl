@@ -1,6 +1,7 @@
 // What all the drawing passes start with.
 
-// Colours are linear light, and may be far brighter than the screen.
+// Colours are linear light, and may be far brighter than the screen. A pass that needs them gets
+// the constant PALETTE, which folds into its arithmetic.
 struct Palette {
     background: vec4<f32>,
     // What changes, from a little to very much.
@@ -17,16 +18,13 @@ struct Palette {
     blaze: vec4<f32>,
 }
 
-struct Fragment {
-    @builtin(position) pixel: vec4<f32>,
-    // From 0 to 1 over the viewport.
-    @location(0) uv: vec2<f32>,
+// The corners of a triangle that covers the viewport, over which uv goes from 0 to 1.
+fn uv_of(corner: u32) -> vec2<f32> {
+    return 2.0 * vec2(f32(corner / 2u), f32(corner % 2u));
 }
 
-@vertex
-fn whole_viewport(@builtin(vertex_index) corner: u32) -> Fragment {
-    let uv = 2.0 * vec2(f32(corner / 2u), f32(corner % 2u));
-    return Fragment(vec4(vec2(2.0, -2.0) * uv + vec2(-1.0, 1.0), 0.0, 1.0), uv);
+fn position_of(uv: vec2<f32>) -> vec4<f32> {
+    return vec4(vec2(2.0, -2.0) * uv + vec2(-1.0, 1.0), 0.0, 1.0);
 }
 
 // The tone curve, which brings any light into the screen's range.

@@ -53,7 +53,10 @@ fn weather_is_the_same_on_every_engine_in_every_release_and_after_a_save() {
     let world = "run --weather --size 400x300 --seed 42 --json";
     for engine in ["gpu", "cpu", "reference"] {
         let report = lifesoup(&format!("{world} -g 300 --engine {engine}")).json();
-        assert_eq!((&report["digest"], &report["weather"]), (&json!("34cc3d90f3851fc0"), &json!(true)));
+        assert_eq!(
+            (&report["digest"], &report["weather"]),
+            (&json!("34cc3d90f3851fc0"), &json!(true))
+        );
     }
     // This is large enough for storms within storms.
     let large = lifesoup("run --weather --size 4000x2200 --seed 42 -g 600 --json").json();

@@ -146,7 +146,11 @@ impl Gpu {
             super::tests::count(|counts| &mut counts.creations);
             let entry = |(binding, slot): (u32, &Slot)| wgpu::BindGroupLayoutEntry {
                 binding,
-                visibility: *visibility,
+                // Not every GPU lets a vertex shader have the rest.
+                visibility: match slot {
+                    Slot::Uniform => *visibility,
+                    _ => *visibility - wgpu::ShaderStages::VERTEX,
+                },
                 ty: slot.binding_type(),
                 count: None,
             };

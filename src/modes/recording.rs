@@ -5,7 +5,7 @@ use super::{
     tour::{self, Sight, Tour},
 };
 use crate::{
-    engine::gpu::{Detail, Winners},
+    engine::gpu::{Detail, GpuEngine, Winners},
     error::Result,
     gpu::Gpu,
     life::{Grid, Setup, Size},
@@ -70,6 +70,7 @@ impl Recording {
             elapsed: 0.0,
             plan,
         };
+        recording.stage.renderer.keeps_overview = recording.plan.tour;
         recording.lead_in(setup, go_on)?;
         Ok(recording)
     }
@@ -168,7 +169,9 @@ impl Recording {
             !is_wanted || simulation.is_at_rest()
         })?;
         simulation.cancel();
-        simulation.engine_to_draw().map_or(Ok(()), |engine| engine.catch_up())?;
+        // Only then are the counts of blocks exact. Single cells always are.
+        let has_blocks = self.plan.tour || self.camera.zoom < 1.0;
+        simulation.engine_to_draw().filter(|_| has_blocks).map_or(Ok(()), GpuEngine::catch_up)?;
         Ok(is_wanted)
     }
 }

@@ -1,6 +1,9 @@
 //! The textures and passes of `shaders/bloom.wgsl`.
 
-use super::passes::{BloomStep, COLOUR, LIGHT, Pass, view_of};
+use super::{
+    Theme,
+    passes::{BloomStep, COLOUR, Cells, LIGHT, Pass, view_of},
+};
 use crate::{
     gpu::{Binding, Gpu},
     life::Size,
@@ -34,9 +37,9 @@ impl Bloom {
         }
     }
 
-    pub fn passes(curtains: bool) -> [Pass; 4] {
+    pub fn passes(theme: Theme, cells: Cells) -> [Pass; 4] {
         use BloomStep::{Kindle, Settle, Shrink, Spread};
-        [Kindle, Shrink, Spread, Settle].map(|step| Pass::Bloom { step, curtains })
+        [Kindle, Shrink, Spread, Settle].map(|step| Pass::Bloom { step, theme, cells })
     }
 
     /// `screen` has the first two bindings of `shaders/screen.wgsl`.
@@ -46,11 +49,11 @@ impl Bloom {
         encoder: &mut wgpu::CommandEncoder,
         screen: [Binding; 2],
         colours: &wgpu::Texture,
+        [kindle, shrink, spread, settle]: [Pass; 4],
     ) {
-        let [kindle, shrink, spread, settle] = Self::passes(self.curtains);
         let mut run = |pass: Pass, from, to| {
             let bindings = [screen[0], screen[1], Binding::Load(from)];
-            let group = gpu.group_for(wgpu::ShaderStages::FRAGMENT, &bindings);
+            let group = Pass::group(gpu, &bindings);
             pass.record(gpu, encoder, &group, &[&view_of(to)], None);
         };
         run(kindle, colours, &self.sizes[0]);

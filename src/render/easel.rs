@@ -5,8 +5,7 @@ use super::{
     bloom::Bloom,
     layer::Layer,
     map::Map,
-    palette::Palette,
-    passes::{Brush, COLOUR, Painter, Pass, Viewport, clear, view_of},
+    passes::{Brush, COLOUR, Cells, Painter, Pass, Viewport, clear, view_of},
     theme::Style,
 };
 use crate::{
@@ -19,15 +18,14 @@ use crate::{
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Screen {
-    pub palette: Palette,
     pub walls: [f32; 4],
     pub corner: [f32; 2],
     pub across: [f32; 2],
     pub down: [f32; 2],
-    pub size: [f32; 2],
     pub texel: [f32; 2],
+    pub zoom: f32,
     pub opacity: f32,
-    pub unused: f32,
+    pub unused: [f32; 2],
 }
 
 /// A layer, and the part of its map that is to be seen.
@@ -36,24 +34,21 @@ pub struct Subject<'a> {
     pub layer: &'a Layer,
     pub map: Map,
     pub walls: Option<Rect>,
-    pub has_two_players: bool,
 }
 
 impl Screen {
-    fn new(subject: Subject, shot: &Shot) -> Self {
-        let Subject { layer, map, walls, has_two_players } = subject;
-        let (camera, colours, palette) = (shot.camera, &layer.colours, shot.theme.palette());
-        let step = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
+    fn new(Subject { layer, map, walls }: Subject, shot: &Shot) -> Self {
+        let (camera, colours) = (shot.camera, &layer.colours);
+        let way = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
         Self {
-            palette: if has_two_players { palette.for_two_players() } else { palette },
             walls: map.walls(walls),
             corner: map.locate(camera.position_at([0.0; 2])),
-            across: step([1.0, 0.0]),
-            down: step([0.0, 1.0]),
-            size: [camera.screen.width, camera.screen.height].map(|side| side as f32),
+            across: way([camera.screen.width.into(), 0.0]),
+            down: way([0.0, camera.screen.height.into()]),
             texel: [colours.width(), colours.height()].map(|side| 1.0 / side as f32),
+            zoom: (camera.zoom * map.block_side()) as f32,
             opacity: shot.opacity,
-            unused: 0.0,
+            unused: [0.0; 2],
         }
     }
 }
@@ -74,27 +69,34 @@ impl Easel {
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: linear,
             min_filter: linear,
+            lod_max_clamp: 0.0,
             ..Default::default()
         });
         Self { gpu: gpu.clone(), sampler, bloom: None, sketch: None, painted: None }
     }
 
     /// Whether it can paint this shot without waiting for a pipeline.
-    pub fn is_compiled(&self, shot: &Shot, level: u32, format: wgpu::TextureFormat) -> bool {
-        let style = shot.theme.style();
-        let bloom = style.glows().then(|| Bloom::passes(style == Style::Curtains));
+    pub fn is_compiled(
+        &self,
+        shot: &Shot,
+        cells: Cells,
+        level: u32,
+        format: wgpu::TextureFormat,
+    ) -> bool {
+        let bloom = shot.theme.style().glows().then(|| Bloom::passes(shot.theme, cells));
         let (first, last) = painters(shot, level, format);
         let painting = first.into_iter().chain([last]).map(Pass::Paint);
         self.gpu.are_compiled(painting.chain(bloom.into_iter().flatten()))
     }
 
     /// Starts the pipelines for other zooms and resolutions, and for a minimap.
-    pub fn look_ahead(&self, shot: &Shot, format: wgpu::TextureFormat) {
+    pub fn look_ahead(&self, shot: &Shot, cells: Cells, format: wgpu::TextureFormat) {
         for (zoom, level) in [(0.5, 1), (1.0, 0), (Camera::CLOSEST, 0)] {
             for resolution in [1.0, shot.resolution] {
                 let camera = Camera { zoom: zoom / resolution, ..shot.camera };
                 self.is_compiled(
                     &Shot { camera, resolution, opacity: 1.0, ..*shot },
+                    cells,
                     level,
                     format,
                 );
@@ -107,6 +109,7 @@ impl Easel {
         encoder: &mut wgpu::CommandEncoder,
         subject: Subject,
         shot: &Shot,
+        cells: Cells,
         target: &wgpu::TextureView,
     ) -> Result<()> {
         let (first, last) = painters(shot, subject.map.level, target.texture().format());
@@ -118,7 +121,7 @@ impl Easel {
         let (uniform, colours) = (gpu.uniform_of("screen", &screen), &subject.layer.colours);
         if let Some(bloom) = &self.bloom {
             let bindings = [Binding::Uniform(&uniform), Binding::Sampler(sampler)];
-            bloom.record(gpu, encoder, bindings, colours);
+            bloom.record(gpu, encoder, bindings, colours, Bloom::passes(shot.theme, cells));
         }
         let bloom = self.bloom.as_ref().map_or(colours, |bloom| &bloom.result);
         let mut group = self.group(&uniform, colours, bloom);
@@ -142,7 +145,13 @@ impl Easel {
         viewport: Viewport,
     ) -> bool {
         let format = target.texture().format();
-        let pass = Pass::Paint(Painter { brush: Brush::Far, format, glows: false, blends: true });
+        let pass = Pass::Paint(Painter {
+            brush: Brush::Far,
+            format,
+            theme: shot.theme,
+            glows: false,
+            blends: true,
+        });
         let is_ready = self.gpu.is_compiled(&pass);
         if is_ready && shot.opacity > 0.0 {
             let uniform = self.gpu.uniform_of("screen", &Screen::new(subject, shot));
@@ -198,7 +207,7 @@ impl Easel {
             Binding::Load(colours),
             Binding::Load(bloom),
         ];
-        self.gpu.group_for(wgpu::ShaderStages::FRAGMENT, &bindings)
+        Pass::group(&self.gpu, &bindings)
     }
 }
 
@@ -211,7 +220,13 @@ fn painters(shot: &Shot, level: u32, format: wgpu::TextureFormat) -> (Option<Pai
         _ if camera.hexagonal => Brush::Honeycomb,
         _ => Brush::Near(style.shape()),
     };
-    let painter = Painter { brush, format, glows: style.glows(), blends: shot.opacity < 1.0 };
+    let painter = Painter {
+        brush,
+        format,
+        theme: shot.theme,
+        glows: style.glows(),
+        blends: shot.opacity < 1.0,
+    };
     if shot.resolution == 1.0 {
         return (None, painter);
     }

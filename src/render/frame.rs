@@ -1,6 +1,6 @@
 //! The numbers that turn counts into colours, and how they follow from the pace of time.
 
-use super::{Shot, map::Map, palette::Palette};
+use super::{Shot, map::Map};
 use crate::{engine::gpu::GpuEngine, life::Grid};
 
 /// Warmth falls by a factor of e in so many generations.
@@ -22,7 +22,6 @@ const ADAPTING_SECONDS: f32 = 0.6;
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Frame {
-    pub palette: Palette,
     pub rule: [u32; 16],
     pub walls: [f32; 4],
     pub size: [u32; 2],
@@ -79,7 +78,6 @@ impl Frame {
         };
         let dead_edges = matches!(engine.grid(), Grid::Dead(_)).then(|| engine.grid().area());
         Self {
-            palette: shot.theme.palette(),
             rule: std::array::from_fn(|word| {
                 (0..32).map(|bit| u32::from(rule.lives(32 * word as u16 + bit)) << bit).sum()
             }),

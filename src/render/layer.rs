@@ -124,7 +124,7 @@ impl Layer {
         drop(pass);
 
         let bindings = [&sources[..], &[Binding::Uniform(&self.exposure)]].concat();
-        let group = gpu.group_for(wgpu::ShaderStages::FRAGMENT, &bindings);
+        let group = Pass::group(gpu, &bindings);
         let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
         developing(engine, shot, map.level).record(gpu, encoder, &group, &targets, whole(map));
         self.memories.swap(0, 1);
@@ -143,8 +143,8 @@ impl Layer {
             Overlap::new(map, self.map, Grid::Infinite),
             Overlap::new(map, overview.and_then(|overview| overview.map), grid),
         ];
-        let group = self.gpu.group_for(
-            wgpu::ShaderStages::FRAGMENT,
+        let group = Pass::group(
+            &self.gpu,
             &[
                 Binding::Uniform(&self.gpu.uniform_of("overlaps", &overlaps)),
                 Binding::Load(&self.memories[0]),
@@ -180,7 +180,7 @@ pub struct Counted {
 
 fn developing(engine: &GpuEngine, shot: &Shot, level: u32) -> Pass {
     let rule = engine.rule();
-    Pass::Develop { bin: Bin::at(level, &rule), style: shot.theme.style(), cells: Cells::of(&rule) }
+    Pass::Develop { bin: Bin::at(level, &rule), theme: shot.theme, cells: Cells::of(&rule) }
 }
 
 fn whole(map: Map) -> Option<Viewport> {

@@ -54,9 +54,11 @@ impl Map {
 
     /// The left, top, right and bottom of an area in texels; with none, the ends of the world.
     pub fn walls(&self, area: Option<Rect>) -> [f32; 4] {
-        let corners = area.map_or([[f32::MIN; 2], [f32::MAX; 2]], |area| {
+        // Near enough that the way to it can be interpolated.
+        const FAR: f32 = 1e6;
+        let corners = area.map_or([[-FAR; 2], [FAR; 2]], |area| {
             [area.first(), area.last().moved(1, 1)].map(|cell| self.locate(Position::of(cell)))
         });
-        bytemuck::cast(corners)
+        bytemuck::cast::<_, [f32; 4]>(corners).map(|wall| wall.clamp(-FAR, FAR))
     }
 }

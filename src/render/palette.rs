@@ -5,8 +5,7 @@ use super::Theme;
 type Light = [f32; 4];
 
 /// `Palette` in `shaders/picture.wgsl`, which explains the fields.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default)]
 pub struct Palette {
     pub background: Light,
     pub fire: [Light; 4],
@@ -32,6 +31,26 @@ fn paint(colour: u32) -> Light {
 }
 
 impl Palette {
+    /// The constant `PALETTE`.
+    pub fn wgsl(&self) -> String {
+        let one = |&[r, g, b, a]: &Light| format!("vec4<f32>({r:?}, {g:?}, {b:?}, {a:?})");
+        let all = |lights: &[Light]| {
+            format!("array({})", Vec::from_iter(lights.iter().map(one)).join(", "))
+        };
+        let Self { background, fire, ash, ground, players, grid, bloom, blaze } = self;
+        let fields = [
+            one(background),
+            all(fire),
+            all(ash),
+            all(ground),
+            all(players),
+            one(grid),
+            all(bloom),
+            one(blaze),
+        ];
+        format!("const PALETTE = Palette({});", fields.join(", "))
+    }
+
     /// With a bloom in which each player's light keeps its colour.
     pub fn for_two_players(self) -> Self {
         let bloom = [[0.9, 0.9, 0.9, 1.0], [0.7, 0.7, 0.7, self.bloom[1][3]]];
@@ -41,7 +60,7 @@ impl Palette {
 
 impl Theme {
     pub(super) fn palette(self) -> Palette {
-        let plain = Palette { players: Self::PLAYERS.map(paint), ..bytemuck::Zeroable::zeroed() };
+        let plain = Palette { players: Self::PLAYERS.map(paint), ..Palette::default() };
         match self {
             Self::Trails => Palette {
                 background: paint(0x03040a),

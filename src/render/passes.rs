@@ -3,13 +3,14 @@
 use wgpu::TextureFormat as Format;
 
 use super::{
-    ZONES,
+    Theme, ZONES,
     frame::WARMTH_GENERATIONS,
+    palette::Palette,
     theme::{Shape, Style},
 };
 use crate::{
     engine::gpu::Bin,
-    gpu::{Gpu, Shader, Slot, Source, Texels, shader_file},
+    gpu::{Binding, Gpu, Shader, Slot, Source, Texels, shader_file},
     life::Family,
 };
 
@@ -48,8 +49,8 @@ const OLD_MEMORY: Slot = Slot::Load(Texels::flat(MEMORY));
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pass {
     Carry,
-    Develop { bin: Bin, style: Style, cells: Cells },
-    Bloom { step: BloomStep, curtains: bool },
+    Develop { bin: Bin, theme: Theme, cells: Cells },
+    Bloom { step: BloomStep, theme: Theme, cells: Cells },
     Paint(Painter),
 }
 
@@ -94,6 +95,7 @@ pub enum Brush {
 pub struct Painter {
     pub brush: Brush,
     pub format: Format,
+    pub theme: Theme,
     pub glows: bool,
     /// Whether what the target held shows through.
     pub blends: bool,
@@ -101,22 +103,26 @@ pub struct Painter {
 
 impl Pass {
     pub fn source(self) -> Source {
-        let on_screen = |source: Source| source.code(shader_file!("screen"));
+        let on_screen =
+            |palette: Palette| picture_source().code(&palette.wgsl()).code(shader_file!("screen"));
         match self {
             Self::Carry => memory_source().code(shader_file!("carry")),
-            Self::Develop { bin, style, cells } => frame_source(bin)
-                .code(&format!("const WARMTH_GENERATIONS = {WARMTH_GENERATIONS:?};"))
-                .flag("GLOWS", style.glows())
-                .flag("RELIEF", style == Style::Molten)
-                .flag("BY_AGE", style == Style::Strata)
-                .flag("BY_FATE", style == Style::Fates)
+            Self::Develop { bin, theme, cells } => frame_source(bin)
+                .code(&theme.palette().wgsl())
+                .flag("GLOWS", theme.style().glows())
+                .flag("RELIEF", theme.style() == Style::Molten)
+                .flag("BY_AGE", theme.style() == Style::Strata)
+                .flag("BY_FATE", theme.style() == Style::Fates)
                 .flag("FADING", cells == Cells::Fading)
                 .flag("TWO_PLAYERS", cells == Cells::TwoPlayers)
                 .code(shader_file!("develop")),
-            Self::Bloom { curtains, .. } => {
-                on_screen(picture_source()).flag("CURTAINS", curtains).code(shader_file!("bloom"))
-            }
-            Self::Paint(painter) => on_screen(picture_source())
+            Self::Bloom { theme, cells, .. } => on_screen(match cells {
+                Cells::TwoPlayers => theme.palette().for_two_players(),
+                _ => theme.palette(),
+            })
+            .flag("CURTAINS", theme.style() == Style::Curtains)
+            .code(shader_file!("bloom")),
+            Self::Paint(painter) => on_screen(painter.theme.palette())
                 .flag("SRGB_TARGET", painter.format.is_srgb())
                 .flag("GLOWS", painter.glows)
                 .code(shader_file!("paint")),
@@ -155,6 +161,10 @@ impl Pass {
         }
     }
 
+    pub fn group(gpu: &Gpu, bindings: &[Binding]) -> wgpu::BindGroup {
+        gpu.group_for(Self::STAGES, bindings)
+    }
+
     /// Draws over the whole of its targets, or over a viewport of them.
     pub fn record(
         self,
@@ -189,7 +199,7 @@ pub struct Viewport {
 
 impl Shader for Pass {
     type Pipeline = wgpu::RenderPipeline;
-    const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::FRAGMENT;
+    const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::VERTEX_FRAGMENT;
 
     fn groups(&self) -> Vec<&'static [Slot]> {
         use Slot::{Load, Read, Sampler, Uniform};
@@ -236,7 +246,9 @@ fn picture_source() -> Source {
 }
 
 fn memory_source() -> Source {
-    picture_source().code(shader_file!("memory"))
+    picture_source()
+        .code(&format!("const WARMTH_GENERATIONS = {WARMTH_GENERATIONS:?};"))
+        .code(shader_file!("memory"))
 }
 
 fn frame_source(bin: Bin) -> Source {

@@ -6,12 +6,13 @@ use super::{
     layer::{Counted, Layer},
     map::Map,
     overview::Overview,
+    passes::Cells,
 };
 use crate::{
     engine::gpu::{Detail, Gatherer, GpuEngine, Revision},
     error::Result,
     gpu::{Gpu, Ticket},
-    life::{Family, Grid, Rect, Size},
+    life::{Grid, Rect, Size},
 };
 
 /// While paused, a step of more generations than this is a jump, which leaves no trails.
@@ -95,6 +96,8 @@ pub struct Renderer {
     gpu: Gpu,
     /// With exact detail, the same frames give the same pixels every time.
     pub detail: Detail,
+    /// A camera that stands still has no use for the overview.
+    pub keeps_overview: bool,
     view: Layer,
     overview: Overview,
     easel: Easel,
@@ -109,6 +112,7 @@ impl Renderer {
         Self {
             gpu: gpu.clone(),
             detail,
+            keeps_overview: true,
             view: Layer::new(gpu),
             overview: Overview::new(gpu),
             easel: Easel::new(gpu),
@@ -125,12 +129,12 @@ impl Renderer {
         shot: &Shot,
         format: wgpu::TextureFormat,
     ) -> bool {
-        let level = shot.map(engine.grid()).level;
+        let (level, cells) = (shot.map(engine.grid()).level, Cells::of(&engine.rule()));
         let is_ready = self.view.is_compiled(engine, shot, level)
-            & self.easel.is_compiled(shot, level, format);
+            & self.easel.is_compiled(shot, cells, level, format);
         if is_ready {
             self.overview.is_compiled(engine, shot);
-            self.easel.look_ahead(shot, format);
+            self.easel.look_ahead(shot, cells, format);
             for near in level.saturating_sub(2)..=level + 2 {
                 self.view.is_compiled(engine, shot, near);
             }
@@ -147,10 +151,9 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<()> {
         let map = self.observe(encoder, engine, shot)?;
-        let (walls, has_two_players) =
-            (shot.camera.shown_of(engine.grid()), engine.rule().family == Family::Immigration);
-        let subject = Subject { layer: &self.view, map, walls, has_two_players };
-        self.easel.paint(encoder, subject, shot, target)
+        let walls = shot.camera.shown_of(engine.grid());
+        let subject = Subject { layer: &self.view, map, walls };
+        self.easel.paint(encoder, subject, shot, Cells::of(&engine.rule()), target)
     }
 
     /// Keeps the overview up with the world, so that the first picture finds it with a history.
@@ -169,7 +172,10 @@ impl Renderer {
             self.view.forget();
             self.overview.forget();
         }
-        self.overview.record(encoder, engine, shot, self.detail)
+        if self.keeps_overview {
+            self.overview.record(encoder, engine, shot, self.detail)?;
+        }
+        Ok(())
     }
 
     /// All of a frame but the painting.
@@ -209,13 +215,7 @@ impl Renderer {
     ) -> bool {
         let (layer, walls) = (&self.overview.layer, self.overview.extent);
         layer.map.is_some_and(|map| {
-            self.easel.paint_inset(
-                encoder,
-                Subject { layer, map, walls, has_two_players: false },
-                shot,
-                target,
-                viewport,
-            )
+            self.easel.paint_inset(encoder, Subject { layer, map, walls }, shot, target, viewport)
         })
     }
 

@@ -4,8 +4,7 @@ use super::{
     easel::Screen,
     frame::Frame,
     layer::Overlap,
-    palette::Palette,
-    passes::{BloomStep, Meter, Pass},
+    passes::{BloomStep, Cells, Meter, Pass},
     *,
 };
 use crate::{
@@ -71,22 +70,20 @@ fn brightness(pixels: &[[u8; 3]]) -> f64 {
 
 #[test]
 fn the_drawing_shaders_agree_with_rust() {
-    let (meter, bloom) =
-        (Meter(Bin::Cell), Pass::Bloom { step: BloomStep::Kindle, curtains: true });
-    assert_eq!(
-        wgsl_layout(&meter.source(), "Palette"),
-        rust_layout!(Palette: background, fire, ash, ground, players, grid, bloom, blaze)
+    let (meter, bloom) = (
+        Meter(Bin::Cell),
+        Pass::Bloom { step: BloomStep::Kindle, theme: Theme::Aurora, cells: Cells::Plain },
     );
     assert_eq!(
         wgsl_layout(&meter.source(), "Frame"),
         rust_layout!(
-            Frame: palette, rule, walls, size, block_cells, generations, easing, heating, warming,
+            Frame: rule, walls, size, block_cells, generations, easing, heating, warming,
             adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, unused
         )
     );
     assert_eq!(
         wgsl_layout(&bloom.source(), "Screen"),
-        rust_layout!(Screen: palette, walls, corner, across, down, size, texel, opacity, unused)
+        rust_layout!(Screen: walls, corner, across, down, texel, zoom, opacity, unused)
     );
     assert_eq!(
         wgsl_layout(&Pass::Carry.source(), "Overlap"),
