@@ -74,6 +74,7 @@ impl Row {
     }
 
     /// Gives a cell the state 0 or 1.
+    #[inline(always)]
     pub fn set(&mut self, column: u32, state: u8) {
         let position = column + HALO;
         let lanes = if position.is_multiple_of(2) { &mut self.even } else { &mut self.odd };

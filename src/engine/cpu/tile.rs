@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     engine::tiling::Tiling,
-    life::{Cell, Census, Fall, Grid, Point, Rect},
+    life::{Census, Fall, Grid, Point, Rect},
 };
 
 /// With its halo, a tile takes 18 KB: it stays in the first-level cache for a whole pass.
@@ -93,8 +93,13 @@ pub fn receive(
     let corner = tiling.area_of(at).first();
     for &area in areas {
         for drop in fall.drops_on(area) {
-            for Cell { at, state } in drop.cells().filter(|cell| area.contains(cell.at)) {
-                scratch[(at.y - corner.y) as usize].set((at.x - corner.x) as u32, state);
+            let Some(wet) = drop.area().intersection(area) else { continue };
+            let rows = &mut scratch[(wet.y - corner.y) as usize..][..wet.height as usize];
+            // A column at a time, as its cells are the same bit of the same word.
+            for x in wet.columns() {
+                for (y, row) in wet.rows().zip(&mut *rows) {
+                    row.set((x - corner.x) as u32, drop.state(Point::new(x, y)));
+                }
             }
         }
     }

@@ -60,12 +60,22 @@ pub struct Drop {
 }
 
 impl Drop {
-    /// All 64, dead or alive. Some may be off the grid.
+    /// Some of it may be off the grid.
+    #[inline]
+    pub fn area(&self) -> Rect {
+        Rect { x: self.corner.x, y: self.corner.y, width: BLOCK, height: BLOCK }
+    }
+
+    /// Of a cell in its area.
+    #[inline]
+    pub fn state(&self, at: Point) -> u8 {
+        let bit = BLOCK * (at.y - self.corner.y) + at.x - self.corner.x;
+        self.state * (self.bits >> bit & 1) as u8
+    }
+
+    /// All 64, dead or alive.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        (0..64).map(|bit| Cell {
-            at: self.corner.moved(bit % BLOCK, bit / BLOCK),
-            state: self.state * (self.bits >> bit & 1) as u8,
-        })
+        self.area().points().map(|at| Cell { at, state: self.state(at) })
     }
 }
 
@@ -120,7 +130,7 @@ impl Fall<'_> {
         blocks.points().filter_map(|block| self.drop_on(block.x as u32, block.y as u32))
     }
 
-    #[inline]
+    #[inline(always)]
     fn drop_on(&self, x: u32, y: u32) -> Option<Drop> {
         let FallField { shift, start, window, .. } = self.field;
         let Chart { corners, columns, .. } = self.chart;
