@@ -3,11 +3,6 @@
 
 @group(0) @binding(3) var<uniform> exposure: Exposure;
 
-// Where this share of the cells changes, the heat is 1. Small blocks reach a high share by chance.
-fn white_heat() -> f32 {
-    return 0.35 + 2.0 * inverseSqrt(frame.block_cells);
-}
-
 // `Memory.age` at which ground begins to cool.
 const SETTLING = 1700.0;
 
@@ -25,7 +20,9 @@ fn remember_cell(old: Memory, bin: Bin) -> Memory {
 
     // An erased cell leaves no trail.
     let kindled = f32(is_alive | (frame.generations > 0.0));
-    let heat = select(old.heat * (1.0 - frame.heating), kindled, has_changed);
+    // With nothing to compare, as after zooming in, a live cell in a hot place has probably changed.
+    let seems_changed = (before.x == UNKNOWN) & is_alive & (old.heat > 0.25) & (frame.generations > 0.0);
+    let heat = select(old.heat * (1.0 - frame.heating), kindled, has_changed | seems_changed);
     let blinks = before.y == DEAD + ALIVE - now;
     let goal = mix(bin.density, 0.5, f32(blinks) * frame.blending * saturate(1.0 - 3.0 * heat));
     let shown = select(mix(old.shown, goal, frame.easing), goal, old.phases.x == NEW);
@@ -35,7 +32,7 @@ fn remember_cell(old: Memory, bin: Bin) -> Memory {
 fn remember_block(old: Memory, bin: Bin) -> Memory {
     // The floors keep a glider in sight: faintly in a crowd, and brightly when it is alone.
     let density = max(bin.density, 0.5 * exposure.loneliness * f32(bin.density > 0.0));
-    let fire = max(bin.activity / white_heat(), (0.03 + 0.4 * exposure.loneliness) * f32(bin.activity > 0.0));
+    let fire = max(bin.activity * frame.heat_gain, (0.03 + 0.4 * exposure.loneliness) * f32(bin.activity > 0.0));
     let pace = select(vec2(frame.easing, frame.heating), vec2(1.0), old.phases.x == NEW);
     let heat = sqrt(mix(old.heat * old.heat, min(fire, 1.0), pace.y));
     return Memory(mix(old.shown, density, pace.x), heat, aged(old.age, bin.activity), vec2(UNKNOWN));
@@ -78,11 +75,11 @@ fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
     var heat = memory.heat;
     if IS_CELL {
         let trail = select(0.3, 0.3 * memory.shown, bin.density > 0.0);
-        heat = sqrt(heat) * mix(trail * sqrt(heat), mix(0.62, 0.76, frame.nearness), memory.shown);
+        heat = sqrt(heat) * mix(trail * sqrt(heat), mix(0.66, 0.8, frame.nearness), memory.shown);
         ash *= 1.0 - sqrt(memory.heat);
     } else {
         // Fire is fiercest where it has just reached cold ground, which picks out the fronts.
-        heat *= 0.92 + 0.85 * saturate(2.6 - 3.0 * warmth);
+        heat *= 0.92 + frame.ignition * saturate(2.6 - 3.0 * warmth);
         ash *= saturate(1.2 - 3.0 * memory.heat);
     }
     if IS_CELL && FADING {

@@ -28,7 +28,12 @@ struct Frame {
     // 1 in the generations in which a strobing rule has lit up empty space.
     inverted: u32,
     states: u32,
+    // 1 over the share of a block's cells that must change to make it white hot, and how much
+    // hotter it is on cold ground.
+    heat_gain: f32,
+    ignition: f32,
     unused: u32,
+    spare: vec2<u32>,
 }
 
 // What the eye has adapted to.

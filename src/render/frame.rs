@@ -38,7 +38,10 @@ pub struct Frame {
     pub sees_both_phases: u32,
     pub inverted: u32,
     pub states: u32,
+    pub heat_gain: f32,
+    pub ignition: f32,
     pub unused: u32,
+    pub spare: [u32; 2],
 }
 
 /// The generations that a layer has shown.
@@ -76,6 +79,8 @@ impl Frame {
             0 => (melting, share_after(shot.seconds, (COOLING_GENERATIONS / shot.speed).max(0.1))),
             _ => (melting.max(0.08), share_after(shot.seconds, melting.max(0.08))),
         };
+        // What depends on distance follows the zoom and not the level, so that it never jumps.
+        let doublings = -shot.painted_camera().zoom.log2().min(0.0) as f32;
         let dead_edges = matches!(engine.grid(), Grid::Dead(_)).then(|| engine.grid().area());
         Self {
             rule: std::array::from_fn(|word| {
@@ -97,7 +102,11 @@ impl Frame {
             sees_both_phases: (last.even_steps < PHASE_STEPS).into(),
             inverted: (rule.strobes() && generation % 2 == 1).into(),
             states: rule.states().into(),
+            // Small blocks reach a high share by chance.
+            heat_gain: 1.0 / (0.35 + 1.5 * 2f32.powf(-doublings)),
+            ignition: (0.33 * doublings).min(0.9),
             unused: 0,
+            spare: [0; 2],
         }
     }
 }

@@ -75,8 +75,12 @@ impl Overview {
             let generation = Gatherer::generation_shown(engine, map.level, detail);
             // Nothing eases while it is paused, as no further frames would come.
             let seconds = if shot.speed > 0.0 { self.seconds } else { 10.0 };
-            let shot =
-                Shot { seconds, camera: super::Camera { zoom: 1.0, ..shot.camera }, ..*shot };
+            let shot = Shot {
+                seconds,
+                resolution: 1.0,
+                camera: super::Camera { zoom: 1.0 / map.block_side(), ..shot.camera },
+                ..*shot
+            };
             self.layer.develop(encoder, engine, &shot, Counted { map, generation }, None)?;
             (self.extent, self.underway, self.seconds) = (Some(extent), None, 0.0);
         }

@@ -106,7 +106,7 @@ impl Pass {
         let on_screen =
             |palette: Palette| picture_source().code(&palette.wgsl()).code(shader_file!("screen"));
         match self {
-            Self::Carry => memory_source().code(shader_file!("carry")),
+            Self::Carry => memory_source().code(shader_file!("hash")).code(shader_file!("carry")),
             Self::Develop { bin, theme, cells } => frame_source(bin)
                 .code(&theme.palette().wgsl())
                 .flag("GLOWS", theme.style().glows())

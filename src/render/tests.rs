@@ -78,7 +78,7 @@ fn the_drawing_shaders_agree_with_rust() {
         wgsl_layout(&meter.source(), "Frame"),
         rust_layout!(
             Frame: rule, walls, size, block_cells, generations, easing, heating, warming,
-            adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, unused
+            adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, heat_gain, ignition, unused, spare
         )
     );
     assert_eq!(
