@@ -36,5 +36,5 @@ fn spread(in: Fragment) -> @location(0) vec4<f32> {
 fn settle(in: Fragment) -> @location(0) vec4<f32> {
     let light = blurred(in.uv, 0.5);
     let excess = max(max(light.r, light.g) - 0.5, 0.0);
-    return vec4(encoded(toned(light + PALETTE.blaze.rgb * excess * excess), in.pixel.xy), 1.0);
+    return vec4(encoded(toned(light + PALETTE.blaze.rgb * excess * excess / (1.0 + 2.5 * excess)), in.pixel.xy), 1.0);
 }

@@ -18,7 +18,7 @@ use crate::{
 const LEAD_IN: u64 = 40;
 
 /// Before those, the ash gets its tint from at most so many looks, over at most so many generations.
-const LOOKS: u64 = 128;
+const LOOKS: u64 = 192;
 const HISTORY: u64 = 6000;
 
 /// Is told the generation reached, and says whether to go on.
@@ -92,7 +92,7 @@ impl Recording {
         }
 
         // Often enough that a glider's trail has no gaps.
-        let stride = (8.0 / self.camera.zoom.clamp(1.0 / 16.0, 1.0)) as u64 / 2 * 2;
+        let stride = (8.0 / self.camera.zoom.clamp(1.0 / 16.0, 4.0)) as u64 / 2 * 2;
         let looks = LOOKS.min(HISTORY.min(start - self.stage.simulation.generation()) / stride);
         let history = (1..=looks).rev().map(|look| start - look * stride);
         for generation in history.chain((1..=frames).rev().map(before)) {

@@ -73,7 +73,7 @@ impl Theme {
                 ash: [light(0x2858e0, 0.7), light(0x38a0f0, 1.3), light(0x8868f0, 0.7)],
                 ground: [0x0c2c3c, 0x06102c, 0x300624].map(paint),
                 grid: paint(0x0b0d16),
-                bloom: [[0.6, 0.13, 0.012, 0.0], [0.72, 0.52, 1.15, 0.0]],
+                bloom: [[0.6, 0.13, 0.012, 0.0], [0.64, 0.5, 1.15, 0.0]],
                 blaze: rgb(5.0, 3.2, 1.2),
                 ..plain
             },
