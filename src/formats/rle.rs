@@ -91,7 +91,7 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let cells = decoder.finish()?;
     if cells.blocks_held() == 0 && (shouted || only_ended && !says_empty) {
         return Err(Error::Invalid(
-            "it ends here without a live cell: is a '!' too early, or does it need its rule named?"
+            "it ends here without a live cell: move a '!' that is too early, or name its rule"
                 .into(),
         ));
     }
