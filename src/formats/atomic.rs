@@ -76,3 +76,14 @@ impl AtomicFile {
         }
     }
 }
+
+/// A name in the working folder that overwrites nothing.
+pub fn unused_name(subject: impl std::fmt::Display, ending: &str) -> PathBuf {
+    let mut name = PathBuf::from(format!("lifesoup-{subject}.{ending}"));
+    let mut copy = 1;
+    while name.exists() {
+        copy += 1;
+        name = format!("lifesoup-{subject}-{copy}.{ending}").into();
+    }
+    name
+}

@@ -19,7 +19,7 @@ mod snapshot;
 mod tests;
 mod write;
 
-pub use atomic::AtomicFile;
+pub use atomic::{AtomicFile, unused_name};
 pub use document::Document;
 pub use read::{open_file, read, read_file};
 pub use snapshot::Snapshot;

@@ -129,6 +129,10 @@ impl Rect {
         self.first().moved(self.width - 1, self.height - 1)
     }
 
+    pub(crate) fn moved(self, dx: i64, dy: i64) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
     pub(crate) fn columns(self) -> std::ops::Range<i64> {
         self.x..self.x + self.width
     }

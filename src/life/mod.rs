@@ -21,7 +21,7 @@ pub use pattern::{Cell, Pattern, Run, set_bits};
 pub use rule::{CENTRE, Event, Family, Lattice, NAMED_RULES, NamedRule, Rule};
 pub use setup::{Setup, Start};
 pub use soup::{Soup, SoupField, Symmetry};
-pub use units::{in_words, metric};
+pub use units::{grouped, in_words, metric, precisely_in_words};
 #[cfg(test)]
 pub use weather::CYCLE;
 pub use weather::{BLOCK, Chart, FALL_INTERVAL, Fall, FallField, Weather};

@@ -9,17 +9,33 @@ pub fn metric(value: f64) -> String {
     format!("{scaled:.decimals$} {}", PREFIXES[thousands])
 }
 
-/// Two or three digits and a word, such as `8,300` or `4.3 billion`.
+/// With commas, such as `1,103`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// Two digits and a word, such as `8,300` or `4.3 billion`.
 pub fn in_words(value: f64) -> String {
+    with_digits(value, 2.0)
+}
+
+/// The same with three.
+pub fn precisely_in_words(value: f64) -> String {
+    with_digits(value, 3.0)
+}
+
+fn with_digits(value: f64, digits: f64) -> String {
     const WORDS: [&str; 5] = ["million", "billion", "trillion", "quadrillion", "quintillion"];
-    let unit = 10f64.powf((value.max(1.0).log10().floor() - 1.0).max(0.0));
+    let unit = 10f64.powf((value.max(1.0).log10().floor() + 1.0 - digits).max(0.0));
     let rounded = (value / unit).round() * unit;
     match (rounded.max(1.0).log10() / 3.0 + 1e-9) as usize {
-        0 => format!("{rounded}"),
-        1 => format!("{},{:03}", rounded as u32 / 1000, rounded as u32 % 1000),
+        0 | 1 => grouped(rounded as u64),
         thousands if thousands - 2 < WORDS.len() => {
-            let tenths = (10.0 * rounded / 1000f64.powi(thousands as i32)).round();
-            format!("{} {}", tenths / 10.0, WORDS[thousands - 2])
+            let hundredths = (100.0 * rounded / 1000f64.powi(thousands as i32)).round();
+            format!("{} {}", hundredths / 100.0, WORDS[thousands - 2])
         }
         _ => format!("{rounded:.1e}"),
     }

@@ -10,7 +10,7 @@ use std::{
 use super::{Editor, Finished, chores::Kind, pointer::MAX_STAMP};
 use crate::{
     error::{Error, Result, printable},
-    formats::{self, AtomicFile, Destination, Format, Snapshot, film},
+    formats::{self, AtomicFile, Destination, Format, Snapshot, film, unused_name},
     life::{Grid, Rect, Rule},
     render::{Camera, PendingPixels, Picture},
     simulation::{Command, Progress, Still},
@@ -206,17 +206,6 @@ impl Read for Watched<'_> {
             .map_err(std::io::Error::other)?;
         self.file.read(buffer).inspect(|&count| self.read += count as u64)
     }
-}
-
-/// A name in the working folder that overwrites nothing.
-fn unused_name(generation: u64, ending: &str) -> PathBuf {
-    let mut name = PathBuf::from(format!("lifesoup-{generation}.{ending}"));
-    let mut copy = 1;
-    while name.exists() {
-        copy += 1;
-        name = format!("lifesoup-{generation}-{copy}.{ending}").into();
-    }
-    name
 }
 
 fn notice(deed: &str, path: &Path, warnings: impl IntoIterator<Item = String>) -> String {
