@@ -20,9 +20,6 @@ const SHARE_OF_TIME: f64 = 0.6;
 
 const BITS_A_CELL: f64 = 2.3;
 
-/// Of a GPU that does not say.
-const USUAL_MEMORY: u64 = 4 << 30;
-
 /// A software GPU is taken to make so many cell updates a second on each core. Timing it would
 /// mean compiling one more kernel, and that takes it a second.
 const RATE_OF_A_CORE: f64 = 1e10;
@@ -34,12 +31,12 @@ pub fn size_for(gpu: &Gpu, screen: Size) -> Size {
         // If that fails, so will the window, which can say why.
         false => measured_rate(gpu).unwrap_or(0.0),
     };
-    let most = affordable_cells(rate, gpu.memory_bytes());
+    let most = affordable_cells(rate, gpu.likely_memory_bytes());
     shaped_like(screen, most.min(LargestGrid::on(gpu).size.cells() as f64 * 0.9))
 }
 
-fn affordable_cells(rate: f64, memory: Option<u64>) -> f64 {
-    let in_memory = memory.unwrap_or(USUAL_MEMORY) as f64 / 4.0 * 8.0 / BITS_A_CELL;
+fn affordable_cells(rate: f64, memory: u64) -> f64 {
+    let in_memory = memory as f64 / 4.0 * 8.0 / BITS_A_CELL;
     in_memory.min(SHARE_OF_TIME * rate / COST_OF_A_CELL)
 }
 
@@ -88,7 +85,7 @@ mod tests {
     #[test]
     fn a_weak_gpu_gets_millions_of_cells_and_a_strong_one_billions_in_a_quarter_of_its_memory() {
         let world = |rate, gigabytes: u64| {
-            shaped_like(size(1920, 1080), affordable_cells(rate, Some(gigabytes << 30)))
+            shaped_like(size(1920, 1080), affordable_cells(rate, gigabytes << 30))
         };
         assert_eq!(world(2e10, 16), size(3840, 2160));
         assert_eq!(world(5e11, 16), size(15360, 8640));

@@ -5,6 +5,7 @@ mod cpu;
 pub mod gpu;
 mod reference;
 pub mod settle;
+pub mod spot_check;
 #[cfg(test)]
 pub mod tests;
 mod tiling;

@@ -63,7 +63,7 @@ impl Fault {
 }
 
 /// What is behind these locks stays usable after a panic on another thread.
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

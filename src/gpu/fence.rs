@@ -16,6 +16,10 @@ impl Fences {
         encoder.on_submitted_work_done(move || drop(unfinished));
     }
 
+    pub fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+
     /// Whether more work would only pile up.
     pub fn is_behind(&self) -> bool {
         Arc::strong_count(&self.0) > Self::IN_FLIGHT

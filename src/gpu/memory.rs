@@ -2,7 +2,14 @@
 
 use super::Gpu;
 
+/// Of a GPU that does not say.
+const USUAL_MEMORY: u64 = 4 << 30;
+
 impl Gpu {
+    pub fn likely_memory_bytes(&self) -> u64 {
+        self.memory_bytes().unwrap_or(USUAL_MEMORY)
+    }
+
     /// None where the backend gives no hint.
     pub fn memory_bytes(&self) -> Option<u64> {
         match self.info.backend {

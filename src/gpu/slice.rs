@@ -4,11 +4,12 @@
 //! too long, the strictest after 640 ms, and slices of tens of milliseconds stay far below that.
 
 use std::{
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
 use super::{Gpu, device::locked};
+use crate::error::Result;
 
 /// Cell updates a second: where the estimate starts, which is a software GPU's speed, and its floor.
 const FIRST_RATE: f64 = 1e10;
@@ -17,8 +18,10 @@ const LOWEST_RATE: f64 = 1e8;
 /// The estimate changes by at most this factor for each slice, as any one timing may be far off.
 const LARGEST_CHANGE: f64 = 2.0;
 
-/// A slice that is less full than this says more about its overheads than about the rate.
+/// A slice that is less full than this, or work that is shorter, says more about its overheads than
+/// about the rate.
 const TELLING_SHARE: f64 = 0.25;
+const TELLING_TIME: Duration = Duration::from_millis(4);
 
 /// Without timestamps, a slice's end is seen only at the next frame, and after the picture's work.
 /// So it counts as late only after this long, and the estimate stays above a share of its peak.
@@ -108,7 +111,65 @@ impl Throughput {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Timer {
+    Timestamps,
+    /// From the recording until a poll finds the submit done. So the GPU must have nothing else to
+    /// do, and must be polled often.
+    Clock,
+}
+
+/// How long some work takes, once the GPU has done it.
+#[derive(Clone, Default)]
+pub struct PendingTime(Arc<OnceLock<Option<f64>>>);
+
+impl PendingTime {
+    pub fn has_arrived(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    /// None if the timestamps have failed.
+    pub fn seconds(&self) -> Option<f64> {
+        self.0.get().copied().flatten()
+    }
+}
+
 impl Gpu {
+    /// Calls `record` until it says that it is done, and times all that. It is for the caller to keep
+    /// the work short.
+    pub fn time(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        timer: Timer,
+        mut record: impl FnMut(&mut Slice) -> Result<bool>,
+    ) -> Result<PendingTime> {
+        let stopwatch =
+            (timer == Timer::Timestamps).then(|| self.start_stopwatch(encoder)).flatten();
+        let mut slice = Slice { encoder, allowance: f64::INFINITY, spent: 0.0, is_full: false };
+        while !record(&mut slice)? {}
+
+        let (recorded, work, time) = (Instant::now(), slice.spent, PendingTime::default());
+        let (throughput, signal) = (Arc::clone(&self.shared.throughput), time.clone());
+        let report = move |seconds: Option<f64>| {
+            if let Some(allowed) =
+                seconds.map(Duration::from_secs_f64).filter(|&it| it > TELLING_TIME)
+            {
+                locked(&throughput).learn(
+                    Timed { recorded, work, allowed },
+                    seconds,
+                    Instant::now(),
+                );
+            }
+            _ = signal.0.set(seconds);
+        };
+        match stopwatch {
+            Some(stopwatch) => stopwatch.stop(encoder, report),
+            None => encoder
+                .on_submitted_work_done(move || report(Some(recorded.elapsed().as_secs_f64()))),
+        }
+        Ok(time)
+    }
+
     /// Cell updates a second.
     pub fn rate(&self) -> f64 {
         #[cfg(test)]

@@ -69,7 +69,11 @@ impl Gpu {
             max_compute_workgroups_per_dimension: 3,
             ..(*self.limits).clone()
         };
-        Self { limits: Arc::new(limits), fixed_rate: Some(2e7), ..self.clone() }
+        Self { fixed_rate: Some(2e7), ..self.with_limits(limits) }
+    }
+
+    pub fn with_limits(&self, limits: wgpu::Limits) -> Self {
+        Self { limits: Arc::new(limits), ..self.clone() }
     }
 }
 

@@ -4,15 +4,16 @@ use std::time::Instant;
 
 use crate::{
     engine::{
-        CpuEngine, Engine, ReferenceEngine,
+        CpuEngine, Engine,
         gpu::{
             GpuEngine,
             baseline::{Copier, CopyMethod, NaiveEngine},
         },
+        spot_check::spots,
     },
     error::Result,
     gpu::Gpu,
-    life::{Cell, Grid, Pattern, Point, Rect, Rule, Setup, Size, Soup},
+    life::{Grid, Rule, Setup, Size, Soup},
 };
 
 const SAMPLES: usize = 5;
@@ -101,10 +102,7 @@ impl Trial {
     pub fn naive_rate(&self, gpu: &Gpu, engine: &mut NaiveEngine) -> Result<Rate> {
         self.rate(1, MAX_SAMPLE_GENERATIONS, |generations| {
             let target = engine.generation() + generations;
-            gpu.time_slices(|slice| {
-                engine.record_steps(slice, target);
-                Ok(engine.generation() == target)
-            })
+            gpu.time_slices(|slice| Ok(engine.record_steps(slice, target)))
         })
     }
 
@@ -124,35 +122,11 @@ impl Trial {
         })
     }
 
-    /// Steps a fresh engine through two passes, then compares two corners and the middle with the
-    /// reference engine. That needs only the cells that can have reached them.
+    /// Steps a fresh engine through two passes, and compares some windows with the reference engine.
     pub fn warm_up_and_verify(&self, engine: &mut dyn Engine, depth: u32) -> Result<bool> {
-        const WINDOW: i64 = 136;
-        let generations = 2 * i64::from(depth);
-        engine.step(generations as u64)?;
-        let Setup { rule, grid, .. } = self.setup;
-        let (field, area) = (self.soup.field(&rule), grid.area());
-        let patch = Size::square((WINDOW + 2 * generations) as u32);
-        let window = Size::square(WINDOW as u32).centred();
-        for centre in [
-            area.first().moved(WINDOW / 2, WINDOW / 2),
-            Point::default(),
-            area.last().moved(1 - WINDOW / 2, 1 - WINDOW / 2),
-        ] {
-            let first_state = |at: Point| {
-                grid.locate(at.moved(centre.x, centre.y)).map_or(0, |at| field.state(at))
-            };
-            let cells =
-                Pattern::of(patch.centred().points().map(|at| Cell { at, state: first_state(at) }));
-            let mut reference = ReferenceEngine::new(&Setup::new(rule, Grid::Dead(patch), cells))?;
-            reference.step(generations as u64)?;
-            let found =
-                engine.read(Rect { x: window.x + centre.x, y: window.y + centre.y, ..window })?;
-            if found != reference.read(window)?.moved(centre.x, centre.y) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        engine.step((2 * depth).into())?;
+        let spots = spots(&self.setup, &self.soup, 2 * depth)?;
+        spots.iter().try_fold(true, |all, spot| Ok(all && engine.read(spot.area)? == spot.cells))
     }
 
     /// Compares the census of the whole grid.

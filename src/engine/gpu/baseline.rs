@@ -4,7 +4,7 @@ use super::kernel::Kernel;
 use crate::{
     engine::Engine,
     error::{Error, Result},
-    gpu::{Binding, Class, Gpu, Slice},
+    gpu::{Binding, Class, Gpu, Slice, TextureTicket},
     life::{Cell, Census, Pattern, Rect, Rule, Setup, Soup},
 };
 
@@ -39,11 +39,13 @@ impl NaiveEngine {
         let groups = [0, 1].map(|from| {
             gpu.group(&[Binding::Load(&textures[from]), Binding::Store(&textures[1 - from])])
         });
+        // Now, so that no step has to wait for it.
+        gpu.pipeline(&Kernel::Naive);
         Ok(Self { gpu: gpu.clone(), area, textures, groups, generation: 0 })
     }
 
-    /// Goes as far towards generation `target` as the slice has room for.
-    pub fn record_steps(&mut self, slice: &mut Slice, target: u64) {
+    /// Goes as far towards generation `target` as the slice has room for, and says whether it is there.
+    pub fn record_steps(&mut self, slice: &mut Slice, target: u64) -> bool {
         let [width, height] = [self.area.width as u32, self.area.height as u32];
         let wanted = (target - self.generation).min(256) as u32;
         let generations = slice.take(wanted, COST_OF_A_CELL * f64::from(width * height));
@@ -53,16 +55,28 @@ impl NaiveEngine {
             pass.dispatch_workgroups(width / 16, height / 8, 1);
             self.generation += 1;
         }
+        self.generation == target
     }
 
-    fn cells(&self) -> Result<impl Iterator<Item = Cell>> {
-        let states = self.gpu.read_texture(&self.textures[self.generation as usize % 2])?;
-        Ok(self
-            .area
-            .points()
-            .zip(states)
-            .filter(|&(_, state)| state != 0)
-            .map(|(at, _)| Cell { at, state: 1 }))
+    /// `area` lies inside the grid.
+    pub fn start_reading(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        area: Rect,
+    ) -> Result<TextureTicket> {
+        let [x, y] = [area.x - self.area.x, area.y - self.area.y].map(|offset| offset as u32);
+        let source = self.textures[self.generation as usize % 2].as_image_copy();
+        let source = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..source };
+        let size = [area.width as u32, area.height as u32];
+        let part = self.gpu.texture("part", size, source.texture.format());
+        encoder.copy_texture_to_texture(source, part.as_image_copy(), part.size());
+        self.gpu.read_back_texture(encoder, &part)
+    }
+
+    /// The cells of the texels that were read from `area`.
+    pub fn cells_in(area: Rect, texels: Vec<u32>) -> Pattern {
+        let alive = area.points().zip(texels).filter(|&(_, state)| state != 0);
+        Pattern::of(alive.map(|(at, _)| Cell { at, state: 1 }))
     }
 }
 
@@ -72,10 +86,7 @@ impl Engine for NaiveEngine {
     }
 
     fn work(&mut self, target: u64) -> Result<()> {
-        self.gpu.clone().submit_slice(|slice| {
-            self.record_steps(slice, target);
-            Ok(())
-        })
+        self.gpu.clone().submit_slice(|slice| Ok(self.record_steps(slice, target))).map(drop)
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -83,7 +94,7 @@ impl Engine for NaiveEngine {
     }
 
     fn census(&mut self) -> Result<Census> {
-        self.cells().map(Census::of)
+        self.read(self.area).map(|cells| Census::of(cells.cells()))
     }
 
     fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
@@ -93,7 +104,10 @@ impl Engine for NaiveEngine {
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        Ok(Pattern::of(self.cells()?.filter(|cell| area.contains(cell.at))))
+        let Some(area) = area.intersection(self.area) else { return Ok(Pattern::default()) };
+        let texels = self.gpu.submit_slice(|slice| self.start_reading(slice.encoder, area))?;
+        self.gpu.wait_until(|| texels.has_arrived())?;
+        Ok(Self::cells_in(area, texels.redeem()?))
     }
 }
 

@@ -50,6 +50,16 @@ impl Options {
     pub fn suiting(gpu: &Gpu, shapes: Option<Shapes>, setup: &Setup) -> Self {
         Self::with(Tuning::new(gpu, shapes, Scale::of(setup)))
     }
+
+    /// The same with no sleeping, so that every cell is computed.
+    pub fn dense(gpu: &Gpu, shapes: Option<Shapes>, setup: &Setup) -> Self {
+        Self { skipping: false, ..Self::suiting(gpu, shapes, setup) }
+    }
+
+    /// One generation a pass, to compare with. A deep halo would only be a burden to it.
+    pub fn packed(gpu: &Gpu) -> Self {
+        Self { tuning: Tuning::new(gpu, None, Scale::Large), skipping: false, longest_pass: 1 }
+    }
 }
 
 pub struct GpuEngine {
@@ -259,7 +269,7 @@ impl GpuEngine {
         let (horizon, due) = (self.surveyor.horizon(&self.atlas), self.surveyor.due(&self.atlas));
         let (before, is_bounded) = (self.stepper.stored, self.grid() != Grid::Infinite);
         // Only a pass of the length for ash shows how much would sleep at that length.
-        let is_trial = is_bounded && before >= due;
+        let is_trial = is_bounded && self.options.skipping && before >= due;
         let length = self.depth_dividing(stride, is_trial || self.surveyor.forecast.is_ash);
         let (reachable, depth) = (target.min(horizon), u64::from(length));
         // A survey arrives only when its whole submit is done, so it ends the slice.

@@ -161,6 +161,11 @@ impl Download {
         self.in_flight.front().is_some_and(|(_, ticket)| !ticket.has_arrived())
     }
 
+    /// Whether all that were asked for have arrived.
+    pub fn has_arrived(&self) -> bool {
+        self.in_flight.iter().all(|(_, ticket)| ticket.has_arrived())
+    }
+
     /// Takes in some of those that have arrived, and says whether all are in.
     pub fn collect(&mut self) -> Result<bool> {
         let mut bytes = 0;
