@@ -143,6 +143,7 @@ impl Stage {
             seconds: seconds as f32,
             speed,
             opacity,
+            viewport: None,
         }
     }
 }

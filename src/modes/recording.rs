@@ -157,6 +157,7 @@ impl Recording {
             speed: self.generations_a_frame() as f32 * fps,
             opacity: 1.0,
             resolution: 1.0,
+            viewport: None,
         }
     }
 

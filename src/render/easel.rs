@@ -5,7 +5,7 @@ use super::{
     bloom::Bloom,
     layer::Layer,
     map::Map,
-    passes::{Brush, COLOUR, Cells, Painter, Pass, Viewport, clear, view_of},
+    passes::{Brush, COLOUR, Cells, Painter, Pass, clear, view_of},
     theme::Style,
 };
 use crate::{
@@ -130,7 +130,7 @@ impl Easel {
             let uniform = gpu.uniform_of("screen", &Screen { opacity: shot.opacity, ..screen });
             group = self.group(&uniform, sketch, sketch);
         }
-        Pass::Paint(last).record(gpu, encoder, &group, &[target], None);
+        Pass::Paint(last).record(gpu, encoder, &group, &[target], shot.viewport);
         self.painted = Some((group, last));
         Ok(())
     }
@@ -142,7 +142,6 @@ impl Easel {
         subject: Subject,
         shot: &Shot,
         target: &wgpu::TextureView,
-        viewport: Viewport,
     ) -> bool {
         let format = target.texture().format();
         let pass = Pass::Paint(Painter {
@@ -156,7 +155,7 @@ impl Easel {
         if is_ready && shot.opacity > 0.0 {
             let uniform = self.gpu.uniform_of("screen", &Screen::new(subject, shot));
             let group = self.group(&uniform, &subject.layer.colours, &subject.layer.colours);
-            pass.record(&self.gpu, encoder, &group, &[target], Some(viewport));
+            pass.record(&self.gpu, encoder, &group, &[target], shot.viewport);
         }
         is_ready
     }
@@ -225,7 +224,8 @@ fn painters(shot: &Shot, level: u32, format: wgpu::TextureFormat) -> (Option<Pai
         format,
         theme: shot.theme,
         glows: style.glows(),
-        blends: shot.opacity < 1.0,
+        // A painter that does not blend clears all of its target.
+        blends: shot.opacity < 1.0 || shot.viewport.is_some(),
     };
     if shot.resolution == 1.0 {
         return (None, painter);

@@ -1,7 +1,7 @@
 //! The numbers that turn counts into colours, and how they follow from the pace of time.
 
-use super::{Shot, map::Map};
-use crate::{engine::gpu::GpuEngine, life::Grid};
+use super::{Shot, layer::Counted};
+use crate::life::Grid;
 
 /// Warmth falls by a factor of e in so many generations.
 pub const WARMTH_GENERATIONS: f32 = 1000.0;
@@ -54,15 +54,9 @@ pub struct Clock {
 }
 
 impl Frame {
-    /// For a map that shows this generation. It moves the `clock` on.
-    pub fn new(
-        engine: &GpuEngine,
-        shot: &Shot,
-        map: Map,
-        generation: u64,
-        clock: &mut Option<Clock>,
-    ) -> Self {
-        let (rule, past) = (engine.rule(), *clock);
+    /// It moves the `clock` on.
+    pub fn new(shot: &Shot, counted: Counted, clock: &mut Option<Clock>) -> Self {
+        let (Counted { map, generation, rule, grid }, past) = (counted, *clock);
         let last = past.unwrap_or(Clock { generation, even_steps: PHASE_STEPS, frames: 0 });
         let is_odd_step = generation % 2 != last.generation % 2;
         let even_steps = last.even_steps.saturating_add(u32::from(generation != last.generation));
@@ -81,7 +75,7 @@ impl Frame {
         };
         // What depends on distance follows the zoom and not the level, so that it never jumps.
         let doublings = -shot.painted_camera().zoom.log2().min(0.0) as f32;
-        let dead_edges = matches!(engine.grid(), Grid::Dead(_)).then(|| engine.grid().area());
+        let dead_edges = matches!(grid, Grid::Dead(_)).then(|| grid.area());
         Self {
             rule: std::array::from_fn(|word| {
                 (0..32).map(|bit| u32::from(rule.lives(32 * word as u16 + bit)) << bit).sum()

@@ -7,10 +7,10 @@ use super::{
     passes::{COLOUR, Cells, MEMORY, Meter, Pass, Viewport, view_of},
 };
 use crate::{
-    engine::gpu::{Bin, Gatherer, GpuEngine},
+    engine::gpu::{Bin, Detail, Gatherer, GpuEngine},
     error::Result,
     gpu::{Binding, Gpu},
-    life::Grid,
+    life::{Grid, Rule},
 };
 
 /// The size of `Exposure` in `shaders/frame.wgsl`.
@@ -84,9 +84,12 @@ impl Layer {
 
     /// Whether it can count and develop at this level without waiting for a pipeline.
     pub fn is_compiled(&self, engine: &GpuEngine, shot: &Shot, level: u32) -> bool {
-        Gatherer::is_compiled(engine, level)
-            & self.gpu.is_compiled(&Meter(Bin::at(level, &engine.rule())))
-            & self.gpu.are_compiled([Pass::Carry, developing(engine, shot, level)])
+        Gatherer::is_compiled(engine, level) & self.can_develop(&engine.rule(), shot, level)
+    }
+
+    pub fn can_develop(&self, rule: &Rule, shot: &Shot, level: u32) -> bool {
+        self.gpu.is_compiled(&Meter(Bin::at(level, rule)))
+            & self.gpu.are_compiled([Pass::Carry, developing(rule, shot, level)])
     }
 
     /// What comes next does not follow from what it has shown.
@@ -99,16 +102,15 @@ impl Layer {
     pub fn develop(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        engine: &GpuEngine,
         shot: &Shot,
-        Counted { map, generation }: Counted,
+        counted @ Counted { map, rule, grid, .. }: Counted,
         overview: Option<&Self>,
     ) -> Result<()> {
         if self.map != Some(map) {
-            self.carry_to(encoder, map, engine.grid(), overview)?;
+            self.carry_to(encoder, map, grid, overview)?;
         }
         self.make_room(map)?;
-        let frame = Frame::new(engine, shot, map, generation, &mut self.clock);
+        let frame = Frame::new(shot, counted, &mut self.clock);
         let (gpu, frame) = (&self.gpu, self.gpu.uniform_of("frame", &frame));
         let sources = [
             Binding::Uniform(&frame),
@@ -118,7 +120,7 @@ impl Layer {
 
         let results = [Binding::Write(&self.exposure), Binding::Write(&self.zones)];
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&gpu.pipeline(&Meter(Bin::at(map.level, &engine.rule()))));
+        pass.set_pipeline(&gpu.pipeline(&Meter(Bin::at(map.level, &rule))));
         pass.set_bind_group(0, &gpu.group(&[&sources[..], &results].concat()), &[]);
         pass.dispatch_workgroups(1, 1, 1);
         drop(pass);
@@ -126,7 +128,7 @@ impl Layer {
         let bindings = [&sources[..], &[Binding::Uniform(&self.exposure)]].concat();
         let group = Pass::group(gpu, &bindings);
         let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
-        developing(engine, shot, map.level).record(gpu, encoder, &group, &targets, whole(map));
+        developing(&rule, shot, map.level).record(gpu, encoder, &group, &targets, whole(map));
         self.memories.swap(0, 1);
         Ok(())
     }
@@ -176,11 +178,19 @@ impl Layer {
 pub struct Counted {
     pub map: Map,
     pub generation: u64,
+    pub rule: Rule,
+    pub grid: Grid,
 }
 
-fn developing(engine: &GpuEngine, shot: &Shot, level: u32) -> Pass {
-    let rule = engine.rule();
-    Pass::Develop { bin: Bin::at(level, &rule), theme: shot.theme, cells: Cells::of(&rule) }
+impl Counted {
+    pub fn of(engine: &GpuEngine, map: Map, detail: Detail) -> Self {
+        let generation = Gatherer::generation_shown(engine, map.level, detail);
+        Self { map, generation, rule: engine.rule(), grid: engine.grid() }
+    }
+}
+
+fn developing(rule: &Rule, shot: &Shot, level: u32) -> Pass {
+    Pass::Develop { bin: Bin::at(level, rule), theme: shot.theme, cells: Cells::of(rule) }
 }
 
 fn whole(map: Map) -> Option<Viewport> {

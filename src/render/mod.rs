@@ -12,6 +12,7 @@ mod layer;
 mod map;
 mod overview;
 mod palette;
+mod pane;
 mod passes;
 mod picture;
 mod renderer;
@@ -21,6 +22,7 @@ mod theme;
 
 pub use camera::{Camera, Pixel, Position, Zoom};
 pub use governor::Governor;
+pub use pane::Pane;
 pub use passes::{Viewport, begin_painting, clear};
 pub use picture::{PendingPixels, Picture};
 pub use renderer::{Activity, PendingActivity, Renderer, Shot, ZONES};

@@ -6,7 +6,7 @@ use super::{
     map::Map,
 };
 use crate::{
-    engine::gpu::{Detail, Gatherer, GpuEngine, Revision},
+    engine::gpu::{Detail, GpuEngine, Revision},
     error::Result,
     gpu::Gpu,
     life::Rect,
@@ -72,7 +72,6 @@ impl Overview {
         }
         let seconds = if detail == Detail::Exact { f64::INFINITY } else { SECONDS_A_FRAME };
         if self.layer.gatherer.go_on(encoder, engine, seconds) {
-            let generation = Gatherer::generation_shown(engine, map.level, detail);
             // Nothing eases while it is paused, as no further frames would come.
             let seconds = if shot.speed > 0.0 { self.seconds } else { 10.0 };
             let shot = Shot {
@@ -81,7 +80,7 @@ impl Overview {
                 camera: super::Camera { zoom: 1.0 / map.block_side(), ..shot.camera },
                 ..*shot
             };
-            self.layer.develop(encoder, engine, &shot, Counted { map, generation }, None)?;
+            self.layer.develop(encoder, &shot, Counted::of(engine, map, detail), None)?;
             (self.extent, self.underway, self.seconds) = (Some(extent), None, 0.0);
         }
         Ok(())

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     engine::gpu::Bin,
     gpu::{Binding, Gpu, Shader, Slot, Source, Texels, shader_file},
-    life::Family,
+    life::{Family, Size},
 };
 
 pub const MEMORY: Format = Format::R32Uint;
@@ -195,6 +195,12 @@ impl Pass {
 pub struct Viewport {
     pub corner: [u32; 2],
     pub size: [u32; 2],
+}
+
+impl Viewport {
+    pub fn screen(self) -> Size {
+        Size { width: self.size[0], height: self.size[1] }
+    }
 }
 
 impl Shader for Pass {

@@ -9,7 +9,7 @@ use super::{
     passes::Cells,
 };
 use crate::{
-    engine::gpu::{Detail, Gatherer, GpuEngine, Revision},
+    engine::gpu::{Detail, GpuEngine, Revision},
     error::Result,
     gpu::{Gpu, Ticket},
     life::{Grid, Rect, Size},
@@ -34,6 +34,8 @@ pub struct Shot {
     pub opacity: f32,
     /// Below 1, the picture is made with that share of the pixels each way, and stretched.
     pub resolution: f64,
+    /// The part of the target to paint, if not all of it. It has the camera's size.
+    pub viewport: Option<Viewport>,
 }
 
 impl Shot {
@@ -188,14 +190,13 @@ impl Renderer {
         // This comes first, as the view may leave the engine's other texture of no use to it.
         self.watch(encoder, engine, shot)?;
         let (map, revision) = (shot.map(engine.grid()), engine.revision());
-        let generation = Gatherer::generation_shown(engine, map.level, self.detail);
-        let counted = Counted { map, generation };
+        let counted = Counted::of(engine, map, self.detail);
         if self.counted != Some((counted, revision)) {
             self.counted = None;
             self.view.gatherer.record(encoder, engine, map, self.detail)?;
             self.counted = Some((counted, revision));
         }
-        self.view.develop(encoder, engine, shot, counted, Some(&self.overview.layer))?;
+        self.view.develop(encoder, shot, counted, Some(&self.overview.layer))?;
         Ok(map)
     }
 
@@ -204,18 +205,16 @@ impl Renderer {
         self.overview.extent
     }
 
-    /// Paints the whole world over a part of the target, whose size the shot's camera has. Says
-    /// whether it could.
+    /// Paints the whole world into the shot's viewport, and says whether it could.
     pub fn paint_minimap(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         shot: &Shot,
         target: &wgpu::TextureView,
-        viewport: Viewport,
     ) -> bool {
         let (layer, walls) = (&self.overview.layer, self.overview.extent);
         layer.map.is_some_and(|map| {
-            self.easel.paint_inset(encoder, Subject { layer, map, walls }, shot, target, viewport)
+            self.easel.paint_inset(encoder, Subject { layer, map, walls }, shot, target)
         })
     }
 

@@ -33,6 +33,7 @@ impl Studio {
             renderer: Renderer::new(gpu(), Detail::Quick),
             picture: Picture::new(gpu(), SCREEN).unwrap(),
             shot: Shot {
+                viewport: None,
                 camera,
                 theme,
                 seconds: 1.0 / 60.0,

@@ -54,7 +54,15 @@ impl FrameRow {
         let mut row = |view, zoom, cells_in_view| -> Result<Self> {
             let camera = Camera { zoom, ..Camera::new(screen, &setup.rule) };
             let (theme, seconds) = (Theme::default(), 1.0 / 60.0);
-            let shot = Shot { camera, theme, seconds, speed: 600.0, opacity: 1.0, resolution: 1.0 };
+            let shot = Shot {
+                camera,
+                theme,
+                seconds,
+                speed: 600.0,
+                opacity: 1.0,
+                resolution: 1.0,
+                viewport: None,
+            };
             let mut renderer = Renderer::new(gpu, Detail::Quick);
             let mut frame = || {
                 engine.step(engine.depth().into())?;

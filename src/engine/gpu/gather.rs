@@ -12,7 +12,7 @@ use super::{
 use crate::{
     error::Result,
     gpu::{Binding, Gpu},
-    life::Grid,
+    life::{Grid, Pattern},
 };
 
 /// Counting a cell costs about this many cell updates.
@@ -94,6 +94,16 @@ impl Gatherer {
         self.begin(encoder, engine, blocks, detail)?;
         self.go_on(encoder, engine, f64::INFINITY);
         Ok(())
+    }
+
+    /// Fills the bins of single cells from main memory.
+    pub fn fill(&mut self, gpu: &Gpu, blocks: Blocks, cells: &Pattern) {
+        let (area, mut states) = (blocks.area(), vec![0; blocks.count() as usize]);
+        for cell in cells.cells().filter(|cell| area.contains(cell.at)) {
+            states[((cell.at.y - area.y) * area.width + cell.at.x - area.x) as usize] = cell.state;
+        }
+        (self.bins, self.view) =
+            (gpu.buffer_of("bins", wgpu::BufferUsages::STORAGE, &states), None);
     }
 
     /// Begins a count, for [`Self::go_on`] to spread over frames.

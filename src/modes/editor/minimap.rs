@@ -57,9 +57,10 @@ impl Editor {
         let Ok(screen) = Size::new(width, height) else { return };
         let camera = Camera { centre: Position::middle_of(extent), zoom, screen, hexagonal: false };
         let opacity = self.minimap.presence as f32 * self.presence();
-        let shot = Shot { camera, ..self.stage.shot(Look { opacity, ..look }, 0.0) };
         let viewport = Viewport { corner: [margin; 2], size: [width, height] };
-        if self.stage.renderer.paint_minimap(frame.encoder, &shot, frame.target, viewport) {
+        let shot = self.stage.shot(Look { opacity, ..look }, 0.0);
+        let shot = Shot { camera, viewport: Some(viewport), ..shot };
+        if self.stage.renderer.paint_minimap(frame.encoder, &shot, frame.target) {
             self.minimap.drawn = Some((viewport, shot)).filter(|_| opacity > 0.0);
         }
     }
