@@ -81,12 +81,14 @@ const NO_SKIPPING = 4u;
 //
 //     bits 0 to 8     which of the 3x3 tiles around it saw a change, in themselves or their halo
 //     bit 9           it has cells, or had them before the pass
-//     bits 10 to 15   for how many more passes it is taken to change, without a look
+//     bits 10 to 14   for how many more passes it is taken to change, without a look
+//     bit 15          it slept
 //     bits 16 to 31   for how many passes it has not changed
 const WAKES_ALL = 0x1ffu;
 const OCCUPIED = 0x200u;
 const ONE_UNCHECKED_PASS = 0x400u;
-const UNCHECKED_PASSES = 0xfc00u;
+const UNCHECKED_PASSES = 0x7c00u;
+const SLEPT = 0x8000u;
 const ONE_QUIET_PASS = 0x10000u;
 
 @group(0) @binding(0) var current: texture_2d_array<u32>;

@@ -25,5 +25,5 @@ fn status_after(status: u32, found: u32) -> u32 {
 }
 
 fn status_after_sleep(status: u32) -> u32 {
-    return status_after(status, status & OCCUPIED);
+    return status_after(status, status & OCCUPIED) | SLEPT;
 }

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Event, Vitals};
 use crate::{
-    engine::gpu::{GpuEngine, Hashing, PendingCensus, Revision},
+    engine::gpu::{GpuEngine, Hashing, PendingCensus, PendingSleep, Revision},
     error::Result,
     gpu::{Gpu, Slice},
     life::Rule,
@@ -59,6 +59,7 @@ pub struct Censuses {
     /// Whether one has begun, and needs more frames.
     is_underway: bool,
     pending: VecDeque<(Subject, PendingCensus)>,
+    sleep: Option<PendingSleep>,
     last_asked: Option<(Subject, Instant)>,
     last_answered: Option<Subject>,
 }
@@ -70,6 +71,7 @@ impl Censuses {
             vitals: Vitals::default(),
             is_underway: false,
             pending: VecDeque::new(),
+            sleep: None,
             last_asked: None,
             last_answered: None,
         }
@@ -78,7 +80,7 @@ impl Censuses {
     /// Forgets those that are on their way.
     pub fn give_up(&mut self) {
         self.pending.clear();
-        (self.is_underway, self.last_asked) = (false, None);
+        (self.is_underway, self.last_asked, self.sleep) = (false, None, None);
     }
 
     /// The most generations that may pass without a look.
@@ -106,6 +108,9 @@ impl Censuses {
             if self.counting == Counting::EveryGeneration {
                 events.push(Event::Counted { generation, census });
             }
+        }
+        if let Some(sleep) = self.sleep.take_if(|sleep| sleep.has_arrived()) {
+            self.vitals.skipped_share = sleep.redeem()?;
         }
         Ok(())
     }
@@ -136,6 +141,9 @@ impl Censuses {
         };
         if !is_due && !self.is_underway {
             return Ok(true);
+        }
+        if occasion == Occasion::Running && !self.is_underway && self.sleep.is_none() {
+            self.sleep = Some(PendingSleep::start(slice.encoder, engine)?);
         }
         // A large world is not made to catch up while it runs, as that would wake every tile.
         let is_exact =

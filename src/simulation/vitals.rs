@@ -29,6 +29,8 @@ pub struct Vitals {
     /// Its digest is only a fingerprint.
     pub census: Option<Census>,
     pub condition: Condition,
+    /// Of the cells, in a recent pass: those of the tiles that slept.
+    pub skipped_share: f64,
     /// Generation and population, thinned out as it grows.
     pub graph: Vec<[f64; 2]>,
     samples: u64,

@@ -192,6 +192,11 @@ impl Status {
     const WAKES_ITSELF: u32 = 0x10;
     const WAKES_ALL: u32 = 0x1ff;
     const OCCUPIED: u32 = 0x200;
+    const SLEPT: u32 = 0x8000;
+
+    pub fn has_slept(self) -> bool {
+        self.0 & Self::SLEPT != 0
+    }
 
     pub fn has_changed(self) -> bool {
         self.0 & Self::WAKES_ITSELF != 0

@@ -39,5 +39,6 @@ pub use gather::{Detail, Gatherer};
 pub use kernel::step_source;
 pub use origin::{Cells, Origin};
 pub use packed::Packed;
+pub use survey::PendingSleep;
 pub use transfer::Download;
 pub use tuning::{Scale, Shape, Shapes, Tuning, Winners};

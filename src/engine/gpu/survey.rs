@@ -8,6 +8,7 @@
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
 use super::{
+    GpuEngine,
     atlas::Atlas,
     directory::{Directory, Turnover},
     layout::Status,
@@ -183,6 +184,27 @@ impl Surveyor {
             |&margin: &u32| occupied * (2 * margin as usize + 1).pow(2) <= self.many_tiles as usize;
         let crossed = generations.div_ceil(reach(atlas, 1)) as u32;
         MARGINS.into_iter().find(is_cheap).unwrap_or(1).max(crossed)
+    }
+}
+
+/// How much of a pass was skipped, on its way from the GPU.
+pub struct PendingSleep(Ticket<Status>);
+
+impl PendingSleep {
+    /// Of the last whole pass.
+    pub fn start(encoder: &mut wgpu::CommandEncoder, engine: &GpuEngine) -> Result<Self> {
+        let (atlas, slots) = (&engine.atlas, engine.atlas.directory.slots() as usize);
+        atlas.gpu.read_buffer(encoder, &atlas.current().statuses, slots).map(Self)
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.0.has_arrived()
+    }
+
+    /// The share of the tiles that slept.
+    pub fn redeem(self) -> Result<f64> {
+        let tiles = &self.0.redeem()?[1..];
+        Ok(tiles.iter().filter(|tile| tile.has_slept()).count() as f64 / tiles.len().max(1) as f64)
     }
 }
 

@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Context, Pos2, RichText, Shape, Stroke, Ui, vec2};
 
 use super::{Action, Editor, Tool, keys::HELP, panel::Requests};
 use crate::{
-    life::{Family, Point, Rect, metric},
+    life::{Family, Point, Rect, grouped, metric},
     modes::tour::scale,
     render::Position,
     simulation::{Activity, Condition},
@@ -149,10 +149,6 @@ pub fn plate(
         });
 }
 
-pub(super) fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
-}
-
 fn status(ui: &mut Ui, editor: &Editor, news: &str) {
     let (simulation, rates) = (editor.simulation(), &editor.rates);
     // On the way to another generation, it is the one that has been reached.
@@ -169,7 +165,11 @@ fn status(ui: &mut Ui, editor: &Editor, news: &str) {
         parts.push("paused".into());
     } else {
         parts.push(format!("{}gen/s", metric(rates.generations)));
-        parts.push(format!("{} updates/s", metric(rates.generations * cells as f64).trim_end()));
+        let (all, skipped) = (rates.generations * cells as f64, simulation.vitals().skipped_share);
+        parts.push(format!("{} cells/s computed", metric(all * (1.0 - skipped)).trim_end()));
+        if skipped >= 0.005 {
+            parts.push(format!("{} skipped", metric(all * skipped).trim_end()));
+        }
         parts.push(format!("{:.0} fps", rates.frames));
     }
     ui.horizontal(|ui| {
