@@ -1,8 +1,9 @@
-//! What a window can show: the sandbox, the duel and the screensaver.
+//! What a window can show: the sandbox, the duel, the screensaver and the demo.
 //!
 //! A mode is plain state that takes input and records frames, so it is tested without a window.
 //! The sandbox and the duel share the `editor`, and no mode knows of another.
 
+pub mod demo;
 pub mod duel;
 mod editor;
 mod interface;
@@ -92,8 +93,9 @@ pub trait Mode {
         false
     }
 
-    fn work(&mut self, _encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        Ok(())
+    /// Says whether it has recorded anything. If not, it is waiting for the GPU.
+    fn work(&mut self, _encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
+        Ok(false)
     }
 
     /// Whether there is anything to lay out over the picture.

@@ -162,8 +162,8 @@ impl Mode for Sandbox {
         self.editor.prefers_work()
     }
 
-    fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.editor.stage.advance(encoder, 0.0)
+    fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
+        self.editor.stage.advance(encoder, 0.0).map(|()| true)
     }
 
     fn interface(&mut self, context: &egui::Context) {

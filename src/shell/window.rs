@@ -27,6 +27,9 @@ use crate::{
 /// How soon to look again when the GPU is behind.
 const CATCH_UP: Duration = Duration::from_millis(2);
 
+/// Between two turns of work with no picture. The mode may be timing the GPU by these looks.
+const POLLING: Duration = Duration::from_micros(500);
+
 pub struct ModeWindow {
     mode: Box<dyn Mode>,
     /// Made when it is first needed.
@@ -169,9 +172,10 @@ impl ModeWindow {
         }
         if self.mode.prefers_work() {
             let mut encoder = self.gpu.encoder();
-            self.mode.work(&mut encoder)?;
-            self.submit(encoder)?;
-            self.draw_within(Duration::ZERO);
+            if self.mode.work(&mut encoder)? {
+                self.submit(encoder)?;
+            }
+            self.next_frame = Some(Instant::now() + POLLING);
             return Ok(());
         }
         let seconds =
