@@ -3,6 +3,7 @@
 mod adapters;
 mod bench;
 mod default_world;
+mod demo;
 mod duel;
 mod lists;
 mod manual;
@@ -52,7 +53,9 @@ enum Command {
     Screensaver(screensaver::Args),
     /// Play Life for two, in the window or between two patterns
     Duel(duel::Args),
-    /// Measure what this machine can do
+    /// Show an audience what this GPU can do: a race, a climb and a card of results
+    Demo(demo::Args),
+    /// Measure what this machine can do, as a table
     Bench(bench::Args),
     /// List the built-in patterns
     Patterns,
@@ -114,6 +117,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Screensaver(args)) => screensaver::run(&args)?,
         Some(Command::Duel(args)) => duel::run(&args)?,
         Some(Command::Run(args)) => return run::run(&args),
+        Some(Command::Demo(args)) => demo::run(&args, out)?,
         Some(Command::Bench(args)) => bench::run(&args, out)?,
         Some(Command::Patterns) => lists::patterns(out)?,
         Some(Command::Rules) => lists::rules(out)?,

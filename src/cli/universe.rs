@@ -169,8 +169,17 @@ pub fn find_pattern(name: &Path, chosen_rule: Option<Rule>) -> Result<Document> 
             printable(&text)
         )));
     } else {
-        let commands =
-            ["run", "record", "screensaver", "duel", "bench", "patterns", "rules", "adapters"];
+        let commands = [
+            "run",
+            "record",
+            "screensaver",
+            "duel",
+            "demo",
+            "bench",
+            "patterns",
+            "rules",
+            "adapters",
+        ];
         let names = catalogue::ENTRIES.iter().flat_map(catalogue::Entry::names).chain(commands);
         return Err(Error::File(format!(
             "'{}' is neither a file nor a pattern that `lifesoup patterns` lists{}",

@@ -44,15 +44,15 @@ pub struct Placement {
 
 impl Placement {
     pub fn with(&self, view: &Args) -> shell::Placement {
-        shell::Placement::Window {
-            resolution: view.resolution,
-            fullscreen: self.fullscreen,
-            monitor: self.monitor,
-        }
+        self.at(view.resolution)
+    }
+
+    pub fn at(&self, resolution: Option<Size>) -> shell::Placement {
+        shell::Placement::Window { resolution, fullscreen: self.fullscreen, monitor: self.monitor }
     }
 }
 
-fn resolution(text: &str) -> Result<Size, String> {
+pub fn resolution(text: &str) -> Result<Size, String> {
     let size = text.parse::<Size>().map_err(|error| error.to_string())?;
     if size.width.max(size.height) > Picture::MAX_SIDE {
         return Err(format!("the limit is {} pixels a side", Picture::MAX_SIDE));

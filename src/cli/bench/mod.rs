@@ -1,4 +1,4 @@
-//! `lifesoup bench`: the performance demo.
+//! `lifesoup bench`: a table of rates.
 
 mod frames;
 mod measure;
@@ -125,11 +125,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         table.rows.len() + table.frames.len() > 0,
         "nothing could be measured: give smaller --sizes"
     );
-    if !args.json {
-        table.print_frames(out)?;
-    }
     if args.json {
         super::print_json(out, &table)?;
+    } else {
+        table.print_frames(out)?;
+        table.print_headline(out)?;
     }
     anyhow::ensure!(
         table.rows.iter().all(|row| row.verified),
@@ -220,16 +220,10 @@ impl Bench<'_> {
             return row(trial.rate_on_cpu(&mut engine)?, CpuEngine::DEPTH, verified, None);
         }
 
-        let usual = Options::suiting(gpu, self.shapes, &trial.setup);
         let options = match kernel {
-            // A deep halo would only be a burden to it.
-            Kernel::Packed => Options {
-                tuning: Tuning::new(gpu, None, Scale::Large),
-                skipping: false,
-                longest_pass: 1,
-            },
-            Kernel::Tuned => Options { skipping: false, ..usual },
-            _ => usual,
+            Kernel::Packed => Options::packed(gpu),
+            Kernel::Tuned => Options::dense(gpu, self.shapes, &trial.setup),
+            _ => Options::suiting(gpu, self.shapes, &trial.setup),
         };
         let mut engine = GpuEngine::new(gpu, &trial.setup, options)?;
         let (depth, bytes) = (engine.depth(), Some(engine.bytes_per_update()));

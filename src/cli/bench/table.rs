@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 
 use super::frames::FrameRow;
-use crate::{engine::gpu::Shape, life::metric};
+use crate::{engine::gpu::Shape, life::metric, modes::demo::results::Headline};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -91,6 +91,16 @@ impl Table {
             writeln!(out, "\n{}", FrameRow::HEADING)?;
         }
         self.frames.iter().try_for_each(|row| writeln!(out, "{row}"))
+    }
+
+    pub fn print_headline(&self, out: &mut dyn Write) -> Result<()> {
+        let best = |kernel| {
+            let rows = self.rows.iter().filter(|row| row.kernel == kernel && row.verified);
+            rows.map(|row| row.cells_per_second).reduce(f64::max)
+        };
+        let Some(rate) = best(Kernel::Tuned) else { return Ok(()) };
+        let (naive, cpu) = (best(Kernel::Naive), best(Kernel::Cpu));
+        writeln!(out, "\n{}", Headline { adapter: &self.adapter, rate, naive, cpu })
     }
 
     pub fn print_last_row(&self, out: &mut dyn Write) -> Result<()> {

@@ -1,0 +1,138 @@
+//! `lifesoup demo`: the performance demo, for an audience or for a script.
+
+use std::{cell::RefCell, io::Write, path::PathBuf, rc::Rc};
+
+use super::{tell, universe::AdapterArg, view, winners, wrong_usage};
+use crate::{
+    formats::AtomicFile,
+    gpu::{AdapterChoice, Gpu, adapter},
+    life::Size,
+    modes::demo::{self, Demo, Kernel, Plan, Script, card, results::Results},
+    shell,
+};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// How long it all takes; checking and timing each kernel may take longer
+    #[arg(long, value_name = "N", default_value = "60", allow_negative_numbers = true, value_parser = seconds)]
+    seconds: f64,
+    /// Save the card of results as this picture
+    #[arg(long, value_name = "FILE.png")]
+    card: Option<PathBuf>,
+    /// Print the results as one JSON object, with no window
+    #[arg(long)]
+    json: bool,
+    /// Begin again after the card, for ever; L switches
+    #[arg(long = "loop", conflicts_with = "json")]
+    loops: bool,
+    #[command(flatten)]
+    adapter: AdapterArg,
+    /// Measure a second GPU too [default: the best other one]
+    #[arg(long, value_name = "TEXT|INDEX")]
+    also: Option<Option<String>>,
+    /// The size of the window, in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = view::resolution, help_heading = "View")]
+    resolution: Option<Size>,
+    #[command(flatten)]
+    placement: view::Placement,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
+    seconds.ok_or("give seconds, from 0.1 to 86400")
+}
+
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    results: &'a Results,
+    cells: Option<u64>,
+    cells_per_second: Option<f64>,
+    verified: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    also: Option<Box<Self>>,
+}
+
+impl<'a> Report<'a> {
+    fn of(all: &'a [Results]) -> Option<Self> {
+        let (results, others) = all.split_first()?;
+        Some(Self {
+            results,
+            cells: results.largest().map(|side| Size::square(side).cells()),
+            cells_per_second: results.rate(Kernel::Tuned),
+            verified: results.is_verified(),
+            also: Self::of(others).map(Box::new),
+        })
+    }
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
+    if let Some(path) = &args.card {
+        if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+            return Err(wrong_usage("--card must end in .png"));
+        }
+        AtomicFile::new(path)?;
+    }
+    let choice = args.adapter.choice();
+    let also = args.also.clone().map(|name| second_gpu(&choice, name)).transpose()?;
+    let plan = Plan { seconds: args.seconds, loops: args.loops, also, winners: winners::load() };
+    let display = (!args.json).then(|| shell::connect(shell::Protocol::Any)).transpose();
+    let display = display.unwrap_or_else(|cause| {
+        tell("note", format!("{cause}, so the demo runs without one for {} s", args.seconds));
+        None
+    });
+
+    let results = match display {
+        Some(event_loop) => {
+            let outcome = Rc::new(RefCell::default());
+            shell::run(event_loop, args.placement.at(args.resolution), choice, &mut |canvas| {
+                let mut demo =
+                    Demo::new(canvas, plan.clone(), args.card.clone(), Rc::clone(&outcome));
+                demo.set_paused(args.placement.paused);
+                Box::new(demo)
+            })?;
+            outcome.take()
+        }
+        None => {
+            let open = || Gpu::open(&choice);
+            let Script { results, tracks, .. } = Script::run_unwatched(&open()?, plan, open)?;
+            if let (Some(path), gpu) = (&args.card, &tracks[0].gpu) {
+                let card =
+                    gpu.submit_slice(|slice| card::start_picture(gpu, slice.encoder, &results))?;
+                gpu.wait_until(|| card.has_arrived())?;
+                demo::save(card, path)?;
+            }
+            results
+        }
+    };
+    match args.json {
+        true => super::print_json(out, &Report::of(&results))?,
+        false => writeln!(out, "{}", demo::as_text(&results))?,
+    }
+    anyhow::ensure!(
+        !results.iter().any(Results::has_wrong_cells),
+        "a kernel gave wrong cells: please report it with these results"
+    );
+    Ok(())
+}
+
+/// The one that is named, or else the best that is not the first GPU under another backend.
+fn second_gpu(first: &AdapterChoice, name: Option<String>) -> anyhow::Result<Gpu> {
+    if name.is_some() {
+        return Ok(Gpu::open(&AdapterChoice { name, low_power: false })?);
+    }
+    let instance = adapter::headless_instance();
+    let first = first.candidates(&instance)?[0].get_info();
+    let is_another = |other: &&wgpu::Adapter| {
+        let other = other.get_info();
+        other.backend == first.backend
+            && (&other.name, &other.device_pci_bus_id) != (&first.name, &first.device_pci_bus_id)
+    };
+    let second = adapter::list(&instance).iter().filter(is_another).find_map(|it| Gpu::on(it).ok());
+    second.ok_or_else(|| {
+        anyhow::anyhow!(
+            "there is no second GPU: leave out --also, or give it a number from `lifesoup adapters`"
+        )
+    })
+}

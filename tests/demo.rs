@@ -1,0 +1,64 @@
+//! `lifesoup demo`, with no display and in a real window.
+
+mod common;
+
+use common::{Run, lifesoup};
+
+fn colours_in(card: &std::path::Path) -> usize {
+    let file = std::io::BufReader::new(std::fs::File::open(card).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    assert_eq!(reader.next_frame(&mut pixels).unwrap().width, 1920);
+    pixels.chunks(3).collect::<std::collections::HashSet<_>>().len()
+}
+
+#[test]
+fn with_no_display_it_ends_by_itself_with_checked_rates_and_a_card() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = lifesoup("demo --seconds 2 --json --card card.png").current_dir(&folder).json();
+    let race = report["race"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(race.iter().map(|it| &it["kernel"])),
+        ["naive", "packed", "tuned", "cpu"]
+    );
+    assert!(race.iter().all(|it| it["cells_per_second"].as_f64() > Some(0.0)));
+    assert!(report["cells_per_second"].as_f64() >= race[2]["cells_per_second"].as_f64());
+    assert!(report["verified"] == true && report["cells"].as_u64() >= Some(1 << 20));
+    assert!(report["adapter"].is_string() && report["backend"].is_string());
+    assert!(colours_in(&folder.path().join("card.png")) > 100);
+
+    let text = lifesoup("demo --seconds 0.1").text();
+    assert!(text.contains("times the tutorial shader") && text.contains("were checked"), "{text}");
+}
+
+#[test]
+fn bad_flags_are_refused_before_it_begins() {
+    assert!(lifesoup("demo --seconds 0").failure(2).contains("from 0.1"));
+    assert!(lifesoup("demo --card card.jpg").failure(2).contains("must end in .png"));
+    assert!(lifesoup("demo --card nowhere/card.png").failure(1).contains("folder does not exist"));
+    assert!(lifesoup("demo --also no-such-gpu").failure(1).contains("no adapter matches"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn in_a_window_it_goes_through_its_parts_and_obeys_the_presenter() {
+    use common::{desktop::*, eventually};
+
+    let desktop = Desktop::start();
+    let mut command = desktop.lifesoup("demo --seconds 6 --resolution 640x360 --card card.png");
+    let mut demo = Process::start(command.stdout(std::process::Stdio::piped()));
+    let window = desktop.window();
+    desktop.await_title("the race");
+    eventually("the lanes show soup", || desktop.shot(window).colours() > 2000);
+    desktop.await_title("the card");
+    let card = desktop.folder.path().join("card.png");
+    eventually("the card is saved", || card.exists());
+    assert!(colours_in(&card) > 100);
+
+    desktop.xdotool("key Left space");
+    desktop.await_title("the climb at 1024x1024, paused");
+    desktop.xdotool("key Right Escape");
+    assert!(demo.end().success());
+    let text = std::io::read_to_string(demo.0.stdout.take().unwrap()).unwrap();
+    assert!(text.contains("times this machine's CPU"), "{text}");
+}
