@@ -343,3 +343,18 @@ fn nothing_is_lost_with_the_device() {
         assert_eq!(read(&mut simulation), expected);
     }
 }
+
+#[test]
+fn the_share_of_skipped_cells_is_known_while_it_runs() {
+    let skipped = |start: Setup| {
+        let mut simulation = simulation(gpu(), start, u64::MAX);
+        simulation.pacer = Pacer::new(Speed::Max, false);
+        let has_sampled = |it: &Simulation| it.generation() > 64 && it.vitals().graph.len() > 3;
+        simulation.work_until(has_sampled).unwrap();
+        simulation.vitals().skipped_share
+    };
+    let grid = Grid::Wrap(size(600, 600));
+    assert!(skipped(life(grid, named("glider"))) > 0.8);
+    let seeds = Setup::new("B2/S".parse().unwrap(), grid, Soup::plain(size(600, 600), 1, 0.2));
+    assert_eq!(skipped(seeds), 0.0);
+}
