@@ -66,6 +66,9 @@ struct Report {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
+    if args.view.tour {
+        return Err(wrong_usage("a duel has no tour: leave out --tour"));
+    }
     let patterns = args
         .patterns
         .iter()
@@ -111,9 +114,6 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Err(_) => return Ok(writeln!(out, "{}", referee(&setup, args)?)?),
     };
     let view::Args { theme, zoom, speed, tour, .. } = args.view;
-    if tour {
-        return Err(wrong_usage("a duel has no tour: leave out --tour"));
-    }
     let speed = speed.or(Some(Speed::PerSecond(30.0)));
     let opening = Opening { setup, theme, zoom, speed, tour, paused: args.placement.paused };
     Ok(shell::run(
