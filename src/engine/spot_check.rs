@@ -60,7 +60,7 @@ mod tests {
 
     #[test]
     fn the_spots_have_cells_and_tell_a_right_engine_from_a_wrong_one() {
-        let size = Size::square(512);
+        let size = Size::square(1024);
         for islands in [false, true] {
             let soup = Soup { islands, ..Soup::plain(size, 1, 0.5) };
             let setup = Setup::new(Rule::LIFE, Grid::Wrap(size), soup);

@@ -124,7 +124,8 @@ fn a_torus_is_shown_once() {
 fn zooming_out_leaves_no_trace_of_the_old_view() {
     let mut engine = on_gpu(&soup("Life", Grid::Wrap(size(1280, 960)), 0.4), SMALL);
     let mut studio = Studio::new(Theme::Trails, Point::default(), 1.0);
-    studio.shot.seconds = 0.2;
+    // So the overview is whole in every frame, however busy the machine.
+    (studio.shot.seconds, studio.renderer.detail) = (0.2, Detail::Exact);
     (0..100).for_each(|_| engine.step(25).map(|()| drop(studio.draw(&mut engine))).unwrap());
     studio.shot.camera.zoom = 0.25;
     let pixels = (0..5).map(|_| studio.draw(&mut engine)).last().unwrap();

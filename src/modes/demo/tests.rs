@@ -87,8 +87,8 @@ fn the_presenter_can_pause_skip_go_back_resize_and_loop() {
 fn running_out_of_memory_ends_the_climb_and_a_second_gpu_climbs_too() {
     let small = |gpu: &Gpu| {
         let limits = wgpu::Limits {
-            max_texture_dimension_2d: 256,
-            max_texture_array_layers: 3,
+            max_texture_dimension_2d: 128,
+            max_texture_array_layers: 2,
             ..(*gpu.limits).clone()
         };
         gpu.with_limits(limits)
@@ -98,7 +98,7 @@ fn running_out_of_memory_ends_the_climb_and_a_second_gpu_climbs_too() {
     until(&mut script, 2.0, |script| matches!(script.part, Part::Card { .. }));
     for (results, backend) in script.results.iter().zip(["vulkan", "gl"]) {
         assert_eq!((&*results.backend, results.limit), (backend, Some(Limit::Memory)));
-        assert!(results.is_verified() && results.largest() == Some(2048), "{results}");
+        assert!(results.is_verified() && results.largest() == Some(1024), "{results}");
     }
 }
 
