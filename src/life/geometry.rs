@@ -133,6 +133,10 @@ impl Rect {
         Self { x: self.x + dx, y: self.y + dy, ..self }
     }
 
+    pub(crate) fn grown(self, margin: i64) -> Self {
+        Self::spanning(self.first().moved(-margin, -margin), self.last().moved(margin, margin))
+    }
+
     pub(crate) fn columns(self) -> std::ops::Range<i64> {
         self.x..self.x + self.width
     }
