@@ -49,22 +49,26 @@ pub struct Entry {
     pub hungarian: &'static [&'static str],
     pub kind: Kind,
     pub description: &'static str,
-    /// Rows between spaces; `O` lives.
     picture: &'static str,
 }
 
 impl Entry {
     /// The cells, with the top-left corner of the picture at the origin.
     pub fn pattern(&self) -> Pattern {
-        Pattern::of((0..).zip(self.picture.split_whitespace()).flat_map(|(y, row)| {
-            let live = (0..).zip(row.bytes()).filter(|&(_, mark)| mark == b'O');
-            live.map(move |(x, _)| Cell { at: Point::new(x, y), state: 1 })
-        }))
+        drawn(self.picture)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         std::iter::once(self.name).chain(self.hungarian.iter().copied())
     }
+}
+
+/// The cells of a picture that has its rows between spaces; `O` lives.
+pub fn drawn(picture: &str) -> Pattern {
+    Pattern::of((0..).zip(picture.split_whitespace()).flat_map(|(y, row)| {
+        let live = (0..).zip(row.bytes()).filter(|&(_, mark)| mark == b'O');
+        live.map(move |(x, _)| Cell { at: Point::new(x, y), state: 1 })
+    }))
 }
 
 /// The entry with this name, whatever its case, accents and hyphens.
