@@ -7,6 +7,7 @@ pub mod fate;
 mod geometry;
 mod grid;
 mod hash;
+pub mod objects;
 mod pattern;
 mod rule;
 mod setup;
