@@ -1,6 +1,6 @@
 //! The blocks of cells that a picture is made of, and where the tiles lie among them.
 
-use super::{atlas::Atlas, layout::Layout};
+use super::{Detail, atlas::Atlas, layout::Layout};
 use crate::life::{Family, Grid, Point, Rect, Rule};
 
 /// More than a picture can show, and few enough for one buffer.
@@ -8,6 +8,9 @@ const MAX_INSTANCES: usize = 6 << 20;
 
 /// A very thin torus is repeated no more often than this in each direction.
 const MAX_REPEATS: i64 = 128;
+
+/// The same where every cell counts. It fills a band of a census even with a torus of one cell.
+const MAX_EXACT_REPEATS: i64 = 640;
 
 /// Blocks above this level all behave alike: each is far larger than a tile.
 pub(super) const HIGHEST_LEVEL: u32 = 20;
@@ -91,7 +94,8 @@ pub struct Instance {
 }
 
 /// The tiles under some blocks. Each is moved up and left to a whole grain, so by less than a block.
-pub(super) fn instances(atlas: &Atlas, blocks: Blocks) -> Vec<Instance> {
+pub(super) fn instances(atlas: &Atlas, blocks: Blocks, detail: Detail) -> Vec<Instance> {
+    let repeats = if detail == Detail::Exact { MAX_EXACT_REPEATS } else { MAX_REPEATS };
     let (grid, grain) = (atlas.tiling.grid.area(), Grain::at(blocks.level, atlas.layout));
     let view = blocks.area();
     let view = Rect::spanning(view.first(), view.last().moved(7, 7));
@@ -100,9 +104,7 @@ pub(super) fn instances(atlas: &Atlas, blocks: Blocks) -> Vec<Instance> {
         let [first, last] = [first, last].map(|cell| (cell - start).div_euclid(length));
         let middle = first.midpoint(last);
         match atlas.tiling.grid {
-            Grid::Wrap(_) => {
-                first.max(middle - MAX_REPEATS / 2)..=last.min(middle + MAX_REPEATS / 2)
-            }
+            Grid::Wrap(_) => first.max(middle - repeats / 2)..=last.min(middle + repeats / 2),
             _ => 0..=0,
         }
     };

@@ -116,7 +116,7 @@ impl Gatherer {
     ) -> Result<()> {
         let bytes = Bin::at(blocks.level, &engine.rule()).bytes() * blocks.count();
         self.make_room(&engine.atlas.gpu, blocks, bytes)?;
-        let mut view = self.take_view(engine, blocks);
+        let mut view = self.take_view(engine, blocks, detail);
         // Where most tiles are awake, clearing all the bins is quicker than wiping theirs.
         let is_worth_keeping = |last: &Count| {
             (last.done, last.detail, detail) == (view.instances.len(), Detail::Quick, Detail::Quick)
@@ -206,13 +206,13 @@ impl Gatherer {
     }
 
     /// The last view if it still holds, and otherwise a new one.
-    fn take_view(&mut self, engine: &GpuEngine, blocks: Blocks) -> View {
+    fn take_view(&mut self, engine: &GpuEngine, blocks: Blocks, detail: Detail) -> View {
         let (atlas, start) = (&engine.atlas, engine.revision().start);
         match self.view.take().filter(|view| (view.blocks, view.start) == (blocks, start)) {
             // Only the plane's tiles come and go.
             Some(view) if engine.grid() != Grid::Infinite => view,
             last => {
-                let instances = instances(atlas, blocks);
+                let instances = instances(atlas, blocks, detail);
                 last.filter(|view| view.instances == instances).unwrap_or_else(|| {
                     let usage = wgpu::BufferUsages::STORAGE;
                     let buffer = atlas.gpu.buffer_of("instances", usage, &instances);

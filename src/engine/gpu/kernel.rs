@@ -5,6 +5,7 @@ use super::{
     blocks::{Bin, Grain},
     circuit::{self, Gates},
     layout::Layout,
+    sieve::SieveStage,
 };
 use crate::{
     gpu::{Gpu, Shader, Slot, Source, Texels, shader_file},
@@ -32,6 +33,7 @@ pub enum Kernel {
     Total(Layout),
     Gather(Layout, Bin, Grain),
     Wipe(Layout, Bin),
+    Sieve(SieveStage),
     Naive,
     Copy,
 }
@@ -152,6 +154,7 @@ impl Kernel {
             Self::Total(layout) => census(layout, Hashing::Fingerprint),
             Self::Gather(layout, bin, grain) => gather_source(layout, bin, grain),
             Self::Wipe(layout, bin) => gather_source(layout, bin, Grain::at(1, layout)),
+            Self::Sieve(_) => SieveStage::source(),
             Self::Copy => Source::default().code(shader_file!("copy")),
             Self::Naive => Source::default().code(shader_file!("naive")),
         }
@@ -187,6 +190,7 @@ impl Kernel {
             Self::Gather(_, Bin::Cell, _) => "copy_cells",
             Self::Gather(..) => "count_blocks",
             Self::Wipe(..) => "wipe",
+            Self::Sieve(stage) => stage.name(),
             Self::Naive => "naive",
             Self::Copy => "copy",
         }
@@ -213,6 +217,7 @@ impl Shader for Kernel {
             Self::Gather(..) | Self::Wipe(..) => {
                 over_tiles(&[Read, Read, Write, Write, Load(CELLS)])
             }
+            Self::Sieve(_) => vec![&[Read, Read, Read, Write, Write, Write, Write]],
             Self::Wake | Self::Copy => vec![&[Read, Write]],
             Self::Merge => vec![&[Write, Load(CELLS)]],
             Self::Patch => vec![&[Read, Store(CELLS)]],
@@ -231,7 +236,7 @@ impl Shader for Kernel {
         };
         let entry_point = match self {
             Self::Count(..) | Self::Total(_) | Self::MixIn(_) | Self::PutBack(_) => self.name(),
-            Self::Gather(..) | Self::Wipe(..) => self.name(),
+            Self::Gather(..) | Self::Wipe(..) | Self::Sieve(_) => self.name(),
             _ => "main",
         };
         gpu.compute_pipeline(self.name(), &module, entry_point, Some(layout))

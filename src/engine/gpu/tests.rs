@@ -13,6 +13,7 @@ use super::{
     gather::Gathering,
     kernel::Kernel,
     layout::{Layout, Mark, Status, TileEntry},
+    sieve::{Matches, SieveStage, Sifting, Window},
     step_source,
 };
 use crate::{
@@ -54,6 +55,7 @@ fn every_shader_is_valid_and_within_the_least_limits() {
             Kernel::Wake,
             Kernel::Merge,
             Kernel::Patch,
+            Kernel::Sieve(SieveStage::Sift),
             Kernel::MixIn(SMALL.layout(&Rule::IMMIGRATION)),
             Kernel::List(SMALL.layout(&Rule::LIFE)),
         ]
@@ -108,6 +110,13 @@ fn rust_and_wgsl_agree_on_their_structs() {
         wgsl_layout(&Kernel::MixIn(SMALL.layout(&Rule::LIFE)).source(), "FallField"),
         rust_layout!(FallField: first, middle, shift, columns, place_key, cell_key, start, window, two_colours, clearing)
     );
+    let sieve = SieveStage::source();
+    assert_eq!(wgsl_layout(&sieve, "Sifting"), rust_layout!(Sifting: core, open, size, unused));
+    assert_eq!(
+        wgsl_layout(&sieve, "Shape"),
+        rust_layout!(Window: envelope, first_x, room, first_y)
+    );
+    assert_eq!(wgsl_layout(&sieve, "Tally"), rust_layout!(Matches: count, first));
     let gather = gather_source(SMALL.layout(&Rule::LIFE));
     assert_eq!(
         wgsl_layout(&gather, "Gathering"),
