@@ -6,13 +6,13 @@
 use std::time::{Duration, Instant};
 
 use super::{
-    CpuEngine, Engine,
+    CpuEngine, Engine, GoOn,
     gpu::{GpuEngine, Options, Winners},
 };
 use crate::{
     error::{Error, Result},
     gpu::Gpu,
-    life::{Census, Pattern, Rect, Setup},
+    life::{Census, Pattern, Rect, Setup, objects::ObjectCensus},
 };
 
 /// When the CPU is too slow.
@@ -134,6 +134,10 @@ impl Engine for AutoEngine {
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
         self.engine.read(area)
+    }
+
+    fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus> {
+        self.engine.count_objects(go_on)
     }
 }
 

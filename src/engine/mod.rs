@@ -3,6 +3,7 @@
 mod auto;
 mod cpu;
 pub mod gpu;
+mod objects;
 mod reference;
 pub mod settle;
 pub mod spot_check;
@@ -12,12 +13,13 @@ mod tiling;
 mod universe;
 
 pub use cpu::CpuEngine;
+pub use objects::GoOn;
 pub use reference::ReferenceEngine;
 pub use universe::{EngineKind, Universe};
 
 use crate::{
     error::{Error, Result},
-    life::{Census, Pattern, Rect, Setup},
+    life::{Census, Pattern, Rect, Setup, objects::ObjectCensus},
 };
 
 /// The highest generation number. Nothing that starts in reach can leave the 64-bit plane by then.
@@ -53,6 +55,9 @@ pub trait Engine {
 
     /// The cells inside `area`.
     fn read(&mut self, area: Rect) -> Result<Pattern>;
+
+    /// Counts the still lifes, oscillators and spaceships, under a rule that has such things.
+    fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus>;
 
     fn step(&mut self, generations: u64) -> Result<()> {
         let target = generation_after(self.generation(), generations)?;

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Engine;
+use super::{Engine, GoOn, objects::count_by_reading};
 use crate::{
     error::{Error, Result},
     life::{
         Cell, Census, Chart, FALL_INTERVAL, Fall, Family, Grid, Pattern, Point, Rect, Rule, Setup,
-        Start,
+        Start, objects::ObjectCensus,
     },
 };
 
@@ -150,6 +150,11 @@ impl Engine for ReferenceEngine {
 
     fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
         Ok(Box::new(Self::new(setup)?))
+    }
+
+    fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus> {
+        let areas = self.cells().map(|cell| Rect::spanning(cell.at, cell.at)).collect();
+        count_by_reading(self.rule, self.grid, areas, self, go_on)
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {

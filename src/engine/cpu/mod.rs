@@ -15,14 +15,15 @@ use self::{
     tile::{Pass, TILE_HEIGHT, Tile},
 };
 use super::{
-    Engine,
+    Engine, GoOn,
+    objects::count_by_reading,
     tiling::{Alignment, Tiling},
 };
 use crate::{
     error::{Error, Result},
     life::{
         Cell, Census, Chart, Fall, Family, Lattice, Pattern, Point, Rect, Rule, Setup, Start,
-        Weather, set_bits,
+        Weather, objects::ObjectCensus, set_bits,
     },
 };
 
@@ -163,6 +164,11 @@ impl Engine for CpuEngine {
 
     fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
         Ok(Box::new(Self::new(setup)?))
+    }
+
+    fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus> {
+        let areas = self.tiles.keys().map(|&at| self.tiling.area_of(at)).collect();
+        count_by_reading(self.rule, self.tiling.grid, areas, self, go_on)
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {

@@ -2,10 +2,10 @@
 
 use super::kernel::Kernel;
 use crate::{
-    engine::Engine,
+    engine::{Engine, GoOn, objects::count_by_reading},
     error::{Error, Result},
     gpu::{Binding, Class, Gpu, Slice, TextureTicket},
-    life::{Cell, Census, Pattern, Rect, Rule, Setup, Soup},
+    life::{Cell, Census, Grid, Pattern, Rect, Rule, Setup, Size, Soup, objects::ObjectCensus},
 };
 
 /// A cell costs this shader about as much as so many cell updates cost the engine.
@@ -101,6 +101,11 @@ impl Engine for NaiveEngine {
         let soup =
             setup.soup().ok_or(Error::Unsupported("the usual shader runs only soups".into()))?;
         Ok(Box::new(Self::new(&self.gpu, &soup)?))
+    }
+
+    fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus> {
+        let (area, size) = (self.area, Size::new(self.area.width as u32, self.area.height as u32)?);
+        count_by_reading(Rule::LIFE, Grid::Wrap(size), vec![area], self, go_on)
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {

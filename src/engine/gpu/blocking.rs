@@ -1,11 +1,14 @@
 //! The GPU engine for callers that own the device and can wait.
 
-use super::{Download, GpuEngine, Hashing, Options, Origin, PendingCensus};
+use super::{Download, GpuEngine, Hashing, ObjectCount, Options, Origin, PendingCensus};
 use crate::{
-    engine::{Engine, generation_after},
-    error::Result,
+    engine::{Engine, GoOn, generation_after},
+    error::{Error, Result},
     gpu::{Gpu, Slice},
-    life::{Census, Pattern, Rect, Setup},
+    life::{
+        Census, Pattern, Rect, Setup,
+        objects::{Band, ObjectCensus},
+    },
 };
 
 impl GpuEngine {
@@ -110,6 +113,22 @@ impl Engine for GpuEngine {
                 return Ok(pattern);
             }
         }
+    }
+
+    fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus> {
+        self.catch_up()?;
+        let (gpu, mut count) = (self.atlas.gpu.clone(), ObjectCount::new(self, Band::USUAL));
+        while !gpu.submit_slice(|slice| count.record(slice, self))? {
+            if !go_on(count.progress()) {
+                return Err(Error::Cancelled);
+            }
+            gpu.wait_for_compilers();
+            gpu.wait_until(|| !count.is_awaited())?;
+            if count.is_held_up_by_the_cpu() {
+                count.pool.wait();
+            }
+        }
+        Ok(count.pool.census)
     }
 
     fn samples(&mut self, count: usize, stride: u32) -> Result<Vec<Census>> {

@@ -9,7 +9,7 @@ mod watch;
 
 use std::collections::HashSet;
 
-use self::watch::{Stop, Watch};
+use self::watch::{Dating, Stop, Watch};
 use super::Engine;
 use crate::{
     error::Result,
@@ -40,10 +40,31 @@ pub fn settle(
     limit: u64,
     go_on: &mut dyn FnMut(u64) -> bool,
 ) -> Result<Fate> {
+    watch(engine, setup, limit, Dating::Exact, go_on)
+}
+
+/// The same, but it says only whether the world has settled, and so needs no second engine.
+pub fn step_until_settled(
+    engine: &mut dyn Engine,
+    setup: &Setup,
+    limit: u64,
+    go_on: &mut dyn FnMut(u64) -> bool,
+) -> Result<bool> {
+    let fate = watch(engine, setup, limit, Dating::Late, go_on)?;
+    Ok(!matches!(fate, Fate::Undecided | Fate::Growing { .. }))
+}
+
+fn watch(
+    engine: &mut dyn Engine,
+    setup: &Setup,
+    limit: u64,
+    dating: Dating,
+    go_on: &mut dyn FnMut(u64) -> bool,
+) -> Result<Fate> {
     let first = engine.quick_census()?;
     let is_slight = limit - setup.generation < SHORT_RUN && first.population < SMALL_POPULATION;
     let stride = if is_slight { 1 } else { STRIDE };
-    match search(&mut Watch::new(engine, setup, first, stride, limit, go_on)) {
+    match search(&mut Watch::new(engine, setup, first, stride, limit, dating, go_on)) {
         Ok(fate) => Ok(fate),
         Err(Stop::OutOfTime) => Ok(Fate::Undecided),
         Err(Stop::Failed(error)) => Err(error),
@@ -138,9 +159,19 @@ fn judge_trend(watch: &mut Watch, hint: Recurrence) -> Result<Option<Fate>, Stop
     }
     let Some(cycle) = population_cycle(watch, hint.period)? else { return Ok(None) };
     let Ok(growth) = u64::try_from(cycle.growth()) else { return Ok(None) };
+    let (since, period) = (first_in_trend(watch, &cycle)?, cycle.period());
+    Ok(Some(match growth {
+        0 => Fate::Ash { since, period },
+        _ => Fate::Growing { since, period, growth },
+    }))
+}
 
+fn first_in_trend(watch: &mut Watch, cycle: &PopulationCycle) -> Result<u64, Stop> {
+    if watch.dating == Dating::Late {
+        return Ok(watch.engine.generation());
+    }
     // The population may match by chance at a sample, so it must match for a while.
-    let from = watch.chronicle.last_against(&cycle).unwrap_or(watch.setup.generation);
+    let from = watch.chronicle.last_against(cycle).unwrap_or(watch.setup.generation);
     let mut replay = watch.replay(from)?;
     let (mut since, mut censuses) = (from, vec![replay.quick_census()?]);
     loop {
@@ -148,16 +179,11 @@ fn judge_trend(watch: &mut Watch, hint: Recurrence) -> Result<Option<Fate>, Stop
         let against = |(generation, census): &(u64, &Census)| !cycle.allows(*generation, census);
         since = (first..).zip(&censuses).filter(against).last().map_or(since, |(last, _)| last + 1);
         if replay.generation() >= since + 2 * u64::from(STRIDE) {
-            break;
+            return Ok(since);
         }
         watch.ask()?;
         censuses = replay.samples(STRIDE as usize / 2, 1)?;
     }
-    let period = cycle.period();
-    Ok(Some(match growth {
-        0 => Fate::Ash { since, period },
-        _ => Fate::Growing { since, period, growth },
-    }))
 }
 
 fn is_free_of_collisions(watch: &mut Watch, period: u64) -> Result<bool, Stop> {

@@ -23,10 +23,19 @@ impl From<Error> for Stop {
     }
 }
 
+/// How true the generation must be at which a fate is said to begin.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dating {
+    Exact,
+    /// Any later one will do, which saves the replay.
+    Late,
+}
+
 pub struct Watch<'a> {
     pub engine: &'a mut dyn Engine,
     pub setup: &'a Setup,
     pub chronicle: Chronicle,
+    pub dating: Dating,
     stride: u32,
     limit: u64,
     go_on: &'a mut dyn FnMut(u64) -> bool,
@@ -39,10 +48,11 @@ impl<'a> Watch<'a> {
         first: Census,
         stride: u32,
         limit: u64,
+        dating: Dating,
         go_on: &'a mut dyn FnMut(u64) -> bool,
     ) -> Self {
         let chronicle = Chronicle::new(setup.generation, stride.into(), first);
-        Self { engine, setup, chronicle, stride, limit, go_on }
+        Self { engine, setup, chronicle, dating, stride, limit, go_on }
     }
 
     /// Generations since the start.
@@ -116,6 +126,9 @@ impl<'a> Watch<'a> {
         period: u64,
         looks: impl Fn(&mut dyn Engine) -> Result<T>,
     ) -> Result<u64, Stop> {
+        if self.dating == Dating::Late {
+            return Ok(self.engine.generation());
+        }
         let in_phase = from + (self.engine.generation() - from).next_multiple_of(period);
         let (mut replay, mut phases) = (self.replay(from)?, Vec::new());
         loop {

@@ -2,6 +2,7 @@
 
 mod against_reference;
 mod known_results;
+mod objects;
 mod skipping;
 mod weather;
 
