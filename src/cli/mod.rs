@@ -2,6 +2,7 @@
 
 mod adapters;
 mod bench;
+mod census;
 mod default_world;
 mod demo;
 mod duel;
@@ -31,6 +32,7 @@ Examples:
   lifesoup gosper-gun --theme paper
   lifesoup run r-pentomino --until-settled
   lifesoup run --size 1000x777 --seed 1 -g 1000 -o soup.rle
+  lifesoup census --size 8192
   lifesoup record acorn --frames 300 --output acorn.gif";
 
 /// Conway's Game of Life on the GPU. Without a command, it opens a window.
@@ -47,6 +49,8 @@ struct Cli {
 enum Command {
     /// Step a universe with no window, then report and save it
     Run(run::Args),
+    /// Let a universe settle, and count its still lifes, oscillators and spaceships
+    Census(census::Args),
     /// Draw a PNG, an animated GIF or a video with no window
     Record(record::Args),
     /// Show ever-changing scenes until a key, a click or the pointer ends it
@@ -117,6 +121,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Screensaver(args)) => screensaver::run(&args)?,
         Some(Command::Duel(args)) => duel::run(&args)?,
         Some(Command::Run(args)) => return run::run(&args),
+        Some(Command::Census(args)) => return census::run(&args, out),
         Some(Command::Demo(args)) => demo::run(&args, out)?,
         Some(Command::Bench(args)) => bench::run(&args, out)?,
         Some(Command::Patterns) => lists::patterns(out)?,

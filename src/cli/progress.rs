@@ -37,6 +37,13 @@ impl Progress {
         Ok(Self { bar, shown: false, interrupted })
     }
 
+    /// For the next part of the job.
+    pub fn begin_again(&mut self, total: u64, unit: &'static str) {
+        self.bar.set_length(total);
+        self.bar.set_message(unit);
+        self.bar.reset();
+    }
+
     /// Shows how far the job is, and says whether it should go on.
     pub fn reached(&mut self, done: u64) -> bool {
         if !self.shown && self.bar.elapsed() > PATIENCE {

@@ -10,6 +10,7 @@ use crate::{
     },
     error::{Error, Result},
     formats::{Destination, Snapshot},
+    life::Setup,
 };
 
 #[derive(clap::Args)]
@@ -69,18 +70,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     if let Some(destination) = &destination {
         destination.check_fits(&setup)?;
     }
-    let mut universe = Universe::open(
-        &setup,
-        args.engine,
-        &args.universe.adapter.choice(),
-        &super::winners::load(),
-    )?;
-    if args.engine == EngineKind::Auto && universe.is_without_gpu() {
-        tell("note", "no hardware GPU was found, so this runs on the CPU");
-    }
+    let mut universe = open(&setup, args.engine, &args.universe)?;
 
     let engine = &mut *universe.engine;
-    engine.finish()?;
     let mut progress = Progress::start(generations, "generations")?;
     let mut go_on = |generation| progress.reached(generation - setup.generation);
     let clock = Instant::now();
@@ -126,8 +118,22 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     Ok(outcome)
 }
 
+/// A universe that is ready to step.
+pub fn open(setup: &Setup, kind: EngineKind, args: &universe::Args) -> Result<Universe> {
+    let mut universe =
+        Universe::open(setup, kind, &args.adapter.choice(), &super::winners::load())?;
+    if kind == EngineKind::Auto && universe.is_without_gpu() {
+        tell("note", "no hardware GPU was found, so this runs on the CPU");
+    }
+    universe.engine.finish().map(|()| universe)
+}
+
 /// Steps to generation `target`, or until `go_on` says no.
-fn step_to(engine: &mut dyn Engine, target: u64, go_on: &mut dyn FnMut(u64) -> bool) -> Result<()> {
+pub fn step_to(
+    engine: &mut dyn Engine,
+    target: u64,
+    go_on: &mut dyn FnMut(u64) -> bool,
+) -> Result<()> {
     while engine.generation() < target && go_on(engine.generation()) {
         engine.work(target)?;
     }

@@ -1,0 +1,45 @@
+//! `lifesoup census`.
+
+mod common;
+
+use common::{Run, lifesoup};
+
+#[test]
+fn a_large_soup_leaves_what_lifelib_counts() {
+    let report = lifesoup("census --size 2048 --edges infinite --seed 1 -g 40000 --json").json();
+    let line =
+        |row: &serde_json::Value| format!("{} {}", row["apgcode"].as_str().unwrap(), row["count"]);
+    let found: Vec<_> = report["objects"].as_array().unwrap().iter().map(line).collect();
+    assert_eq!(found, Vec::from_iter(include_str!("census-seed-1.txt").lines().skip(1)));
+    assert!(report["unidentified_cells"] == 0 && report["generation"] == 40000);
+    assert_eq!(report["objects"][0]["name"], "block");
+}
+
+#[test]
+fn with_no_generations_it_waits_until_the_world_has_settled() {
+    for engine in ["cpu", "gpu"] {
+        let text = lifesoup(&format!("census r-pentomino --engine {engine}")).text();
+        let words =
+            |name: &str| text.lines().find(|line| line.contains(name)).unwrap().split_whitespace();
+        assert!(words(" glider ").take(2).eq(["6", "24.00%"]), "{text}");
+        assert!(words("objects").eq(["objects", "25"]), "{text}");
+    }
+}
+
+#[test]
+fn an_object_with_no_name_has_a_code_and_a_place() {
+    let report = lifesoup("census xs11_178kic -g 0 --json").json();
+    let object = &report["objects"][0];
+    assert!(object["name"].is_null() && object["apgcode"] == "xs11_178kic" && object["count"] == 1);
+    assert_eq!(
+        [&object["at"]["x"], &object["at"]["y"]],
+        [&report["bounds"]["x"], &report["bounds"]["y"]]
+    );
+}
+
+#[test]
+fn worlds_that_have_no_objects_are_refused() {
+    assert!(lifesoup("census --size 64 --rule B03/S23").failure(1).contains("without B0"));
+    assert!(lifesoup("census --size 64 --rule Immigration").failure(1).contains("two-state"));
+    assert!(lifesoup("census --weather").failure(2).contains("never settles"));
+}
