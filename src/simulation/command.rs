@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, mpsc::Sender};
 
-use super::Laws;
+use super::{Finds, Laws};
 use crate::{
     engine::gpu::Packed,
     error::Error,
@@ -42,6 +42,8 @@ pub enum Command {
 
     /// Copies out at least the cells in an area. If that is called off, nothing is sent.
     Read(Rect, Sender<Still>),
+    /// Takes a census of the objects, while the world stands still.
+    CountObjects,
 }
 
 impl Command {
@@ -64,6 +66,8 @@ pub enum Event {
     Started,
     /// Under [`super::Counting::EveryGeneration`]. The digest is only a fingerprint.
     Counted { generation: u64, census: Census },
+    /// The answer to [`Command::CountObjects`].
+    Found(Arc<Finds>),
     /// A command could not be carried out, and the world is as it was; or stepping has failed, and
     /// the world is paused.
     Failed(Error),

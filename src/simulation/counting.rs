@@ -88,6 +88,11 @@ impl Censuses {
         if self.counting == Counting::EveryGeneration { 1 } else { u64::MAX }
     }
 
+    /// The first generation from `now` on that the search for the period needs to see.
+    pub fn next_look(&self, now: u64) -> Option<u64> {
+        self.vitals.period_search.as_ref().filter(|_| self.pending.is_empty())?.next_look(now)
+    }
+
     pub fn are_current(&self, engine: &GpuEngine) -> bool {
         self.counting == Counting::Never || self.last_answered == Some(Subject::of(engine))
     }
@@ -126,12 +131,14 @@ impl Censuses {
         let (now, is_still) = (Subject::of(engine), occasion == Occasion::Still);
         let interval =
             Duration::from_secs_f64(UPDATES_PER_CELL * engine.cells() as f64 / gpu.rate());
+        let is_awaited = self.next_look(now.generation) == Some(now.generation);
         let is_due = match (self.counting, self.last_asked) {
             (Counting::Never, _) => false,
             (_, Some((subject, _))) if subject == now => false,
             (Counting::EveryGeneration, _) => true,
             _ if occasion == Occasion::Busy => return Ok(true),
             _ if !self.pending.is_empty() => false,
+            _ if is_awaited => true,
             (_, Some((subject, time)))
                 if !is_still && subject.revision.start == now.revision.start =>
             {
@@ -146,8 +153,10 @@ impl Censuses {
             self.sleep = Some(PendingSleep::start(slice.encoder, engine)?);
         }
         // A large world is not made to catch up while it runs, as that would wake every tile.
-        let is_exact =
-            is_still || self.counting == Counting::EveryGeneration || engine.cells() <= SMALL_WORLD;
+        let is_exact = is_still
+            || is_awaited
+            || self.counting == Counting::EveryGeneration
+            || engine.cells() <= SMALL_WORLD;
         if is_exact && !engine.record_catching_up(slice) {
             return Ok(false);
         }

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Activity, Laws, Still, Task, timeline::Change};
+use super::{Activity, Finds, Laws, Still, Task, timeline::Change};
 use crate::{
-    engine::gpu::{Download, GpuEngine, Options, Origin, Shapes},
+    engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Shapes},
     error::Result,
     gpu::{Gpu, Slice},
-    life::{Cell, Family, Pattern, Rect, Setup},
+    life::{Cell, Family, Pattern, Rect, Setup, Size},
 };
+
+/// A software GPU sifts a band of this size in a frame or two.
+const BAND: Size = Size { width: 2048, height: 1024 };
 
 pub enum Job {
     /// Copies cells out of the GPU, to answer with or to put under other laws.
@@ -17,6 +20,7 @@ pub enum Job {
         download: Option<Download>,
         then: Option<Laws>,
     },
+    CountObjects(Option<Box<ObjectCount>>),
     /// Packs cells on another thread.
     Prepare(Task<Origin>),
     /// Waits for the kernels.
@@ -44,6 +48,7 @@ pub enum Step {
     Later(Job),
     Done,
     Answer(Still),
+    Found(Finds),
 }
 
 impl Job {
@@ -146,12 +151,18 @@ impl Job {
                     download.record(slice.encoder, engine)?;
                     return Ok(Step::Later(Self::Read { area, download: Some(download), then }));
                 }
-                let laws =
-                    Laws { rule: engine.rule(), grid: engine.grid(), weather: engine.weather() };
+                let laws = Laws::of(engine);
                 let still = Still { laws, generation: engine.generation(), cells: download.cells };
                 match then {
                     Some(new) => Step::Next(Self::preparing(gpu, shapes, move || still.under(new))),
                     None => Step::Answer(still),
+                }
+            }
+            Self::CountObjects(count) => {
+                let mut count = count.unwrap_or_else(|| ObjectCount::new(engine, BAND).into());
+                match count.record(slice, engine)? {
+                    true => Step::Found(Finds::new(engine, &count.pool.census)),
+                    false => Step::Later(Self::CountObjects(Some(count))),
                 }
             }
             job => Step::Next(job),
@@ -163,6 +174,9 @@ impl Job {
             Self::Read { download, .. } => {
                 ("Copying the cells", download.as_ref().map(Download::progress))
             }
+            Self::CountObjects(count) => {
+                ("Counting the objects", count.as_ref().map(|it| it.progress()))
+            }
             Self::Prepare(task) => ("Preparing the cells", Some(task.share())),
             Self::Compile(_) | Self::SetLaws(_) => ("Compiling the rule", None),
             Self::LoadBeside(engine) => ("Loading the cells", Some(engine.loading_progress())),
@@ -171,6 +185,12 @@ impl Job {
             }
         };
         Activity { what: what.into(), share: share.unwrap_or(0.0) }
+    }
+}
+
+impl Laws {
+    pub(super) fn of(engine: &GpuEngine) -> Self {
+        Self { rule: engine.rule(), grid: engine.grid(), weather: engine.weather() }
     }
 }
 

@@ -7,9 +7,11 @@
 mod blocking;
 mod command;
 mod counting;
+mod finds;
 mod job;
 mod keyframes;
 mod pacing;
+mod period;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -21,6 +23,7 @@ use std::{collections::VecDeque, ops::RangeInclusive, time::Duration};
 
 pub use command::{Command, Event, Still};
 pub use counting::Counting;
+pub use finds::Finds;
 pub use pacing::{Pacer, Speed};
 pub use task::{Activity, Progress, Task};
 pub use timeline::Laws;
@@ -39,7 +42,7 @@ use crate::{
     },
     error::{Error, Result},
     gpu::{Fences, Gpu, Slice},
-    life::{Cell, Point, Rect, Setup},
+    life::{Cell, Point, Rect, Setup, objects},
 };
 
 /// The most turns of work in a frame, for a replay of very many small edits.
@@ -170,6 +173,11 @@ impl Simulation {
         &self.censuses.vitals
     }
 
+    /// Whether a census of objects is still true.
+    pub fn still_has(&self, finds: &Finds) -> bool {
+        self.is_at_rest() && self.engine().is_some_and(|engine| finds.hold_for(engine))
+    }
+
     /// None until the first start is loaded.
     pub fn engine(&self) -> Option<&GpuEngine> {
         self.world.engine.as_ref()
@@ -292,6 +300,10 @@ impl Simulation {
                 }
             }
             Turn::Read(still) => self.answer(*still),
+            Turn::Found(finds) => {
+                self.current = None;
+                self.events.push(Event::Found(finds));
+            }
             Turn::AtRest => match self.commands.pop_front() {
                 Some(command) => self.begin(command)?,
                 None => return self.run(slice, longest_step),
@@ -312,6 +324,9 @@ impl Simulation {
     }
 
     fn run(&mut self, slice: &mut Slice, longest_step: u64) -> Result<bool> {
+        let next_look = self.censuses.next_look(self.generation() + 1);
+        let longest_step =
+            next_look.map_or(longest_step, |look| longest_step.min(look - self.generation()));
         let depth = self
             .engine()
             .map_or(1, GpuEngine::depth)
@@ -372,6 +387,11 @@ impl Simulation {
             }
             Command::Read(area, _) => {
                 self.world.begin_reading(area);
+                return Ok(());
+            }
+            Command::CountObjects => {
+                objects::check_rule(&laws.rule)?;
+                self.world.begin_counting_objects();
                 return Ok(());
             }
             command => {

@@ -9,7 +9,7 @@ use crate::{
     engine::{
         Engine, ReferenceEngine,
         gpu::Shapes,
-        tests::{SMALL, cells, gpu, life, named, open, seeded, size, soup},
+        tests::{SMALL, cells, gpu, life, named, open, scene, seeded, size, soup},
     },
     life::{Family, Grid, Pattern, Rule, Soup, Weather},
 };
@@ -349,6 +349,7 @@ fn the_share_of_skipped_cells_is_known_while_it_runs() {
     let skipped = |start: Setup| {
         let mut simulation = simulation(gpu(), start, u64::MAX);
         simulation.pacer = Pacer::new(Speed::Max, false);
+        simulation.pacer.let_pass(1.0);
         let has_sampled = |it: &Simulation| it.generation() > 64 && it.vitals().graph.len() > 3;
         simulation.work_until(has_sampled).unwrap();
         simulation.vitals().skipped_share
@@ -357,4 +358,31 @@ fn the_share_of_skipped_cells_is_known_while_it_runs() {
     assert!(skipped(life(grid, named("glider"))) > 0.8);
     let seeds = Setup::new("B2/S".parse().unwrap(), grid, Soup::plain(size(600, 600), 1, 0.2));
     assert_eq!(skipped(seeds), 0.0);
+}
+
+#[test]
+fn the_period_of_a_world_that_repeats_is_found_at_any_speed() {
+    let oscillators = scene(&[("blinker", -20, 0), ("pentadecathlon", 5, 5)]);
+    for (cells, period) in [(named("block"), 1), (oscillators, 30), (named("glider"), 256)] {
+        let mut simulation = simulation(gpu(), life(Grid::Wrap(size(64, 64)), cells), u64::MAX);
+        simulation.pacer = Pacer::new(Speed::Max, false);
+        simulation.pacer.let_pass(1.0);
+        simulation.work_until(|simulation| simulation.vitals().period().is_some()).unwrap();
+        assert_eq!(simulation.vitals().period(), Some(period));
+    }
+}
+
+#[test]
+fn objects_are_counted_as_the_commands_so_far_leave_them() {
+    let mut simulation = simulation(gpu(), life(Grid::Infinite, named("r-pentomino")), u64::MAX);
+    let commands =
+        [Command::GoTo(1203), stamp("pulsar", 900, 0), Command::CountObjects, Command::Step(1)];
+    commands.into_iter().for_each(|command| simulation.send(command));
+    simulation.work_until(Simulation::is_at_rest).unwrap();
+    let [Event::Found(finds)] = &simulation.take_events()[..] else { panic!("there is no census") };
+    assert_eq!(
+        (finds.generation, finds.objects(), finds.tallies[0].kind.label()),
+        (1203, 26, "pulsar")
+    );
+    assert!(!simulation.still_has(finds), "the gliders have moved on");
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use super::period::PeriodSearch;
 use crate::life::Census;
 
 const GRAPH_POINTS: usize = 600;
@@ -35,13 +36,20 @@ pub struct Vitals {
     pub graph: Vec<[f64; 2]>,
     samples: u64,
     samples_per_point: u64,
-    fingerprints: VecDeque<u64>,
+    /// Of recent generations, the latest first.
+    fingerprints: VecDeque<(u64, u64)>,
+    /// Once the same cells have been seen twice.
+    pub(super) period_search: Option<PeriodSearch>,
     populations: HashSet<u64>,
     last_news: u64,
     samples_without_news: u32,
 }
 
 impl Vitals {
+    pub fn period(&self) -> Option<u64> {
+        self.period_search.as_ref()?.period()
+    }
+
     /// Forgets the signs of settling, as the cells or the rule of `generation` are not what they were.
     pub(super) fn disturb(&mut self, generation: u64) {
         self.graph.retain(|point| point[0] < generation as f64);
@@ -61,11 +69,17 @@ impl Vitals {
         if self.populations.insert(census.population) {
             (self.last_news, self.samples_without_news) = (generation, 0);
         }
+        let is_alike = |seen: &&(u64, u64)| seen.1 == census.digest && seen.0 != generation;
+        match (&mut self.period_search, self.fingerprints.iter().find(is_alike)) {
+            (Some(search), _) => search.record(generation, census.digest),
+            (none, Some(&(earlier, digest))) => {
+                *none = Some(PeriodSearch::new(generation, digest, generation.abs_diff(earlier)))
+            }
+            (None, None) => {}
+        }
         self.condition = if census.population == 0 && !void_fills {
             Condition::Dead
-        } else if self.condition == Condition::Repeating
-            || self.fingerprints.contains(&census.digest)
-        {
+        } else if self.period_search.is_some() {
             Condition::Repeating
         } else if generation.saturating_sub(self.last_news) >= ASH_GENERATIONS
             && self.samples_without_news >= ASH_SAMPLES
@@ -75,7 +89,7 @@ impl Vitals {
             Condition::Lively
         };
         self.fingerprints.truncate(255);
-        self.fingerprints.push_front(census.digest);
+        self.fingerprints.push_front((generation, census.digest));
         self.census = Some(census);
 
         if self.graph.len() >= GRAPH_POINTS {

@@ -1,7 +1,9 @@
 //! An engine, and the getting of it to any position of its timeline.
 
+use std::sync::Arc;
+
 use super::{
-    Activity, Still,
+    Activity, Finds, Still,
     job::{Job, Step, Workshop},
     keyframes::Keyframes,
     timeline::{Change, Position, Timeline},
@@ -34,6 +36,7 @@ pub enum Turn {
     Wait,
     Made,
     Read(Box<Still>),
+    Found(Arc<Finds>),
     /// The world is at its goal, and has no job.
     AtRest,
 }
@@ -98,6 +101,11 @@ impl World {
     /// It must be at rest.
     pub fn begin_reading(&mut self, area: Rect) {
         self.job = Some((Job::reading(area), Purpose::Read));
+    }
+
+    /// It must be at rest.
+    pub fn begin_counting_objects(&mut self) {
+        self.job = Some((Job::CountObjects(None), Purpose::Read));
     }
 
     pub fn abandon_job(&mut self) {
@@ -221,6 +229,7 @@ impl World {
             (Step::Next(job), _) => (job, Turn::Again),
             (Step::Later(job), _) => (job, Turn::Wait),
             (Step::Answer(still), _) => return Ok(Turn::Read(still.into())),
+            (Step::Found(finds), _) => return Ok(Turn::Found(finds.into())),
             (Step::Done, Purpose::Make(change)) => {
                 self.keyframes.forget_after(self.goal.entries);
                 self.goal = self.timeline.push(self.goal, change.clone());

@@ -1,0 +1,56 @@
+//! A census of objects, as a simulation gives it.
+
+use super::Laws;
+use crate::{
+    engine::gpu::{GpuEngine, Revision},
+    life::{
+        grouped,
+        objects::{ObjectCensus, Tally},
+    },
+};
+
+#[derive(Debug)]
+pub struct Finds {
+    pub laws: Laws,
+    pub generation: u64,
+    /// Rarest first.
+    pub tallies: Vec<Tally>,
+    pub unidentified_cells: u64,
+    revision: Revision,
+}
+
+impl Finds {
+    pub(super) fn new(engine: &GpuEngine, census: &ObjectCensus) -> Self {
+        Self {
+            laws: Laws::of(engine),
+            generation: engine.generation(),
+            tallies: census.rarest_first().into_iter().cloned().collect(),
+            unidentified_cells: census.unidentified_cells,
+            revision: engine.revision(),
+        }
+    }
+
+    pub fn objects(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.count).sum()
+    }
+
+    /// In words, for a kind of which there are so many.
+    pub fn rarity(&self, count: u64) -> String {
+        match self.objects() as f64 / count as f64 {
+            _ if count == 1 => "the only one".into(),
+            odds @ 100.0.. => {
+                format!("{}, one in {}", grouped(count), grouped(odds.round() as u64))
+            }
+            odds => format!("{}, {:.1}% of all", grouped(count), 100.0 / odds),
+        }
+    }
+
+    /// Whether another census would find the same.
+    pub(super) fn hold_for(&self, engine: &GpuEngine) -> bool {
+        let is_frozen = self.unidentified_cells == 0
+            && self.laws.weather.is_none()
+            && !self.tallies.iter().any(|tally| tally.kind.motion.is_moving());
+        (self.laws, self.revision) == (Laws::of(engine), engine.revision())
+            && (is_frozen || self.generation == engine.generation())
+    }
+}
