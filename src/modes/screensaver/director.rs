@@ -28,6 +28,10 @@ const MOST_ROWS: u32 = 3240;
 /// By this generation the first soup has cooled, and the fronts stand out.
 const FRONTS_FORMED: u64 = 1600;
 
+/// A world of ash has so many rows, and by this generation hardly anything burns in it.
+const ROWS_OF_ASH: u32 = 1440;
+const BURNT_OUT: u64 = 15_000;
+
 /// Gives its cards in a new order each round, but never one that it has just given.
 struct Deck<T> {
     all: Vec<T>,
@@ -107,7 +111,11 @@ impl Director {
         Scene {
             kind,
             theme: self.settings.theme.unwrap_or(theme),
-            lead_in: if matches!(kind, Kind::Dive | Kind::Front) { FRONTS_FORMED } else { 0 },
+            lead_in: match kind {
+                Kind::Dive | Kind::Front => FRONTS_FORMED,
+                Kind::Finds => BURNT_OUT,
+                _ => 0,
+            },
             centre: tour::first_glider(&setup).unwrap_or_default(),
             zoom: zoom_for(first_rows),
             route: moves.into_iter().map(leg).collect(),
@@ -131,6 +139,10 @@ impl Director {
                 let size =
                     world_for(screen, (3 * screen.width.min(screen.height)).clamp(720, MOST_ROWS));
                 Setup::with_weather(rule, Grid::Wrap(size), Soup::plain(size, seed, 0.5))
+            }
+            Kind::Finds => {
+                let size = world_for(screen, ROWS_OF_ASH);
+                Setup::new(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, seed, 0.5))
             }
             Kind::Bloom => {
                 let (rule, count) = (named(self.spreading.draw(random)), random.usize(5..10));
@@ -179,6 +191,7 @@ fn moves(kind: Kind, setup: &Setup, all: f64) -> (f64, Vec<Move>) {
             (all, route.into())
         }
         Kind::Front => (all / 1.5, vec![Move(all / 6.0, 0.4, front), Move(all / 2.0, 0.6, front)]),
+        Kind::Finds => (all / 2.0, vec![Move(all / 4.0, 0.5, Aim::Free)]),
         Kind::Bloom => (70.0, vec![Move(900.0, 0.8, middle), Move(500.0, 0.6, middle)]),
         Kind::Kaleidoscope => (60.0, vec![Move(620.0, 0.7, middle), Move(240.0, 0.6, middle)]),
         Kind::Methuselahs => {

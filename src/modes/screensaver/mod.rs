@@ -56,15 +56,19 @@ impl Mode for Screensaver {
     }
 
     fn has_interface(&self) -> bool {
-        self.settings.caption && self.show.caption().is_some()
+        self.settings.caption
+            && (self.show.caption().is_some() || self.show.find_caption().is_some())
     }
 
     fn interface(&mut self, context: &egui::Context) {
         context.set_cursor_icon(egui::CursorIcon::None);
-        let (corner, text) = (egui::Align2::LEFT_BOTTOM, self.show.caption().unwrap_or_default());
-        super::editor::hud::plate(context, "caption", corner, [16.0, -16.0], 1.0, |ui| {
-            _ = ui.label(text)
-        });
+        self.show.find_caption().into_iter().for_each(|caption| caption.show(context));
+        if let Some(text) = self.show.caption() {
+            let corner = egui::Align2::LEFT_BOTTOM;
+            super::editor::hud::plate(context, "caption", corner, [16.0, -16.0], 1.0, |ui| {
+                _ = ui.label(text)
+            });
+        }
     }
 
     fn take_requests(&mut self) -> Vec<Request> {

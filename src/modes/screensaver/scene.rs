@@ -12,7 +12,8 @@ pub enum Kind {
     Ascent,
     Dive,
     Front,
-    // These grow from a few cells.
+    // These have none. The first is ash, and the others grow from a few cells.
+    Finds,
     Bloom,
     Kaleidoscope,
     Methuselahs,
@@ -21,13 +22,15 @@ pub enum Kind {
 
 impl Kind {
     pub const VAST: [Self; 3] = [Self::Ascent, Self::Dive, Self::Front];
-    pub const SMALL: [Self; 4] = [Self::Bloom, Self::Kaleidoscope, Self::Methuselahs, Self::Guns];
+    pub const SMALL: [Self; 5] =
+        [Self::Finds, Self::Bloom, Self::Kaleidoscope, Self::Methuselahs, Self::Guns];
 
     fn description(self) -> &'static str {
         match self {
             Self::Ascent => "from one glider to the whole world",
             Self::Dive => "from the whole world to one cell, and back",
             Self::Front => "along a front",
+            Self::Finds => "the rarest things that a soup has left",
             Self::Bloom => "out of a few sparks",
             Self::Kaleidoscope => "in a kaleidoscope",
             Self::Methuselahs => "small seeds with long lives",
@@ -79,6 +82,10 @@ impl Curtain {
         self.age += seconds;
         self.quiet_for =
             if is_quiet && self.age > Self::GRACE { self.quiet_for + seconds } else { 0.0 };
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet_for >= Self::GRACE / 2.0
     }
 
     pub fn is_due(&self, scene_length: f64) -> bool {

@@ -5,19 +5,19 @@ use std::time::Duration;
 use super::{
     Settings,
     director::Director,
-    scene::{Curtain, Scene},
+    scene::{Curtain, Kind, Scene},
 };
 use crate::{
     engine::gpu::{Detail, Winners},
     error::{Error, Result},
     gpu::Gpu,
-    life::Size,
+    life::{Size, objects},
     modes::{
         Frame,
-        tour::{self, Flight, Sight},
+        tour::{self, Caption, Flight, Sight, Visits},
     },
     render::{Camera, Governor, Shot, clear},
-    simulation::{Command, Options, Pacer, Simulation, Speed},
+    simulation::{Command, Event, Options, Pacer, Simulation, Speed},
     stage::{Look, Stage},
 };
 
@@ -30,6 +30,9 @@ const PREPARING_TIME: Duration = Duration::from_millis(6);
 /// A screensaver should not make a fan turn, so it never runs as fast as a tour may.
 const TOP_SPEED: f64 = 200.0;
 
+/// A scene that has come to rest ends after visits to so many of its rarest objects.
+const VISITS: usize = 3;
+
 /// A scene that is being made, or is playing.
 struct Act {
     scene: Scene,
@@ -40,6 +43,8 @@ struct Act {
     /// If the user has chosen one.
     speed: Option<f64>,
     curtain: Curtain,
+    has_asked_for_finds: bool,
+    visits: Option<Visits>,
 }
 
 impl Act {
@@ -47,6 +52,10 @@ impl Act {
         let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(winners));
         let mut simulation = Simulation::new(gpu, scene.setup.clone(), pacer, options);
         simulation.send(Command::GoTo(scene.lead_in));
+        let has_asked_for_finds = scene.kind == Kind::Finds;
+        if has_asked_for_finds {
+            simulation.send(Command::CountObjects);
+        }
         let mut stage = Stage::new(simulation, Detail::Quick);
         stage.governor = Some(Governor::new(Duration::from_secs_f64(1.0 / settings.fps)));
         let camera = Camera {
@@ -55,7 +64,39 @@ impl Act {
             ..Camera::new(screen, &scene.setup.rule)
         };
         let flight = Flight::new(camera, scene.seed);
-        Self { scene, stage, flight, legs: 0, speed: settings.speed, curtain: Curtain::default() }
+        Self {
+            scene,
+            stage,
+            flight,
+            legs: 0,
+            speed: settings.speed,
+            curtain: Curtain::default(),
+            has_asked_for_finds,
+            visits: None,
+        }
+    }
+
+    fn is_over(&self, scene_length: f64) -> bool {
+        match &self.visits {
+            _ if self.curtain.age >= scene_length => true,
+            Some(visits) => visits.has_seen(VISITS) && self.flight.is_over(),
+            None => self.curtain.is_due(scene_length),
+        }
+    }
+
+    /// Has the objects counted once all is quiet, and plans the visits when that is done.
+    fn mind_finds(&mut self) {
+        let simulation = &mut self.stage.simulation;
+        let can_count = objects::check_rule(&self.scene.setup.rule).is_ok();
+        if self.curtain.is_quiet() && can_count && !self.has_asked_for_finds {
+            self.has_asked_for_finds = true;
+            simulation.send(Command::CountObjects);
+        }
+        for event in simulation.take_events() {
+            if let Event::Found(finds) = event {
+                self.visits = Visits::of(&finds);
+            }
+        }
     }
 
     fn look(&self, opacity: f64) -> Look {
@@ -73,6 +114,7 @@ impl Act {
     }
 
     fn play(&mut self, frame: &mut Frame, opacity: f64) -> Result<()> {
+        self.mind_finds();
         let Self { scene, stage, flight, .. } = self;
         let seconds = frame.seconds;
         let by_zoom = (scene.pace * tour::speed_for(&flight.camera)).clamp(3.0, TOP_SPEED);
@@ -82,7 +124,10 @@ impl Act {
 
         flight.camera.screen = frame.size;
         if flight.is_over() {
-            flight.begin(scene.route[self.legs % scene.route.len()]);
+            flight.begin(match &mut self.visits {
+                Some(visits) => visits.next_leg(&flight.camera, simulation.generation()),
+                None => scene.route[self.legs % scene.route.len()],
+            });
             self.legs += 1;
         }
         let activity = stage.activity.as_ref();
@@ -129,6 +174,11 @@ impl Show {
         self.playing.as_ref().filter(|act| act.curtain.age < 8.0).map(|act| act.scene.caption())
     }
 
+    /// Of the object that is being visited.
+    pub fn find_caption(&self) -> Option<&Caption> {
+        self.playing.as_ref()?.visits.as_ref()?.caption()
+    }
+
     pub fn record(&mut self, mut frame: Frame) -> Result<()> {
         self.change_scene_if_due(&mut frame)?;
         let fade_seconds = FADE_SECONDS.min(self.settings.scene_length / 2.0);
@@ -155,7 +205,7 @@ impl Show {
             Act::new(&self.gpu, scene, frame.size, self.settings, self.winners.clone())
         });
         let is_due =
-            self.playing.as_ref().is_none_or(|act| act.curtain.is_due(self.settings.scene_length));
+            self.playing.as_ref().is_none_or(|act| act.is_over(self.settings.scene_length));
         match coming.prepare(frame, if is_due { 4 * PLAYING_TIME } else { PREPARING_TIME }) {
             Ok(is_ready) if is_ready && is_due => {
                 log::info!("scene: {}", coming.scene.caption());

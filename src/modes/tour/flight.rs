@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use super::Course;
 use crate::render::{Activity, Camera, Position};
 
 /// In screen heights a second. The camera never rests, so that nothing burns into a screen.
@@ -24,6 +25,7 @@ pub enum Aim {
     At(Position),
     /// A glider that was here in generation 0, and flies down and to the right.
     Glider(Position),
+    Object(Course),
     /// Wherever about this share of the cells change: 0.3 is a front, and 0.03 its embers.
     Activity(f64),
 }
@@ -91,6 +93,7 @@ impl Flight {
         self.target = match (self.leg.aim, sight.activity) {
             (Aim::Free, _) => None,
             (Aim::At(place), _) => Some(place),
+            (Aim::Object(course), _) => Some(course.at(sight.generation)),
             // It will have hit something by then.
             (Aim::Glider(start), _) => {
                 Some(start.moved([sight.generation.min(160) as f64 / 4.0; 2]))
@@ -99,6 +102,8 @@ impl Flight {
             (Aim::Activity(_), None) => self.target,
         };
         let way = self.target.map_or([0.0; 2], |target| self.on_screen(target));
+        // A target far off the screen must not make it race.
+        let way = way.map(|part| part / way[0].hypot(way[1]).max(1.0));
         let turn = 1.0 - (-seconds / TURNING_SECONDS).exp();
         self.lean = [0, 1].map(|i| self.lean[i] + (way[i] - self.lean[i]) * turn);
 

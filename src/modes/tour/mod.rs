@@ -1,16 +1,21 @@
 //! The tour: a camera that flies by itself, in the window, in a recording and in the screensaver.
 //!
 //! It opens close on a glider and pulls back to the whole world. Then it goes round for ever: it
-//! looks at the whole, dives to where things happen, stays a while, and rises again.
+//! looks at the whole, dives to where things happen, stays a while, and rises again. Once a soup has
+//! settled, it visits the rarest objects instead.
 
 mod flight;
 pub mod scale;
 #[cfg(test)]
 mod tests;
+mod visits;
 
 use std::collections::VecDeque;
 
-pub use self::flight::{Aim, Flight, Leg, Sight};
+pub use self::{
+    flight::{Aim, Flight, Leg, Sight},
+    visits::{Caption, Course, Visits},
+};
 use crate::{
     life::{Grid, Rect, Setup, Size, Weather},
     render::{Camera, Position},
@@ -72,6 +77,8 @@ enum Stop {
 }
 
 pub struct Tour {
+    /// While there are any, they take the place of the round.
+    pub visits: Option<Visits>,
     flight: Flight,
     coming: VecDeque<Stop>,
     dives: usize,
@@ -98,6 +105,7 @@ impl Tour {
     /// From wherever a camera is.
     pub fn onwards(camera: Camera, seed: u64) -> Self {
         Self {
+            visits: None,
             flight: Flight::new(camera, seed),
             coming: [Stop::Rise(None), Stop::Survey].into(),
             dives: 0,
@@ -126,8 +134,13 @@ impl Tour {
     ) -> Camera {
         self.flight.camera.screen = screen;
         if self.flight.is_over() {
-            let (stop, whole) = (self.next_stop(), whole(self.flight.camera, grid, extent));
-            let leg = self.leg_to(stop, whole, grid);
+            let leg = match &mut self.visits {
+                Some(visits) => visits.next_leg(&self.flight.camera, sight.generation),
+                None => {
+                    let stop = self.next_stop();
+                    self.leg_to(stop, whole(self.flight.camera, grid, extent), grid)
+                }
+            };
             self.flight.begin(leg);
         }
         let before = self.flight.camera.zoom;

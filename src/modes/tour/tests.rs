@@ -1,10 +1,11 @@
-//! Flies the tour over a world of its own making, with no GPU.
+//! Flies the tour over a world of its own making.
 
 use super::{scale::cells_in_view, *};
 use crate::{
-    engine::tests::size,
+    engine::tests::{gpu, life, scene, size},
     life::{Rule, Soup},
     render::{Activity, ZONES},
+    simulation::{Command, Event, Options, Pacer, Simulation, Speed},
 };
 
 const SCREEN: Size = Size { width: 1920, height: 1080 };
@@ -79,4 +80,30 @@ fn it_never_jolts_on_any_grid() {
             assert!((pair[1].zoom / pair[0].zoom).ln().abs() < 0.02, "{pair:?}");
         }
     }
+}
+
+#[test]
+fn it_visits_the_rarest_finds_in_turn_and_has_each_in_the_middle_while_it_names_it() {
+    let objects = [("block", 0, 0), ("block", 9, 0), ("pulsar", 3000, -2000), ("lwss", -700, 900)];
+    let setup = life(Grid::Infinite, scene(&objects));
+    let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(Default::default()));
+    let mut simulation = Simulation::new(gpu(), setup.clone(), pacer, options);
+    simulation.send(Command::CountObjects);
+    simulation.work_until(Simulation::is_at_rest).unwrap();
+    let [Event::Found(finds)] = &simulation.take_events()[..] else { panic!("there is no census") };
+
+    let (mut tour, mut generation, mut named) = (Tour::opening(SCREEN, &setup), 0.0, Vec::new());
+    tour.visits = Visits::of(finds);
+    while named.len() < 4 {
+        generation += FRAME * speed_for(&tour.camera());
+        let sight = Sight { generation: generation as u64, activity: None };
+        let camera = tour.advance(FRAME, SCREEN, Grid::Infinite, None, sight);
+        let Some(caption) = tour.visits.as_ref().and_then(Visits::caption) else { continue };
+        let tally = finds.tallies.iter().find(|it| it.kind.label() == caption.title).unwrap();
+        let [x, y] = Course::of(tally, 0).at(generation as u64).from(camera.centre);
+        assert!(x.hypot(y) * camera.zoom < 500.0, "{caption:?} is at {x}, {y}");
+        named.push(caption.title.clone());
+        named.dedup();
+    }
+    assert_eq!(named, ["lwss", "pulsar", "block", "lwss"]);
 }
