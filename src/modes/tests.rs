@@ -29,6 +29,9 @@ struct Driver {
     picture: Picture,
     context: egui::Context,
     fences: Fences,
+    /// What the interface said in the last frame.
+    words: Vec<(String, egui::Pos2)>,
+    events: Vec<egui::Event>,
 }
 
 impl Driver {
@@ -37,7 +40,15 @@ impl Driver {
         let gpu = open(wgpu::Backends::PRIMARY);
         let mode = Box::new(make(Canvas { gpu: &gpu, size: SCREEN, scale_factor: 1.0 }));
         let picture = Picture::new(&gpu, SCREEN).unwrap();
-        Self { gpu, mode, picture, context: egui::Context::default(), fences: Fences::default() }
+        Self {
+            gpu,
+            mode,
+            picture,
+            context: egui::Context::default(),
+            fences: Fences::default(),
+            words: Vec::new(),
+            events: Vec::new(),
+        }
     }
 
     fn sandbox(setup: Setup, paused: bool) -> Self {
@@ -60,8 +71,16 @@ impl Driver {
             seconds: 0.05,
         };
         self.mode.record(frame).unwrap();
-        let mut output =
-            self.context.run_ui(Default::default(), |ui| self.mode.interface(ui.ctx()));
+        let input =
+            egui::RawInput { events: std::mem::take(&mut self.events), ..Default::default() };
+        let mut output = self.context.run_ui(input, |ui| self.mode.interface(ui.ctx()));
+        let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+            egui::Shape::Text(text) => {
+                Some((text.galley.text().into(), text.visual_bounding_rect().center()))
+            }
+            _ => None,
+        });
+        self.words = texts.collect();
         output.textures_delta.clear();
         self.fences.put_into(&encoder);
         self.gpu.submit_and_go_on(encoder).unwrap();
@@ -81,6 +100,25 @@ impl Driver {
     #[track_caller]
     fn await_title(&mut self, ending: &str) {
         self.until(ending, |driver| driver.mode.title().ends_with(ending));
+    }
+
+    #[track_caller]
+    fn await_words(&mut self, part: &str) {
+        self.until(part, |driver| driver.words.iter().any(|(words, _)| words.contains(part)));
+    }
+
+    /// On the first label that has just these words.
+    fn click(&mut self, label: &str) {
+        self.await_words(label);
+        let pos = self.words.iter().find(|(words, _)| words == label).unwrap().1;
+        let (button, modifiers) = (egui::PointerButton::Primary, Default::default());
+        let button = |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
+        for event in
+            [egui::Event::PointerMoved(pos), button(true), button(false), egui::Event::PointerGone]
+        {
+            self.events.push(event);
+            self.frame();
+        }
     }
 
     fn shows_something(&self) -> bool {
@@ -116,7 +154,11 @@ impl Driver {
             assert_eq!(take_counts().waits, 0);
         }
         take_counts();
-        (0..10).for_each(|_| self.frame());
+        // The pipelines that it may need later are asked for once those before them are there.
+        for _ in 0..4 {
+            (0..5).for_each(|_| self.frame());
+            self.gpu.wait_for_compilers();
+        }
         assert_eq!(take_counts().waits, 0);
         (0..100).for_each(|_| self.frame());
         take_counts()
@@ -230,4 +272,33 @@ fn a_pan_a_zoom_or_an_edit_takes_the_controls_from_the_tour_and_a_key_gives_them
     }
     driver.press("] -");
     driver.await_title("a second");
+}
+
+#[test]
+fn the_gallery_flies_to_an_object_that_the_pointer_then_names_and_copies_it() {
+    let cells = scene(&[("block", 0, 0), ("block", 9, 0), ("pulsar", 300, 200)]);
+    let mut driver = Driver::sandbox(life(Grid::Wrap(size(800, 600)), cells), false);
+    driver.await_words("settled: period 3");
+    driver.press("k");
+    driver.await_words("3 objects of 2 kinds");
+    driver.click("Copy");
+    let [Request::Copy(rle)] = &driver.mode.take_requests()[..] else {
+        panic!("nothing was copied")
+    };
+    let copied = crate::formats::read(rle.as_bytes(), "the clipboard", None).unwrap();
+    assert!(rle.starts_with("#N pulsar") && [48, 56, 72].contains(&copied.cells.population()));
+
+    driver.click("pulsar");
+    driver.press("k enter");
+    driver.mode.input(Input::PointerMoved([80.0, 60.0]));
+    driver.await_words("period 3 · at (30");
+    assert_eq!(take_counts().waits, 0);
+}
+
+#[test]
+fn the_tour_of_a_world_that_has_settled_names_its_rarest_object() {
+    let setup = life(Grid::Wrap(size(64, 64)), scene(&[("block", 0, 0), ("toad", 9, 9)]));
+    let opening = Opening { tour: true, speed: None, zoom: None, ..opening(setup, false) };
+    let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
+    driver.await_words("period 2 · 1 among 2 objects");
 }

@@ -136,8 +136,10 @@ impl Mode for Duel {
 
     fn interface(&mut self, context: &egui::Context) {
         let mut requests = Requests::new();
-        let accents =
-            hud::Accents { news: "", stamp: self.game.turn().ok().map(scoreboard::colour_of) };
+        let accents = hud::Accents {
+            news: String::new(),
+            stamp: self.game.turn().ok().map(scoreboard::colour_of),
+        };
         hud::show(context, &self.editor, accents, &mut requests);
         scoreboard::show(context, &self.editor, &self.game);
         self.panel.show(context, &self.editor, None, &mut requests);

@@ -33,7 +33,7 @@ impl Turn {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Quit,
-    /// Calls off slow work; or with none, quits.
+    /// Calls off slow work; or closes the gallery; or quits.
     Escape,
     Cancel,
     ToggleFullscreen,
@@ -80,6 +80,11 @@ pub enum Action {
     ToggleWeather,
     ToggleTour,
     Open(PathBuf),
+    ToggleGallery,
+    CountObjects,
+    /// Kinds are numbered from the rarest.
+    FlyToFind(usize),
+    CopyFind(usize),
 }
 
 impl Action {
@@ -97,6 +102,7 @@ impl Action {
                 | TakeStamp(_)
                 | Paste
                 | Clear
+                | FlyToFind(_)
                 | Open(_)
         )
     }
@@ -114,6 +120,7 @@ impl Action {
                 | SetGrid(_)
                 | ToggleWeather
                 | ToggleTour
+                | ToggleGallery
                 | Open(_)
         )
     }
@@ -131,6 +138,7 @@ impl Editor {
         let (middle, goal) = (self.glide.camera.middle(), self.glide.goal());
         match action {
             Action::Escape if self.can_cancel() => self.cancel(),
+            Action::Escape if self.gallery.is_animating() => self.toggle_gallery()?,
             Action::Quit | Action::Escape => self.requests.push(Request::Quit),
             Action::Cancel => self.cancel(),
             Action::ToggleFullscreen => self.requests.push(Request::ToggleFullscreen),
@@ -175,6 +183,10 @@ impl Editor {
                 });
             }
             Action::ToggleTour => self.toggle_tour(),
+            Action::ToggleGallery => self.toggle_gallery()?,
+            Action::CountObjects => self.count_objects()?,
+            Action::FlyToFind(number) => self.fly_to_find(number),
+            Action::CopyFind(number) => self.copy_find(number)?,
             Action::NextTheme => self.act(Action::SetTheme(self.theme.next())),
             Action::SetTheme(theme) => {
                 self.theme = theme;

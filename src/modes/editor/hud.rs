@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, Context, Pos2, RichText, Shape, Stroke, Ui, vec2};
 
-use super::{Action, Editor, Tool, keys::HELP, panel::Requests};
+use super::{Action, Editor, Tool, gallery, inspector, keys::HELP, panel::Requests};
 use crate::{
     life::{Family, Point, Rect, grouped, metric},
-    modes::tour::scale,
+    modes::tour::{Visits, scale},
     render::Position,
     simulation::{Activity, Condition},
 };
@@ -17,26 +17,32 @@ const NOTICE_TIME: Duration = Duration::from_secs(6);
 /// A larger stamp shows only its outline.
 const PREVIEW_CELLS: u64 = 20_000;
 
-const ACCENT: Color32 = Color32::from_rgb(255, 196, 110);
+pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 110);
 
 /// What differs from mode to mode.
 pub struct Accents {
     /// In the status line.
-    pub news: &'static str,
+    pub news: String,
     /// The colour of a stamp's preview, if not the usual one.
     pub stamp: Option<Color32>,
 }
 
 impl Accents {
     pub fn sandbox(editor: &Editor) -> Self {
-        let news = match editor.simulation().vitals().condition {
+        let vitals = editor.simulation().vitals();
+        let repeats = match vitals.period() {
+            None => "settled: it repeats".into(),
+            Some(1) => "settled: nothing moves".into(),
+            Some(period) => format!("settled: period {}", grouped(period)),
+        };
+        let news = match vitals.condition {
             _ if editor.simulation().laws().weather.is_some() => "weather is on",
             Condition::Lively => "",
             Condition::Dead => "nothing is alive",
-            Condition::Repeating => "settled: it repeats",
+            Condition::Repeating => &repeats,
             Condition::Ash => "settled into ash",
         };
-        Self { news, stamp: None }
+        Self { news: news.into(), stamp: None }
     }
 }
 
@@ -54,10 +60,13 @@ pub fn show(context: &Context, editor: &Editor, accents: Accents, requests: &mut
             opacity,
             above_status,
         );
+        tour.visits.iter().filter_map(Visits::caption).for_each(|caption| caption.show(context));
     }
+    inspector::show(context, editor);
+    gallery::show(context, editor, requests);
     if presence > 0.0 {
         plate(context, "status", Align2::LEFT_BOTTOM, [8.0, -8.0], presence, |ui| {
-            status(ui, editor, accents.news)
+            status(ui, editor, &accents.news)
         });
     }
     if let Some(notice) = &editor.notice
@@ -221,11 +230,16 @@ fn preview(context: &Context, editor: &Editor, colour: Color32) {
 
 pub fn outline(context: &Context, editor: &Editor, area: Rect, colour: Color32) {
     let corners = [(0, 0), (area.width, 0), (area.width, area.height), (0, area.height)];
-    let corners = corners
-        .map(|(dx, dy)| on_screen(context, editor, Position::of(area.first().moved(dx, dy))));
+    let corners =
+        corners.map(|(dx, dy)| cell_on_screen(context, editor, area.first().moved(dx, dy)));
     context
         .layer_painter(egui::LayerId::background())
         .add(Shape::closed_line(corners.into(), Stroke::new(1.5, colour)));
+}
+
+/// Its top-left corner.
+pub fn cell_on_screen(context: &Context, editor: &Editor, cell: Point) -> Pos2 {
+    on_screen(context, editor, Position::of(cell))
 }
 
 fn on_screen(context: &Context, editor: &Editor, position: Position) -> Pos2 {

@@ -6,7 +6,7 @@ use super::actions::{Action, Turn};
 use crate::modes::KeyPress;
 
 /// What the help shows.
-pub const HELP: [(&str, &str); 26] = [
+pub const HELP: [(&str, &str); 27] = [
     ("Enter", "run or pause"),
     ("Space, Shift+Space", "one step on, one step back"),
     ("G", "go to a generation"),
@@ -17,6 +17,7 @@ pub const HELP: [(&str, &str); 26] = [
     ("1", "a pixel a cell"),
     ("T", "follow the pattern"),
     ("O", "the tour takes the controls, or gives them up"),
+    ("K", "count the objects, and show a gallery of them"),
     ("M", "minimap on or off"),
     ("C", "next theme"),
     ("R", "new soup"),
@@ -66,6 +67,7 @@ fn action_for_letter(letter: &str, press: &KeyPress) -> Option<Action> {
         ("g", _) => Action::AskForGeneration,
         ("t", _) => Action::ToggleFollow,
         ("o", _) => Action::ToggleTour,
+        ("k", _) => Action::ToggleGallery,
         ("m", _) => Action::ToggleMinimap,
         ("c", _) => Action::NextTheme,
         ("r", _) => Action::Reseed,

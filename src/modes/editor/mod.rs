@@ -3,8 +3,10 @@
 mod actions;
 mod chores;
 mod files;
+mod gallery;
 mod glide;
 pub mod hud;
+mod inspector;
 mod keys;
 mod minimap;
 pub mod panel;
@@ -20,7 +22,10 @@ pub use self::{
     glide::Glide,
     pointer::{Drawing, Tool},
 };
-use self::{chores::Chores, files::Files, minimap::Minimap, pointer::Pointer, rates::Rates};
+use self::{
+    chores::Chores, files::Files, gallery::Gallery, inspector::Inspector, minimap::Minimap,
+    pointer::Pointer, rates::Rates,
+};
 use super::{Canvas, Frame, Input, Request, tour::Tour};
 use crate::{
     engine::gpu::Detail,
@@ -80,6 +85,8 @@ pub struct Editor {
     /// From the start of a tour until the user sets a speed.
     paces_by_zoom: bool,
     minimap: Minimap,
+    gallery: Gallery,
+    inspector: Inspector,
     shows_panel: bool,
     shows_help: bool,
     notice: Option<Notice>,
@@ -115,6 +122,8 @@ impl Editor {
             tour,
             paces_by_zoom,
             minimap: Minimap::default(),
+            gallery: Gallery::default(),
+            inspector: Inspector::default(),
             shows_panel: false,
             shows_help: false,
             notice: None,
@@ -216,9 +225,14 @@ impl Editor {
         for event in simulation.take_events() {
             match event {
                 Event::Failed(error) => self.report(Err(error)),
+                Event::Found(finds) => self.receive(finds),
                 event => events.push(event),
             }
         }
+        if events.iter().any(|event| matches!(event, Event::Started)) {
+            self.gallery.forget();
+        }
+        self.mind_finds();
         Ok(events)
     }
 
@@ -242,7 +256,8 @@ impl Editor {
         let look = Look { camera: glide.camera, theme: self.theme, opacity: 1.0 };
         let is_new = self.stage.draw(frame.encoder, frame.target, look, seconds)?;
         self.draw_minimap(&mut frame, look);
-        if is_busy || !is_new || self.minimap.is_fading() {
+        self.inspect(frame.encoder)?;
+        if is_busy || !is_new || self.minimap.is_fading() || self.inspector.is_busy() {
             self.last_change = Instant::now();
         }
         self.fly_on(&mut frame, is_new)
@@ -260,6 +275,7 @@ impl Editor {
     pub fn is_animating(&self) -> bool {
         self.last_change.elapsed() < AFTERGLOW
             || !self.chores.is_empty()
+            || self.gallery.is_animating()
             || self.files.awaits_screenshot()
             || self.fades() && self.presence() > 0.0
     }
@@ -267,6 +283,7 @@ impl Editor {
     pub fn recover(&mut self, gpu: &Gpu) -> String {
         self.stage.recover(gpu);
         self.files.retake_screenshot();
+        self.inspector = Inspector::default();
         let generation = self.simulation().generation();
         let text = format!(
             "The GPU was lost and has been reopened; carrying on from generation {generation}."

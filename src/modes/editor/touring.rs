@@ -25,6 +25,7 @@ impl Editor {
         if self.tour.is_some() {
             return self.take_controls();
         }
+        self.gallery.stop_chasing();
         self.tour = Some(Tour::onwards(self.glide.camera, Soup::draw_seed()));
         (self.paces_by_zoom, self.following) = (true, false);
         self.simulation_mut().pacer.set_paused(false);
@@ -32,6 +33,7 @@ impl Editor {
     }
 
     pub fn take_controls(&mut self) {
+        self.gallery.stop_chasing();
         if self.tour.take().is_some() {
             self.say("You have the controls. O gives them back to the tour.");
         }
