@@ -273,7 +273,8 @@ impl Editor {
     }
 
     pub fn is_animating(&self) -> bool {
-        self.last_change.elapsed() < AFTERGLOW
+        // Not by the clock, or one slow frame would end the animation.
+        self.last_picture.saturating_duration_since(self.last_change) < AFTERGLOW
             || !self.chores.is_empty()
             || self.gallery.is_animating()
             || self.files.awaits_screenshot()
