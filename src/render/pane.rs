@@ -40,8 +40,13 @@ impl Pane {
             return Ok(());
         }
         let map = Map::covering(shot.camera.visible(), 0);
-        self.layer.gatherer.fill(&self.gpu, map, cells);
         let counted = Counted { map, generation, rule, grid: Grid::Infinite };
+        // After an empty picture, the first cells look new and not like cold ash.
+        if self.layer.map.is_none() {
+            self.layer.gatherer.fill(&self.gpu, map, &Pattern::default());
+            self.layer.develop(encoder, shot, counted, None)?;
+        }
+        self.layer.gatherer.fill(&self.gpu, map, cells);
         self.layer.develop(encoder, shot, counted, None)?;
         let subject = Subject { layer: &self.layer, map, walls: None };
         self.easel.paint(encoder, subject, shot, kind, target)

@@ -12,7 +12,7 @@ use crate::{
     gpu::Gpu,
     life::{Rule, grouped, in_words, precisely_in_words},
     modes::Frame,
-    render::{Camera, Pane},
+    render::{Camera, Pane, Shot},
 };
 
 const LANE_WIDTH: f32 = 293.0;
@@ -36,6 +36,8 @@ impl RaceView {
             let zoom = viewport.size[0].div_ceil(WINDOW.width * 2 / 3).into();
             let camera = Camera { zoom, ..Camera::new(viewport.screen(), &Rule::LIFE) };
             let shot = super::shot(camera, viewport, frame.seconds);
+            // As if paused, cells cool by the generation, so a lane that has barely begun stays hot.
+            let shot = Shot { speed: if *generation < 100 { 0.0 } else { shot.speed }, ..shot };
             pane.record(frame.encoder, cells, *generation, &shot, frame.target)?;
         }
         Ok(())
@@ -86,7 +88,7 @@ fn show_lane(slide: &Slide, picture: Rect, lane: &Lane, lead: u64) {
     slide.outline(picture, 1.5, RULE);
 
     line(4.0, Type(64.0, INK), &grouped(generation));
-    line(74.0, Type(22.0, FAINT), "generations");
+    line(74.0, Type(22.0, FAINT), if generation == 1 { "generation" } else { "generations" });
     let room = Rect::from_min_size(below(108.0), vec2(LANE_WIDTH, 18.0));
     slide.fill(room, 2.0, RULE);
     slide.bar(room, generation as f64 / lead as f64, colour);

@@ -45,7 +45,7 @@ fn the_race_starts_from_one_soup_and_gives_each_kernel_the_same_time() {
     let [first, others @ ..] = race(&script).lanes.each_ref().map(|lane| &lane.shown);
     assert!(first.as_ref().unwrap().1.population() > 10_000 && others == [first; 3]);
 
-    until(&mut script, 0.02, |script| race(script).lanes[2].trial.generation > 2000);
+    until(&mut script, 0.001, |script| race(script).lanes[2].trial.generation > 600);
     for lane in &race(&script).lanes {
         let seconds = lane.trial.generation as f64 / lane.trial.speed().unwrap();
         let slack =
