@@ -58,10 +58,14 @@ fn carry(@builtin(position) pixel: vec4<f32>) -> @location(0) u32 {
     let source = at + jitter * (f32(scale < 1.0) + beyond);
     var memory = recall(old, overlaps.old, source);
     var warmth = 0.0;
-    // A larger block gets the mean of those that it covers.
+    // A larger block gets the mean of those that it covers, and a smaller one a blend of the nearest.
+    let middle = at + jitter * beyond;
+    let blend = select(vec2(0.5), fract(middle - 0.5), scale < 1.0);
+    let spread = select(select(0.0, 0.5 * scale, scale > 1.0), 1.0, scale < 1.0);
     @unroll for (var i = 0u; i < 4u; i++) {
-        let part = select(0.0, 0.5 * scale, scale > 1.0) * (vec2(f32(i % 2u), f32(i / 2u)) - 0.5);
-        warmth += 0.25 * warmth_in(recall(old, overlaps.old, source + part));
+        let corner = vec2(f32(i % 2u), f32(i / 2u));
+        let weights = mix(1.0 - blend, blend, corner);
+        warmth += weights.x * weights.y * warmth_in(recall(old, overlaps.old, middle + spread * (corner - 0.5)));
     }
 
     let is_new = (beyond > 0.0) | (scale == 0.0);

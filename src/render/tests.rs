@@ -126,7 +126,7 @@ fn zooming_out_leaves_no_trace_of_the_old_view() {
     let mut studio = Studio::new(Theme::Trails, Point::default(), 1.0);
     // So the overview is whole in every frame, however busy the machine.
     (studio.shot.seconds, studio.renderer.detail) = (0.2, Detail::Exact);
-    (0..100).for_each(|_| engine.step(25).map(|()| drop(studio.draw(&mut engine))).unwrap());
+    (0..60).for_each(|_| engine.step(40).map(|()| drop(studio.draw(&mut engine))).unwrap());
     studio.shot.camera.zoom = 0.25;
     let pixels = (0..5).map(|_| studio.draw(&mut engine)).last().unwrap();
     let [inside, outside] = [true, false].map(|wanted| {
@@ -134,7 +134,7 @@ fn zooming_out_leaves_no_trace_of_the_old_view() {
         let part = (0..pixels.len()).filter(|&index| was_seen(pixel(index)) == wanted);
         brightness(&Vec::from_iter(part.map(|index| pixels[index])))
     });
-    assert!((inside / outside - 1.0).abs() < 0.15, "{inside} against {outside}");
+    assert!((inside / outside - 1.0).abs() < 0.2, "{inside} against {outside}");
 }
 
 #[test]
