@@ -35,9 +35,10 @@ pub fn spots(setup: &Setup, soup: &Soup, generations: u32) -> Result<Vec<Spot>> 
 
     let half = i64::from(WINDOW / 2);
     let (first, last) = (area.first().moved(half, half), area.last().moved(1 - half, 1 - half));
-    let along_the_diagonal =
-        |step| first.moved((last.x - first.x) * step / 64, (last.y - first.y) * step / 64);
-    let places = (0..64).map(along_the_diagonal).filter(|_| soup.islands);
+    let spread_out = |i: i64| {
+        first.moved((last.x - first.x) * (i % 12) / 11, (last.y - first.y) * (i / 12) / 11)
+    };
+    let places = (0..144).map(spread_out).filter(|_| soup.islands);
     let on_land = places.max_by_key(|&place| around(place, 16).population());
 
     let (window, patch) = (Size::square(WINDOW).centred(), WINDOW + 2 * generations);
