@@ -90,7 +90,10 @@ impl Censuses {
 
     /// The first generation from `now` on that the search for the period needs to see.
     pub fn next_look(&self, now: u64) -> Option<u64> {
-        self.vitals.period_search.as_ref().filter(|_| self.pending.is_empty())?.next_look(now)
+        let search = self.vitals.period_search.as_ref()?;
+        let is_a_look = |generation| search.next_look(generation) == Some(generation);
+        let has_asked = self.pending.iter().any(|(subject, _)| is_a_look(subject.generation));
+        search.next_look(now).filter(|_| !has_asked)
     }
 
     pub fn are_current(&self, engine: &GpuEngine) -> bool {
@@ -137,8 +140,8 @@ impl Censuses {
             (_, Some((subject, _))) if subject == now => false,
             (Counting::EveryGeneration, _) => true,
             _ if occasion == Occasion::Busy => return Ok(true),
-            _ if !self.pending.is_empty() => false,
             _ if is_awaited => true,
+            _ if !self.pending.is_empty() => false,
             (_, Some((subject, time)))
                 if !is_still && subject.revision.start == now.revision.start =>
             {
