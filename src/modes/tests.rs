@@ -40,11 +40,12 @@ impl Driver {
         let gpu = open(wgpu::Backends::PRIMARY);
         let mode = Box::new(make(Canvas { gpu: &gpu, size: SCREEN, scale_factor: 1.0 }));
         let picture = Picture::new(&gpu, SCREEN).unwrap();
+        let context = Interface::new(&gpu, Picture::FORMAT).context;
         Self {
             gpu,
             mode,
             picture,
-            context: egui::Context::default(),
+            context,
             fences: Fences::default(),
             words: Vec::new(),
             events: Vec::new(),
@@ -92,7 +93,12 @@ impl Driver {
         let start = Instant::now();
         self.frame();
         while !holds(self) {
-            assert!(start.elapsed().as_secs() < 120, "never {what}: {}", self.mode.title());
+            assert!(
+                start.elapsed().as_secs() < 120,
+                "never {what}: {}, {:?}",
+                self.mode.title(),
+                self.words
+            );
             self.frame();
         }
     }
@@ -201,7 +207,11 @@ fn steady_frames_of_the_duel_neither_wait_nor_compile() {
 
 #[test]
 fn steady_frames_of_the_screensaver_neither_wait_nor_compile() {
-    let settings = Settings { caption: true, ..Choices::default().over(Choices::default()) };
+    let settings = Settings {
+        caption: true,
+        cell_size: Some(4.0),
+        ..Choices::default().over(Choices::default())
+    };
     let mut driver =
         Driver::new(|canvas| Screensaver::new(canvas, settings, 4, Default::default()));
     // The next scene asks for its pipelines while the first begins, and then stands ready.
@@ -301,4 +311,12 @@ fn the_tour_of_a_world_that_has_settled_names_its_rarest_object() {
     let opening = Opening { tour: true, speed: None, zoom: None, ..opening(setup, false) };
     let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
     driver.await_words("period 2 · 1 among 2 objects");
+}
+
+#[test]
+fn a_running_world_keeps_animating_after_a_frame_that_took_a_second() {
+    let mut driver = Driver::sandbox(life(Grid::Wrap(size(64, 64)), named("glider")), false);
+    driver.frame();
+    std::thread::sleep(Duration::from_secs(1));
+    assert!(driver.mode.is_animating());
 }

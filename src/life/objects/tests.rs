@@ -63,7 +63,8 @@ fn codes_and_motions_are_spelt_as_catagolue_spells_them() {
     assert_eq!(spelt(named("pentadecathlon")), "xp15_4r4z4r4: period 15");
     assert_eq!(spelt(named("glider")), "xq4_153: c/4 diagonal, period 4");
     assert_eq!(spelt(named("hwss")), "xq4_27deee6: c/2 orthogonal, period 4");
-    assert_eq!(spelt(scene(&[("block", 0, 0), ("block", 7, 0)])), "xs8_33y133: still life");
+    let blocks = scene(&[("block", 0, 0), ("block", 7, 0), ("block", 0, 7), ("block", 7, 7)]);
+    assert_eq!(spelt(blocks), "xs16_33y133zccy1cc: still life");
 }
 
 #[test]

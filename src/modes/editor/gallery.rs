@@ -154,7 +154,7 @@ pub fn show(context: &Context, editor: &Editor, requests: &mut Requests) {
         let (area, middle) = (tally.area(), course.at(editor.simulation().generation()).cell());
         let area =
             area.moved(middle.x - area.x - area.width / 2, middle.y - area.y - area.height / 2);
-        hud::outline(context, editor, area.grown(2), hud::ACCENT);
+        hud::outline(context, editor, area.grown(1), hud::ACCENT);
     }
     let screen = context.content_rect();
     let columns = if screen.width() > 5.6 * CARD.x { 2 } else { 1 };
