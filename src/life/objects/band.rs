@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{bitmap::Bitmap, cluster::LARGEST, finder::HORIZONS};
+use super::{bitmap::Bitmap, cluster::LARGEST, finder::LOOKS};
 use crate::life::{Grid, Pattern, Point, Rect, Size};
 
 /// Room for a cluster that reaches into the core, and for all that can affect it.
 const MARGIN: i64 = 192;
-const _: () = assert!(MARGIN > LARGEST + HORIZONS[0] as i64 + 2);
+const _: () = assert!(MARGIN > LARGEST + LOOKS[0].horizon as i64 + 2);
 
 /// A part of the world. An object belongs to the band whose core has its first live cell.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! A dense rectangle of cells, a bit each.
 
-use std::array;
+use std::{array, collections::VecDeque};
 
 use super::law::{Law, WORD_BITS, Word};
 use crate::life::{Point, Rect};
@@ -64,18 +64,19 @@ impl Bitmap {
         &mut self,
         seed: Point,
         mut taken: impl FnMut(Point),
-        due: &mut Vec<Point>,
+        due: &mut VecDeque<Point>,
     ) {
         self.clear(seed);
-        due.push(seed);
-        while let Some(at) = due.pop() {
+        due.push_back(seed);
+        // Breadth first, so that even the front of a fire as large as the band is short.
+        while let Some(at) = due.pop_front() {
             taken(at);
             let near = Rect { x: at.x - 2, y: at.y - 2, width: 5, height: 5 };
             let Some(near) = near.intersection(self.area) else { continue };
             for start in near.rows().map(|y| Point::new(near.x, y)) {
                 let mut found = self.take_few(start, near.width);
                 while found != 0 {
-                    due.push(start.moved(found.trailing_zeros().into(), 0));
+                    due.push_back(start.moved(found.trailing_zeros().into(), 0));
                     found &= found - 1;
                 }
             }

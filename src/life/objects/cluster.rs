@@ -42,7 +42,16 @@ impl Cluster {
     }
 
     pub fn union<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
-        parts.into_iter().fold(Self::default(), |all, part| all.combined(part, |a, b| a | b))
+        let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()));
+        let Some(area) = parts.iter().map(|part| part.area()).reduce(Rect::union) else {
+            return Self::default();
+        };
+        let mut rows = vec![0; area.height as usize];
+        for Self { corner, rows: own } in parts {
+            let below = &mut rows[(corner.y - area.y) as usize..];
+            below.iter_mut().zip(own).for_each(|(all, row)| *all |= row << (corner.x - area.x));
+        }
+        Self { corner: area.first(), rows }
     }
 
     pub fn shape(&self) -> &[Word] {
@@ -101,8 +110,11 @@ impl Cluster {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        let starts = (0..).map(|y| self.corner.moved(0, y));
-        starts.zip(&self.rows).any(|(start, row)| row & other.word_at(start) != 0)
+        let end = |it: &Self| it.corner.y + it.rows.len() as i64;
+        let shared = self.corner.y.max(other.corner.y)..end(self).min(end(other));
+        shared
+            .map(|y| Point::new(self.corner.x, y))
+            .any(|at| self.word_at(at) & other.word_at(at) != 0)
     }
 
     /// `merge` must make no cell where neither has one.

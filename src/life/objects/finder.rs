@@ -1,21 +1,27 @@
 //! Finds the objects in a band.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+};
 
 use super::{
     ObjectCensus, Tally,
     band::Band,
     bitmap::Bitmap,
     cluster::{Cluster, LARGEST},
-    kind::Kind,
+    kind::{Kind, LONGEST_PERIOD},
     law::{Law, Word},
-    split::objects_in,
+    split::{LONGEST_PERIOD_BY_A_FIRE, Look, objects_in},
 };
 use crate::life::{Point, Rect, Rule};
 
-/// Cells that come near each other within so many generations are one cluster. The long look joins
+/// Cells that come near each other within the horizon are one cluster. The long look joins
 /// the parts of a shuttle. The short one then finds what a fire has not reached yet.
-pub const HORIZONS: [u32; 2] = [60, 8];
+pub const LOOKS: [Look; 2] = [
+    Look { horizon: 60, longest_period: LONGEST_PERIOD },
+    Look { horizon: 8, longest_period: LONGEST_PERIOD_BY_A_FIRE },
+];
 
 const SHAPES_REMEMBERED: usize = 20_000;
 
@@ -30,7 +36,7 @@ type PartsByShape = HashMap<Box<[Word]>, Box<[Part]>>;
 /// It remembers the clusters that it has met, so it pays to keep it from band to band.
 pub struct Finder {
     law: Law,
-    /// For each horizon.
+    /// For each look.
     known: [PartsByShape; 2],
 }
 
@@ -64,18 +70,18 @@ impl Finder {
         mut visit: impl FnMut(&Arc<Kind>, Point),
     ) -> u64 {
         let (law, walls) = (&self.law, band.walls());
-        for (horizon, known) in HORIZONS.into_iter().zip(&mut self.known) {
+        for (look, known) in LOOKS.into_iter().zip(&mut self.known) {
             if cells.population_in(band.core) == 0 {
                 return 0;
             }
-            let mut clusters = Clusters::new(cells.envelope(law, walls, horizon), band.core);
+            let mut clusters = Clusters::new(cells.envelope(law, walls, look.horizon), band.core);
             while let Some(cluster) = clusters.next(&cells) {
                 let corner = cluster.corner();
                 if !known.contains_key(cluster.shape()) {
                     if known.len() == SHAPES_REMEMBERED {
                         known.clear();
                     }
-                    let objects = objects_in(&cluster.clone().at_origin(), law, horizon);
+                    let objects = objects_in(&cluster.clone().at_origin(), law, look);
                     let part = |object: Kind| Part { reach: object.reach(), object: object.into() };
                     known.insert(cluster.shape().into(), objects.into_iter().map(part).collect());
                 }
@@ -99,12 +105,12 @@ struct Clusters {
     core: Rect,
     cursor: Point,
     live: Vec<Point>,
-    stack: Vec<Point>,
+    queue: VecDeque<Point>,
 }
 
 impl Clusters {
     fn new(envelope: Bitmap, core: Rect) -> Self {
-        Self { envelope, core, cursor: core.first(), live: Vec::new(), stack: Vec::new() }
+        Self { envelope, core, cursor: core.first(), live: Vec::new(), queue: VecDeque::new() }
     }
 
     /// The live `cells` of the next cluster that is not too large.
@@ -124,7 +130,7 @@ impl Clusters {
                     self.live.push(at);
                 }
             };
-            self.envelope.take_cluster(seed, take, &mut self.stack);
+            self.envelope.take_cluster(seed, take, &mut self.queue);
             if fits(area) && !self.live.is_empty() {
                 return Some(Cluster::of(area, self.live.iter().copied()));
             }

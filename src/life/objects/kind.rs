@@ -15,8 +15,13 @@ pub struct Motion {
 impl Motion {
     /// None if the cells do not come again.
     pub fn of(cells: &Cluster, law: &Law) -> Option<Self> {
+        Self::within(LONGEST_PERIOD, cells, law)
+    }
+
+    /// None unless they come again within so many generations.
+    pub fn within(generations: u32, cells: &Cluster, law: &Law) -> Option<Self> {
         let (mut now, mut milestone) = (cells.clone(), cells.clone());
-        for period in 1..=LONGEST_PERIOD {
+        for period in 1..=generations {
             now = now.stepped(law);
             if now.shape() == cells.shape() {
                 let (from, to) = (cells.corner(), now.corner());
@@ -70,7 +75,10 @@ pub struct Kind {
 
 impl Kind {
     pub fn of(cells: &Cluster, law: &Law) -> Option<Self> {
-        let motion = Motion::of(cells, law)?;
+        Motion::of(cells, law).map(|motion| Self::with(motion, cells, law))
+    }
+
+    pub fn with(motion: Motion, cells: &Cluster, law: &Law) -> Self {
         let phases = std::iter::successors(Some(cells.clone()), |phase| Some(phase.stepped(law)));
         let phases: Vec<_> = phases.take(motion.period as usize).collect();
         let prefix = match motion.period {
@@ -79,7 +87,7 @@ impl Kind {
             period => format!("xp{period}"),
         };
         let apgcode = format!("{prefix}_{}", apgcode::canonical(&phases, law.lattice));
-        Some(Self { apgcode, motion, phases })
+        Self { apgcode, motion, phases }
     }
 
     pub fn name(&self) -> Option<&'static str> {
