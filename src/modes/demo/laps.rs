@@ -89,7 +89,9 @@ impl Laps {
         // By the best lap, as the first may have been held up by a compiler.
         let fitting = (self.speeds().fold(0.0, f64::max) * seconds) as u64;
         let depth = u64::from(depth);
-        (fitting.min(8 * self.longest()) / depth).clamp(1, MOST_PASSES) * depth
+        // A lap of less than half the longest would not be kept, even if that one was held up.
+        let fewest = self.longest().div_ceil(2 * depth).clamp(1, MOST_PASSES);
+        (fitting.min(8 * self.longest()) / depth).clamp(fewest, MOST_PASSES) * depth
     }
 
     /// Whether there are a few, and a lap of so many seconds would be little longer.
@@ -109,6 +111,17 @@ impl Laps {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stall_in_the_first_long_lap_is_outvoted() {
+        let mut laps = Laps::default();
+        laps.add(512, 3.0);
+        for _ in 0..4 {
+            let generations = laps.next(0.04, 8);
+            laps.add(generations, generations as f64 / 12_800.0);
+        }
+        assert!(laps.are_enough(0.04, 8) && laps.speed() > Some(12_000.0));
+    }
 
     #[test]
     fn neither_a_stall_nor_short_laps_spoil_the_rate() {
