@@ -51,6 +51,8 @@ fn the_window_shows_the_soup_through_steps_pans_zooms_and_resizes() {
     desktop.xdotool(&format!("mousemove --window {window} 300 200 click --repeat 3 --delay 20 5 click --repeat 3 --delay 20 4 key bracketleft"));
     await_cells(&desktop, window, 5, &dragged);
 
+    // Away from the cells, where it would get a label.
+    desktop.xdotool("mousemove 0 0");
     for (width, height) in [(1, 1), (700, 90), (31, 500), (500, 380)] {
         desktop.xdotool(&format!("windowsize {window} {width} {height}"));
     }

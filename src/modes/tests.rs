@@ -301,6 +301,7 @@ fn the_gallery_flies_to_an_object_that_the_pointer_then_names_and_copies_it() {
     driver.click("pulsar");
     driver.press("k enter");
     driver.mode.input(Input::PointerMoved([80.0, 60.0]));
+    driver.events.push(egui::Event::PointerMoved([80.0, 60.0].into()));
     driver.await_words("period 3 · at (30");
     assert_eq!(take_counts().waits, 0);
 }

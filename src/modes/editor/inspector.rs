@@ -43,6 +43,8 @@ enum Search {
 
 #[derive(Default)]
 pub struct Inspector {
+    /// Whether the last input was a move of the pointer.
+    pub is_pointing: bool,
     sieve: Option<Sieve>,
     asked: Option<(Question, Instant)>,
     search: Option<Search>,
@@ -64,7 +66,11 @@ impl Editor {
         let Self { inspector, stage, .. } = self;
         let (gpu, grid) = (stage.simulation.gpu().clone(), stage.simulation.laws().grid);
         let (Some(question), Some(engine)) = (question, stage.simulation.engine_to_draw()) else {
-            *inspector = Inspector { sieve: inspector.sieve.take(), ..Default::default() };
+            *inspector = Inspector {
+                is_pointing: inspector.is_pointing,
+                sieve: inspector.sieve.take(),
+                ..Default::default()
+            };
             return Ok(());
         };
         inspector.search = match (inspector.search.take(), inspector.asked) {
@@ -96,7 +102,8 @@ impl Editor {
     fn question(&self) -> Option<Question> {
         let simulation = self.simulation();
         let engine = simulation.engine().filter(|_| simulation.has_arrived())?;
-        let is_wanted = self.pointer.tool == Tool::Hand
+        let is_wanted = self.inspector.is_pointing
+            && self.pointer.tool == Tool::Hand
             && self.tour.is_none()
             && self.glide.camera.zoom >= LEAST_ZOOM
             && self.presence() > 0.0
@@ -131,8 +138,9 @@ fn object_at(
 }
 
 pub fn show(context: &Context, editor: &Editor) {
-    let Some(object) = editor.inspector.found.as_ref().filter(|_| !context.is_pointer_over_egui())
-    else {
+    let is_over_the_world =
+        context.pointer_hover_pos().is_some() && !context.is_pointer_over_egui();
+    let Some(object) = editor.inspector.found.as_ref().filter(|_| is_over_the_world) else {
         return;
     };
     let (kind, area) = (&object.kind, object.area().grown(1));

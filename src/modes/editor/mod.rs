@@ -159,6 +159,8 @@ impl Editor {
     /// Deals with what concerns only the view, and hands the rest to the mode, in order.
     pub fn input(&mut self, input: Input) -> Vec<Wish> {
         (self.last_input, self.last_change) = (Instant::now(), Instant::now());
+        // Like a tooltip, a label gets out of the way of whatever else the user does.
+        self.inspector.is_pointing = matches!(input, Input::PointerMoved(_));
         let wish = match input {
             Input::PointerMoved(to) => {
                 self.move_pointer(to);
