@@ -2,9 +2,9 @@
 
 use std::{fmt, io::Write, time::Instant};
 
-use super::{Outcome, progress::Progress, report::Report, run, tell, universe, wrong_usage};
+use super::{Outcome, progress::Progress, report::Report, run, tell, wrong_usage};
 use crate::{
-    engine::{EngineKind, generation_after, settle::step_until_settled},
+    engine::{generation_after, settle::step_until_settled},
     error::Error,
     life::{
         Point, grouped,
@@ -18,10 +18,7 @@ const PATIENCE: u64 = 250_000;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    universe: universe::Args,
-    /// What steps the cells; a named engine never falls back
-    #[arg(long, value_enum, default_value = "auto")]
-    engine: EngineKind,
+    subject: run::Subject,
     /// How many generations to step first [default: until the world has settled, or 250000]
     #[arg(long, short, value_name = "N", allow_negative_numbers = true)]
     generations: Option<u64>,
@@ -31,14 +28,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    if args.universe.weather && args.generations.is_none() {
+    if args.subject.universe.weather && args.generations.is_none() {
         return Err(wrong_usage("a world with weather never settles: give --generations"));
     }
-    let setup = args.universe.setup()?;
+    let setup = args.subject.universe.setup()?;
     objects::check_rule(&setup.rule)?;
     let generations = args.generations.unwrap_or(PATIENCE);
     let target = generation_after(setup.generation, generations)?;
-    let mut universe = run::open(&setup, args.engine, &args.universe)?;
+    let mut universe = args.subject.open(&setup)?;
 
     let (engine, clock) = (&mut *universe.engine, Instant::now());
     let mut progress = Progress::start(generations, "generations")?;

@@ -13,13 +13,33 @@ use crate::{
     life::Setup,
 };
 
+// A universe and its engine, for the commands that step with no window.
 #[derive(clap::Args)]
-pub struct Args {
+#[group(skip)]
+pub struct Subject {
     #[command(flatten)]
-    universe: universe::Args,
+    pub universe: universe::Args,
     /// What steps the cells; a named engine never falls back
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineKind,
+}
+
+impl Subject {
+    /// Ready to step.
+    pub fn open(&self, setup: &Setup) -> Result<Universe> {
+        let (choice, winners) = (self.universe.adapter.choice(), super::winners::load());
+        let mut universe = Universe::open(setup, self.engine, &choice, &winners)?;
+        if self.engine == EngineKind::Auto && universe.is_without_gpu() {
+            tell("note", "no hardware GPU was found, so this runs on the CPU");
+        }
+        universe.engine.finish().map(|()| universe)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
     /// How many generations to step; 0 converts a file [default: 1000, or 100000 with --until-settled]
     #[arg(long, short, value_name = "N", allow_negative_numbers = true)]
     generations: Option<u64>,
@@ -38,8 +58,7 @@ impl Args {
     /// What `lifesoup run` does with no flags of its own.
     pub fn plain(universe: universe::Args) -> Self {
         Self {
-            universe,
-            engine: EngineKind::Auto,
+            subject: Subject { universe, engine: EngineKind::Auto },
             generations: None,
             until_settled: false,
             output: None,
@@ -55,7 +74,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             "--until-settled watches at most {MAX_WATCHED} generations"
         )));
     }
-    if args.until_settled && args.universe.weather {
+    if args.until_settled && args.subject.universe.weather {
         return Err(wrong_usage(
             "a world with weather never settles: leave out --weather or --until-settled",
         ));
@@ -65,12 +84,12 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     if cells_go_to_stdout && args.json {
         return Err(wrong_usage("--json and --output - both need standard output: save to a file"));
     }
-    let setup = args.universe.setup()?;
+    let setup = args.subject.universe.setup()?;
     let target = generation_after(setup.generation, generations)?;
     if let Some(destination) = &destination {
         destination.check_fits(&setup)?;
     }
-    let mut universe = open(&setup, args.engine, &args.universe)?;
+    let mut universe = args.subject.open(&setup)?;
 
     let engine = &mut *universe.engine;
     let mut progress = Progress::start(generations, "generations")?;
@@ -116,16 +135,6 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         tell("note", format!("interrupted at generation {generation}, {saved}"));
     }
     Ok(outcome)
-}
-
-/// A universe that is ready to step.
-pub fn open(setup: &Setup, kind: EngineKind, args: &universe::Args) -> Result<Universe> {
-    let mut universe =
-        Universe::open(setup, kind, &args.adapter.choice(), &super::winners::load())?;
-    if kind == EngineKind::Auto && universe.is_without_gpu() {
-        tell("note", "no hardware GPU was found, so this runs on the CPU");
-    }
-    universe.engine.finish().map(|()| universe)
 }
 
 /// Steps to generation `target`, or until `go_on` says no.

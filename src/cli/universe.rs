@@ -169,18 +169,10 @@ pub fn find_pattern(name: &Path, chosen_rule: Option<Rule>) -> Result<Document> 
             printable(&text)
         )));
     } else {
-        let commands = [
-            "run",
-            "record",
-            "screensaver",
-            "duel",
-            "demo",
-            "bench",
-            "patterns",
-            "rules",
-            "adapters",
-        ];
-        let names = catalogue::ENTRIES.iter().flat_map(catalogue::Entry::names).chain(commands);
+        let program = <super::Cli as clap::CommandFactory>::command();
+        let commands = program.get_subcommands().map(clap::Command::get_name);
+        let patterns = catalogue::ENTRIES.iter().flat_map(catalogue::Entry::names);
+        let names = Vec::<&str>::from_iter(patterns).into_iter().chain(commands);
         return Err(Error::File(format!(
             "'{}' is neither a file nor a pattern that `lifesoup patterns` lists{}",
             printable(&text),

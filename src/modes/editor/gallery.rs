@@ -14,7 +14,7 @@ use crate::{
     },
     modes::{
         Request,
-        tour::{Course, Visits},
+        tour::{Course, Visits, zoom_for},
     },
     render::Camera,
     simulation::{Command, Condition, Finds},
@@ -112,7 +112,7 @@ impl Editor {
             (Some(number), true, false);
         let Some(area) = self.chosen().map(|(_, tally)| tally.area()) else { return };
         let rows = ROWS_IN_VIEW.max(2.0 * area.width.max(area.height) as f64);
-        let zoom = (f64::from(self.glide.camera.screen.height) / rows).round().max(1.0);
+        let zoom = zoom_for(rows, self.glide.camera.screen).round().max(1.0);
         self.glide.fly_to(Camera { zoom, ..self.glide.goal() });
     }
 

@@ -49,7 +49,7 @@ pub struct Inspector {
     asked: Option<(Question, Instant)>,
     search: Option<Search>,
     /// In the pointer's copy of a torus.
-    pub(super) found: Option<Tally>,
+    found: Option<Tally>,
     is_waiting: bool,
 }
 

@@ -87,8 +87,8 @@ impl Act {
     /// Has the objects counted once all is quiet, and plans the visits when that is done.
     fn mind_finds(&mut self) {
         let simulation = &mut self.stage.simulation;
-        let can_count = objects::check_rule(&self.scene.setup.rule).is_ok();
-        if self.curtain.is_quiet() && can_count && !self.has_asked_for_finds {
+        let can_count = || objects::check_rule(&self.scene.setup.rule).is_ok();
+        if self.curtain.is_quiet() && !self.has_asked_for_finds && can_count() {
             self.has_asked_for_finds = true;
             simulation.send(Command::CountObjects);
         }
