@@ -42,4 +42,5 @@ fn worlds_that_have_no_objects_are_refused() {
     assert!(lifesoup("census --size 64 --rule B03/S23").failure(1).contains("without B0"));
     assert!(lifesoup("census --size 64 --rule Immigration").failure(1).contains("two-state"));
     assert!(lifesoup("census --weather").failure(2).contains("never settles"));
+    assert!(lifesoup("census --weather -g 10").failure(2).contains("never settles"));
 }

@@ -28,8 +28,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    if args.subject.universe.weather && args.generations.is_none() {
-        return Err(wrong_usage("a world with weather never settles: give --generations"));
+    if args.subject.universe.weather {
+        return Err(wrong_usage("a world with weather never settles: leave out --weather"));
     }
     let setup = args.subject.universe.setup()?;
     objects::check_rule(&setup.rule)?;

@@ -270,7 +270,8 @@ fn a_pan_a_zoom_or_an_edit_takes_the_controls_from_the_tour_and_a_key_gives_them
     let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
     assert_eq!(driver.count_steady_frames().waits, 0);
     driver.mode.input(Input::PointerMoved([20.0, 20.0]));
-    driver.press("c h h");
+    driver.press("c h h k");
+    driver.await_words("weather never settles");
     driver.await_title("on tour");
     let drag = [Input::Press(MouseButton::Left), Input::PointerMoved([30.0, 20.0]), Input::Release];
     let stroke = [Input::Press(MouseButton::Right), Input::Release];

@@ -3,9 +3,10 @@
 use super::Laws;
 use crate::{
     engine::gpu::{GpuEngine, Revision},
+    error::{Error, Result},
     life::{
         grouped,
-        objects::{ObjectCensus, Tally},
+        objects::{self, ObjectCensus, Tally},
     },
 };
 
@@ -17,6 +18,17 @@ pub struct Finds {
     pub tallies: Vec<Tally>,
     pub unidentified_cells: u64,
     revision: Revision,
+}
+
+impl Laws {
+    /// Fails unless a census of objects can be taken under them.
+    pub fn check_countable(&self) -> Result<()> {
+        if self.weather.is_some() {
+            let cause = "A world with weather never settles: switch it off to count the objects.";
+            return Err(Error::Unsupported(cause.into()));
+        }
+        objects::check_rule(&self.rule)
+    }
 }
 
 impl Finds {
@@ -48,7 +60,6 @@ impl Finds {
     /// Whether another census would find the same.
     pub(super) fn hold_for(&self, engine: &GpuEngine) -> bool {
         let is_frozen = self.unidentified_cells == 0
-            && self.laws.weather.is_none()
             && !self.tallies.iter().any(|tally| tally.kind.motion.is_moving());
         (self.laws, self.revision) == (Laws::of(engine), engine.revision())
             && (is_frozen || self.generation == engine.generation())

@@ -42,7 +42,7 @@ use crate::{
     },
     error::{Error, Result},
     gpu::{Fences, Gpu, Slice},
-    life::{Cell, Point, Rect, Setup, objects},
+    life::{Cell, Point, Rect, Setup},
 };
 
 /// The most turns of work in a frame, for a replay of very many small edits.
@@ -390,7 +390,7 @@ impl Simulation {
                 return Ok(());
             }
             Command::CountObjects => {
-                objects::check_rule(&laws.rule)?;
+                laws.check_countable()?;
                 self.world.begin_counting_objects();
                 return Ok(());
             }

@@ -10,7 +10,7 @@ use crate::{
     formats::{Format, Snapshot},
     life::{
         Grid, Lattice, grouped,
-        objects::{self, Cluster, Kind, Tally},
+        objects::{Cluster, Kind, Tally},
     },
     modes::{
         Request,
@@ -64,7 +64,7 @@ impl Editor {
     }
 
     pub(super) fn count_objects(&mut self) -> Result<()> {
-        objects::check_rule(&self.simulation().laws().rule)?;
+        self.simulation().laws().check_countable()?;
         self.gallery = Gallery {
             is_open: true,
             has_tour_asked: self.gallery.has_tour_asked,
@@ -86,11 +86,9 @@ impl Editor {
         let simulation = &mut self.stage.simulation;
         // A census that was called off leaves nothing to show.
         self.gallery.is_open &= self.gallery.finds.is_some() || !simulation.is_at_rest();
-        let laws = simulation.laws();
         let has_settled =
             matches!(simulation.vitals().condition, Condition::Ash | Condition::Repeating)
-                && laws.weather.is_none()
-                && objects::check_rule(&laws.rule).is_ok();
+                && simulation.laws().check_countable().is_ok();
         let is_wanted = has_settled && self.tour.is_some();
         if is_wanted && !self.gallery.has_tour_asked {
             simulation.send(Command::CountObjects);

@@ -11,7 +11,7 @@ use crate::{
     engine::gpu::{Detail, Winners},
     error::{Error, Result},
     gpu::Gpu,
-    life::{Size, objects},
+    life::Size,
     modes::{
         Frame,
         tour::{self, Caption, Flight, Sight, Visits},
@@ -87,7 +87,7 @@ impl Act {
     /// Has the objects counted once all is quiet, and plans the visits when that is done.
     fn mind_finds(&mut self) {
         let simulation = &mut self.stage.simulation;
-        let can_count = || objects::check_rule(&self.scene.setup.rule).is_ok();
+        let can_count = || simulation.laws().check_countable().is_ok();
         if self.curtain.is_quiet() && !self.has_asked_for_finds && can_count() {
             self.has_asked_for_finds = true;
             simulation.send(Command::CountObjects);
