@@ -35,11 +35,16 @@ pub enum Error {
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The characters of a text, but for those that steer a terminal or reorder what follows.
+pub(crate) fn without_controls(text: &str) -> impl Iterator<Item = char> {
+    let reorders_text = |c: &char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().filter(move |c| !c.is_control() && !reorders_text(c))
+}
+
 /// Text from outside, made safe and short enough to show in a message.
 pub(crate) fn printable(text: &str) -> String {
     const LONGEST: usize = 200;
-    let reorders_text = |c: &char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let mut shown = text.chars().filter(|c| !c.is_control() && !reorders_text(c));
+    let mut shown = without_controls(text);
     let mut start: String = shown.by_ref().take(LONGEST).collect();
     if shown.next().is_some() {
         start.push('…');

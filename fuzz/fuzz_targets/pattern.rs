@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok(Pattern::of(cells.cells().filter(|cell| area.contains(cell.at))))
     };
     let (generation, bounds) = (setup.generation, cells.bounds());
-    let mut snapshot = formats::Snapshot { rule, grid, generation, bounds, read };
+    let mut snapshot = formats::Snapshot { rule, grid, generation, notes: &document.notes, bounds, read };
     let mut saved = Vec::new();
     formats::Format::Rle.write(&mut snapshot, &mut saved).unwrap();
     assert_eq!(formats::read(&saved[..], "saved", None).unwrap().cells, **cells);

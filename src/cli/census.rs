@@ -5,7 +5,6 @@ use std::{fmt, io::Write, time::Instant};
 use super::{Outcome, progress::Progress, report::Report, run, tell, wrong_usage};
 use crate::{
     engine::{generation_after, settle::step_until_settled},
-    error::Error,
     life::{
         Point, grouped,
         objects::{self, ObjectCensus, Tally},
@@ -50,11 +49,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     progress.begin_again(1000, "thousandths of the world counted");
     let counted = engine.count_objects(&mut |share| progress.reached((1000.0 * share) as u64));
     let census = match (progress.finish(), counted) {
-        (Outcome::Interrupted, _) | (_, Err(Error::Cancelled)) => {
-            tell("note", format!("interrupted at generation {generation}, with nothing counted"));
-            return Ok(Outcome::Interrupted);
-        }
         (Outcome::Done, census) => census?,
+        (interrupted, _) => {
+            tell("note", format!("interrupted at generation {generation}, with nothing counted"));
+            return Ok(interrupted);
+        }
     };
     let census_seconds = clock.elapsed().as_secs_f64();
     if !is_ready {

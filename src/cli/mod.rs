@@ -14,6 +14,7 @@ mod report;
 mod run;
 mod screensaver;
 mod shader;
+mod signals;
 mod universe;
 mod view;
 mod window;
@@ -79,7 +80,7 @@ enum Command {
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {
     Done,
-    Interrupted,
+    Interrupted { signal: u8 },
 }
 
 /// Arguments that are wrong together, which the parser alone cannot see.
@@ -104,7 +105,7 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
     };
     match dispatch(cli) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
-        Ok(Outcome::Interrupted) => ExitCode::from(130),
+        Ok(Outcome::Interrupted { signal }) => ExitCode::from(128 + signal),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tell("error", format_args!("{error:#}"));

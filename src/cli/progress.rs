@@ -1,17 +1,10 @@
 //! The progress bar of a long job, and Ctrl-C.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
-};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use signal_hook::{consts::SIGINT, flag};
 
-use super::Outcome;
+use super::{Outcome, signals::Signals};
 
 /// A job that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -19,22 +12,20 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub struct Progress {
     bar: ProgressBar,
     shown: bool,
-    interrupted: Arc<AtomicBool>,
+    signals: Signals,
 }
 
 impl Progress {
-    /// From now on Ctrl-C only asks the job to stop. A second one ends the program.
+    /// From now on a signal only asks the job to stop.
     pub fn start(total: u64, unit: &'static str) -> anyhow::Result<Self> {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&interrupted))?;
-        flag::register(SIGINT, Arc::clone(&interrupted))?;
+        let signals = Signals::catch(|| {})?;
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden())
             .with_style(ProgressStyle::with_template(
                 "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left",
             )?)
             .with_message(unit)
             .with_finish(ProgressFinish::AndClear);
-        Ok(Self { bar, shown: false, interrupted })
+        Ok(Self { bar, shown: false, signals })
     }
 
     /// For the next part of the job.
@@ -51,10 +42,10 @@ impl Progress {
             self.shown = true;
         }
         self.bar.set_position(done);
-        !self.interrupted.load(Ordering::Relaxed)
+        self.signals.outcome() == Outcome::Done
     }
 
     pub fn finish(self) -> Outcome {
-        if self.interrupted.load(Ordering::Relaxed) { Outcome::Interrupted } else { Outcome::Done }
+        self.signals.outcome()
     }
 }

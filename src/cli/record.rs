@@ -1,11 +1,11 @@
 //! `lifesoup record`: the window's picture, with no display.
 
-use std::path::PathBuf;
+use std::{io::Write, path::PathBuf};
 
 use super::{Outcome, progress::Progress, tell, universe, view, wrong_usage};
 use crate::{
     engine::generation_after,
-    error::Result,
+    error::{Error, Result},
     formats::{
         AtomicFile,
         film::{self, FilmFormat},
@@ -88,7 +88,11 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let mut frames_left = frames;
     let next_frame = || -> Result<_> {
         while frames_left > 0 {
-            frames_left = if recording.draw(&mut go_on)? { frames_left - 1 } else { 0 };
+            let is_whole = recording.draw(&mut go_on)?;
+            if !is_whole && frames_left == frames {
+                return Err(Error::Cancelled);
+            }
+            frames_left = if is_whole { frames_left - 1 } else { 0 };
             match format {
                 FilmFormat::Png if frames_left > 0 => continue,
                 FilmFormat::Png => recording.hold_still()?,
@@ -98,15 +102,16 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         }
         Ok(None)
     };
-    match file {
-        Some(file) => file.write(|out| film::write(format, out, screen, args.fps, next_frame))?,
-        None => film::write(
-            format,
-            &mut std::io::BufWriter::new(std::io::stdout().lock()),
-            screen,
-            args.fps,
-            next_frame,
-        )?,
+    let write = |out: &mut dyn Write| film::write(format, out, screen, args.fps, next_frame);
+    let written = match file {
+        Some(file) => file.write(write),
+        None => write(&mut std::io::BufWriter::new(std::io::stdout().lock())),
+    };
+    match written {
+        Err(Error::Cancelled) => {
+            tell("note", "interrupted before the first frame, so no file was written")
+        }
+        written => written?,
     }
     Ok(progress.finish())
 }

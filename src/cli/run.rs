@@ -114,6 +114,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             rule: setup.rule,
             grid: setup.grid,
             generation,
+            notes: &setup.notes,
             bounds: census.bounds,
             read,
         };
@@ -131,7 +132,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     if let Some(error) = out_of_room {
         anyhow::bail!("{error}; stopped at generation {generation}, {saved}");
     }
-    if outcome == Outcome::Interrupted {
+    if outcome != Outcome::Done {
         tell("note", format!("interrupted at generation {generation}, {saved}"));
     }
     Ok(outcome)

@@ -71,7 +71,7 @@ impl AutoEngine {
 
     fn move_to(&mut self, gpu: &Gpu) -> Result<()> {
         let start = self.engine.read(Rect::EVERYTHING)?.into();
-        let setup = Setup { start, generation: self.generation(), ..self.setup };
+        let setup = Setup { start, generation: self.generation(), ..self.setup.clone() };
         match GpuEngine::new(gpu, &setup, Options::suiting(gpu, self.winners.on(gpu), &setup)) {
             Ok(engine) => self.engine = Box::new(engine),
             Err(Error::TooLarge(_)) => {}

@@ -4,9 +4,25 @@ use std::{
     fs,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use crate::error::{Error, Result, printable};
+
+/// The drafts that are being filled.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the process in the middle of whatever it is writing, and leaves none of that behind.
+#[cfg(unix)]
+pub fn exit_without_drafts(status: i32) -> ! {
+    let drafts = drafts();
+    drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+    signal_hook::low_level::exit(status)
+}
 
 pub struct AtomicFile {
     path: PathBuf,
@@ -15,8 +31,10 @@ pub struct AtomicFile {
 impl AtomicFile {
     /// Fails now, before any long work, if the file could not be written.
     pub fn new(path: &Path) -> Result<Self> {
-        // Replace what a link points to, not the link.
-        let file = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()) };
+        // Write where a link points, even if nothing is there yet. A loop of links fails below.
+        let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+        let last = std::iter::successors(Some(path.to_owned()), target).take(40).last();
+        let file = Self { path: last.unwrap_or_default() };
         file.draft().map_err(|error| file.explain(error.into()))?;
         Ok(file)
     }
@@ -27,15 +45,19 @@ impl AtomicFile {
 
     /// Whatever goes wrong, the old file stays whole.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let draft = self.draft().map_err(|error| self.explain(error.into()))?;
+        let name = draft.path().to_owned();
+        drafts().push(name.clone());
         let attempt = || {
-            let draft = self.draft()?;
             let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
             fill(&mut out)?;
             out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
             draft.persist(&self.path).map_err(|error| error.error)?;
             Ok(())
         };
-        attempt().map_err(|error| self.explain(error))
+        let outcome = attempt().map_err(|error| self.explain(error));
+        drafts().retain(|draft| *draft != name);
+        outcome
     }
 
     /// A hidden file beside the real one, which vanishes if it is dropped.
@@ -77,13 +99,12 @@ impl AtomicFile {
     }
 }
 
-/// A name in the working folder that overwrites nothing.
-pub fn unused_name(subject: impl std::fmt::Display, ending: &str) -> PathBuf {
-    let mut name = PathBuf::from(format!("lifesoup-{subject}.{ending}"));
-    let mut copy = 1;
-    while name.exists() {
-        copy += 1;
-        name = format!("lifesoup-{subject}-{copy}.{ending}").into();
-    }
-    name
+/// `stem.ending`, or if that is taken, `stem-2.ending` and so on.
+pub fn unused_name(stem: impl AsRef<Path>, ending: &str) -> PathBuf {
+    let numbered = |copy: u64| {
+        let mut name = stem.as_ref().as_os_str().to_owned();
+        name.push(if copy == 1 { format!(".{ending}") } else { format!("-{copy}.{ending}") });
+        PathBuf::from(name)
+    };
+    (1..).map(numbered).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }

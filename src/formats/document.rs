@@ -1,9 +1,12 @@
 //! What a pattern file says.
 
 use crate::{
-    error::{Error, Result, printable},
-    life::{Grid, Pattern, Point, Rule, Setup},
+    error::{Error, Result, printable, without_controls},
+    life::{Grid, Notes, Pattern, Point, Rule, Setup},
 };
+
+/// The most bytes of comments that are kept, with eight more for each line.
+const LONGEST_NOTES: usize = 512 << 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Document {
@@ -15,13 +18,19 @@ pub struct Document {
     pub placed: bool,
     /// The middle of the box that the file claims, by which a bounded grid centres it.
     pub middle: Option<Point>,
+    pub notes: Notes,
     pub warnings: Vec<String>,
 }
 
 impl Document {
     /// Takes the cells, and puts them where they belong on `grid`.
     pub fn take_setup(&mut self, rule: Rule, grid: Grid) -> Setup {
-        Setup { generation: self.generation, ..Setup::new(rule, grid, self.take_cells_for(grid)) }
+        let notes = std::mem::take(&mut self.notes).into();
+        Setup {
+            generation: self.generation,
+            notes,
+            ..Setup::new(rule, grid, self.take_cells_for(grid))
+        }
     }
 
     fn take_cells_for(&mut self, grid: Grid) -> Pattern {
@@ -55,6 +64,7 @@ pub struct Header {
     pub position: Option<Point>,
     /// Whether the states are those of LifeHistory.
     pub is_history: bool,
+    pub bytes_of_notes: usize,
 }
 
 impl Header {
@@ -92,11 +102,45 @@ impl Header {
         Ok(())
     }
 
-    /// Reads the comment in which we keep what a format has no field for; ignores any other.
+    /// Reads the comment in which we keep what a format has no field for, and keeps any other.
     pub fn read_comment(&mut self, comment: &str) -> Result<()> {
-        let settings = without_prefix(comment.trim(), NOTE_TAG)
-            .filter(|rest| without_prefix(rest, "Pos=").is_some());
-        settings.map_or(Ok(()), |settings| self.read_settings(settings))
+        self.keep_comment(comment);
+        our_settings(comment).map_or(Ok(()), |settings| self.read_settings(settings))
+    }
+
+    /// Keeps a line that starts with `#`, unless it is a field of some format.
+    pub fn keep_tagged(&mut self, line: &str) {
+        const FIELDS: [&str; 6] = ["#P ", "#R ", "#Life ", "#FRAME", "#CLL ", "#CXRLE"];
+        let (tag, text) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        match tag {
+            _ if FIELDS.iter().any(|field| line.starts_with(field)) => {}
+            "#N" | "#O" if text.is_empty() => {}
+            "#N" => self.keep_comment(&format!("Name: {text}")),
+            "#O" => self.keep_comment(&format!("Author: {text}")),
+            // The space keeps an indent, and goes below.
+            "#C" | "#c" | "#D" => self.keep_comment(&format!(" {text}")),
+            _ => self.keep_comment(&line[1..]),
+        }
+    }
+
+    pub fn keep_comment(&mut self, comment: &str) {
+        let had_room = self.bytes_of_notes <= LONGEST_NOTES;
+        self.bytes_of_notes = self.bytes_of_notes.saturating_add(comment.len() + 8);
+        if self.bytes_of_notes > LONGEST_NOTES {
+            let warning =
+                || format!("only the first {} KiB of comments are kept", LONGEST_NOTES >> 10);
+            return self.document.warnings.extend(had_room.then(warning));
+        }
+        let text: String = without_controls(&comment.replace('\t', " ")).collect();
+        let text = text.strip_prefix(' ').unwrap_or(&text).trim_end();
+        let Notes { name, author, comments, .. } = &mut self.document.notes;
+        let labelled = |label| without_prefix(text, label).filter(|rest| !rest.is_empty());
+        match (labelled("Name:"), labelled("Author:")) {
+            _ if our_settings(text).is_some() => {}
+            (Some(text), _) if name.is_none() => *name = Some(text.into()),
+            (_, Some(text)) if author.is_none() => *author = Some(text.into()),
+            _ => comments.push(text.into()),
+        }
     }
 
     /// Whether letters in the cells stand for states beyond 1.
@@ -130,6 +174,10 @@ impl Header {
 
 /// How our own comment starts.
 pub const NOTE_TAG: &str = "lifesoup";
+
+fn our_settings(comment: &str) -> Option<&str> {
+    without_prefix(comment.trim(), NOTE_TAG).filter(|rest| without_prefix(rest, "Pos=").is_some())
+}
 
 /// What follows `prefix` in any letter case, without the spaces between.
 pub fn without_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {

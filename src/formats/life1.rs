@@ -33,12 +33,14 @@ pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Resu
             row = if position.is_empty() { Point::default() } else { point(position)? };
         } else if let Some(rule) = field("#R") {
             header.set_rule(rule)?;
+        } else if line.starts_with('#') {
+            header.keep_tagged(&line);
         } else if line.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) {
             builder.run(point(&line)?, 1, 1)?;
-        } else if after_blank && plaintext::is_prose(line.as_bytes()) && !line.starts_with('#') {
+        } else if after_blank && plaintext::is_prose(line.as_bytes()) {
             header.ignore_prose_from(lines.number);
             break;
-        } else if !line.is_empty() && !line.starts_with('#') {
+        } else if !line.is_empty() {
             plaintext::read_row(line.as_bytes(), row, &mut builder)?;
             (row.y, awaits_rows) = (row.y + 1, false);
         }

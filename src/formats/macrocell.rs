@@ -43,15 +43,14 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             header.set_rule(rule)?;
         } else if let Some(generation) = without_prefix(&line, "#G ") {
             header.set_generation(generation)?;
+        } else if line.starts_with('#') {
+            header.keep_tagged(&line);
         } else if line.starts_with(['.', '*', '$']) {
             nodes.push(picture(&line)?);
-        } else if !nodes.is_empty()
-            && !line.starts_with('#')
-            && plaintext::is_prose(line.as_bytes())
-        {
+        } else if !nodes.is_empty() && plaintext::is_prose(line.as_bytes()) {
             header.ignore_prose_from(lines.number);
             break;
-        } else if !line.is_empty() && !line.starts_with(['#', '[']) {
+        } else if !line.is_empty() && !line.starts_with('[') {
             nodes.push(branch(&line, &nodes, header)?);
         }
     }

@@ -31,6 +31,8 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
         } else if let Some(data) = field("#L") {
             decoder.feed(data.as_bytes(), header)?;
             has_data = true;
+        } else if let Some(comment) = line.strip_prefix("#D") {
+            header.keep_comment(comment);
         } else if line.contains('$') && !line.starts_with('#') {
             return Err(expected("'#L' before the cells", &line));
         }

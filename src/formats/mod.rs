@@ -19,6 +19,8 @@ mod snapshot;
 mod tests;
 mod write;
 
+#[cfg(unix)]
+pub use atomic::exit_without_drafts;
 pub use atomic::{AtomicFile, unused_name};
 pub use document::Document;
 pub use read::{open_file, read, read_file};

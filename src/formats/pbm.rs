@@ -116,6 +116,10 @@ fn digit(input: &mut impl BufRead, header: &mut Header) -> Result<u64> {
 
 pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
     let area = raster(snapshot.picture_area(), MAX_PIXELS)?;
-    writeln!(out, "P4\n# {}\n{} {}", snapshot.note(area), area.width, area.height)?;
+    writeln!(out, "P4")?;
+    for line in [snapshot.settings(area)].into_iter().chain(snapshot.notes.lines()) {
+        writeln!(out, "# {line}")?;
+    }
+    writeln!(out, "{} {}", area.width, area.height)?;
     snapshot.for_each_row(area, |row| Ok(out.write_all(row)?))
 }

@@ -45,7 +45,8 @@ pub fn read(lines: &mut Lines, header: &mut Header, first_row: i64) -> Result<Pa
     let (mut y, mut after_blank) = (first_row, false);
     let mut indent = None;
     while let Some(line) = lines.next()? {
-        if line.starts_with(b"!") || line.starts_with(b"#") {
+        if let [b'!' | b'#', comment @ ..] = line {
+            header.keep_comment(&String::from_utf8_lossy(comment));
             continue;
         }
         if after_blank && is_prose(line) {
@@ -72,7 +73,11 @@ pub fn is_prose(line: &[u8]) -> bool {
 
 pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
     let area = area_for(snapshot.bounds)?;
-    writeln!(out, "!{}", snapshot.note(area))?;
+    for line in snapshot.notes.lines().chain([snapshot.settings(area)]) {
+        // Reading drops one space.
+        let space = if line.starts_with(' ') { " " } else { "" };
+        writeln!(out, "!{space}{line}")?;
+    }
     let mut repeat =
         |mark: u8, count: i64| std::io::copy(&mut std::io::repeat(mark).take(count as u64), out);
     let mut at = area.first();

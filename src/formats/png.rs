@@ -16,6 +16,9 @@ use crate::{
 /// The most bytes of a file, and of an interlaced picture, which cannot be read a row at a time.
 const MAX_BYTES: usize = 1500 << 20;
 
+/// The keyword of the text that holds the name, the author and the comments.
+const NOTES: &str = "Description";
+
 pub fn read(input: impl Read, header: &mut Header) -> Result<Pattern> {
     let damaged = |error| Error::Invalid(format!("the PNG is damaged or cut short: {error}"));
     let too_large = || {
@@ -35,7 +38,16 @@ pub fn read(input: impl Read, header: &mut Header) -> Result<Pattern> {
     let size = check_picture(info.width.into(), info.height.into(), header)?;
     let mut reader = decoder.read_info().map_err(damaged)?;
     for text in &reader.info().uncompressed_latin1_text {
-        header.read_comment(&text.text)?;
+        if text.keyword == "Comment" {
+            header.read_comment(&text.text)?;
+        }
+    }
+    // A compressed text could expand to any size, and we write none.
+    for text in reader.info().utf8_text.iter().filter(|it| it.keyword == NOTES && !it.compressed) {
+        text.get_text()
+            .map_err(damaged)?
+            .split('\n')
+            .for_each(|line| header.keep_comment(&format!(" {line}")));
     }
 
     let channels = reader.output_color_type().0.samples();
@@ -89,7 +101,13 @@ pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
     encoder.set_color(png::ColorType::Grayscale);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_filter(png::Filter::NoFilter);
-    encoder.add_text_chunk("Comment".into(), snapshot.note(area)).map_err(std::io::Error::from)?;
+    encoder
+        .add_text_chunk("Comment".into(), snapshot.settings(area))
+        .map_err(std::io::Error::from)?;
+    if !snapshot.notes.is_empty() {
+        let text = Vec::from_iter(snapshot.notes.lines()).join("\n");
+        encoder.add_itxt_chunk(NOTES.into(), text).map_err(std::io::Error::from)?;
+    }
     let mut writer = encoder.write_header().map_err(std::io::Error::from)?;
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(std::io::Error::from)?;
     snapshot.for_each_row(area, |row| {

@@ -23,7 +23,9 @@ use crate::{
 /// With `chosen_rule`, the file may name a rule that we do not run.
 pub fn read_file(path: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
     let (file, name) = open_file(path)?;
-    read(file, &name, chosen_rule)
+    let mut document = read(file, &name, chosen_rule)?;
+    document.notes.file = Some(path.into());
+    Ok(document)
 }
 
 /// A file, and what errors call it.
@@ -86,8 +88,14 @@ fn read_cells(input: impl Read, header: &mut Header, line: &mut u64) -> Result<P
     let cells = read_text(&mut lines, header);
     *line = lines.number;
     if cells.is_ok() {
-        // Reading on to the end makes gzip check its checksum.
-        while lines.next()?.is_some() {}
+        // Reading on to the end also makes gzip check its checksum.
+        while let Some(line) = lines.next_text()? {
+            match line.chars().next() {
+                Some('#') => header.keep_tagged(&line),
+                Some(_) => header.keep_comment(&line),
+                None => {}
+            }
+        }
     }
     cells
 }

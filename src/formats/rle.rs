@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    life::{MAX_COORDINATE, Pattern, Point},
+    life::{MAX_COORDINATE, Notes, Pattern, Point},
 };
 
 pub fn read_comment(line: &str, header: &mut Header) -> Result<()> {
@@ -21,7 +21,10 @@ pub fn read_comment(line: &str, header: &mut Header) -> Result<()> {
     // A capital R may also give a position, which Golly ignores.
     match rest.filter(|rest| line.starts_with("#r") && !rest.contains(' ') || rest.contains('/')) {
         Some(rule) => header.set_rule(rule),
-        None => Ok(()),
+        None => {
+            header.keep_tagged(line);
+            Ok(())
+        }
     }
 }
 
@@ -59,7 +62,7 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     {
         if !has_data && line.len() > 1 && line.starts_with(b"!") && line[1].is_ascii_alphabetic() {
             // A plaintext comment that has strayed here, not the end of an empty pattern.
-            continue;
+            header.keep_comment(&String::from_utf8_lossy(&line[1..]));
         } else if line.starts_with(b"#") {
             read_comment(&String::from_utf8_lossy(line), header)?;
         } else if !has_data && read_header(&String::from_utf8_lossy(line), header)? {
@@ -238,6 +241,12 @@ pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
     let corner = snapshot.bounds.map(|bounds| bounds.first()).unwrap_or_default();
     let (width, height) = snapshot.bounds.map_or((0, 0), |bounds| (bounds.width, bounds.height));
     writeln!(out, "#CXRLE Pos={},{} Gen={}", corner.x, corner.y, snapshot.generation)?;
+    let Notes { name, author, comments, .. } = snapshot.notes;
+    for (tag, lines) in [("#N", name.as_slice()), ("#O", author.as_slice()), ("#C", comments)] {
+        lines
+            .iter()
+            .try_for_each(|line| writeln!(out, "{}", format!("{tag} {line}").trim_end()))?;
+    }
     writeln!(out, "x = {width}, y = {height}, rule = {}{}", snapshot.rule, snapshot.grid.suffix())?;
 
     let mut encoder = Encoder {

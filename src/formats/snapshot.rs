@@ -3,7 +3,7 @@
 use super::document::{Header, NOTE_TAG};
 use crate::{
     error::{Error, Result},
-    life::{Grid, Pattern, Point, Rect, Rule, Run, Size},
+    life::{Grid, Notes, Pattern, Point, Rect, Rule, Run, Size},
 };
 
 /// The most cells in a PBM or PNG picture.
@@ -16,6 +16,7 @@ pub struct Snapshot<'a> {
     pub rule: Rule,
     pub grid: Grid,
     pub generation: u64,
+    pub notes: &'a Notes,
     pub bounds: Option<Rect>,
     /// Fetches the cells in a rectangle.
     pub read: &'a mut dyn FnMut(Rect) -> Result<Pattern>,
@@ -23,7 +24,7 @@ pub struct Snapshot<'a> {
 
 impl Snapshot<'_> {
     /// What a format without fields for it keeps in a comment.
-    pub fn note(&self, area: Rect) -> String {
+    pub fn settings(&self, area: Rect) -> String {
         let Self { rule, generation, .. } = self;
         format!(
             "{NOTE_TAG} Pos={},{} Gen={generation} Rule={rule}{}",

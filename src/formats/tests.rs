@@ -5,7 +5,7 @@ use proptest::{prelude::*, sample::select};
 use super::*;
 use crate::{
     engine::tests::{named, seeded, size},
-    life::{Cell, Grid, Pattern, Point, Rect, Rule},
+    life::{Cell, Grid, Notes, Pattern, Point, Rect, Rule},
 };
 
 const FORMATS: [Format; 5] =
@@ -20,11 +20,22 @@ fn error(bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn written(format: Format, cells: &Pattern, rule: Rule, grid: Grid, generation: u64) -> Vec<u8> {
+    let cells = cells.clone();
+    rewritten(
+        format,
+        &Document { cells, rule: Some(rule), grid: Some(grid), generation, ..Default::default() },
+    )
+}
+
+fn rewritten(format: Format, document: &Document) -> Vec<u8> {
+    let Document { cells, notes, generation, .. } = document;
     let read =
         &mut |area: Rect| Ok(Pattern::of(cells.cells().filter(|cell| area.contains(cell.at))));
-    let mut bytes = Vec::new();
+    let (rule, grid) =
+        (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
+    let (generation, bounds, mut bytes) = (*generation, cells.bounds(), Vec::new());
     format
-        .write(&mut Snapshot { rule, grid, generation, bounds: cells.bounds(), read }, &mut bytes)
+        .write(&mut Snapshot { rule, grid, generation, notes, bounds, read }, &mut bytes)
         .unwrap();
     bytes
 }
@@ -244,6 +255,26 @@ proptest! {
         if let Err(error) = read(&bytes[..], "test", None) {
             let message = error.to_string();
             prop_assert!(message.starts_with("test") && !message.contains(|c: char| c.is_control() && c != '\n'));
+        }
+    }
+}
+
+#[test]
+fn the_name_the_author_and_the_comments_come_through_any_reading_and_saving() {
+    let comments = ["Found in 1970 – żółć", "", "  indented"].map(String::from).into();
+    let expected =
+        Notes { name: Some("Blinker".into()), author: Some("Ann".into()), comments, file: None };
+    for text in [
+        "#N Blinker\n#O Ann\n#C Found in 1970 – żółć\n#C\n#C   indented\nx = 3, y = 1\n3o!",
+        "#N Blink\x1ber\n#O Ann\n3o!\nFound in 1970 – żółć\n#C\n#C   indented",
+        "!Name: Blinker\n!Author: Ann\n!Found in 1970 – żółć\n!\n!   indented\nOOO",
+        "#Life 1.05\n#D Name: Blinker\n#D Author: Ann\n#D Found in 1970 – żółć\n#D\n#D   indented\n#N\n#P 0 0\n***",
+        "[M2]\n#N Blinker\n#O Ann\n#C Found in 1970 – żółć\n#C\n#C   indented\n***$",
+    ] {
+        let document = parse(text);
+        assert_eq!(document.notes, expected, "{text}");
+        for format in FORMATS.into_iter().filter(|&format| format != Format::Life106) {
+            assert_eq!(parse(rewritten(format, &document)).notes, expected, "{format:?}");
         }
     }
 }

@@ -5,6 +5,7 @@ use std::{io::Write, path::Path};
 use super::{
     AtomicFile, Snapshot, life1, pbm, plaintext, png, rle,
     snapshot::{MAX_PIXELS, raster},
+    unused_name,
 };
 use crate::{
     error::{Error, Result, printable},
@@ -50,6 +51,7 @@ impl Format {
             (bare && snapshot.rule != Rule::LIFE, "the rule"),
             (bare && snapshot.grid != Grid::Infinite, "the size and edges"),
             (bare && snapshot.generation != 0, "the generation"),
+            (bare && !snapshot.notes.is_empty(), "the name and the comments"),
         ];
         let lost: Vec<_> =
             lost.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
@@ -109,10 +111,7 @@ impl Destination {
         };
         if let Err(error) = format.check_fits(snapshot.grid, snapshot.bounds) {
             // The cells may have taken hours to get, so they must not be lost to a choice of format.
-            let rescue = file.path().with_added_extension("rle");
-            if rescue.exists() {
-                return Err(error);
-            }
+            let rescue = unused_name(file.path(), "rle");
             AtomicFile::new(&rescue)?.write(|out| Format::Rle.write(snapshot, out))?;
             return Err(Error::TooLarge(format!(
                 "{error}; the cells are in {} instead",

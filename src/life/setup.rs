@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Chart, Grid, Pattern, Rect, Rule, Soup, Weather};
+use super::{Chart, Grid, Notes, Pattern, Rect, Rule, Soup, Weather};
 use crate::error::{Error, Result};
 
 /// The first cells of a universe.
@@ -34,11 +34,20 @@ pub struct Setup {
     pub start: Start,
     pub generation: u64,
     pub weather: Option<Weather>,
+    /// Each new setup has its own, so the pointer tells one world from another.
+    pub notes: Arc<Notes>,
 }
 
 impl Setup {
     pub fn new(rule: Rule, grid: Grid, start: impl Into<Start>) -> Self {
-        Self { rule, grid, start: start.into(), generation: 0, weather: None }
+        Self {
+            rule,
+            grid,
+            start: start.into(),
+            generation: 0,
+            weather: None,
+            notes: Arc::default(),
+        }
     }
 
     /// A soup that fills a bounded grid, with more of it falling for ever.

@@ -6,7 +6,7 @@ use super::{Finds, Laws};
 use crate::{
     engine::gpu::Packed,
     error::Error,
-    life::{Cell, Census, Grid, Point, Rect, Rule, Setup, Weather},
+    life::{Cell, Census, Grid, Notes, Point, Rect, Rule, Setup, Weather},
 };
 
 /// Commands are carried out in order, each on the world as those before it have left it.
@@ -57,6 +57,8 @@ impl Command {
 pub struct Still {
     pub laws: Laws,
     pub generation: u64,
+    /// Those of the run's start.
+    pub notes: Arc<Notes>,
     pub cells: Packed,
 }
 

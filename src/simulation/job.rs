@@ -7,7 +7,7 @@ use crate::{
     engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Shapes},
     error::Result,
     gpu::{Gpu, Slice},
-    life::{Cell, Family, Pattern, Rect, Setup, Size},
+    life::{Cell, Notes, Pattern, Rect, Setup, Size},
 };
 
 /// A software GPU sifts a band of this size in a frame or two.
@@ -39,6 +39,7 @@ pub struct Workshop<'a> {
     pub gpu: &'a Gpu,
     pub shapes: Option<Shapes>,
     pub engine: &'a mut Option<GpuEngine>,
+    pub notes: &'a Arc<Notes>,
 }
 
 pub enum Step {
@@ -89,7 +90,7 @@ impl Job {
 
     /// Does what this frame has room for. Only a start may find no engine.
     pub fn advance(self, slice: &mut Slice, shop: Workshop) -> Result<Step> {
-        let Workshop { gpu, shapes, engine } = shop;
+        let Workshop { gpu, shapes, engine, notes } = shop;
         Ok(match (self, engine.as_mut()) {
             (Self::Prepare(task), _) if !task.is_finished() => Step::Later(Self::Prepare(task)),
             (Self::Prepare(task), _) => Step::Next(Self::Compile(task.join()?)),
@@ -123,7 +124,7 @@ impl Job {
             }
             // The rest need the very generation in the texture.
             (job, Some(engine)) => match engine.record_catching_up(slice) {
-                true => job.advance_caught_up(slice, engine, gpu, shapes)?,
+                true => job.advance_caught_up(slice, engine, gpu, shapes, notes)?,
                 false => Step::Later(job),
             },
         })
@@ -135,6 +136,7 @@ impl Job {
         engine: &mut GpuEngine,
         gpu: &Gpu,
         shapes: Option<Shapes>,
+        notes: &Arc<Notes>,
     ) -> Result<Step> {
         Ok(match self {
             Self::Edit(cells) => {
@@ -151,8 +153,9 @@ impl Job {
                     download.record(slice.encoder, engine)?;
                     return Ok(Step::Later(Self::Read { area, download: Some(download), then }));
                 }
-                let laws = Laws::of(engine);
-                let still = Still { laws, generation: engine.generation(), cells: download.cells };
+                let (laws, notes) = (Laws::of(engine), Arc::clone(notes));
+                let still =
+                    Still { laws, notes, generation: engine.generation(), cells: download.cells };
                 match then {
                     Some(new) => Step::Next(Self::preparing(gpu, shapes, move || still.under(new))),
                     None => Step::Answer(still),
@@ -199,10 +202,8 @@ impl Still {
     fn under(self, Laws { rule, grid, weather }: Laws) -> Setup {
         let (old, mut cells) = (self.laws.rule, self.cells.read(grid.area()));
         if old.family != rule.family && old.states() > 2 {
-            // Colours and ages mean nothing to another family of rules; only who is alive does.
-            let alive =
-                cells.cells().filter(|cell| cell.state == 1 || old.family == Family::Immigration);
-            cells = Pattern::of(alive.map(|cell| Cell { state: 1, ..cell }));
+            let carried = |cell: Cell| Cell { state: rule.state_after(&old, cell.state), ..cell };
+            cells = Pattern::of(cells.cells().map(carried));
         }
         Setup { generation: self.generation, weather, ..Setup::new(rule, grid, cells) }
     }

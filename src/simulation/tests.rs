@@ -11,7 +11,7 @@ use crate::{
         gpu::Shapes,
         tests::{SMALL, cells, gpu, life, named, open, scene, seeded, size, soup},
     },
-    life::{Family, Grid, Pattern, Rule, Soup, Weather},
+    life::{Grid, Pattern, Rule, Soup, Weather},
 };
 
 /// A paused simulation with small tiles and a keyframe every so many generations.
@@ -31,7 +31,7 @@ fn read(simulation: &mut Simulation) -> (Laws, u64, Pattern) {
     let (sender, receiver) = mpsc::channel();
     simulation.send(Command::Read(Rect::EVERYTHING, sender));
     simulation.work_until(Simulation::is_at_rest).unwrap();
-    let Still { laws, generation, cells } = receiver.recv().unwrap();
+    let Still { laws, generation, cells, .. } = receiver.recv().unwrap();
     (laws, generation, cells.read(Rect::EVERYTHING))
 }
 
@@ -134,8 +134,7 @@ impl Model {
                 _ => unreachable!(),
             }
             let stays = |cell: &Cell| {
-                grid.area().contains(cell.at)
-                    && (cell.state == 1 || rule.family != Family::TwoState)
+                grid.area().contains(cell.at) && u16::from(cell.state) < rule.states()
             };
             setup = Setup {
                 generation: *at,
@@ -169,7 +168,7 @@ fn commands() -> impl Strategy<Value = Command> {
         2 => Just(Command::Redo),
         2 => prop::collection::vec(cell, 1..200).prop_map(|cells| Command::Edit { cells: cells.into(), continues: false }),
         2 => (-70..70i64, -30..30i64).prop_map(|(x, y)| stamp("acorn", x, y)),
-        2 => select(vec!["B3/S23", "B36/S23", "23/3/3"]).prop_map(|rule| Command::SetRule(rule.parse().unwrap())),
+        2 => select(vec!["B3/S23", "B36/S23", "23/3/3", "23/3/5"]).prop_map(|rule| Command::SetRule(rule.parse().unwrap())),
         1 => grids().prop_map(Command::SetGrid),
         2 => prop::option::weighted(0.8, 0..9u64).prop_map(|seed| Command::SetWeather(seed.map(|seed| Weather { seed, density: 0.4 }))),
         1 => start,
@@ -385,4 +384,15 @@ fn objects_are_counted_as_the_commands_so_far_leave_them() {
         (1203, 26, "pulsar")
     );
     assert!(!simulation.still_has(finds), "the gliders have moved on");
+}
+
+#[test]
+fn dying_cells_outlast_a_change_in_the_number_of_states() {
+    let mut simulation =
+        simulation(gpu(), soup("345/2/4", Grid::Wrap(size(60, 60)), 0.3), u64::MAX);
+    simulation.send(Command::Step(9));
+    let (_, _, before) = read(&mut simulation);
+    assert_eq!(before.highest_state(), 3);
+    simulation.send(Command::SetRule("345/2/5".parse().unwrap()));
+    assert_eq!(read(&mut simulation).2, before);
 }

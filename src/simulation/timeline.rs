@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::life::{Cell, Grid, Rule, Setup, Weather};
+use crate::life::{Cell, Grid, Notes, Rule, Setup, Weather};
 
 #[derive(Clone)]
 pub enum Change {
@@ -91,6 +91,13 @@ impl Timeline {
     /// The index of the start of a position's run.
     pub fn run_of(&self, position: Position) -> usize {
         self.entries[position.entries - 1].run
+    }
+
+    pub fn notes(&self, position: Position) -> &Arc<Notes> {
+        match self.change(self.run_of(position)) {
+            Change::Start(setup) => &setup.notes,
+            _ => unreachable!("a run begins with a start"),
+        }
     }
 
     /// The generation at which the run of `position` is next changed.

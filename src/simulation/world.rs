@@ -224,7 +224,9 @@ impl World {
     }
 
     fn carry_on(&mut self, slice: &mut Slice, job: Job, purpose: Purpose) -> Result<Turn> {
-        let shop = Workshop { gpu: &self.gpu, shapes: self.shapes, engine: &mut self.engine };
+        let notes = self.timeline.notes(self.goal);
+        let shop =
+            Workshop { gpu: &self.gpu, shapes: self.shapes, engine: &mut self.engine, notes };
         let (job, turn) = match (job.advance(slice, shop)?, &purpose) {
             (Step::Next(job), _) => (job, Turn::Again),
             (Step::Later(job), _) => (job, Turn::Wait),

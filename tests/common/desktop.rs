@@ -111,6 +111,7 @@ impl Desktop {
         let mut command = lifesoup(arguments);
         command
             .env("DISPLAY", &self.display)
+            .env("XDG_DATA_HOME", self.folder.path())
             .env("WINIT_X11_SCALE_FACTOR", "1")
             .current_dir(&self.folder);
         command

@@ -93,6 +93,20 @@ impl Rule {
         }
     }
 
+    /// What becomes of a cell in `state` when this rule replaces one of another family. A dying
+    /// cell keeps its age if there is room for that; a colour is lost.
+    pub(crate) fn state_after(&self, old: &Self, state: u8) -> u8 {
+        match (old.family, self.family) {
+            (Family::Generations { .. }, Family::Generations { states })
+                if u16::from(state) < states =>
+            {
+                state
+            }
+            (Family::Immigration, _) => state.min(1),
+            _ => (state == 1).into(),
+        }
+    }
+
     /// How many bits a cell takes.
     pub(crate) fn planes(&self) -> u32 {
         (self.states() - 1).ilog2() + 1

@@ -48,6 +48,7 @@ impl Editor {
             let (file, name) = formats::open_file(&path)?;
             let document = formats::read(Watched::new(file, progress)?, &name, None);
             let mut document = progress.report(1.0).and(document)?;
+            document.notes.file = Some(path.clone());
             let (rule, grid) =
                 (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
             let setup = document.take_setup(rule, grid);
@@ -70,7 +71,8 @@ impl Editor {
             }
         }
         self.with_cells(Kind::Saving, Rect::EVERYTHING, |still, progress| {
-            let path = path.unwrap_or_else(|| unused_name(still.generation, "rle"));
+            let path = path
+                .unwrap_or_else(|| unused_name(format!("lifesoup-{}", still.generation), "rle"));
             let destination = Destination::new(&path)?;
             let loss = with_snapshot(&still, still.cells.bounds(), progress, |snapshot| {
                 destination.save(snapshot)
@@ -138,7 +140,8 @@ impl Editor {
         let pixels = match pixels {
             Some(pixels) if pixels.has_arrived() => {
                 self.chores.begin(Kind::Saving, move |_| {
-                    let (path, size) = (unused_name(generation, "png"), pixels.size);
+                    let (path, size) =
+                        (unused_name(format!("lifesoup-{generation}"), "png"), pixels.size);
                     AtomicFile::new(&path)?
                         .write(|out| film::write_png(out, size, &pixels.redeem()?))?;
                     Ok(Finished::Saved(notice("Saved", &path, None)))
@@ -182,7 +185,14 @@ fn with_snapshot<T>(
         Ok(still.cells.read(area))
     };
     let Still { laws, generation, .. } = *still;
-    write(&mut Snapshot { rule: laws.rule, grid: laws.grid, generation, bounds, read })
+    write(&mut Snapshot {
+        rule: laws.rule,
+        grid: laws.grid,
+        generation,
+        notes: &still.notes,
+        bounds,
+        read,
+    })
 }
 
 /// A file that says how much of it has been read, and fails once that should stop.

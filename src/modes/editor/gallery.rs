@@ -120,7 +120,14 @@ impl Editor {
         let (cells, mut rle) = (kind.phases[0].clone().at_origin().pattern(), Vec::new());
         let (rule, bounds, read) = (finds.laws.rule, cells.bounds(), &mut |_| Ok(cells.clone()));
         Format::Rle.write(
-            &mut Snapshot { rule, grid: Grid::Infinite, generation: 0, bounds, read },
+            &mut Snapshot {
+                rule,
+                grid: Grid::Infinite,
+                generation: 0,
+                notes: &Default::default(),
+                bounds,
+                read,
+            },
             &mut rle,
         )?;
         self.requests.push(Request::Copy(format!(
