@@ -121,6 +121,15 @@ impl Rect {
         Self { x: first.x, y: first.y, width: last.x - first.x + 1, height: last.y - first.y + 1 }
     }
 
+    /// The rectangle with any two opposite corners.
+    pub(crate) fn between(a: Point, b: Point) -> Self {
+        Self::spanning(a, a).union(Self::spanning(b, b))
+    }
+
+    pub(crate) fn cells(self) -> u64 {
+        (self.width as u64).saturating_mul(self.height as u64)
+    }
+
     pub(crate) fn first(self) -> Point {
         Point::new(self.x, self.y)
     }

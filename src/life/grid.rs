@@ -35,7 +35,46 @@ impl Edges {
     }
 }
 
+/// A part of a rectangle, where it lies on the grid.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub area: Rect,
+    /// The way from there to its place in the rectangle, which on a torus may be far.
+    pub shift: Point,
+}
+
+impl Part {
+    /// Moves what lies on the grid as far as this part is from its place.
+    pub fn in_place(self, area: Rect) -> Rect {
+        area.moved(self.shift.x, self.shift.y)
+    }
+}
+
 impl Grid {
+    /// As much of `area` as is within the edges, or as goes round a torus once.
+    pub(crate) fn clip(self, area: Rect) -> Option<Rect> {
+        let Rect { width, height, .. } = self.area();
+        match self {
+            Self::Wrap(_) => {
+                Some(Rect { width: area.width.min(width), height: area.height.min(height), ..area })
+            }
+            _ => area.intersection(self.area()),
+        }
+    }
+
+    /// The parts of the grid that `area` covers: up to four on a torus.
+    pub(crate) fn parts_of(self, area: Rect) -> impl Iterator<Item = Part> {
+        let whole = self.area();
+        let area = if area == Rect::EVERYTHING { Some(whole) } else { self.clip(area) };
+        let laps = if matches!(self, Self::Wrap(_)) { 2 } else { 1 };
+        Rect { x: 0, y: 0, width: laps, height: laps }.points().filter_map(move |lap| {
+            let (area, corner) = (area?, self.locate(area?.first())?);
+            let at = corner.moved(-lap.x * whole.width, -lap.y * whole.height);
+            let shift = area.first().moved(-at.x, -at.y);
+            Some(Part { area: Rect { x: at.x, y: at.y, ..area }.intersection(whole)?, shift })
+        })
+    }
+
     pub(crate) fn size(self) -> Option<Size> {
         match self {
             Self::Wrap(size) | Self::Dead(size) => Some(size),

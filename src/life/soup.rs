@@ -1,5 +1,5 @@
 //! Random soups. A cell depends only on its position and the recipe, so any engine can make any
-//! part in any order. `shaders/seed.wgsl` does the same integer arithmetic.
+//! part in any order. `shaders/soup.wgsl` does the same integer arithmetic.
 
 use super::{
     Family, Point, Rule, Size, Weather,
@@ -7,7 +7,7 @@ use super::{
 };
 use crate::error::{Error, Result};
 
-/// The numbers are those in `shaders/seed.wgsl`.
+/// The numbers are those in `shaders/soup.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 pub enum Symmetry {

@@ -6,7 +6,7 @@ use super::{Finds, Laws};
 use crate::{
     engine::gpu::Packed,
     error::Error,
-    life::{Cell, Census, Grid, Notes, Point, Rect, Rule, Setup, Weather},
+    life::{Cell, Census, Grid, Notes, Point, Rect, RegionEdit, Rule, Setup, Weather},
 };
 
 /// Commands are carried out in order, each on the world as those before it have left it.
@@ -35,6 +35,7 @@ pub enum Command {
     },
     /// Goes on with the last stroke.
     ContinueStroke(Vec<Point>),
+    EditRegion(RegionEdit),
     SetRule(Rule),
     /// The cells outside it are dropped. The infinite plane ends the weather.
     SetGrid(Grid),
@@ -42,8 +43,8 @@ pub enum Command {
 
     /// Copies out at least the cells in an area. If that is called off, nothing is sent.
     Read(Rect, Sender<Still>),
-    /// Takes a census of the objects, while the world stands still.
-    CountObjects,
+    /// Takes a census of the objects that begin in an area, while the world stands still.
+    CountObjects(Rect),
 }
 
 impl Command {

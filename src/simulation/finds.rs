@@ -5,7 +5,7 @@ use crate::{
     engine::gpu::{GpuEngine, Revision},
     error::{Error, Result},
     life::{
-        grouped,
+        Rect, grouped,
         objects::{self, ObjectCensus, Tally},
     },
 };
@@ -14,6 +14,8 @@ use crate::{
 pub struct Finds {
     pub laws: Laws,
     pub generation: u64,
+    /// The objects are those that begin in it.
+    pub area: Rect,
     /// Rarest first.
     pub tallies: Vec<Tally>,
     pub unidentified_cells: u64,
@@ -32,10 +34,11 @@ impl Laws {
 }
 
 impl Finds {
-    pub(super) fn new(engine: &GpuEngine, census: &ObjectCensus) -> Self {
+    pub(super) fn new(engine: &GpuEngine, area: Rect, census: &ObjectCensus) -> Self {
         Self {
             laws: Laws::of(engine),
             generation: engine.generation(),
+            area,
             tallies: census.rarest_first().into_iter().cloned().collect(),
             unidentified_cells: census.unidentified_cells,
             revision: engine.revision(),

@@ -7,7 +7,7 @@ use crate::{
     engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Shapes},
     error::Result,
     gpu::{Gpu, Slice},
-    life::{Cell, Notes, Pattern, Rect, Setup, Size},
+    life::{Cell, Grid, Notes, Pattern, Rect, RegionEdit, Setup, Size},
 };
 
 /// A software GPU sifts a band of this size in a frame or two.
@@ -20,7 +20,10 @@ pub enum Job {
         download: Option<Download>,
         then: Option<Laws>,
     },
-    CountObjects(Option<Box<ObjectCount>>),
+    CountObjects {
+        area: Rect,
+        count: Option<Box<ObjectCount>>,
+    },
     /// Packs cells on another thread.
     Prepare(Task<Origin>),
     /// Waits for the kernels.
@@ -30,6 +33,7 @@ pub enum Job {
     /// Loads the engine itself, which is of no use until this is done.
     LoadInPlace,
     Edit(Arc<[Cell]>),
+    EditRegion(RegionEdit),
     /// On the same grid, and with a rule of the same family.
     SetLaws(Laws),
 }
@@ -61,11 +65,12 @@ impl Job {
                 Self::preparing(gpu, shapes, move || setup)
             }
             Change::Edit { cells, .. } => Self::Edit(Arc::clone(cells)),
+            Change::Region(edit) => Self::EditRegion(*edit),
             Change::Laws(new) if new.grid == laws.grid && new.rule.family == laws.rule.family => {
                 Self::SetLaws(*new)
             }
             Change::Laws(new) => {
-                Self::Read { area: new.grid.area(), download: None, then: Some(*new) }
+                Self::Read { area: within(laws.grid, new.grid), download: None, then: Some(*new) }
             }
         }
     }
@@ -122,6 +127,9 @@ impl Job {
             {
                 Step::Later(job)
             }
+            (job @ Self::EditRegion(_), Some(engine)) if !engine.can_edit_regions() => {
+                Step::Later(job)
+            }
             // The rest need the very generation in the texture.
             (job, Some(engine)) => match engine.record_catching_up(slice) {
                 true => job.advance_caught_up(slice, engine, gpu, shapes, notes)?,
@@ -143,6 +151,10 @@ impl Job {
                 engine.begin_edit(cells);
                 Step::Next(Self::LoadInPlace)
             }
+            Self::EditRegion(edit) => {
+                engine.begin_region_edit(slice.encoder, edit)?;
+                Step::Next(Self::LoadInPlace)
+            }
             Self::SetLaws(laws) => {
                 engine.set_laws(laws.rule, laws.weather)?;
                 Step::Done
@@ -161,11 +173,12 @@ impl Job {
                     None => Step::Answer(still),
                 }
             }
-            Self::CountObjects(count) => {
-                let mut count = count.unwrap_or_else(|| ObjectCount::new(engine, BAND).into());
+            Self::CountObjects { area, count } => {
+                let mut count =
+                    count.unwrap_or_else(|| ObjectCount::new(engine, area, BAND).into());
                 match count.record(slice, engine)? {
-                    true => Step::Found(Finds::new(engine, &count.pool.census)),
-                    false => Step::Later(Self::CountObjects(Some(count))),
+                    true => Step::Found(Finds::new(engine, area, &count.pool.census)),
+                    false => Step::Later(Self::CountObjects { area, count: Some(count) }),
                 }
             }
             job => Step::Next(job),
@@ -177,18 +190,23 @@ impl Job {
             Self::Read { download, .. } => {
                 ("Copying the cells", download.as_ref().map(Download::progress))
             }
-            Self::CountObjects(count) => {
+            Self::CountObjects { count, .. } => {
                 ("Counting the objects", count.as_ref().map(|it| it.progress()))
             }
             Self::Prepare(task) => ("Preparing the cells", Some(task.share())),
             Self::Compile(_) | Self::SetLaws(_) => ("Compiling the rule", None),
             Self::LoadBeside(engine) => ("Loading the cells", Some(engine.loading_progress())),
-            Self::LoadInPlace | Self::Edit(_) => {
+            Self::LoadInPlace | Self::Edit(_) | Self::EditRegion(_) => {
                 ("Loading the cells", engine.map(GpuEngine::loading_progress))
             }
         };
         Activity { what: what.into(), share: share.unwrap_or(0.0) }
     }
+}
+
+/// The cells that two grids share. Both lie around the origin.
+fn within(old: Grid, new: Grid) -> Rect {
+    old.area().intersection(new.area()).unwrap_or(Rect::EVERYTHING)
 }
 
 impl Laws {
@@ -200,7 +218,7 @@ impl Laws {
 impl Still {
     /// A world that starts with these cells, as far as other laws can hold them.
     fn under(self, Laws { rule, grid, weather }: Laws) -> Setup {
-        let (old, mut cells) = (self.laws.rule, self.cells.read(grid.area()));
+        let (old, mut cells) = (self.laws.rule, self.cells.read(within(self.laws.grid, grid)));
         if old.family != rule.family && old.states() > 2 {
             let carried = |cell: Cell| Cell { state: rule.state_after(&old, cell.state), ..cell };
             cells = Pattern::of(cells.cells().map(carried));

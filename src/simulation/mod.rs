@@ -19,7 +19,7 @@ mod timeline;
 mod vitals;
 mod world;
 
-use std::{collections::VecDeque, ops::RangeInclusive, time::Duration};
+use std::{collections::VecDeque, ops::RangeInclusive, sync::Arc, time::Duration};
 
 pub use command::{Command, Event, Still};
 pub use counting::Counting;
@@ -42,7 +42,7 @@ use crate::{
     },
     error::{Error, Result},
     gpu::{Fences, Gpu, Slice},
-    life::{Cell, Point, Rect, Setup},
+    life::{Cell, Notes, Point, Rect, Setup},
 };
 
 /// The most turns of work in a frame, for a replay of very many small edits.
@@ -162,6 +162,10 @@ impl Simulation {
 
     pub fn generation(&self) -> u64 {
         self.world.goal.generation
+    }
+
+    pub fn notes(&self) -> &Arc<Notes> {
+        self.world.timeline.notes(self.world.goal)
     }
 
     /// The generations of the present run so far.
@@ -375,6 +379,7 @@ impl Simulation {
             Command::ContinueStroke(cells) => {
                 Change::Edit { cells: self.inked(&cells), continues: true }
             }
+            Command::EditRegion(edit) => edit.check(laws.grid).map(|()| Change::Region(edit))?,
             Command::SetRule(rule) => Self::lawful(Laws { rule, ..laws })?,
             Command::SetGrid(grid) => {
                 Self::lawful(Laws { grid, weather: grid.size().and(laws.weather), ..laws })?
@@ -389,9 +394,9 @@ impl Simulation {
                 self.world.begin_reading(area);
                 return Ok(());
             }
-            Command::CountObjects => {
+            Command::CountObjects(area) => {
                 laws.check_countable()?;
-                self.world.begin_counting_objects();
+                self.world.begin_counting_objects(area);
                 return Ok(());
             }
             command => {
@@ -420,7 +425,7 @@ impl Simulation {
         Setup::check_laws(&laws.rule, laws.grid, laws.weather).map(|()| Change::Laws(laws))
     }
 
-    fn inked(&self, cells: &[Point]) -> std::sync::Arc<[Cell]> {
+    fn inked(&self, cells: &[Point]) -> Arc<[Cell]> {
         cells.iter().map(|&at| Cell { at, state: self.ink }).collect()
     }
 

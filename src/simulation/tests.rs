@@ -9,7 +9,11 @@ use crate::{
     engine::{
         Engine, ReferenceEngine,
         gpu::Shapes,
-        tests::{SMALL, cells, gpu, life, named, open, scene, seeded, size, soup},
+        tests::{
+            SMALL, cells, gpu, life, named, open,
+            regions::{edited, region_edits},
+            scene, seeded, size, soup,
+        },
     },
     life::{Grid, Pattern, Rule, Soup, Weather},
 };
@@ -93,6 +97,7 @@ impl Model {
                 (self.generation, self.live_ahead) = (self.ahead[0].0, 0);
             }
             Command::SetWeather(_) if self.state().0.grid == Grid::Infinite => return false,
+            Command::EditRegion(edit) if edit.check(self.state().0.grid).is_err() => return false,
             Command::Redo => {
                 let Some((at, command)) = self.ahead.pop_front() else { return false };
                 self.generation =
@@ -128,6 +133,7 @@ impl Model {
                         grid.locate(cell.at).map_or((), |at| cells.put(at, cell.state))
                     });
                 }
+                Command::EditRegion(edit) => cells = edited(&cells, *edit, grid, &rule),
                 Command::SetRule(new) => rule = *new,
                 Command::SetGrid(new) => (grid, weather) = (*new, new.size().and(weather)),
                 Command::SetWeather(new) => weather = *new,
@@ -172,6 +178,7 @@ fn commands() -> impl Strategy<Value = Command> {
         1 => grids().prop_map(Command::SetGrid),
         2 => prop::option::weighted(0.8, 0..9u64).prop_map(|seed| Command::SetWeather(seed.map(|seed| Weather { seed, density: 0.4 }))),
         1 => start,
+        4 => region_edits(60).prop_map(Command::EditRegion),
     ]
 }
 
@@ -208,6 +215,7 @@ impl std::fmt::Debug for Command {
             Self::GoTo(generation) => write!(f, "GoTo({generation})"),
             Self::Step(steps) => write!(f, "Step({steps})"),
             Self::SetRule(rule) => write!(f, "SetRule({rule})"),
+            Self::EditRegion(edit) => write!(f, "{edit:?}"),
             Self::SetGrid(grid) => write!(f, "SetGrid({grid})"),
             other => write!(f, "{:?}", std::mem::discriminant(other)),
         }
@@ -304,7 +312,7 @@ fn a_read_is_of_the_generation_at_which_it_was_asked_for() {
     let (still, mut reference) = (receiver.recv().unwrap(), ReferenceEngine::new(&setup).unwrap());
     reference.step(13).unwrap();
     assert_eq!((still.generation, still.cells.read(Rect::EVERYTHING)), (13, cells(&mut reference)));
-    assert_eq!(still.cells.bounds(), reference.census().unwrap().bounds);
+    assert_eq!(still.cells.bounds(Rect::EVERYTHING), reference.census().unwrap().bounds);
 }
 
 #[test]
@@ -374,8 +382,12 @@ fn the_period_of_a_world_that_repeats_is_found_at_any_speed() {
 #[test]
 fn objects_are_counted_as_the_commands_so_far_leave_them() {
     let mut simulation = simulation(gpu(), life(Grid::Infinite, named("r-pentomino")), u64::MAX);
-    let commands =
-        [Command::GoTo(1203), stamp("pulsar", 900, 0), Command::CountObjects, Command::Step(1)];
+    let commands = [
+        Command::GoTo(1203),
+        stamp("pulsar", 900, 0),
+        Command::CountObjects(Rect::EVERYTHING),
+        Command::Step(1),
+    ];
     commands.into_iter().for_each(|command| simulation.send(command));
     simulation.work_until(Simulation::is_at_rest).unwrap();
     let [Event::Found(finds)] = &simulation.take_events()[..] else { panic!("there is no census") };

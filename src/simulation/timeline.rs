@@ -5,14 +5,18 @@
 
 use std::sync::Arc;
 
-use crate::life::{Cell, Grid, Notes, Rule, Setup, Weather};
+use crate::life::{Cell, Grid, Notes, RegionEdit, Rule, Setup, Weather};
 
 #[derive(Clone)]
 pub enum Change {
     /// Other cells altogether, and perhaps another rule, grid and generation.
     Start(Setup),
     /// An edit that `continues` the one before is undone along with it.
-    Edit { cells: Arc<[Cell]>, continues: bool },
+    Edit {
+        cells: Arc<[Cell]>,
+        continues: bool,
+    },
+    Region(RegionEdit),
     /// The cells stay, as far as these can hold them.
     Laws(Laws),
 }
@@ -63,7 +67,7 @@ impl Timeline {
                 (Laws { rule: *rule, grid: *grid, weather: *weather }, position.entries)
             }
             (Change::Laws(laws), Some(last)) => (*laws, last.run),
-            (Change::Edit { .. }, Some(last)) => (last.laws, last.run),
+            (Change::Edit { .. } | Change::Region(_), Some(last)) => (last.laws, last.run),
             (_, None) => unreachable!("a timeline begins with a start"),
         };
         self.entries.push(Entry { at: position.generation, change, laws, run });

@@ -104,8 +104,8 @@ impl World {
     }
 
     /// It must be at rest.
-    pub fn begin_counting_objects(&mut self) {
-        self.job = Some((Job::CountObjects(None), Purpose::Read));
+    pub fn begin_counting_objects(&mut self, area: Rect) {
+        self.job = Some((Job::CountObjects { area, count: None }, Purpose::Read));
     }
 
     pub fn abandon_job(&mut self) {

@@ -142,7 +142,7 @@ impl Atlas {
         Ok(())
     }
 
-    fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder, slots: u64) -> Result<()> {
+    pub fn check_room(&self, slots: u64) -> Result<()> {
         if slots > self.slot_limit {
             return Err(Error::TooLarge(format!(
                 "the pattern needs more than the {} tiles of {}x{} cells that {} has room for",
@@ -152,6 +152,11 @@ impl Atlas {
                 self.gpu.info.name
             )));
         }
+        Ok(())
+    }
+
+    fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder, slots: u64) -> Result<()> {
+        self.check_room(slots)?;
         let old = self.store.shelving;
         if slots <= old.slots().into() {
             return Ok(());

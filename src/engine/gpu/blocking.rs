@@ -32,6 +32,13 @@ impl GpuEngine {
         self.load()
     }
 
+    #[cfg(test)]
+    pub fn edit_region(&mut self, edit: crate::life::RegionEdit) -> Result<()> {
+        self.catch_up()?;
+        self.atlas.gpu.clone().submit_slice(|slice| self.begin_region_edit(slice.encoder, edit))?;
+        self.load()
+    }
+
     fn census_by(&mut self, hashing: Hashing) -> Result<Census> {
         self.catch_up()?;
         let census =
@@ -117,7 +124,8 @@ impl Engine for GpuEngine {
 
     fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus> {
         self.catch_up()?;
-        let (gpu, mut count) = (self.atlas.gpu.clone(), ObjectCount::new(self, Band::USUAL));
+        let (gpu, mut count) =
+            (self.atlas.gpu.clone(), ObjectCount::new(self, Rect::EVERYTHING, Band::USUAL));
         while !gpu.submit_slice(|slice| count.record(slice, self))? {
             if !go_on(count.progress()) {
                 return Err(Error::Cancelled);

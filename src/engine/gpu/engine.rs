@@ -17,13 +17,14 @@ use super::{
     falls::Falls,
     kernel::{Kernel, StepKernel},
     loading::Loading,
+    region::Rewrite,
     stepper::Stepper,
     survey::{Forecast, Surveyor},
 };
 use crate::{
     error::Result,
     gpu::{Gpu, Slice},
-    life::{Cell, FALL_INTERVAL, Grid, Rect, Rule, Setup, Weather},
+    life::{Cell, FALL_INTERVAL, Grid, Rect, RegionEdit, Rule, Setup, Weather},
 };
 
 /// The most passes in a slice, for grids so small that the dispatches are the cost.
@@ -138,6 +139,17 @@ impl GpuEngine {
     pub fn begin_edit(&mut self, cells: Arc<[Cell]>) {
         self.stepper.restart_pass();
         self.loading = Some(Loading::edit(cells));
+    }
+
+    /// The same for a rectangle.
+    pub fn begin_region_edit(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        edit: RegionEdit,
+    ) -> Result<()> {
+        self.loading = Some(Loading::region(Rewrite::new(encoder, self, edit)?));
+        self.stepper.restart_pass();
+        Ok(())
     }
 
     /// Says whether all the cells are in. After an error, only some may be.

@@ -26,6 +26,10 @@ pub enum Kernel {
         clouds: bool,
         two_colours: bool,
     },
+    Region {
+        layout: Layout,
+        two_colours: bool,
+    },
     /// The two halves of a fall.
     MixIn(Layout),
     PutBack(Layout),
@@ -129,6 +133,13 @@ impl Kernel {
 
     pub fn source(self) -> Source {
         let with_hash = |layout: Layout| layout.source().code(shader_file!("hash"));
+        let soup = |layout, symmetry, clouds, two_colours| {
+            with_hash(layout)
+                .number("SYMMETRY", symmetry)
+                .flag("CLOUDS", clouds)
+                .flag("TWO_COLOURS", two_colours)
+                .code(shader_file!("soup"))
+        };
         let census = |layout, hashing| {
             with_hash(layout)
                 .flag("TRUE_DIGEST", hashing == Hashing::Digest)
@@ -142,11 +153,12 @@ impl Kernel {
             Self::Merge => Source::default().code(shader_file!("edit")).code(shader_file!("merge")),
             Self::Patch => Source::default().code(shader_file!("edit")).code(shader_file!("patch")),
             Self::Wake => Source::default().code(shader_file!("wake")),
-            Self::Seed { layout, symmetry, clouds, two_colours } => with_hash(layout)
-                .number("SYMMETRY", symmetry)
-                .flag("CLOUDS", clouds)
-                .flag("TWO_COLOURS", two_colours)
-                .code(shader_file!("seed")),
+            Self::Seed { layout, symmetry, clouds, two_colours } => {
+                soup(layout, symmetry, clouds, two_colours).code(shader_file!("seed"))
+            }
+            Self::Region { layout, two_colours } => {
+                soup(layout, 0, false, two_colours).code(shader_file!("region"))
+            }
             Self::MixIn(layout) | Self::PutBack(layout) => {
                 with_hash(layout).code(shader_file!("fall"))
             }
@@ -183,6 +195,7 @@ impl Kernel {
             Self::Patch => "patch",
             Self::Wake => "wake",
             Self::Seed { .. } => "seed",
+            Self::Region { .. } => "region",
             Self::MixIn(_) => "mix_in",
             Self::PutBack(_) => "put_back",
             Self::Count(..) => "count",
@@ -211,6 +224,7 @@ impl Shader for Kernel {
             Self::Step(_) => over_tiles(&[Store(CELLS), Write]),
             Self::List(_) => [over_tiles(&[Write]), vec![&[Write, Write, Write]]].concat(),
             Self::Seed { .. } => over_tiles(&[Uniform, Store(CELLS)]),
+            Self::Region { .. } => over_tiles(&[Uniform, Store(CELLS), Read, Read]),
             Self::Count(..) | Self::Total(_) => over_tiles(&[Write, Write]),
             Self::MixIn(_) => over_tiles(&[Read, Read, Write]),
             Self::PutBack(_) => [over_tiles(&[Read, Read, Write]), vec![&[Store(CELLS)]]].concat(),

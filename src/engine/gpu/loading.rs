@@ -9,6 +9,7 @@ use super::{
     falls::Falls,
     kernel::Kernel,
     packed::pack,
+    region::Rewrite,
     transfer::{BYTES_PER_FRAME, Band},
 };
 use crate::{
@@ -35,6 +36,7 @@ enum Source {
     Pattern(Arc<Pattern>, Vec<Band>),
     Packed(Arc<Packed>, Vec<Band>),
     Edit(Arc<[Cell]>),
+    Region(Box<Rewrite>),
 }
 
 impl Loading {
@@ -59,6 +61,10 @@ impl Loading {
         Self { source: Source::Edit(cells), done: 0 }
     }
 
+    pub fn region(rewrite: Rewrite) -> Self {
+        Self { source: Source::Region(rewrite.into()), done: 0 }
+    }
+
     /// From 0 to 1.
     pub fn progress(&self, atlas: &Atlas) -> f64 {
         self.done as f64 / self.total(atlas).max(1) as f64
@@ -69,6 +75,7 @@ impl Loading {
             Source::Soup(_) | Source::Islands(_) => atlas.directory.slots() as usize - 1,
             Source::Pattern(_, bands) | Source::Packed(_, bands) => bands.len(),
             Source::Edit(cells) => cells.len(),
+            Source::Region(rewrite) => rewrite.tiles(),
         }
     }
 
@@ -87,6 +94,7 @@ impl Loading {
                     Some(Cow::Borrowed(cells.tiles.get(&tile)?))
                 });
             }),
+            Source::Region(rewrite) => rewrite.record(slice, engine, done),
             Source::Edit(cells) => {
                 let cells = &cells[done..cells.len().min(done + CELLS_PER_FRAME)];
                 edit(slice.encoder, engine, cells).map(|()| cells.len())?

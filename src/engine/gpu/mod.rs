@@ -23,6 +23,7 @@ mod loading;
 mod object_count;
 mod origin;
 mod packed;
+mod region;
 mod sieve;
 mod stepper;
 mod survey;

@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     gpu::Slice,
     life::{
-        Rect, Rule, Size,
+        Part, Rect, Rule, Size,
         objects::{Band, Pool},
     },
 };
@@ -28,12 +28,14 @@ pub struct ObjectCount {
 }
 
 impl ObjectCount {
-    /// In bands of this `size`.
-    pub fn new(engine: &GpuEngine, size: Size) -> Self {
+    /// Of the objects whose first live cell is in `area`, in bands of this `size`.
+    pub fn new(engine: &GpuEngine, area: Rect, size: Size) -> Self {
         let (atlas, rule) = (&engine.atlas, engine.rule());
-        let tiles = atlas.tiles_under(Rect::EVERYTHING).into_iter();
-        let unasked =
-            Band::cover(tiles.map(|tile| atlas.tiling.area_of(tile)), engine.grid(), size);
+        let bands = engine.grid().parts_of(area).flat_map(|Part { area, .. }| {
+            let tiles = atlas.tiles_under(area).into_iter().map(|tile| atlas.tiling.area_of(tile));
+            Band::cover(tiles.filter_map(|tile| tile.intersection(area)), engine.grid(), size)
+        });
+        let unasked = Vec::from_iter(bands);
         let mesh = if rule == Rule::LIFE { Mesh::CommonObjects } else { Mesh::Nothing };
         Self {
             pool: Pool::new(rule),

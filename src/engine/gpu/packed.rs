@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::layout::{Layout, Positions, Texel, Words};
 use crate::{
     engine::tiling::Tiling,
-    life::{Grid, Pattern, Point, Rect},
+    life::{Grid, Part, Pattern, Point, Rect},
 };
 
 /// The texels of one slot, line by line.
@@ -33,10 +33,14 @@ impl Packed {
         self.tiles.len() as u64 * self.layout.slot_bytes()
     }
 
-    /// The cells inside `area`.
+    /// The cells inside `area`, which may reach round a torus.
     pub fn read(&self, area: Rect) -> Pattern {
         let mut pattern = Pattern::default();
-        self.add_to(&mut pattern, area);
+        for Part { area, shift } in self.tiling.grid.parts_of(area) {
+            pattern = pattern.moved(-shift.x, -shift.y);
+            self.add_to(&mut pattern, area);
+            pattern = pattern.moved(shift.x, shift.y);
+        }
         pattern
     }
 
@@ -49,16 +53,21 @@ impl Packed {
         }
     }
 
-    /// The smallest rectangle around the cells, if there are any.
-    pub fn bounds(&self) -> Option<Rect> {
-        let all = self.tiles.keys().map(|&tile| Rect::spanning(tile, tile)).reduce(Rect::union)?;
-        let is_outermost = |tile: &&Point| {
-            [all.x, all.last().x].contains(&tile.x) || [all.y, all.last().y].contains(&tile.y)
-        };
-        let outermost = self.tiles.keys().filter(is_outermost);
-        outermost
-            .filter_map(|&tile| self.read(self.tiling.area_of(tile)).bounds())
+    /// The smallest rectangle around those cells, if there are any.
+    pub fn bounds(&self, area: Rect) -> Option<Rect> {
+        let parts = self.tiling.grid.parts_of(area);
+        parts
+            .filter_map(|part| Some(part.in_place(self.bounds_on_grid(part.area)?)))
             .reduce(Rect::union)
+    }
+
+    fn bounds_on_grid(&self, area: Rect) -> Option<Rect> {
+        let tiles = self.tiles.keys().map(|&tile| self.tiling.area_of(tile));
+        // A tile with cells that is wholly inside can matter only if it is among the outermost.
+        let core = tiles.clone().filter(|&tile| area.encloses(tile)).reduce(Rect::union);
+        let can_matter = |&tile: &Rect| core.is_none_or(|core| !core.encloses(tile.grown(1)));
+        let taken = tiles.filter(can_matter).filter_map(|tile| tile.intersection(area));
+        taken.filter_map(|part| self.read(part).bounds()).reduce(Rect::union)
     }
 }
 

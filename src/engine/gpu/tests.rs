@@ -13,6 +13,7 @@ use super::{
     gather::Gathering,
     kernel::Kernel,
     layout::{Layout, Mark, Status, TileEntry},
+    region::Piece,
     sieve::{Matches, SieveStage, Sifting, Window},
     step_source,
 };
@@ -29,6 +30,10 @@ use crate::{
 fn seed_source() -> Source {
     Kernel::Seed { layout: SMALL.layout(&Rule::LIFE), symmetry: 1, clouds: true, two_colours: true }
         .source()
+}
+
+fn region_kernel() -> Kernel {
+    Kernel::Region { layout: SMALL.layout(&Rule::IMMIGRATION), two_colours: true }
 }
 
 fn gather_source(layout: Layout) -> Source {
@@ -55,6 +60,7 @@ fn every_shader_is_valid_and_within_the_least_limits() {
             Kernel::Wake,
             Kernel::Merge,
             Kernel::Patch,
+            region_kernel(),
             Kernel::Sieve(SieveStage::Sift),
             Kernel::MixIn(SMALL.layout(&Rule::IMMIGRATION)),
             Kernel::List(SMALL.layout(&Rule::LIFE)),
@@ -100,6 +106,10 @@ fn rust_and_wgsl_agree_on_their_structs() {
     assert_eq!(
         wgsl_layout(&Kernel::Merge.source(), "Patch"),
         rust_layout!(Patch: bits, mask, at, unused)
+    );
+    assert_eq!(
+        wgsl_layout(&region_kernel().source(), "Piece"),
+        rust_layout!(Piece: left, right, top, bottom, origin, across, down, source, unused)
     );
     assert_eq!(wgsl_layout(&Kernel::Wake.source(), "Mark"), rust_layout!(Mark: slot, keep, add));
     assert_eq!(

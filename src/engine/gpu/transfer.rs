@@ -1,6 +1,9 @@
 //! Moves tiles between main memory and the atlas, a few megabytes at a time.
 
-use std::{borrow::Cow, collections::VecDeque};
+use std::{
+    borrow::Cow,
+    collections::{BTreeSet, VecDeque},
+};
 
 use super::{GpuEngine, Packed, atlas::Atlas, layout::Texel};
 use crate::{
@@ -115,6 +118,16 @@ impl Atlas {
         }
     }
 
+    /// Copies these slots, which are in rising order, from the other texture to the current one.
+    pub fn copy_back(&self, encoder: &mut wgpu::CommandEncoder, slots: &[u32]) {
+        let shelving = self.store.shelving;
+        for run in self.runs(slots) {
+            let [from, to] = [self.next(), self.current()]
+                .map(|side| side.texels_at(shelving.origin_of(run[0])));
+            encoder.copy_texture_to_texture(from, to, shelving.extent_of(run.len() as u32));
+        }
+    }
+
     /// Cuts slots in rising order into those that one copy can move.
     fn runs<'a>(&self, slots: &'a [u32]) -> impl Iterator<Item = &'a [u32]> + use<'a> {
         let columns = self.store.shelving.columns;
@@ -136,7 +149,8 @@ impl Download {
     /// Of the tiles under `area` in the current texture.
     pub fn new(engine: &GpuEngine, area: Rect) -> Self {
         let atlas = &engine.atlas;
-        let unasked = atlas.bands(atlas.tiles_under(area));
+        let tiles = engine.grid().parts_of(area).flat_map(|part| atlas.tiles_under(part.area));
+        let unasked = atlas.bands(BTreeSet::from_iter(tiles));
         let cells = Packed::new(atlas.layout, engine.grid());
         Self { bands: unasked.len(), unasked, in_flight: VecDeque::new(), cells }
     }

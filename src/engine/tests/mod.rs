@@ -3,6 +3,7 @@
 mod against_reference;
 mod known_results;
 mod objects;
+pub mod regions;
 mod skipping;
 mod weather;
 

@@ -59,7 +59,7 @@ fn every_engine_and_any_size_of_band_finds_the_same() {
         assert!(expected.objects() > 20);
 
         let mut on_gpu = on_gpu(&setup, SMALL);
-        let mut count = ObjectCount::new(&on_gpu, size(250, 333));
+        let mut count = ObjectCount::new(&on_gpu, Rect::EVERYTHING, size(250, 333));
         gpu().submit_slices(|slice| Ok(count.record(slice, &mut on_gpu)?.then_some(()))).unwrap();
         for found in engines.map(|mut engine| census_of(&mut *engine)).chain([count.pool.census]) {
             assert_eq!((counts(&found), places(&found)), (counts(&expected), places(&expected)));

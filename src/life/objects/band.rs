@@ -53,16 +53,7 @@ impl Band {
 
     /// The parts of the grid whose cells [`Self::bitmap_of`] needs.
     pub fn sources(&self) -> Vec<Rect> {
-        let (area, grid) = (self.area(), self.grid.area());
-        let Grid::Wrap(_) = self.grid else { return Vec::from_iter(area.intersection(grid)) };
-        let corner = self.grid.locate(area.first()).unwrap_or_default();
-        let is_narrow = [grid.width <= area.width, grid.height <= area.height];
-        let (x, width) = if is_narrow[0] { (grid.x, grid.width) } else { (corner.x, area.width) };
-        let (y, height) =
-            if is_narrow[1] { (grid.y, grid.height) } else { (corner.y, area.height) };
-        let wraps = [(0, 0), (grid.width, 0), (0, grid.height), (grid.width, grid.height)];
-        let copies = wraps.map(|(dx, dy)| Rect { x: x - dx, y: y - dy, width, height });
-        copies.into_iter().filter_map(|copy| copy.intersection(grid)).collect()
+        self.grid.parts_of(self.area()).map(|part| part.area).collect()
     }
 
     pub fn bitmap_of(&self, sources: &[Pattern]) -> Bitmap {

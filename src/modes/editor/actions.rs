@@ -5,30 +5,11 @@ use std::path::PathBuf;
 use super::{Editor, Tool};
 use crate::{
     error::Result,
-    life::{Grid, Pattern, Point, Rule, Soup},
+    life::{Grid, Pattern, Rule, Soup, Turn},
     modes::Request,
     render::Theme,
     simulation::{Command, Speed},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Turn {
-    Clockwise,
-    Anticlockwise,
-    LeftToRight,
-    TopToBottom,
-}
-
-impl Turn {
-    fn apply(self, Point { x, y }: Point) -> Point {
-        match self {
-            Self::Clockwise => Point::new(-y, x),
-            Self::Anticlockwise => Point::new(y, -x),
-            Self::LeftToRight => Point::new(-x, y),
-            Self::TopToBottom => Point::new(x, -y),
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {

@@ -74,9 +74,12 @@ impl Editor {
             let path = path
                 .unwrap_or_else(|| unused_name(format!("lifesoup-{}", still.generation), "rle"));
             let destination = Destination::new(&path)?;
-            let loss = with_snapshot(&still, still.cells.bounds(), progress, |snapshot| {
-                destination.save(snapshot)
-            })?;
+            let loss = with_snapshot(
+                &still,
+                still.cells.bounds(Rect::EVERYTHING),
+                progress,
+                |snapshot| destination.save(snapshot),
+            )?;
             Ok(Finished::Saved(notice("Saved", &path, loss)))
         });
         Ok(())
@@ -90,8 +93,7 @@ impl Editor {
             false => (self.cells_on_screen()?, "Copied the cells on the screen."),
         };
         self.with_cells(Kind::Copying, area, move |still, progress| {
-            let (bounds, mut text) =
-                (still.cells.bounds().and_then(|all| all.intersection(area)), Vec::new());
+            let (bounds, mut text) = (still.cells.bounds(area), Vec::new());
             with_snapshot(&still, bounds, progress, |snapshot| {
                 Format::Rle.write(snapshot, &mut text)
             })?;

@@ -70,7 +70,7 @@ impl Editor {
             has_tour_asked: self.gallery.has_tour_asked,
             ..Default::default()
         };
-        self.simulation_mut().send(Command::CountObjects);
+        self.simulation_mut().send(Command::CountObjects(crate::life::Rect::EVERYTHING));
         Ok(())
     }
 
@@ -91,7 +91,7 @@ impl Editor {
                 && simulation.laws().check_countable().is_ok();
         let is_wanted = has_settled && self.tour.is_some();
         if is_wanted && !self.gallery.has_tour_asked {
-            simulation.send(Command::CountObjects);
+            simulation.send(Command::CountObjects(crate::life::Rect::EVERYTHING));
         }
         self.gallery.has_tour_asked = is_wanted;
         if let Some(tour) = self.tour.as_mut().filter(|_| !has_settled) {

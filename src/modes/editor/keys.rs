@@ -2,8 +2,8 @@
 
 use winit::keyboard::{Key, NamedKey};
 
-use super::actions::{Action, Turn};
-use crate::modes::KeyPress;
+use super::Action;
+use crate::{life::Turn, modes::KeyPress};
 
 /// What the help shows.
 pub const HELP: [(&str, &str); 27] = [

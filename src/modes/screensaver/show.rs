@@ -54,7 +54,7 @@ impl Act {
         simulation.send(Command::GoTo(scene.lead_in));
         let has_asked_for_finds = scene.kind == Kind::Finds;
         if has_asked_for_finds {
-            simulation.send(Command::CountObjects);
+            simulation.send(Command::CountObjects(crate::life::Rect::EVERYTHING));
         }
         let mut stage = Stage::new(simulation, Detail::Quick);
         stage.governor = Some(Governor::new(Duration::from_secs_f64(1.0 / settings.fps)));
@@ -90,7 +90,7 @@ impl Act {
         let can_count = || simulation.laws().check_countable().is_ok();
         if self.curtain.is_quiet() && !self.has_asked_for_finds && can_count() {
             self.has_asked_for_finds = true;
-            simulation.send(Command::CountObjects);
+            simulation.send(Command::CountObjects(crate::life::Rect::EVERYTHING));
         }
         for event in simulation.take_events() {
             if let Event::Found(finds) = event {

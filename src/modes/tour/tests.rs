@@ -88,7 +88,7 @@ fn it_visits_the_rarest_finds_in_turn_and_has_each_in_the_middle_while_it_names_
     let setup = life(Grid::Infinite, scene(&objects));
     let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(Default::default()));
     let mut simulation = Simulation::new(gpu(), setup.clone(), pacer, options);
-    simulation.send(Command::CountObjects);
+    simulation.send(Command::CountObjects(crate::life::Rect::EVERYTHING));
     simulation.work_until(Simulation::is_at_rest).unwrap();
     let [Event::Found(finds)] = &simulation.take_events()[..] else { panic!("there is no census") };
 
