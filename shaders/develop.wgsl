@@ -121,17 +121,23 @@ fn strata(memory: Memory) -> vec3<f32> {
     return mix(PALETTE.background.rgb, colour, share);
 }
 
-fn lives_next(texel: vec2<u32>) -> bool {
+fn neighbourhood_of(texel: vec2<u32>) -> u32 {
     var neighbourhood = 0u;
     for (var i = 0u; i < 9u; i += 1u) {
         let state = bin_at(min(texel + vec2(i % 3u, i / 3u) - 1u, frame.size - 1u)).state;
         neighbourhood |= u32((state == 1u) | (TWO_PLAYERS & (state == 2u))) << i;
     }
+    return neighbourhood;
+}
+
+fn lives_next(neighbourhood: u32) -> bool {
     return ((frame.rule[neighbourhood / 128u][neighbourhood / 32u % 4u] >> (neighbourhood % 32u)) & 1u) != 0u;
 }
 
-// Ink on paper. BY_FATE marks births and deaths in the first two colours of fire.
-fn printed(memory: Memory, bin: Bin, texel: vec2<u32>) -> vec3<f32> {
+// Ink on paper. BY_FATE marks births and deaths in the first two colours of fire, and puts the
+// number of neighbours into alpha, in sixteenths from 1.
+fn printed(memory: Memory, bin: Bin, texel: vec2<u32>) -> vec4<f32> {
+    var count = 0u;
     var ink = select(PALETTE.ash[0].rgb, player_of(bin), TWO_PLAYERS);
     var amount = inkiness(memory);
     var paper = PALETTE.background.rgb;
@@ -145,15 +151,17 @@ fn printed(memory: Memory, bin: Bin, texel: vec2<u32>) -> vec3<f32> {
         amount = min(amount, bin.density);
     }
     if BY_FATE && IS_CELL {
-        let lives = lives_next(texel);
+        let neighbourhood = neighbourhood_of(texel);
+        count = 1u + countOneBits(neighbourhood & frame.neighbours);
+        let lives = lives_next(neighbourhood);
         let is_alive = (bin.state == 1u) | (TWO_PLAYERS & (bin.state == 2u));
-        let is_born = lives & (bin.state == 0u) & is_on_grid(texel);
-        ink = select(select(PALETTE.fire[1].rgb, ink, lives | !is_alive), PALETTE.fire[0].rgb, is_born);
+        let is_born = lives & (bin.state == 0u) & is_on_grid(texel) & (frame.marks == 2u);
+        ink = select(select(PALETTE.fire[1].rgb, ink, lives | !is_alive | (frame.marks == 0u)), PALETTE.fire[0].rgb, is_born);
         amount = select(f32(bin.state > 0u) * select(0.3, 1.0, is_alive), 1.0, is_born);
     }
     // Mixed as the eye would, so that half the ink looks half as dark.
     let colour = mix(sqrt(paper), sqrt(ink), amount);
-    return colour * colour;
+    return vec4(colour * colour, f32(count) / 16.0);
 }
 
 struct Developed {
@@ -178,7 +186,7 @@ fn develop(@builtin(position) pixel: vec4<f32>) -> Developed {
     } else if BY_AGE && !TWO_PLAYERS {
         colour = vec4(strata(memory), 0.0);
     } else {
-        colour = vec4(printed(memory, bin, texel), 0.0);
+        colour = printed(memory, bin, texel);
     }
     return Developed(packed(memory, fract(noise_at(pixel.xy) + frame.luck)), vec4(sqrt(colour.rgb), colour.a));
 }

@@ -32,8 +32,11 @@ struct Frame {
     // hotter it is on cold ground.
     heat_gain: f32,
     ignition: f32,
+    // 1 to mark the cells that die, and 2 to mark those that are born too.
+    marks: u32,
+    // The bits of a neighbourhood that count.
+    neighbours: u32,
     unused: u32,
-    spare: vec2<u32>,
 }
 
 // What the eye has adapted to.

@@ -61,7 +61,9 @@ fn coverage(in: Fragment, depth: f32) -> f32 {
 fn ruled(in: Fragment, colour: vec3<f32>, covered: f32, depth: f32) -> vec3<f32> {
     let line = saturate(1.0 - depth * in.zoom) * smoothstep(6.0, 16.0, in.zoom);
     let cell = mix(colour, background(), presence(in) * (1.0 - covered));
-    return mix(cell, sqrt(PALETTE.grid.rgb), line);
+    // On a dark ground, it takes a lighter line to count large cells by.
+    let lift = select(0.0, 0.085 * smoothstep(10.0, 24.0, in.zoom), PALETTE.background.g < 0.5);
+    return mix(cell, sqrt(PALETTE.grid.rgb) + lift, line);
 }
 
 fn depth_in_square(in: Fragment) -> f32 {
@@ -77,6 +79,39 @@ fn depth_in_tile(in: Fragment, radius: f32) -> f32 {
 @fragment
 fn squares(in: Fragment) -> @location(0) vec4<f32> {
     return finished(in, ruled(in, under_pixel(in).rgb, 1.0, depth_in_square(in)));
+}
+
+// The strokes of the digits 0 to 8, as on a calculator: top, middle and bottom; then the upper
+// left, upper right, lower left and lower right.
+const DIGITS = array(0x7du, 0x50u, 0x37u, 0x57u, 0x5au, 0x4fu, 0x6fu, 0x51u, 0x7fu);
+
+// A large cell with its number of neighbours, which `develop.wgsl` has put into alpha. The pixel is
+// `offset` cells from its middle.
+fn with_number(in: Fragment, cell: vec4<f32>, offset: vec2<f32>) -> vec3<f32> {
+    const HALF = vec2(0.11, 0.21);
+    let sixteenths = u32(round(16.0 * cell.a));
+    let strokes = DIGITS[clamp(sixteenths, 1u, 9u) - 1u];
+    // The 1 has only right-hand strokes, and belongs in the middle.
+    let at = offset + vec2(select(0.0, HALF.x, sixteenths == 2u), 0.0);
+    var distance = 1.0;
+    @unroll for (var i = 0u; i < 7u; i++) {
+        let corner = vec2(f32((i + 1u) % 2u), f32((i + 1u) / 2u % 2u)) * 2.0 - 1.0;
+        let middle = select(corner * HALF * vec2(1.0, 0.5), vec2(0.0, (f32(i) - 1.0) * HALF.y), i < 3u);
+        let reach = select(vec2(0.0, 0.5 * HALF.y), vec2(HALF.x, 0.0), i < 3u);
+        let to_stroke = length(max(abs(at - middle) - reach, vec2(0.0)));
+        distance = min(distance, select(1.0, to_stroke, ((strokes >> i) & 1u) != 0u));
+    }
+    let is_dark = cell.g < 0.6;
+    // Empty space is all zeros, which must not drown the rest.
+    let strength = select(select(0.75, 0.07, sixteenths == 1u), 1.0, is_dark) * f32(sixteenths > 0u);
+    let ink = coverage(in, 0.036 - distance) * strength * smoothstep(13.0, 18.0, in.zoom);
+    return mix(cell.rgb, select(vec3(0.1, 0.13, 0.2), vec3(1.0), is_dark), ink);
+}
+
+@fragment
+fn numbered(in: Fragment) -> @location(0) vec4<f32> {
+    let cell = vec4(under_pixel(in).rgb, map_at(in, floor(in.at) + 0.5).a);
+    return finished(in, ruled(in, with_number(in, cell, fract(in.at) - 0.5), 1.0, depth_in_square(in)));
 }
 
 @fragment
@@ -149,7 +184,11 @@ fn honeycomb(in: Fragment) -> @location(0) vec4<f32> {
     let depth = 0.5 - max(max(abs(d.x - 0.5 * d.y), abs(d.y - 0.5 * d.x)), 0.5 * abs(d.x + d.y));
     var middle = in;
     middle.margins += vec4(-d, d);
-    return finished(middle, ruled(in, map_at(in, nearest).rgb, coverage(in, depth - 0.04), depth));
+    var colour = map_at(in, nearest);
+    if NUMBERS {
+        colour = vec4(with_number(in, colour, vec2(d.x - 0.5 * d.y, 0.866 * d.y)), 0.0);
+    }
+    return finished(middle, ruled(in, colour.rgb, coverage(in, depth - 0.04), depth));
 }
 
 // A finished picture that was painted smaller than the screen.

@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     gpu::Gpu,
     life::Lattice,
-    render::{Activity, Camera, Governor, PendingActivity, Renderer, Shot, Theme},
+    render::{Activity, Camera, Governor, Marks, PendingActivity, Renderer, Shot, Theme},
     simulation::Simulation,
 };
 
@@ -32,6 +32,7 @@ pub struct Stage {
     pub renderer: Renderer,
     /// With one, the resolution gives way when frames come late.
     pub governor: Option<Governor>,
+    pub marks: Marks,
     /// Of a recent frame, if [`Self::measure_activity`] is called in each.
     pub activity: Option<Activity>,
     reading: Option<PendingActivity>,
@@ -46,6 +47,7 @@ impl Stage {
         Self {
             renderer: Renderer::new(gpu, detail),
             governor: None,
+            marks: Marks::default(),
             activity: None,
             reading: None,
             simulation,
@@ -140,6 +142,7 @@ impl Stage {
             resolution: governor.map_or(1.0, Governor::resolution),
             camera: Camera { hexagonal, ..camera },
             theme,
+            marks: self.marks,
             seconds: seconds as f32,
             speed,
             opacity,

@@ -73,3 +73,15 @@ fn a_duel_ends_by_elimination_repetition_or_the_limit() {
         );
     }
 }
+
+#[test]
+fn a_duel_says_when_it_ignores_the_rule_of_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for (rule, is_foreign) in [("B36/S23", true), ("WireWorld", true), ("b3s23", false)] {
+        std::fs::write(folder.path().join("army.rle"), format!("x = 3, y = 1, rule = {rule}\n3o!"))
+            .unwrap();
+        let output = lifesoup("duel army.rle block --json").current_dir(&folder).output().unwrap();
+        assert!(output.status.success());
+        assert_eq!(common::stderr(&output).contains(&format!("meant for {rule}")), is_foreign);
+    }
+}

@@ -134,6 +134,50 @@ fn time_runs_backwards_and_forwards_and_a_save_outlives_the_window() {
     );
 }
 
+#[test]
+fn a_selection_is_turned_and_saved_by_name_with_a_russian_keyboard() {
+    let desktop = Desktop::start();
+    let _program = Process::start(&mut desktop.lifesoup(&format!("blinker {VIEW}")));
+    let window = desktop.window();
+    desktop.await_title("population 3");
+    desktop.command("setxkbmap").arg("ru").text();
+    // By their codes: the keys that have Shift, S, > and Ctrl, Z on a US keyboard.
+    desktop.xdotool(&format!(
+        "mousemove --window {window} 250 150 keydown 50 mousedown 1 mousemove --window {window} 350 250 mouseup 1 keyup 50 key 39 key 60 key 60 key 37+52"
+    ));
+    desktop.command("setxkbmap").arg("us").text();
+    // With no dialog on this desktop, the name is typed.
+    desktop.xdotool("key ctrl+shift+s");
+    eventually("it asks", || desktop.shot(window).at(300, 107)[0] < 60);
+    desktop.xdotool("type upright");
+    desktop.xdotool("key Return");
+    let file = desktop.folder.path().join("upright.rle");
+    eventually("it is saved", || {
+        std::fs::read_to_string(&file).is_ok_and(|text| text.ends_with("o$o$o!\n"))
+    });
+}
+
+#[test]
+fn a_drawing_outlasts_escape_a_signal_and_the_close_button() {
+    let desktop = Desktop::start();
+    let log = desktop.folder.path().join("log");
+    for ending in ["Escape", "TERM", "alt+F4"] {
+        let mut command = desktop.lifesoup(&format!("block {VIEW}"));
+        let mut program = Process::start(command.stderr(std::fs::File::create(&log).unwrap()));
+        let window = desktop.window();
+        desktop.xdotool(&format!("mousemove --window {window} 100 200 click 3 key h Escape"));
+        desktop.await_title("population 5");
+        match ending {
+            "TERM" => program.signal(ending),
+            keys => _ = desktop.xdotool(&format!("key {keys}")),
+        }
+        assert_eq!(program.end().code(), Some(if ending == "TERM" { 143 } else { 0 }));
+        let told = std::fs::read_to_string(&log).unwrap();
+        let file = told.split_once("unsaved work is kept in ").unwrap().1.trim();
+        assert_eq!(desktop.lifesoup(&format!("run {file} -g 0 --json")).json()["population"], 5);
+    }
+}
+
 #[cfg(debug_assertions)]
 #[test]
 fn a_lost_device_is_rebuilt() {

@@ -3,9 +3,9 @@
 use std::{io::Write, path::PathBuf};
 
 use super::{
-    tell,
+    Outcome, tell,
     universe::{AdapterArg, find_pattern},
-    view, wrong_usage,
+    view, window, wrong_usage,
 };
 use crate::{
     engine::{EngineKind, Universe, settle::MAX_WATCHED},
@@ -15,12 +15,12 @@ use crate::{
     },
     modes::{
         Opening,
-        duel::{Duel, Game},
+        duel::{self, Duel, Game},
     },
     shell,
-    simulation::Speed,
 };
 
+/// For two patterns.
 const ARENA: Size = Size { width: 96, height: 48 };
 const MAX_ARENA_SIDE: u32 = 4096;
 
@@ -30,7 +30,7 @@ pub struct Args {
     /// Two patterns to pit against each other; the second is mirrored [default: set up by hand]
     #[arg(value_name = "PATTERN", num_args = 2)]
     patterns: Vec<PathBuf>,
-    /// The arena's size [default: 96x48, or larger if the patterns need it]
+    /// The arena's size [default: 40x24 by hand; for patterns 96x48, or larger if they need it]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// What lies beyond the arena
@@ -65,7 +65,7 @@ struct Report {
     size: Size,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
+pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     if args.view.tour {
         return Err(wrong_usage("a duel has no tour: leave out --tour"));
     }
@@ -74,6 +74,16 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         .iter()
         .map(|name| {
             let document = find_pattern(name, Some(Rule::LIFE))?;
+            let own = document
+                .rule_name
+                .as_ref()
+                .filter(|_| document.rule.is_none_or(|rule| !rule.is_life()));
+            if let Some(own) = own {
+                tell(
+                    "warning",
+                    format_args!("{} is meant for {own}, but a duel runs Life", name.display()),
+                );
+            }
             document.warnings.iter().for_each(|warning| tell("warning", warning));
             let (population, limit) = (document.cells.population(), args.cells.unwrap_or(u64::MAX));
             anyhow::ensure!(
@@ -101,34 +111,36 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         let verdict = referee(&setup, args)?;
         let Verdict { ending, generation, scores } = verdict;
         let winner = verdict.winner().map(Player::state);
-        return super::print_json(
-            out,
-            &Report { winner, ending, generation, populations: scores, size: arena },
-        );
+        let report = Report { winner, ending, generation, populations: scores, size: arena };
+        return super::print_json(out, &report).map(|()| Outcome::Done);
     }
     let event_loop = match shell::connect(shell::Protocol::Any) {
         Ok(event_loop) => event_loop,
         Err(cause) if patterns.is_empty() => anyhow::bail!(
             "{cause} to set up on: name two patterns, as in `lifesoup duel acorn glider`"
         ),
-        Err(_) => return Ok(writeln!(out, "{}", referee(&setup, args)?)?),
+        Err(_) => return Ok(writeln!(out, "{}", referee(&setup, args)?).map(|()| Outcome::Done)?),
     };
     let view::Args { theme, zoom, speed, tour, .. } = args.view;
-    let speed = speed.or(Some(Speed::PerSecond(30.0)));
-    let opening = Opening { setup, theme, zoom, speed, tour, paused: args.placement.paused };
-    Ok(shell::run(
+    let (speed, paused) = (speed.or(Some(duel::SPEED)), args.placement.paused);
+    let opening =
+        Opening { setup, theme, zoom, speed, tour, paused, data_folder: window::data_folder() };
+    window::edit(
         event_loop,
         args.placement.with(&args.view),
         args.adapter.choice(),
         &mut |canvas| {
-            let game = Game::new(arena, args.cells.unwrap_or(40), args.generations);
+            let game = Game::new(arena, args.cells.unwrap_or(duel::ALLOWANCE), args.generations);
             Box::new(Duel::new(canvas, opening.clone(), game, super::winners::load()))
         },
-    )?)
+    )
 }
 
 /// The usual arena, or one with some room around the larger pattern.
 fn arena_for(patterns: &[Pattern]) -> Size {
+    if patterns.is_empty() {
+        return duel::ARENA;
+    }
     let side = |cells: i64| cells.saturating_add(16).min(MAX_ARENA_SIDE.into()) as u32;
     patterns.iter().filter_map(Pattern::bounds).fold(ARENA, |arena, bounds| Size {
         width: arena.width.max(2 * side(bounds.width)).min(MAX_ARENA_SIDE),

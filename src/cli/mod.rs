@@ -120,7 +120,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         None => return window::run(&cli.window),
         Some(Command::Record(args)) => return record::run(&args),
         Some(Command::Screensaver(args)) => screensaver::run(&args)?,
-        Some(Command::Duel(args)) => duel::run(&args)?,
+        Some(Command::Duel(args)) => return duel::run(&args),
         Some(Command::Run(args)) => return run::run(&args),
         Some(Command::Census(args)) => return census::run(&args, out),
         Some(Command::Demo(args)) => demo::run(&args, out)?,

@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let event_loop = shell::connect(if host.is_some() { Protocol::X11 } else { Protocol::Any })
         .map_err(|cause| anyhow::anyhow!("{cause} to run a screensaver on"))?;
     let adapter = AdapterChoice { low_power: true, ..args.adapter.choice() };
-    Ok(shell::run(
+    shell::run(
         event_loop,
         host.map(Box::new).map_or(Placement::EveryMonitor, Placement::Inside),
         adapter,
@@ -87,7 +87,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             seed = seed.wrapping_add(1);
             Box::new(show)
         },
-    )?)
+    )?;
+    Ok(())
 }
 
 fn show_settings() -> anyhow::Result<()> {

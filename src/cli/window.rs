@@ -1,10 +1,15 @@
 //! `lifesoup` with no command: the window.
 
-use super::{Outcome, default_world, run, tell, universe, view};
+use std::path::PathBuf;
+
+use winit::event_loop::EventLoop;
+
+use super::{Outcome, default_world, run, signals::Signals, tell, universe, view};
 use crate::{
+    gpu::AdapterChoice,
     life::{Grid, Rule, Setup, Soup},
-    modes::{Opening, sandbox::Sandbox},
-    shell,
+    modes::{Canvas, Mode, Opening, sandbox::Sandbox},
+    shell::{self, Message},
 };
 
 #[derive(clap::Args)]
@@ -38,7 +43,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let view::Args { theme, zoom, speed, tour, .. } = args.view;
     let tour = tour || asked_for.is_none() && zoom.is_none();
     let (placement, adapter) = (args.placement.with(&args.view), args.universe.adapter.choice());
-    shell::run(event_loop, placement, adapter, &mut |canvas| {
+    edit(event_loop, placement, adapter, &mut |canvas| {
         let setup = asked_for.clone().unwrap_or_else(|| {
             let (size, seed) =
                 (default_world::size_for(canvas.gpu, canvas.size), Soup::draw_seed());
@@ -46,8 +51,34 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             tell("note", format!("--weather --size {size} --seed {seed} gives this world again"));
             Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, seed, 0.5))
         });
-        let opening = Opening { setup, theme, zoom, speed, tour, paused: args.placement.paused };
+        let opening = Opening {
+            setup,
+            theme,
+            zoom,
+            speed,
+            tour,
+            paused: args.placement.paused,
+            data_folder: data_folder(),
+        };
         Box::new(Sandbox::new(canvas, opening, super::winners::load()))
-    })?;
-    Ok(Outcome::Done)
+    })
+}
+
+pub fn data_folder() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("lifesoup"))
+}
+
+/// Runs a mode that has work to finish, whether its window is closed or a signal ends it.
+pub fn edit(
+    event_loop: EventLoop<Message>,
+    placement: shell::Placement,
+    adapter: AdapterChoice,
+    make_mode: &mut dyn FnMut(Canvas) -> Box<dyn Mode>,
+) -> anyhow::Result<Outcome> {
+    let proxy = event_loop.create_proxy();
+    let signals = Signals::catch(move || _ = proxy.send_event(Message::Quit))?;
+    shell::run(event_loop, placement, adapter, make_mode)?
+        .iter()
+        .for_each(|note| tell("note", note));
+    Ok(signals.outcome())
 }

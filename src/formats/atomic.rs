@@ -108,3 +108,16 @@ pub fn unused_name(stem: impl AsRef<Path>, ending: &str) -> PathBuf {
     };
     (1..).map(numbered).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
+
+pub fn make_folder_for(file: &Path) -> Result<()> {
+    let file = AtomicFile { path: file.into() };
+    file.path
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .map_err(|error| file.explain(error.into()))
+}
+
+/// A file that cannot be removed does no harm.
+pub fn remove_file(path: &Path) {
+    _ = fs::remove_file(path);
+}

@@ -12,6 +12,8 @@ const LONGEST_NOTES: usize = 512 << 10;
 pub struct Document {
     pub cells: Pattern,
     pub rule: Option<Rule>,
+    /// As the file spells it, even if we do not run it.
+    pub rule_name: Option<String>,
     pub grid: Option<Grid>,
     pub generation: u64,
     /// Whether the file says where the cells are. If not, they start at the origin.
@@ -71,6 +73,7 @@ impl Header {
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
         let (rule, grid) = Grid::split_from_rule(text.trim())?;
         self.document.grid = grid.or(self.document.grid);
+        self.document.rule_name = Some(printable(rule.trim()));
         self.is_history = rule.trim().eq_ignore_ascii_case("LifeHistory");
         self.document.rule = match rule.parse() {
             _ if self.is_history => Some(Rule::LIFE),

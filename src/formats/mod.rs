@@ -21,8 +21,8 @@ mod write;
 
 #[cfg(unix)]
 pub use atomic::exit_without_drafts;
-pub use atomic::{AtomicFile, unused_name};
+pub use atomic::{AtomicFile, make_folder_for, remove_file, unused_name};
 pub use document::Document;
-pub use read::{open_file, read, read_file};
+pub use read::{ENDINGS, files_in, open_file, read, read_file};
 pub use snapshot::Snapshot;
 pub use write::{Destination, Format};

@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{BufRead, BufReader, Cursor, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -19,6 +19,21 @@ use crate::{
     error::{Error, Result, printable},
     life::{Pattern, Rule},
 };
+
+/// Those of the files that are offered for opening. Any file is read, whatever its name.
+pub const ENDINGS: [&str; 10] =
+    ["rle", "cells", "lif", "life", "mc", "mcl", "l", "pbm", "png", "gz"];
+
+fn has_pattern_ending(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
+/// The pattern files in a folder; none if it cannot be read.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| has_pattern_ending(path) && path.is_file()).collect()
+}
 
 /// With `chosen_rule`, the file may name a rule that we do not run.
 pub fn read_file(path: &Path, chosen_rule: Option<Rule>) -> Result<Document> {

@@ -17,6 +17,15 @@ impl Player {
         self as u8
     }
 
+    /// In a pair of scores.
+    pub fn index(self) -> usize {
+        self as usize - 1
+    }
+
+    pub fn other(self) -> Self {
+        if self == Self::One { Self::Two } else { Self::One }
+    }
+
     /// The player's half of the arena. With an odd width, the middle column is nobody's.
     pub fn half(self, arena: Size) -> Rect {
         let whole = arena.centred();

@@ -52,9 +52,12 @@ pub enum Input {
     /// By the wheel or a pinch, as a factor.
     Zoom(f64),
     Touch,
+    ShiftHeld(bool),
     Dropped(PathBuf),
     /// The answer to [`Request::Paste`].
     Pasted(Option<String>),
+    /// To a [`Request::Dialog`].
+    Answered(Answer),
     /// The window has moved, or has another size or scale.
     Placed {
         scale_factor: f64,
@@ -80,6 +83,22 @@ pub enum Request {
     ToggleFullscreen,
     Copy(String),
     Paste,
+    Dialog(Dialog),
+}
+
+/// The system's own.
+#[derive(Debug, PartialEq)]
+pub enum Dialog {
+    Open { folder: Option<PathBuf> },
+    Save { suggested: PathBuf },
+}
+
+#[derive(Clone)]
+pub enum Answer {
+    Chosen(PathBuf),
+    Cancelled,
+    /// This system has none.
+    NoDialog,
 }
 
 pub trait Mode {
@@ -126,8 +145,8 @@ pub trait Mode {
     /// Carries on with a new device in place of a lost one, and says how.
     fn recover(&mut self, gpu: &Gpu) -> String;
 
-    /// Waits for whatever must not be lost when the window closes.
-    fn finish(&mut self) -> Result<()> {
-        Ok(())
+    /// Waits for whatever must not be lost when the window closes, and gives what to tell the user.
+    fn finish(&mut self) -> Result<Vec<String>> {
+        Ok(Vec::new())
     }
 }

@@ -151,6 +151,7 @@ impl Recording {
     fn shot(&self) -> Shot {
         let fps = self.plan.fps as f32;
         Shot {
+            marks: Default::default(),
             camera: self.camera,
             theme: self.plan.theme,
             seconds: 1.0 / fps,

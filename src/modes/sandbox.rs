@@ -2,17 +2,13 @@
 
 use super::{
     Canvas, Frame, Input, Mode, Opening, Request,
-    editor::{
-        Action, Drawing, Editor, Finished, Glide, Wish, hud,
-        panel::{GoTo, Panel, Requests},
-    },
+    editor::{Action, Drawing, Editor, Finished, Glide, SelectionAction, Wish, hud},
 };
 use crate::{
     engine::gpu::Winners,
     error::Result,
     gpu::Gpu,
-    life::{Grid, Pattern, Rule, Setup, Size, Soup, Weather},
-    render::Camera,
+    life::{Grid, Pattern, Rect, Rule, Setup, Size, Soup, Weather},
     simulation::{Command, Event, Laws, Options},
 };
 
@@ -21,12 +17,10 @@ const SOUP_ON_THE_PLANE: Size = Size::square(512);
 
 pub struct Sandbox {
     editor: Editor,
-    panel: Panel,
-    go_to: Option<GoTo>,
     /// What the next new soup is made from.
     recipe: Soup,
-    /// A file's view, and what to say of it, once its cells are loaded.
-    arriving: Option<(Camera, String)>,
+    /// A file's world, and what to say of it once its cells are loaded.
+    arriving: Option<(Setup, String)>,
     /// The grid that the camera was set for.
     framed_grid: Grid,
 }
@@ -36,41 +30,54 @@ impl Sandbox {
         let Setup { rule, grid, .. } = opening.setup;
         let seed = opening.setup.seed().unwrap_or(0);
         let plain = Soup::plain(SOUP_ON_THE_PLANE, seed, rule.soup_density().unwrap_or(0.5));
-        Self {
-            recipe: opening.setup.soup().unwrap_or(plain),
-            editor: Editor::new(canvas, opening, Options::full(winners)),
-            panel: Panel::default(),
-            go_to: None,
-            arriving: None,
-            framed_grid: grid,
-        }
+        let recipe = opening.setup.soup().unwrap_or(plain);
+        let mut editor = Editor::new(canvas, opening, Options::full(winners));
+        editor.pointer.may_select = true;
+        Self { editor, recipe, arriving: None, framed_grid: grid }
     }
 
     fn grant(&mut self, wish: Wish) {
-        let command = match wish {
+        let (touched, command): (Vec<_>, _) = match wish {
             Wish::Act(action) => return self.act(action),
-            Wish::Draw(Drawing::Begin(at)) => Command::BeginStroke { cells: vec![at], state: 1 },
-            Wish::Draw(Drawing::Line(cells)) => Command::ContinueStroke(cells),
-            Wish::Draw(Drawing::Stamp(cells)) => {
-                Command::Edit { cells: cells.into(), continues: false }
+            Wish::Draw(Drawing::Begin(at)) => {
+                (vec![at], Command::BeginStroke { cells: vec![at], state: 1 })
             }
+            Wish::Draw(Drawing::Line(cells)) => (cells.clone(), Command::ContinueStroke(cells)),
+            Wish::Draw(Drawing::Stamp(cells)) => (
+                cells.iter().map(|cell| cell.at).collect(),
+                Command::Edit { cells: cells.into(), continues: false },
+            ),
         };
         self.editor.simulation_mut().send(command);
+        let area = touched.into_iter().map(|at| Rect::spanning(at, at)).reduce(Rect::union);
+        area.into_iter().for_each(|area| self.editor.note_handiwork(area));
     }
 
     fn act(&mut self, action: Action) {
         let Laws { rule, grid, weather } = self.editor.simulation().laws();
+        self.editor.keep_handiwork();
         if action.takes_the_controls() {
             self.editor.take_controls();
         }
         match action {
-            Action::StepBack => self.editor.pause_and(Command::Step(-self.editor.step_size())),
-            Action::AskForGeneration => self.go_to = Some(GoTo::default()),
             Action::GoTo(generation) => self.editor.pause_and(Command::GoTo(generation)),
-            Action::Undo => self.editor.pause_and(Command::Undo),
-            Action::Redo => self.editor.pause_and(Command::Redo),
+            Action::Undo | Action::Redo => {
+                self.editor.pause_and(if action == Action::Undo {
+                    Command::Undo
+                } else {
+                    Command::Redo
+                });
+                self.editor.keep_after_undo();
+            }
             Action::Restart => self.editor.pause_and(Command::Restart),
-            Action::Clear => {
+            Action::FillSelection => {
+                let filled = self.editor.fill_selection(self.recipe.density);
+                self.editor.report(filled);
+            }
+            Action::Delete if self.editor.selection.area.is_some() => {
+                self.editor.act(Action::Selection(SelectionAction::Clear))
+            }
+            Action::Clear | Action::Delete => {
                 self.editor.pause_and(Command::Start(Setup::new(rule, grid, Pattern::default())))
             }
             Action::Reseed => {
@@ -114,7 +121,6 @@ impl Sandbox {
                     None => "The weather is off.",
                 });
             }
-            Action::Open(path) => self.editor.open(path),
             action => self.editor.act(action),
         }
     }
@@ -141,17 +147,21 @@ impl Mode for Sandbox {
 
     fn record(&mut self, mut frame: Frame) -> Result<()> {
         self.editor.pointer.take_line().into_iter().for_each(|line| self.grant(Wish::Draw(line)));
-        if let Some(Finished::Opened { setup, camera, notice }) = self.editor.collect_chores() {
-            self.editor.simulation_mut().send(Command::Start(setup));
-            self.arriving = Some((camera, notice));
+        if !self.editor.pointer.is_held() {
+            self.editor.keep_handiwork();
+        }
+        if let Some(Finished::Opened { setup, notice }) = self.editor.collect_chores() {
+            self.editor.keep_handiwork();
+            self.editor.simulation_mut().send(Command::Start(setup.clone()));
+            self.arriving = Some((setup, notice));
         }
         let has_started =
             self.editor.advance(&mut frame)?.iter().any(|event| matches!(event, Event::Started));
         // If the simulation is at rest and has not started, the loading has failed or was cancelled.
         let is_over = has_started || self.editor.simulation().is_at_rest();
-        if let Some((camera, notice)) = self.arriving.take_if(|_| is_over).filter(|_| has_started) {
-            (self.editor.glide, self.framed_grid) =
-                (Glide::new(camera), self.editor.simulation().laws().grid);
+        if let Some((setup, notice)) = self.arriving.take_if(|_| is_over).filter(|_| has_started) {
+            self.editor.frame_opening(&setup, None);
+            self.framed_grid = setup.grid;
             self.editor.say(notice);
         }
         self.mind_camera();
@@ -167,11 +177,8 @@ impl Mode for Sandbox {
     }
 
     fn interface(&mut self, context: &egui::Context) {
-        let (editor, mut requests) = (&self.editor, Requests::new());
-        hud::show(context, editor, hud::Accents::sandbox(editor), &mut requests);
-        self.panel.show(context, editor, Some(self.recipe), &mut requests);
-        self.go_to.take_if(|dialog| !dialog.show(context, editor, &mut requests));
-        for request in requests {
+        let accents = hud::Accents::sandbox(&self.editor, self.recipe);
+        for request in self.editor.interface(context, accents) {
             let outcome = request.map(|action| self.act(action));
             self.editor.report(outcome);
         }
@@ -182,8 +189,7 @@ impl Mode for Sandbox {
     }
 
     fn holds_input(&self) -> bool {
-        // The digits that follow G are for a field that the next frame makes.
-        self.editor.holds_input() || self.go_to.as_ref().is_some_and(GoTo::is_opening)
+        self.editor.holds_input()
     }
 
     fn title(&self) -> String {
@@ -198,7 +204,7 @@ impl Mode for Sandbox {
         self.editor.recover(gpu)
     }
 
-    fn finish(&mut self) -> Result<()> {
+    fn finish(&mut self) -> Result<Vec<String>> {
         self.editor.finish()
     }
 }

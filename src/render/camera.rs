@@ -64,12 +64,31 @@ impl FromStr for Zoom {
     }
 }
 
+/// The pixels along each edge of the screen that panels cover.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Margins {
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
+}
+
+impl Margins {
+    pub fn scaled(self, factor: f64) -> Self {
+        let [left, right, top, bottom] =
+            [self.left, self.right, self.top, self.bottom].map(|side| side * factor);
+        Self { left, right, top, bottom }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
+    /// It is in the middle of what the margins leave free.
     pub centre: Position,
     /// Pixels a cell.
     pub zoom: f64,
     pub screen: Size,
+    pub margins: Margins,
     /// Whether rows are sheared and squeezed, so that cells lie as hexagons do.
     pub hexagonal: bool,
 }
@@ -88,6 +107,7 @@ impl Camera {
             centre: Position::default(),
             zoom: 1.0,
             screen,
+            margins: Margins::default(),
             hexagonal: rule.lattice == Lattice::Hexagonal,
         }
     }
@@ -135,10 +155,19 @@ impl Camera {
         Self { centre: Position::middle_of(area), zoom, ..self }
     }
 
-    fn zoom_to_fit(&self, area: Rect) -> f64 {
+    pub fn zoom_to_fit(&self, area: Rect) -> f64 {
         let [width, height] = Self { zoom: 1.0, ..*self }.pixels_for([0.0, -area.height as f64]);
-        (f64::from(self.screen.width) / (area.width as f64 + width))
-            .min(f64::from(self.screen.height) / -height)
+        let free = self.free_size();
+        (f64::from(free.width) / (area.width as f64 + width)).min(f64::from(free.height) / -height)
+    }
+
+    /// What the margins leave, or a quarter of the screen each way if that is more.
+    pub fn free_size(&self) -> Size {
+        let (Margins { left, right, top, bottom }, Size { width, height }) =
+            (self.margins, self.screen);
+        let free =
+            |side: u32, covered: f64| side.saturating_sub(covered as u32).max(side.div_ceil(4));
+        Size { width: free(width, left + right), height: free(height, top + bottom) }
     }
 
     /// `zoom`, or the nearest that makes sense on this grid.
@@ -172,7 +201,11 @@ impl Camera {
     }
 
     pub fn middle(&self) -> Pixel {
-        [self.screen.width, self.screen.height].map(|side| f64::from(side / 2))
+        let free = self.free_size();
+        [
+            self.margins.left + f64::from(free.width / 2),
+            self.margins.top + f64::from(free.height / 2),
+        ]
     }
 
     pub fn position_at(&self, pixel: Pixel) -> Position {

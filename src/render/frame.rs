@@ -40,8 +40,9 @@ pub struct Frame {
     pub states: u32,
     pub heat_gain: f32,
     pub ignition: f32,
+    pub marks: u32,
+    pub neighbours: u32,
     pub unused: u32,
-    pub spare: [u32; 2],
 }
 
 /// The generations that a layer has shown.
@@ -99,8 +100,9 @@ impl Frame {
             // Small blocks reach a high share by chance.
             heat_gain: 1.0 / (0.35 + 1.5 * 2f32.powf(-doublings)),
             ignition: (0.33 * doublings).min(0.9),
+            marks: shot.marks as u32,
+            neighbours: rule.lattice.neighbours().into(),
             unused: 0,
-            spare: [0; 2],
         }
     }
 }

@@ -20,10 +20,10 @@ mod renderer;
 mod tests;
 mod theme;
 
-pub use camera::{Camera, Pixel, Position, Zoom};
+pub use camera::{Camera, Margins, Pixel, Position, Zoom};
 pub use governor::Governor;
 pub use pane::Pane;
 pub use passes::{Viewport, begin_painting, clear};
 pub use picture::{PendingPixels, Picture};
 pub use renderer::{Activity, PendingActivity, Renderer, Shot, ZONES};
-pub use theme::Theme;
+pub use theme::{Marks, Theme};

@@ -122,8 +122,8 @@ impl Theme {
             },
             Self::Changes => Palette {
                 background: paint(0xfbfaf6),
-                fire: [0x9fdcf4, 0xd8480f, 0, 0].map(paint),
-                ash: [paint(0x1c2230); 3],
+                fire: [Self::FATES[0], Self::FATES[1], 0, 0].map(paint),
+                ash: [paint(Self::FATES[2]); 3],
                 ground: [paint(0xb4e0f2); 3],
                 grid: paint(0xd2d2d0),
                 ..plain

@@ -125,6 +125,7 @@ impl Pass {
             Self::Paint(painter) => on_screen(painter.theme.palette())
                 .flag("SRGB_TARGET", painter.format.is_srgb())
                 .flag("GLOWS", painter.glows)
+                .flag("NUMBERS", painter.theme.style() == Style::Fates)
                 .code(shader_file!("paint")),
         }
     }

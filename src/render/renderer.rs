@@ -1,7 +1,7 @@
 //! Draws one universe, frame after frame.
 
 use super::{
-    Camera, Position, Theme, Viewport,
+    Camera, Marks, Position, Theme, Viewport,
     easel::{Easel, Subject},
     layer::{Counted, Layer},
     map::Map,
@@ -26,6 +26,7 @@ pub const ZONES: usize = 16;
 pub struct Shot {
     pub camera: Camera,
     pub theme: Theme,
+    pub marks: Marks,
     /// Since the last frame.
     pub seconds: f32,
     /// Generations a second; 0 while paused.
@@ -41,11 +42,16 @@ pub struct Shot {
 impl Shot {
     /// The same view at the resolution that it is painted in.
     pub(super) fn painted_camera(&self) -> Camera {
-        let Camera { screen, zoom, .. } = self.camera;
+        let Camera { screen, zoom, margins, .. } = self.camera;
         let [width, height] =
             [screen.width, screen.height].map(|side| (f64::from(side) * self.resolution).ceil());
         let screen = Size { width: width as u32, height: height as u32 };
-        Camera { screen, zoom: zoom * self.resolution, ..self.camera }
+        Camera {
+            screen,
+            zoom: zoom * self.resolution,
+            margins: margins.scaled(self.resolution),
+            ..self.camera
+        }
     }
 
     fn map(&self, grid: Grid) -> Map {

@@ -27,12 +27,16 @@ struct Studio {
 
 impl Studio {
     fn new(theme: Theme, centre: Point, zoom: f64) -> Self {
-        let camera =
-            Camera { centre: Position::of(centre), zoom, screen: SCREEN, hexagonal: false };
+        let camera = Camera {
+            centre: Position::of(centre),
+            zoom,
+            ..Camera::new(SCREEN, &crate::life::Rule::LIFE)
+        };
         Self {
             renderer: Renderer::new(gpu(), Detail::Quick),
             picture: Picture::new(gpu(), SCREEN).unwrap(),
             shot: Shot {
+                marks: Default::default(),
                 viewport: None,
                 camera,
                 theme,
@@ -79,7 +83,7 @@ fn the_drawing_shaders_agree_with_rust() {
         wgsl_layout(&meter.source(), "Frame"),
         rust_layout!(
             Frame: rule, walls, size, block_cells, generations, easing, heating, warming,
-            adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, heat_gain, ignition, unused, spare
+            adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, heat_gain, ignition, marks, neighbours, unused
         )
     );
     assert_eq!(
@@ -227,13 +231,32 @@ fn trails_stay_with_the_cells_when_the_camera_moves() {
 
 #[test]
 fn the_changes_theme_marks_births_and_deaths() {
-    let mut studio = Studio::new(Theme::Changes, Point::default(), 20.0);
+    let mut studio = Studio::new(Theme::Changes, Point::default(), 12.0);
     let pixels = studio.draw(&mut on_gpu(&life(Grid::Infinite, named("blinker")), SMALL));
     let colour = |x, y| pixels[studio.index_of(Point::new(x, y))];
     assert_eq!((colour(0, 0), colour(1, -1)), (colour(2, 0), colour(1, 1)));
     let kinds =
         std::collections::HashSet::from([colour(0, 0), colour(1, 0), colour(1, 1), colour(0, 1)]);
     assert_eq!(kinds.len(), 4, "dying, surviving, about to be born, empty");
+}
+
+#[test]
+fn from_close_by_the_changes_theme_numbers_each_cell() {
+    let mut studio = Studio::new(Theme::Changes, Point::new(1, 1), 50.0);
+    let pixels = studio.draw(&mut on_gpu(&life(Grid::Infinite, named("blinker")), SMALL));
+    // Whether a digit has its top, its lower left and its lower right stroke.
+    let strokes = |x, y| {
+        let green = |[dx, dy]: [isize; 2]| {
+            let index = studio.index_of(Point::new(x, y));
+            pixels[index.strict_add_signed(dy * SCREEN.width as isize + dx)][1]
+        };
+        [[3, -11], [-6, 5], [5, 5]].map(|at| green(at).abs_diff(green([16, 16])) > 60)
+    };
+    let (one, two, three) = ([false; 3], [true, true, false], [true, false, true]);
+    assert_eq!(
+        [strokes(0, 0), strokes(1, 0), strokes(0, 1), strokes(1, 1)],
+        [one, two, two, three]
+    );
 }
 
 #[test]

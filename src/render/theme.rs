@@ -27,6 +27,15 @@ pub enum Theme {
     ColourBlind,
 }
 
+/// Which fates [`Theme::Changes`] shows. The numbers are those in `shaders/develop.wgsl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Marks {
+    None = 0,
+    Deaths = 1,
+    #[default]
+    DeathsAndBirths = 2,
+}
+
 /// The way in which a theme is drawn, whatever its colours.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Style {
@@ -43,6 +52,7 @@ pub(super) enum Style {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shape {
     Squares,
+    Numbered,
     Tiles,
     Outlines,
     Orbs,
@@ -60,7 +70,8 @@ impl Style {
             Self::Curtains => Shape::Orbs,
             Self::Molten => Shape::Drops,
             Self::Blueprint => Shape::Outlines,
-            Self::Strata | Self::Ink | Self::Fates => Shape::Squares,
+            Self::Strata | Self::Ink => Shape::Squares,
+            Self::Fates => Shape::Numbered,
         }
     }
 }
@@ -68,6 +79,9 @@ impl Style {
 impl Theme {
     /// Orange and sky blue, which every kind of colour blindness tells apart.
     pub(crate) const PLAYERS: [u32; 2] = [0xff9a2e, 0x3fb6ff];
+
+    /// Of the cells that are born, that die and that survive, in [`Self::Changes`].
+    pub(crate) const FATES: [u32; 3] = [0x9fdcf4, 0xd8480f, 0x1c2230];
 
     #[cfg(feature = "program")]
     pub(crate) fn name(self) -> String {

@@ -2,6 +2,8 @@
 
 use winit::event_loop::EventLoop;
 
+use super::Message;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Protocol {
     Any,
@@ -10,8 +12,8 @@ pub enum Protocol {
 }
 
 /// Connects, or says why there is no display.
-pub fn connect(protocol: Protocol) -> Result<EventLoop<()>, String> {
-    let mut builder = EventLoop::builder();
+pub fn connect(protocol: Protocol) -> Result<EventLoop<Message>, String> {
+    let mut builder = EventLoop::with_user_event();
     prepare(&mut builder, protocol)?;
     builder.build().map_err(|error| {
         // winit starts its messages with a place in its own source.
@@ -23,7 +25,7 @@ pub fn connect(protocol: Protocol) -> Result<EventLoop<()>, String> {
 
 #[cfg(all(unix, not(target_os = "macos")))]
 fn prepare(
-    builder: &mut winit::event_loop::EventLoopBuilder<()>,
+    builder: &mut winit::event_loop::EventLoopBuilder<Message>,
     protocol: Protocol,
 ) -> Result<(), String> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
@@ -42,6 +44,9 @@ fn prepare(
 }
 
 #[cfg(not(all(unix, not(target_os = "macos"))))]
-fn prepare(_: &mut winit::event_loop::EventLoopBuilder<()>, _: Protocol) -> Result<(), String> {
+fn prepare(
+    _: &mut winit::event_loop::EventLoopBuilder<Message>,
+    _: Protocol,
+) -> Result<(), String> {
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use winit::{
     event::{ElementState, MouseScrollDelta, WindowEvent},
-    keyboard::ModifiersState,
+    keyboard::{Key, KeyCode, ModifiersState, PhysicalKey},
     window::Window,
 };
 
@@ -32,12 +32,13 @@ pub fn input_for(
         WindowEvent::CursorMoved { position, .. } => Input::PointerMoved([position.x, position.y]),
         WindowEvent::MouseInput { state: ElementState::Released, .. }
         | WindowEvent::Focused(false) => Input::Release,
+        WindowEvent::ModifiersChanged(_) => Input::ShiftHeld(modifiers.shift_key()),
         _ if is_taken => return None,
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
             if event.state.is_pressed() =>
         {
             Input::Key(KeyPress {
-                key: event.logical_key,
+                key: in_latin(event.logical_key, event.physical_key),
                 command: if cfg!(target_os = "macos") {
                     modifiers.super_key()
                 } else {
@@ -57,4 +58,19 @@ pub fn input_for(
         })),
         _ => return None,
     })
+}
+
+/// A layout for another alphabet has no Latin letters, so its keys stand for those of a US keyboard.
+fn in_latin(key: Key, place: PhysicalKey) -> Key {
+    let (Key::Character(text), PhysicalKey::Code(code)) = (&key, place) else { return key };
+    let name = format!("{code:?}");
+    let latin = match code {
+        _ if text.is_ascii() => None,
+        KeyCode::BracketLeft => Some("["),
+        KeyCode::BracketRight => Some("]"),
+        KeyCode::Comma => Some(","),
+        KeyCode::Period => Some("."),
+        _ => name.strip_prefix("Key").or(name.strip_prefix("Digit")),
+    };
+    latin.map_or(key, |latin| Key::Character(latin.into()))
 }

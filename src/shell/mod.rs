@@ -1,5 +1,6 @@
 //! The one window loop, which every mode runs in. It knows nothing of Life.
 
+mod dialog;
 mod display;
 mod host;
 mod input;
@@ -13,7 +14,7 @@ use std::time::Instant;
 use winit::{
     application::ApplicationHandler,
     event::{StartCause, WindowEvent},
-    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
     window::WindowId,
 };
 
@@ -29,19 +30,33 @@ use self::{
 use crate::{
     error::{Error, Result},
     gpu::AdapterChoice,
-    modes::{Canvas, Mode},
+    modes::{Canvas, Input, Mode},
 };
 
-/// Runs a mode in each window of the placement, until one of them ends.
+/// What other threads can tell the loop.
+pub enum Message {
+    /// As if the window had been closed.
+    Quit,
+    Input(Input),
+}
+
+/// Runs a mode in each window of the placement, until one of them ends. Gives what to tell the user.
 pub fn run(
-    event_loop: EventLoop<()>,
+    event_loop: EventLoop<Message>,
     placement: Placement,
     adapter: AdapterChoice,
     make_mode: &mut dyn FnMut(Canvas) -> Box<dyn Mode>,
-) -> Result<()> {
-    let losses = Losses::default();
-    let mut app =
-        App { placement, adapter, make_mode, windows: Vec::new(), losses, outcome: Ok(()) };
+) -> Result<Vec<String>> {
+    let (losses, proxy) = (Losses::default(), event_loop.create_proxy());
+    let mut app = App {
+        placement,
+        adapter,
+        make_mode,
+        windows: Vec::new(),
+        losses,
+        proxy,
+        outcome: Ok(Vec::new()),
+    };
     event_loop.run_app(&mut app).map_err(screen::display_failed)?;
     app.outcome
 }
@@ -52,7 +67,8 @@ struct App<'a> {
     make_mode: &'a mut dyn FnMut(Canvas) -> Box<dyn Mode>,
     windows: Vec<ModeWindow>,
     losses: Losses,
-    outcome: Result<()>,
+    proxy: EventLoopProxy<Message>,
+    outcome: Result<Vec<String>>,
 }
 
 impl App<'_> {
@@ -63,7 +79,13 @@ impl App<'_> {
             let (size, scale_factor) =
                 (self.placement.first_size(event_loop, &window), window.scale_factor());
             let mode = (self.make_mode)(Canvas { gpu: &graphics.gpu, size, scale_factor });
-            self.windows.push(ModeWindow::new(&graphics, window, mode, &self.placement)?);
+            self.windows.push(ModeWindow::new(
+                &graphics,
+                window,
+                mode,
+                &self.placement,
+                self.proxy.clone(),
+            )?);
         }
         Ok(())
     }
@@ -75,18 +97,26 @@ impl App<'_> {
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
-        if outcome.is_err() {
-            self.outcome = if self.placement.host_is_gone() { Ok(()) } else { outcome };
+        if let Err(error) = outcome {
+            self.outcome = if self.placement.host_is_gone() { Ok(Vec::new()) } else { Err(error) };
             event_loop.exit();
         }
     }
 }
 
-impl ApplicationHandler for App<'_> {
+impl ApplicationHandler<Message> for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.windows.is_empty() {
             let opened = self.open(event_loop);
             self.stop_on_error(event_loop, opened);
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
+        match (message, self.windows.first_mut()) {
+            (Message::Quit, _) => event_loop.exit(),
+            (Message::Input(input), Some(window)) => window.hear(input),
+            (Message::Input(_), None) => {}
         }
     }
 
@@ -129,7 +159,8 @@ impl ApplicationHandler for App<'_> {
             return std::mem::forget(windows);
         }
         // The clipboard and the surface must go before the connection to the display does.
-        let finished = windows.into_iter().try_for_each(ModeWindow::close);
-        self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(finished);
+        for finished in windows.into_iter().map(ModeWindow::close) {
+            self.outcome = std::mem::replace(&mut self.outcome, Ok(Vec::new())).and(finished);
+        }
     }
 }

@@ -8,13 +8,13 @@ use std::{
 
 use winit::{
     event::WindowEvent,
-    event_loop::ActiveEventLoop,
+    event_loop::{ActiveEventLoop, EventLoopProxy},
     keyboard::ModifiersState,
     window::{Fullscreen, Window},
 };
 
 use super::{
-    Placement, input,
+    Message, Placement, dialog, input,
     overlay::Overlay,
     screen::{self, Graphics, Screen},
 };
@@ -36,6 +36,7 @@ pub struct ModeWindow {
     overlay: Option<Overlay>,
     screen: Screen,
     pub window: Arc<Window>,
+    proxy: EventLoopProxy<Message>,
     gpu: Gpu,
     fences: Fences,
     takes_input: bool,
@@ -53,6 +54,7 @@ impl ModeWindow {
         window: Arc<Window>,
         mut mode: Box<dyn Mode>,
         placement: &Placement,
+        proxy: EventLoopProxy<Message>,
     ) -> Result<Self> {
         mode.input(input::placed(&window));
         Ok(Self {
@@ -60,6 +62,7 @@ impl ModeWindow {
             overlay: None,
             screen: Screen::new(graphics, &window)?,
             window,
+            proxy,
             gpu: graphics.gpu.clone(),
             fences: Fences::default(),
             takes_input: !matches!(placement, Placement::Inside(_)),
@@ -84,7 +87,7 @@ impl ModeWindow {
         Ok(())
     }
 
-    pub fn close(mut self) -> Result<()> {
+    pub fn close(mut self) -> Result<Vec<String>> {
         self.window.set_visible(false);
         let finished = self.mode.finish();
         self.gpu.wait_for_compilers();
@@ -111,6 +114,12 @@ impl ModeWindow {
         Ok(())
     }
 
+    /// For input that does not come from the window.
+    pub fn hear(&mut self, input: Input) {
+        self.mode.input(input);
+        self.draw_within(Duration::ZERO);
+    }
+
     fn pass_on(&mut self, event: WindowEvent) {
         if let WindowEvent::ModifiersChanged(modifiers) = &event {
             self.modifiers = modifiers.state();
@@ -131,6 +140,7 @@ impl ModeWindow {
                     self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
                 }
                 Request::Copy(text) => self.overlay().input.set_clipboard_text(text),
+                Request::Dialog(dialog) => dialog::show(dialog, &self.window, &self.proxy),
                 Request::Paste => {
                     let text = self.overlay().input.clipboard_text();
                     self.mode.input(Input::Pasted(text));

@@ -69,6 +69,8 @@ pub enum Event {
     Started,
     /// Under [`super::Counting::EveryGeneration`]. The digest is only a fingerprint.
     Counted { generation: u64, census: Census },
+    /// An edit of a rectangle has been undone or redone, and its cells are now here.
+    Revisited(Rect),
     /// The answer to [`Command::CountObjects`].
     Found(Arc<Finds>),
     /// A command could not be carried out, and the world is as it was; or stepping has failed, and

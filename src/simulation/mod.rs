@@ -27,7 +27,7 @@ pub use finds::Finds;
 pub use pacing::{Pacer, Speed};
 pub use task::{Activity, Progress, Task};
 pub use timeline::Laws;
-pub use vitals::{Condition, Vitals};
+pub use vitals::{Condition, Sample, Vitals};
 
 use self::{
     counting::{Censuses, Occasion},
@@ -42,7 +42,7 @@ use crate::{
     },
     error::{Error, Result},
     gpu::{Fences, Gpu, Slice},
-    life::{Cell, Notes, Point, Rect, Setup},
+    life::{Cell, Notes, Point, Rect, RegionEdit, Setup},
 };
 
 /// The most turns of work in a frame, for a replay of very many small edits.
@@ -353,6 +353,18 @@ impl Simulation {
             Command::Undo => (timeline.undo(*goal), "undo"),
             _ => (timeline.redo(*goal), "redo"),
         };
+        let crossed = match command {
+            Command::Undo => position.map(|before| timeline.change(before.entries)),
+            Command::Redo => position.map(|after| timeline.change(after.entries - 1)),
+            _ => None,
+        };
+        self.events.extend(match (crossed, command) {
+            (Some(Change::Region(RegionEdit::Move(way))), Command::Undo) => {
+                Some(Event::Revisited(way.from))
+            }
+            (Some(Change::Region(edit)), _) => Some(Event::Revisited(edit.area())),
+            _ => None,
+        });
         match position {
             Some(position) => *goal = position,
             None => self

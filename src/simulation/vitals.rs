@@ -25,6 +25,13 @@ pub enum Condition {
     Ash,
 }
 
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub generation: u64,
+    /// The cells in state 1, and the others.
+    pub scores: [u64; 2],
+}
+
 #[derive(Default)]
 pub struct Vitals {
     /// Its digest is only a fingerprint.
@@ -32,8 +39,8 @@ pub struct Vitals {
     pub condition: Condition,
     /// Of the cells, in a recent pass: those of the tiles that slept.
     pub skipped_share: f64,
-    /// Generation and population, thinned out as it grows.
-    pub graph: Vec<[f64; 2]>,
+    /// Thinned out as it grows.
+    pub graph: Vec<Sample>,
     samples: u64,
     samples_per_point: u64,
     /// Of recent generations, the latest first.
@@ -52,7 +59,7 @@ impl Vitals {
 
     /// Forgets the signs of settling, as the cells or the rule of `generation` are not what they were.
     pub(super) fn disturb(&mut self, generation: u64) {
-        self.graph.retain(|point| point[0] < generation as f64);
+        self.graph.retain(|point| point.generation < generation);
         *self = Self {
             census: self.census,
             graph: std::mem::take(&mut self.graph),
@@ -97,8 +104,8 @@ impl Vitals {
             self.samples_per_point = 2 * self.samples_per_point.max(1);
         }
         if self.samples.is_multiple_of(self.samples_per_point.max(1)) {
-            self.graph.pop_if(|point| point[0] == generation as f64);
-            self.graph.push([generation as f64, census.population as f64]);
+            self.graph.pop_if(|point| point.generation == generation);
+            self.graph.push(Sample { generation, scores: census.scores() });
         }
         self.samples += 1;
     }

@@ -112,16 +112,22 @@ impl Desktop {
         command
             .env("DISPLAY", &self.display)
             .env("XDG_DATA_HOME", self.folder.path())
+            // So that no dialog of the system's is found.
+            .env("PATH", "")
+            .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
             .env("WINIT_X11_SCALE_FACTOR", "1")
             .current_dir(&self.folder);
         command
     }
 
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.display);
+        command
+    }
+
     pub fn xdotool(&self, arguments: &str) -> String {
-        let output = Command::new("xdotool")
-            .args(arguments.split_whitespace())
-            .env("DISPLAY", &self.display)
-            .output();
+        let output = self.command("xdotool").args(arguments.split_whitespace()).output();
         String::from_utf8_lossy(&output.unwrap().stdout).trim().into()
     }
 

@@ -55,6 +55,7 @@ impl FrameRow {
             let camera = Camera { zoom, ..Camera::new(screen, &setup.rule) };
             let (theme, seconds) = (Theme::default(), 1.0 / 60.0);
             let shot = Shot {
+                marks: Default::default(),
                 camera,
                 theme,
                 seconds,

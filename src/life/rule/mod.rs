@@ -78,6 +78,11 @@ impl Rule {
 
     pub(crate) const IMMIGRATION: Self = Self { family: Family::Immigration, ..Self::LIFE };
 
+    /// In one colour or in two.
+    pub(crate) fn is_life(&self) -> bool {
+        [Self::LIFE, Self::IMMIGRATION].contains(self)
+    }
+
     /// Whether the middle cell of `neighbourhood` is born or survives.
     pub(crate) fn lives(&self, neighbourhood: u16) -> bool {
         let conditions = if neighbourhood & CENTRE == 0 { &self.birth } else { &self.survival };
@@ -134,6 +139,21 @@ impl Rule {
             Event::Birth => self.birth[count] != 0,
             Event::Survival => self.survival[count] != 0,
         }
+    }
+
+    /// In words, such as "2 or 3 live neighbours". None if it never happens.
+    pub(crate) fn neighbours_for(&self, event: Event) -> Option<String> {
+        let conditions = if event == Event::Birth { &self.birth } else { &self.survival };
+        let counts = (0..=8).filter(|&count| conditions[count] != 0).map(|count| {
+            let is_any = conditions[count] == hensel::every_shape(count);
+            format!("{count}{}", if is_any { "" } else { " (in some arrangements)" })
+        });
+        Some(match &Vec::from_iter(counts)[..] {
+            [] => return None,
+            [only] if only == "1" => "exactly 1 live neighbour".into(),
+            [only] => format!("exactly {only} live neighbours"),
+            [others @ .., last] => format!("{} or {last} live neighbours", others.join(", ")),
+        })
     }
 
     /// This rule with `event` switched on or off for `count` neighbours.

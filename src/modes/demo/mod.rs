@@ -245,6 +245,7 @@ pub fn save(card: PendingPixels, path: &std::path::Path) -> Result<()> {
 
 fn shot(camera: Camera, viewport: Viewport, seconds: f64) -> Shot {
     Shot {
+        marks: Default::default(),
         camera,
         theme: Theme::Trails,
         seconds: seconds as f32,
@@ -340,13 +341,13 @@ impl Mode for Demo {
         "the GPU was lost and has been reopened".into()
     }
 
-    fn finish(&mut self) -> Result<()> {
+    fn finish(&mut self) -> Result<Vec<String>> {
         self.outcome.replace(self.script.results.clone());
         while self.saving.is_some() {
             let mut encoder = self.gpu().encoder();
             self.go_on_saving(&mut encoder)?;
             self.gpu().submit(encoder).and_then(|()| self.gpu().wait())?;
         }
-        Ok(())
+        Ok(Vec::new())
     }
 }

@@ -1,4 +1,4 @@
-//! The course of a duel: two turns of setting up, then the battle.
+//! The course of a match. Each round is two turns of setting up, and then the battle.
 
 use crate::{
     error::{Error, Result},
@@ -7,6 +7,8 @@ use crate::{
         duel::{Player, Referee, Verdict},
     },
 };
+
+pub const ROUNDS_TO_WIN: u32 = 3;
 
 pub enum Phase {
     SettingUp(Player),
@@ -21,6 +23,7 @@ pub struct Game {
     pub limit: u64,
     pub phase: Phase,
     pub scores: [u64; 2],
+    pub rounds_won: [u32; 2],
     /// The cells that have been set up.
     pub board: Pattern,
     /// The board before each edit of this turn.
@@ -37,14 +40,23 @@ impl Game {
             limit,
             phase: Phase::SettingUp(Player::One),
             scores: [0; 2],
+            rounds_won: [0; 2],
             board: Pattern::default(),
             earlier: Vec::new(),
             opening: None,
         }
     }
 
-    pub fn rematch(&self) -> Self {
-        Self::new(self.arena, self.allowance, self.limit)
+    /// After the last round of a match, it is the first of a new one.
+    pub fn next_round(&self) -> Self {
+        let rounds_won = if self.champion().is_some() { [0; 2] } else { self.rounds_won };
+        Self { rounds_won, ..Self::new(self.arena, self.allowance, self.limit) }
+    }
+
+    pub fn champion(&self) -> Option<Player> {
+        [Player::One, Player::Two]
+            .into_iter()
+            .find(|player| self.rounds_won[player.index()] >= ROUNDS_TO_WIN)
     }
 
     /// The player who may draw now.
@@ -86,7 +98,7 @@ impl Game {
     /// Ends the turn of setting up, and after the second begins the battle.
     pub fn end_turn(&mut self) -> Result<()> {
         let player = self.turn()?;
-        if self.scores[usize::from(player.state()) - 1] == 0 {
+        if self.scores[player.index()] == 0 {
             return Err(Error::Invalid("Set up at least one cell first.".into()));
         }
         self.earlier.clear();
@@ -114,8 +126,10 @@ impl Game {
             self.scores = census.scores();
             verdict = (generation > 0).then(|| referee.judge(&census)).flatten();
         }
-        verdict
-            .inspect(|&verdict| (self.phase, self.scores) = (Phase::Over(verdict), verdict.scores))
+        let verdict = verdict?;
+        (self.phase, self.scores) = (Phase::Over(verdict), verdict.scores);
+        verdict.winner().into_iter().for_each(|player| self.rounds_won[player.index()] += 1);
+        Some(verdict)
     }
 
     /// Gives the board that it replaces.
@@ -130,10 +144,11 @@ mod tests {
     use super::*;
     use crate::{
         engine::{
-            Engine, ReferenceEngine,
+            CpuEngine, Engine, ReferenceEngine,
             tests::{named, size},
         },
-        life::{Grid, Rule, Setup},
+        life::{Grid, Point, Rule, Setup, catalogue::ENTRIES},
+        modes::duel::{ALLOWANCE, ARENA},
     };
 
     #[test]
@@ -170,5 +185,47 @@ mod tests {
         }
         let Phase::Over(verdict) = game.phase else { panic!("the board repeats") };
         assert_eq!(verdict.to_string(), "Player 1 wins on points: 4 to 3 at generation 2");
+        assert_eq!((game.next_round().rounds_won, game.champion()), ([1, 0], None));
+        game.rounds_won[0] = ROUNDS_TO_WIN;
+        assert_eq!((game.next_round().rounds_won, game.champion()), ([0, 0], Some(Player::One)));
+    }
+
+    /// Stamps in random places, as a child might put them.
+    fn random_army(player: Player, arena: Size, random: &mut fastrand::Rng) -> Pattern {
+        let mut game = Game { phase: Phase::SettingUp(player), ..Game::new(arena, ALLOWANCE, 1) };
+        let (half, facing) = (player.half(arena), if player == Player::One { 1 } else { -1 });
+        for _ in 0..12 {
+            let (entry, x, y) = (
+                random.choice(ENTRIES).unwrap(),
+                random.i64(half.columns()),
+                random.i64(half.rows()),
+            );
+            let placed = entry.pattern().mapped(|at| Point::new(x + facing * at.x, y + at.y));
+            _ = game.edit(
+                &Vec::from_iter(placed.cells().map(|cell| Cell { state: player.state(), ..cell })),
+                false,
+            );
+        }
+        game.board
+    }
+
+    #[test]
+    fn in_the_usual_arena_most_armies_meet() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let arena = ARENA;
+        let after = |cells: Pattern| {
+            let cells = Pattern::of(cells.cells().map(|cell| Cell { state: 1, ..cell }));
+            let mut engine =
+                CpuEngine::new(&Setup::new(Rule::LIFE, Grid::Dead(arena), cells)).unwrap();
+            engine.step(400).and_then(|()| engine.census()).unwrap().digest
+        };
+        let is_a_fight = |_: &u32| {
+            let [one, two] =
+                [Player::One, Player::Two].map(|player| random_army(player, arena, &mut random));
+            after(Pattern::of(one.cells().chain(two.cells())))
+                != after(one).wrapping_add(after(two))
+        };
+        let fights = (0..100).filter(is_a_fight).count();
+        assert!(fights > 66, "{fights} of 100");
     }
 }

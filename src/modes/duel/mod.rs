@@ -7,22 +7,25 @@ pub use self::game::Game;
 use self::game::Phase;
 use super::{
     Canvas, Frame, Input, Mode, Opening, Request,
-    editor::{
-        Action, Drawing, Editor, Tool, Wish, hud,
-        panel::{Panel, Requests},
-    },
+    editor::{Action, Drawing, Editor, Tool, Wish, hud},
 };
 use crate::{
     engine::gpu::Winners,
     error::{Error, Result},
     gpu::Gpu,
-    life::{Cell, Pattern, Point, Setup},
-    simulation::{Command, Counting, Event, Laws, Options},
+    life::{Cell, Pattern, Point, Setup, Size, Turn, duel::Player},
+    simulation::{Command, Counting, Event, Laws, Options, Speed},
 };
+
+/// For setting up by hand. It is so small that most armies meet.
+pub const ARENA: Size = Size { width: 40, height: 24 };
+pub const ALLOWANCE: u64 = 40;
+
+/// Slow enough to see who hits whom.
+pub const SPEED: Speed = Speed::PerSecond(12.0);
 
 pub struct Duel {
     editor: Editor,
-    panel: Panel,
     game: Game,
     /// The state that the present stroke draws in; none if its first cell was refused.
     ink: Option<u8>,
@@ -39,7 +42,7 @@ impl Duel {
         let options = Options { counting: Counting::EveryGeneration, ..Options::frugal(winners) };
         let opening = Opening { paused: opening.paused || !is_set_up, ..opening };
         let editor = Editor::new(canvas, opening, options);
-        let mut duel = Self { editor, panel: Panel::default(), game, ink: None };
+        let mut duel = Self { editor, game, ink: None };
         duel.hand_out_tool();
         duel
     }
@@ -47,6 +50,9 @@ impl Duel {
     fn hand_out_tool(&mut self) {
         let tool = if self.game.turn().is_ok() { Tool::Pencil } else { Tool::Hand };
         self.editor.pointer.hand_out(tool);
+        // The ships of the library fly to the right.
+        self.editor.pointer.facing =
+            matches!(self.game.turn(), Ok(Player::Two)).then_some(Turn::LeftToRight);
     }
 
     fn grant(&mut self, wish: Wish) {
@@ -87,11 +93,13 @@ impl Duel {
         match (action, &self.game.phase) {
             (Action::TogglePause, Phase::SettingUp(_)) => {
                 self.game.end_turn()?;
-                self.editor.simulation_mut().pacer.set_paused(self.game.turn().is_ok());
-                self.hand_out_tool();
+                self.begin_phase();
             }
             (Action::TogglePause, Phase::Over(_))
-            | (Action::Restart | Action::Reseed | Action::Clear, _) => self.rematch(),
+            | (Action::Restart | Action::Reseed | Action::Clear | Action::Delete, _) => {
+                self.game = self.game.next_round();
+                self.begin_phase();
+            }
             (Action::Step, Phase::SettingUp(_) | Phase::Over(_)) => {}
             (Action::Undo, _) => {
                 self.game.undo()?;
@@ -105,11 +113,15 @@ impl Duel {
         Ok(())
     }
 
-    fn rematch(&mut self) {
-        let Laws { rule, grid, .. } = self.editor.simulation().laws();
-        self.editor.pause_and(Command::Start(Setup::new(rule, grid, Pattern::default())));
-        self.editor.simulation_mut().set_counting(Counting::EveryGeneration);
-        self.game = self.game.rematch();
+    /// Until the battle, the world has only the cells of the player whose turn it is.
+    fn begin_phase(&mut self) {
+        let is_battle = self.game.turn().is_err();
+        let cells = if is_battle { self.game.board.clone() } else { Pattern::default() };
+        let simulation = self.editor.simulation_mut();
+        let Laws { rule, grid, .. } = simulation.laws();
+        simulation.send(Command::Start(Setup::new(rule, grid, cells)));
+        simulation.set_counting(Counting::EveryGeneration);
+        simulation.pacer.set_paused(!is_battle);
         self.hand_out_tool();
     }
 }
@@ -135,14 +147,15 @@ impl Mode for Duel {
     }
 
     fn interface(&mut self, context: &egui::Context) {
-        let mut requests = Requests::new();
         let accents = hud::Accents {
             news: String::new(),
-            stamp: self.game.turn().ok().map(scoreboard::colour_of),
+            stamp: self.game.turn().ok().map(hud::colour_of),
+            recipe: None,
+            top: scoreboard::HEIGHT,
         };
-        hud::show(context, &self.editor, accents, &mut requests);
-        scoreboard::show(context, &self.editor, &self.game);
-        self.panel.show(context, &self.editor, None, &mut requests);
+        let mut requests = Vec::new();
+        scoreboard::show(context, &self.editor, &self.game, &mut requests);
+        requests.extend(self.editor.interface(context, accents));
         for request in requests {
             let outcome = request.and_then(|action| self.act(action));
             self.editor.report(outcome);
@@ -179,7 +192,7 @@ impl Mode for Duel {
         self.editor.recover(gpu)
     }
 
-    fn finish(&mut self) -> Result<()> {
+    fn finish(&mut self) -> Result<Vec<String>> {
         self.editor.finish()
     }
 }

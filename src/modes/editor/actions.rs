@@ -2,19 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::{Editor, Tool};
+use super::{Editor, Tool, prompt::Question, selection::SelectionAction};
 use crate::{
     error::Result,
-    life::{Grid, Pattern, Rule, Soup, Turn},
+    life::{Grid, Pattern, Rect, Rule, Soup, Turn},
     modes::Request,
     render::Theme,
     simulation::{Command, Speed},
 };
 
+/// What is saved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    World,
+    Selection,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Quit,
-    /// Calls off slow work; or closes the gallery; or quits.
+    /// Closes the foremost thing that is open, or quits.
     Escape,
     Cancel,
     ToggleFullscreen,
@@ -35,23 +42,33 @@ pub enum Action {
     ToggleMinimap,
     NextTheme,
     SetTheme(Theme),
+    /// By so many notches.
+    ScaleInterface(i32),
     TogglePanel,
     ToggleHelp,
-    TogglePencil,
+    ToggleStamps,
+    /// Takes it, or if it is in hand, puts it away.
+    ToggleTool(Tool),
     TakeStamp(Pattern),
-    TurnStamp(Turn),
-    /// Under a name of our own, if none is given.
-    Save(Option<PathBuf>),
+    /// The stamp, or else the selection.
+    Turn(Turn),
+    /// To the world's own file, or to a new one.
+    Save,
+    AskToSave(Scope),
+    SaveAs(PathBuf, Scope),
     Screenshot,
 
     // Each mode gives these a meaning of its own.
     Undo,
     Restart,
     Clear,
+    /// The selection, or else everything.
+    Delete,
     Reseed,
 
     // Only the sandbox allows these.
     StepBack,
+    ToggleLesson,
     AskForGeneration,
     GoTo(u64),
     Redo,
@@ -60,9 +77,17 @@ pub enum Action {
     SetGrid(Grid),
     ToggleWeather,
     ToggleTour,
+    Selection(SelectionAction),
+    FillSelection,
+    AskToOpen,
     Open(PathBuf),
+    /// So many files on in the folder.
+    OpenNeighbour(isize),
+    DiscardDraft(PathBuf),
+    DismissOffer,
+    ToggleNotes,
     ToggleGallery,
-    CountObjects,
+    CountObjects(Rect),
     /// Kinds are numbered from the rarest.
     FlyToFind(usize),
     CopyFind(usize),
@@ -79,10 +104,12 @@ impl Action {
                 | Pan(_)
                 | Fit
                 | ToggleFollow
-                | TogglePencil
+                | ToggleTool(_)
                 | TakeStamp(_)
                 | Paste
                 | Clear
+                | Selection(_)
+                | ToggleLesson
                 | FlyToFind(_)
                 | Open(_)
         )
@@ -93,6 +120,7 @@ impl Action {
         matches!(
             self,
             StepBack
+                | ToggleLesson
                 | AskForGeneration
                 | GoTo(_)
                 | Redo
@@ -101,14 +129,21 @@ impl Action {
                 | SetGrid(_)
                 | ToggleWeather
                 | ToggleTour
-                | ToggleGallery
+                | ToggleTool(Tool::Select)
+                | Selection(_)
+                | FillSelection
+                | AskToSave(Scope::Selection)
+                | AskToOpen
                 | Open(_)
+                | OpenNeighbour(_)
+                | ToggleNotes
+                | ToggleGallery
         )
     }
 }
 
 impl Editor {
-    /// Carries out an action that means the same in every mode.
+    /// Carries out an action that needs nothing of the mode's.
     pub fn act(&mut self, action: Action) {
         let outcome = self.try_to(action);
         self.report(outcome);
@@ -118,18 +153,22 @@ impl Editor {
         let (grid, speed) = (self.simulation().laws().grid, self.simulation().pacer.speed);
         let (middle, goal) = (self.glide.camera.middle(), self.glide.goal());
         match action {
-            Action::Escape if self.can_cancel() => self.cancel(),
-            Action::Escape if self.gallery.is_animating() => self.toggle_gallery()?,
-            Action::Quit | Action::Escape => self.requests.push(Request::Quit),
+            Action::Escape => self.escape(),
+            Action::Quit => self.requests.push(Request::Quit),
             Action::Cancel => self.cancel(),
             Action::ToggleFullscreen => self.requests.push(Request::ToggleFullscreen),
-            Action::Copy => self.copy()?,
+            Action::Copy => self.copy(),
             Action::Paste => self.requests.push(Request::Paste),
             Action::TogglePause => {
                 let pacer = &mut self.simulation_mut().pacer;
                 pacer.set_paused(!pacer.paused);
             }
-            Action::Step => self.pause_and(Command::Step(self.step_size())),
+            Action::Step if self.has_lesson() => self.step_lesson(),
+            Action::StepBack if self.has_lesson() => self.step_lesson_back(),
+            Action::Step => self.pause_and(Command::Step(self.step_size.into())),
+            Action::StepBack => self.pause_and(Command::Step(-i64::from(self.step_size))),
+            Action::ToggleLesson => self.toggle_lesson(),
+            Action::AskForGeneration => self.prompt.ask(Question::Generation),
             Action::SetStepSize(generations) => self.step_size = generations,
             Action::Faster => self.act(Action::SetSpeed(speed.faster())),
             Action::Slower => self.act(Action::SetSpeed(speed.slower())),
@@ -141,21 +180,11 @@ impl Editor {
             Action::ZoomBy(factor) => self.glide.zoom_by(factor, middle, grid),
             Action::ActualSize => self.glide.zoom_by(1.0 / goal.zoom, middle, grid),
             Action::Pan(direction) => {
-                self.following = false;
+                self.framing.stop_following();
                 self.glide.slide_by([0, 1].map(|i| (-direction[i] * middle[i] / 4.0).round()));
             }
-            Action::Fit => {
-                let bounds = self.simulation().vitals().census.and_then(|census| census.bounds);
-                self.glide.fly_to(goal.fitted(grid, bounds));
-            }
-            Action::ToggleFollow => {
-                self.following = !self.following;
-                self.say(if self.following {
-                    "Following the pattern"
-                } else {
-                    "No longer following"
-                });
-            }
+            Action::Fit => self.fit(),
+            Action::ToggleFollow => self.toggle_following(),
             Action::ToggleMinimap => {
                 self.minimap.is_off = !self.minimap.is_off;
                 self.say(match self.minimap.is_off {
@@ -165,7 +194,7 @@ impl Editor {
             }
             Action::ToggleTour => self.toggle_tour(),
             Action::ToggleGallery => self.toggle_gallery()?,
-            Action::CountObjects => self.count_objects()?,
+            Action::CountObjects(area) => self.count_objects(area)?,
             Action::FlyToFind(number) => self.fly_to_find(number),
             Action::CopyFind(number) => self.copy_find(number)?,
             Action::NextTheme => self.act(Action::SetTheme(self.theme.next())),
@@ -173,22 +202,50 @@ impl Editor {
                 self.theme = theme;
                 self.say(format!("Theme: {}", theme.name()));
             }
+            Action::ScaleInterface(notches) => {
+                self.memory.scale_interface(notches);
+                self.say(format!("Interface: {:.0}%", 100.0 * self.memory.interface_scale()));
+            }
             Action::TogglePanel => self.shows_panel = !self.shows_panel,
             Action::ToggleHelp => self.shows_help = !self.shows_help,
-            Action::TogglePencil => {
-                self.pointer.tool =
-                    if self.pointer.tool == Tool::Hand { Tool::Pencil } else { Tool::Hand }
-            }
+            Action::ToggleNotes => self.toggle_notes(),
+            Action::ToggleStamps => self.stamps.toggle(),
+            Action::ToggleTool(tool) => self.toggle_tool(tool),
             Action::TakeStamp(cells) => self.take_stamp(cells)?,
-            Action::TurnStamp(turn) => {
-                if let Tool::Stamp(cells) = &mut self.pointer.tool {
-                    *cells = cells.mapped(|at| turn.apply(at));
-                }
-            }
-            Action::Save(path) => self.save(path)?,
+            Action::Turn(turn) => match &mut self.pointer.tool {
+                Tool::Stamp(cells) => *cells = cells.mapped(|at| turn.apply(at)),
+                _ => self.turn_selection(turn)?,
+            },
+            Action::Selection(action) => self.act_on_selection(action)?,
+            Action::AskToOpen => self.ask_to_open(),
+            Action::Open(path) => self.open(path),
+            Action::OpenNeighbour(step) => self.open_neighbour(step)?,
+            Action::Save => self.save(),
+            Action::AskToSave(scope) => self.ask_to_save(scope)?,
+            Action::SaveAs(path, scope) => self.save_as_typed(path, scope)?,
+            Action::DiscardDraft(path) => self.drafts.discard(&path),
+            Action::DismissOffer => self.drafts.dismiss_offer(),
             Action::Screenshot => self.ask_for_screenshot(),
             own => unreachable!("each mode deals with {own:?} itself"),
         }
         Ok(())
+    }
+
+    fn escape(&mut self) {
+        use std::mem::take;
+        if self.can_cancel() {
+            return self.cancel();
+        }
+        let has_closed_something = take(&mut self.shows_help)
+            || self.prompt.close()
+            || self.stamps.close()
+            || take(&mut self.shows_notes)
+            || self.pointer.put_stamp_away()
+            || self.gallery.close()
+            || self.deselect() | self.pointer.put_tool_away()
+            || take(&mut self.shows_panel);
+        if !has_closed_something {
+            self.requests.push(Request::Quit);
+        }
     }
 }

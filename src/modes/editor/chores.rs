@@ -1,13 +1,19 @@
 //! The editor's slow work, which runs on other threads.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use super::Editor;
+use super::{
+    Editor, files,
+    readings::{Purpose, Reading},
+};
 use crate::{
-    error::Result,
-    life::Setup,
+    error::{Error, Result},
+    life::{Notes, Rect, RegionEdit, Setup, grouped},
     modes::Request,
-    render::Camera,
     simulation::{Activity, Progress, Task},
 };
 
@@ -22,18 +28,27 @@ pub enum Kind {
     Opening,
     Saving,
     Copying,
+    /// Of a draft. The user has not asked for it, so it is neither shown nor called off.
+    Keeping,
 }
 
 pub enum Finished {
-    /// With what to tell the user.
-    Saved(String),
+    Saved {
+        path: PathBuf,
+        /// None if only a part of it was saved.
+        world: Option<Arc<Notes>>,
+        generation: u64,
+        notice: String,
+    },
+    Photographed(PathBuf),
+    Kept,
     Copied {
         text: String,
-        notice: &'static str,
+        population: u64,
+        cut: Option<Rect>,
     },
     Opened {
         setup: Setup,
-        camera: Camera,
         notice: String,
     },
 }
@@ -65,34 +80,55 @@ impl Chores {
     pub fn is_empty(&self) -> bool {
         self.running.is_empty()
     }
+
+    pub fn is_writing(&self) -> bool {
+        self.running.iter().any(|chore| matches!(chore.kind, Kind::Saving | Kind::Keeping))
+    }
+
+    fn asked_for(&self) -> impl Iterator<Item = &Chore> {
+        self.running.iter().filter(|chore| chore.kind != Kind::Keeping)
+    }
 }
 
 impl Editor {
     /// Deals with the work that has finished, and gives the mode a file that has been read.
     pub fn collect_chores(&mut self) -> Option<Finished> {
-        let is_busy = !self.chores.is_empty() || !self.simulation().is_at_rest();
+        let is_busy = self.chores.asked_for().next().is_some() || !self.simulation().is_at_rest();
         self.chores.busy_since =
             self.chores.busy_since.or(Some(Instant::now())).filter(|_| is_busy);
+        let collected = self.collect_readings();
+        self.report(collected);
         let index = self.chores.running.iter().position(|chore| chore.task.is_finished())?;
-        match self.chores.running.remove(index).task.join() {
-            Ok(Finished::Saved(notice)) => self.say(notice),
-            Ok(Finished::Copied { text, notice }) => {
-                self.requests.push(Request::Copy(text));
+        self.complete(index).map_err(|error| self.report(Err(error))).ok()?
+    }
+
+    /// This waits, unless the chore has finished.
+    fn complete(&mut self, index: usize) -> Result<Option<Finished>> {
+        match self.chores.running.remove(index).task.join()? {
+            Finished::Saved { path, world, generation, notice } => {
+                self.note_save(path, world, generation);
                 self.say(notice);
             }
-            Ok(opened) => return Some(opened),
-            Err(error) => self.report(Err(error)),
+            Finished::Photographed(path) => self.say(files::notice("Saved", &path, None)),
+            Finished::Kept => {}
+            Finished::Copied { text, population, cut } => {
+                self.requests.push(Request::Copy(text));
+                let deed = if cut.is_some() { "Cut" } else { "Copied" };
+                self.say(format!("{deed} {} live cells. Ctrl+V pastes them.", grouped(population)));
+                cut.map_or(Ok(()), |area| self.edit_region(RegionEdit::Clear(area)))?;
+            }
+            opened => return Ok(Some(opened)),
         }
-        None
+        Ok(None)
     }
 
     /// What the user is waiting for, if it has taken long enough to be worth showing.
     pub(super) fn activity(&self) -> Option<Activity> {
         self.chores.busy_since.filter(|since| since.elapsed() > PATIENCE)?;
-        let chore = self.chores.running.first().map(|chore| {
+        let chore = self.chores.asked_for().next().map(|chore| {
             let what = match chore.kind {
                 Kind::Opening => "Opening",
-                Kind::Saving => "Saving",
+                Kind::Saving | Kind::Keeping => "Saving",
                 Kind::Copying => "Copying",
             };
             Activity { what: what.into(), share: chore.task.share() }
@@ -102,29 +138,55 @@ impl Editor {
 
     /// Whether there is slow work on show that can be called off. Loading the first world cannot.
     pub(super) fn can_cancel(&self) -> bool {
-        self.activity().is_some() && self.simulation().can_cancel() | !self.chores.is_empty()
+        let has_chores = self.chores.asked_for().next().is_some();
+        self.activity().is_some() && (has_chores || self.simulation().can_cancel())
     }
 
     pub(super) fn cancel(&mut self) {
-        self.chores.running.iter().for_each(|chore| chore.task.cancel());
+        self.chores.asked_for().for_each(|chore| chore.task.cancel());
         self.simulation_mut().cancel();
         self.say("Cancelled.");
     }
 
-    /// A paste that follows a copy must find it on the clipboard.
+    /// A paste must find the copy before it on the clipboard, a turn the selection that was shrunk,
+    /// and typing its field.
     pub fn holds_input(&self) -> bool {
-        let is_fresh_copy =
-            |chore: &Chore| chore.kind == Kind::Copying && chore.begun.elapsed() < LONGEST_HOLD;
-        self.chores.running.iter().any(is_fresh_copy)
+        let is_awaited = |reading: &&Reading| {
+            matches!(reading.purpose, Purpose::Copy | Purpose::Cut | Purpose::Shrink)
+        };
+        let readings = self.readings.iter().filter(is_awaited).map(|reading| reading.begun);
+        let copies = self.chores.running.iter().filter(|chore| chore.kind == Kind::Copying);
+        readings.chain(copies.map(|chore| chore.begun)).any(|begun| begun.elapsed() < LONGEST_HOLD)
+            || self.prompt.is_opening()
+            || self.stamps.is_opening()
     }
 
-    /// Waits for the saves that are under way, and calls off the rest.
-    pub fn finish(&mut self) -> Result<()> {
-        self.chores.running.retain(|chore| chore.kind == Kind::Saving);
-        if !self.chores.is_empty() {
+    /// Waits for the files that are being written, and calls off the rest. Gives what to tell the user.
+    pub fn finish(&mut self) -> Result<Vec<String>> {
+        self.keep_handiwork();
+        self.readings.retain(|reading| reading.purpose.writes_a_file());
+        self.chores.running.retain(|chore| matches!(chore.kind, Kind::Saving | Kind::Keeping));
+        let mut outcome = Ok(());
+        if !self.readings.is_empty() {
             self.simulation_mut().pacer.set_paused(true);
-            self.stage.simulation.work_until(|simulation| !simulation.has_reads())?;
+            // An edit that is refused must not keep the save after it from being made.
+            while let Err(error) =
+                self.stage.simulation.work_until(|simulation| !simulation.has_reads())
+            {
+                if !matches!(error, Error::Invalid(_)) {
+                    outcome = Err(error);
+                    self.simulation_mut().cancel();
+                }
+            }
         }
-        self.chores.running.drain(..).try_for_each(|chore| chore.task.join().map(drop))
+        while !self.readings.is_empty() || !self.chores.is_empty() {
+            outcome = outcome.and(self.collect_readings());
+            while !self.chores.is_empty() {
+                outcome = outcome.and(self.complete(0).map(drop));
+            }
+        }
+        let kept =
+            self.drafts.paths().map(|path| files::notice("unsaved work is kept in", path, None));
+        outcome.map(|()| kept.collect())
     }
 }

@@ -1,49 +1,107 @@
-//! The editor's dealings with files and the clipboard. None of them holds up a frame.
+//! Opening and saving. Neither holds up a frame, and no file is replaced unasked but a world's own.
 
 use std::{
     fs::File,
     io::Read,
     path::{Path, PathBuf},
-    sync::mpsc,
+    sync::Arc,
 };
 
-use super::{Editor, Finished, chores::Kind, pointer::MAX_STAMP};
+use super::{Editor, Finished, Scope, chores::Kind, prompt::Question, readings::Purpose};
 use crate::{
     error::{Error, Result, printable},
-    formats::{self, AtomicFile, Destination, Format, Snapshot, film, unused_name},
-    life::{Grid, Rect, Rule},
-    render::{Camera, PendingPixels, Picture},
-    simulation::{Command, Progress, Still},
+    formats::{self, Destination, Snapshot, unused_name},
+    life::{Grid, Notes, Rect, Rule},
+    modes::{Answer, Dialog, Request},
+    simulation::{Progress, Still},
 };
+
+/// Where a save goes.
+pub enum Target {
+    /// The world's own file if that has this generation, or else a new one.
+    Usual,
+    /// If there is such a file, the user must ask twice.
+    Typed(PathBuf),
+    /// A dialog has asked about replacing it.
+    Confirmed(PathBuf),
+}
+
+/// A file that we have written a whole world to.
+pub struct Saved {
+    /// See [`crate::life::Setup::notes`].
+    pub world: Arc<Notes>,
+    pub generation: u64,
+    pub path: PathBuf,
+}
 
 #[derive(Default)]
 pub struct Files {
-    /// The file that Save may replace, as it has written it or warned about it.
-    replaceable: Option<PathBuf>,
-    screenshot: Option<Screenshot>,
-}
-
-struct Screenshot {
-    generation: u64,
-    /// None until it has been drawn.
-    pixels: Option<PendingPixels>,
+    /// The latest last, and at most one for a path.
+    saved: Vec<Saved>,
+    /// The file that the last save was refused for, as it exists.
+    refused: Option<PathBuf>,
+    /// What the system's dialog is open for.
+    dialog: Option<Question>,
+    /// The last file that was asked for, even if it could not be read.
+    browsed: Option<PathBuf>,
 }
 
 impl Files {
-    pub fn awaits_screenshot(&self) -> bool {
-        self.screenshot.is_some()
-    }
-
-    pub fn retake_screenshot(&mut self) {
-        self.screenshot.iter_mut().for_each(|screenshot| screenshot.pixels = None);
+    fn last_of(&self, world: &Arc<Notes>) -> Option<&Saved> {
+        self.saved.iter().rfind(|saved| Arc::ptr_eq(&saved.world, world))
     }
 }
 
 impl Editor {
+    /// The file that the world was last saved to, or else read from.
+    pub(super) fn own_file(&self) -> Option<&Path> {
+        let world = self.simulation().notes();
+        let saved = self.files.last_of(world).map(|saved| saved.path.as_path());
+        saved.or(world.file.as_deref().filter(|file| !self.drafts.holds(file)))
+    }
+
+    pub(super) fn ask_to_open(&mut self) {
+        let near = self.own_file().or(self.memory.recent().first().map(PathBuf::as_path));
+        let folder = near.and_then(|file| Some(absolute(file).parent()?.into()));
+        self.ask(Question::Open, Dialog::Open { folder });
+    }
+
+    pub(super) fn ask_to_save(&mut self, scope: Scope) -> Result<()> {
+        self.area_of(scope)?;
+        self.simulation_mut().pacer.set_paused(true);
+        let own = self.own_file().filter(|_| scope == Scope::World);
+        let suggested = absolute(
+            &own.map_or("pattern.rle".into(), |file| stem_of(file).with_added_extension("rle")),
+        );
+        self.ask(Question::SaveAs(scope), Dialog::Save { suggested });
+        Ok(())
+    }
+
+    fn ask(&mut self, question: Question, dialog: Dialog) {
+        if self.files.dialog.is_none() {
+            self.files.dialog = Some(question);
+            self.requests.push(Request::Dialog(dialog));
+        }
+    }
+
+    pub(super) fn hear(&mut self, answer: Answer) -> Result<()> {
+        match (self.files.dialog.take(), answer) {
+            (Some(question), Answer::NoDialog) => self.prompt.ask(question),
+            (Some(Question::Open), Answer::Chosen(path)) => self.open(path),
+            (Some(Question::SaveAs(scope)), Answer::Chosen(path)) => match path.extension() {
+                Some(_) => self.read(self.area_of(scope)?, Purpose::Save(Target::Confirmed(path))),
+                None => self.save_as_typed(path, scope)?,
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// The mode gets the file's world as a [`Finished::Opened`].
-    pub fn open(&mut self, path: PathBuf) {
-        let (screen, scale_factor) = (self.glide.camera.screen, self.scale_factor);
-        self.files.replaceable = None;
+    pub(super) fn open(&mut self, path: PathBuf) {
+        self.take_controls();
+        self.drafts.dismiss_offer();
+        self.files.browsed = Some(absolute(&path)).filter(|path| !self.drafts.holds(path));
         self.chores.begin(Kind::Opening, move |progress| {
             let (file, name) = formats::open_file(&path)?;
             let document = formats::read(Watched::new(file, progress)?, &name, None);
@@ -52,149 +110,137 @@ impl Editor {
             let (rule, grid) =
                 (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
             let setup = document.take_setup(rule, grid);
-            let camera = Camera::opening(screen, &setup, None, scale_factor);
-            Ok(Finished::Opened {
-                setup,
-                camera,
-                notice: notice("Opened", &path, document.warnings),
-            })
+            Ok(Finished::Opened { setup, notice: notice("Opened", &path, document.warnings) })
         });
     }
 
-    pub(super) fn save(&mut self, path: Option<PathBuf>) -> Result<()> {
-        if let Some(path) = &path {
-            Destination::new(path)?;
-            if self.files.replaceable.replace(path.clone()).as_ref() != Some(path) && path.exists()
-            {
-                let name = printable(&path.to_string_lossy());
-                return Err(Error::File(format!("{name} exists: save again to replace it.")));
-            }
+    pub(super) fn open_neighbour(&mut self, step: isize) -> Result<()> {
+        let cure = "Open a file first, and these keys go through its folder.";
+        let here = self.files.browsed.as_deref().or(self.own_file());
+        let here = absolute(here.ok_or_else(|| Error::Invalid(cure.into()))?);
+        let mut files = formats::files_in(here.parent().unwrap_or(&here));
+        files.retain(|file| *file != here);
+        files.push(here.clone());
+        files.sort_by_cached_key(|file| file.as_os_str().to_ascii_lowercase());
+        let index = files.iter().position(|file| *file == here).unwrap_or(0) as isize;
+        self.open(files.swap_remove((index + step).rem_euclid(files.len() as isize) as usize));
+        Ok(())
+    }
+
+    pub(super) fn remember(&mut self, file: &Path) {
+        if !self.drafts.holds(file) {
+            self.memory.add_recent(absolute(file));
         }
-        self.with_cells(Kind::Saving, Rect::EVERYTHING, |still, progress| {
-            let path = path
-                .unwrap_or_else(|| unused_name(format!("lifesoup-{}", still.generation), "rle"));
+    }
+
+    pub(super) fn save(&mut self) {
+        self.read(Rect::EVERYTHING, Purpose::Save(Target::Usual));
+    }
+
+    /// A name with no ending gets `.rle`.
+    pub(super) fn save_as_typed(&mut self, path: PathBuf, scope: Scope) -> Result<()> {
+        let path = if path.extension().is_some() { path } else { path.with_added_extension("rle") };
+        Destination::new(&path)?;
+        self.read(self.area_of(scope)?, Purpose::Save(Target::Typed(path)));
+        Ok(())
+    }
+
+    fn area_of(&self, scope: Scope) -> Result<Rect> {
+        match scope {
+            Scope::World => Ok(Rect::EVERYTHING),
+            Scope::Selection => self.selected(),
+        }
+    }
+
+    /// Only now is it known which world the cells are of.
+    pub(super) fn write(&mut self, still: Still, area: Rect, target: Target) -> Result<()> {
+        let is_whole = area == Rect::EVERYTHING;
+        let refused = self.files.refused.take();
+        let last = self.files.last_of(&still.notes).filter(|_| is_whole);
+        let own = last.filter(|last| last.generation == still.generation).map(|last| &last.path);
+        let path = match target {
+            Target::Usual => own.cloned().unwrap_or_else(|| self.new_name(&still)),
+            Target::Confirmed(path) => path,
+            Target::Typed(path) => {
+                let known = Some(absolute(&path));
+                if path.exists() && own != known.as_ref() && refused != known {
+                    self.files.refused = known;
+                    let name = printable(&path.to_string_lossy());
+                    return Err(Error::File(format!("{name} exists: save again to replace it.")));
+                }
+                path
+            }
+        };
+        let path = absolute(&path);
+        self.chores.begin(Kind::Saving, move |progress| {
             let destination = Destination::new(&path)?;
-            let loss = with_snapshot(
-                &still,
-                still.cells.bounds(Rect::EVERYTHING),
-                progress,
-                |snapshot| destination.save(snapshot),
-            )?;
-            Ok(Finished::Saved(notice("Saved", &path, loss)))
+            let loss =
+                with_snapshot(&still, area, progress, |snapshot| destination.save(snapshot))?;
+            let (notice, world) = (notice("Saved", &path, loss), is_whole.then_some(still.notes));
+            Ok(Finished::Saved { path, world, generation: still.generation, notice })
         });
         Ok(())
     }
 
-    /// Copies the world as RLE; or if it is large, the part of it on the screen.
-    pub(super) fn copy(&mut self) -> Result<()> {
-        let census = self.simulation().vitals().census;
-        let (area, notice) = match census.is_some_and(|census| census.population <= MAX_STAMP) {
-            true => (Rect::EVERYTHING, "Copied all the cells."),
-            false => (self.cells_on_screen()?, "Copied the cells on the screen."),
-        };
-        self.with_cells(Kind::Copying, area, move |still, progress| {
-            let (bounds, mut text) = (still.cells.bounds(area), Vec::new());
-            with_snapshot(&still, bounds, progress, |snapshot| {
-                Format::Rle.write(snapshot, &mut text)
-            })?;
-            Ok(Finished::Copied { text: String::from_utf8_lossy(&text).into(), notice })
-        });
-        Ok(())
-    }
-
-    fn cells_on_screen(&self) -> Result<Rect> {
-        let (view, centre) = (self.glide.camera.visible(), self.glide.camera.centre.cell());
-        if view.width.saturating_mul(view.height) > 4 * MAX_STAMP as i64 {
-            return Err(Error::TooLarge(
-                "Too many cells to copy: zoom in, or save them with Ctrl+S.".into(),
-            ));
-        }
-        let home = self.simulation().laws().grid.locate(centre).unwrap_or(centre);
-        Ok(Rect { x: view.x + home.x - centre.x, y: view.y + home.y - centre.y, ..view })
-    }
-
-    pub(super) fn paste(&mut self, text: Option<String>) -> Result<()> {
-        let text =
-            text.ok_or_else(|| Error::Invalid("There is no text on the clipboard.".into()))?;
-        let rule = self.simulation().laws().rule;
-        let document = formats::read(text.as_bytes(), "the clipboard", Some(rule))?;
-        self.take_stamp(document.cells)?;
-        if let Some(own) = document.rule.filter(|own| *own != rule) {
-            self.say(format!(
-                "Click to stamp. This pattern is meant for {own}, and the world runs {rule}."
-            ));
-        }
-        Ok(())
-    }
-
-    pub(super) fn ask_for_screenshot(&mut self) {
-        self.files.screenshot =
-            Some(Screenshot { generation: self.simulation().generation(), pixels: None });
-    }
-
-    /// Takes a screenshot that has been asked for one step further.
-    pub(super) fn take_screenshot(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        // This is asked in every frame, so that the pipeline is there when it is needed.
-        let can_draw = self.stage.renderer.can_repeat_in(Picture::FORMAT);
-        let Some(Screenshot { generation, pixels }) = self.files.screenshot.take() else {
-            return Ok(());
-        };
-        let pixels = match pixels {
-            Some(pixels) if pixels.has_arrived() => {
-                self.chores.begin(Kind::Saving, move |_| {
-                    let (path, size) =
-                        (unused_name(format!("lifesoup-{generation}"), "png"), pixels.size);
-                    AtomicFile::new(&path)?
-                        .write(|out| film::write_png(out, size, &pixels.redeem()?))?;
-                    Ok(Finished::Saved(notice("Saved", &path, None)))
-                });
-                return Ok(());
+    /// Beside the world's last save, or else in the working folder.
+    fn new_name(&self, still: &Still) -> PathBuf {
+        let opened = still.notes.file.as_deref().filter(|file| !self.drafts.holds(file));
+        let mut stem = match (self.files.last_of(&still.notes), opened.and_then(Path::file_name)) {
+            (Some(last), _) => {
+                let stem = stem_of(&last.path).to_string_lossy().into_owned();
+                stem.strip_suffix(&format!("-{}", last.generation)).unwrap_or(&stem).into()
             }
-            None if can_draw => {
-                let picture = Picture::new(self.stage.simulation.gpu(), self.glide.camera.screen)?;
-                self.stage.renderer.repeat(encoder, &picture.view);
-                Some(picture.start_reading(encoder)?)
-            }
-            pixels => pixels,
+            (None, Some(name)) => stem_of(name.as_ref()).into_os_string(),
+            (None, None) => "lifesoup".into(),
         };
-        self.files.screenshot = Some(Screenshot { generation, pixels });
-        Ok(())
+        stem.push(format!("-{}", still.generation));
+        unused_name(stem, "rle")
     }
 
-    /// Runs `work` on another thread, with the cells as the commands so far leave them.
-    fn with_cells(
-        &mut self,
-        kind: Kind,
-        area: Rect,
-        work: impl FnOnce(Still, &Progress) -> Result<Finished> + Send + 'static,
-    ) {
-        let (sender, receiver) = mpsc::channel();
-        self.simulation_mut().send(Command::Read(area, sender));
-        self.chores.begin(kind, move |progress| {
-            work(receiver.recv().map_err(|_| Error::Cancelled)?, progress)
-        });
+    /// `world` is none if only a part was saved.
+    pub(super) fn note_save(&mut self, path: PathBuf, world: Option<Arc<Notes>>, generation: u64) {
+        self.remember(&path);
+        self.files.saved.retain(|saved| saved.path != path);
+        if let Some(world) = world {
+            let saved = Saved { world, generation, path };
+            self.drafts.drop_those_in(&saved);
+            self.files.saved.push(saved);
+        }
     }
 }
 
-fn with_snapshot<T>(
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+/// A path without its ending, such as `.rle` or `.rle.gz`.
+fn stem_of(path: &Path) -> PathBuf {
+    let is_packed = path.extension().is_some_and(|ending| ending == "gz");
+    if is_packed { path.with_extension("") } else { path.into() }.with_extension("")
+}
+
+/// A part of a world becomes a pattern of its own: with no grid, age or notes.
+pub fn with_snapshot<T>(
     still: &Still,
-    bounds: Option<Rect>,
+    area: Rect,
     progress: &Progress,
     write: impl FnOnce(&mut Snapshot) -> Result<T>,
 ) -> Result<T> {
-    let read = &mut |area: Rect| {
-        progress.report(bounds.map_or(0.0, |all| (area.y - all.y) as f64 / all.height as f64))?;
-        Ok(still.cells.read(area))
+    let bounds = still.cells.bounds(area);
+    let read = &mut |band: Rect| {
+        progress.report(bounds.map_or(0.0, |all| (band.y - all.y) as f64 / all.height as f64))?;
+        Ok(still.cells.read(band))
     };
-    let Still { laws, generation, .. } = *still;
-    write(&mut Snapshot {
-        rule: laws.rule,
-        grid: laws.grid,
-        generation,
-        notes: &still.notes,
-        bounds,
-        read,
-    })
+    let (Still { laws, generation, notes, .. }, none) = (still, Notes::default());
+    let mut snapshot =
+        Snapshot { rule: laws.rule, grid: laws.grid, generation: *generation, notes, bounds, read };
+    if area != Rect::EVERYTHING {
+        (snapshot.generation, snapshot.notes) = (0, &none);
+        if !laws.rule.fills_the_void() {
+            snapshot.grid = Grid::Infinite;
+        }
+    }
+    write(&mut snapshot)
 }
 
 /// A file that says how much of it has been read, and fails once that should stop.
@@ -220,9 +266,8 @@ impl Read for Watched<'_> {
     }
 }
 
-fn notice(deed: &str, path: &Path, warnings: impl IntoIterator<Item = String>) -> String {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+pub fn notice(deed: &str, path: &Path, warnings: impl IntoIterator<Item = String>) -> String {
     let warnings: String =
         warnings.into_iter().map(|warning| format!("\nWarning: {warning}")).collect();
-    format!("{deed} {}{warnings}", printable(&path.to_string_lossy()))
+    format!("{deed} {}{warnings}", printable(&absolute(path).to_string_lossy()))
 }

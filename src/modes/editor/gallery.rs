@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, Context, Pos2, Rect, RichText, Sense, Ui, Vec2, vec2};
 
-use super::{Action, Editor, hud, panel::Requests};
+use super::{
+    Action, Editor, hud,
+    widgets::{self, Requests},
+};
 use crate::{
     error::Result,
     formats::{Format, Snapshot},
     life::{
-        Grid, Lattice, grouped,
+        self, Grid, Lattice, grouped,
         objects::{Cluster, Kind, Tally},
     },
     modes::{
@@ -48,6 +51,11 @@ impl Gallery {
         *self = Self { is_open: self.is_open, ..Self::default() };
     }
 
+    /// Says whether it was open.
+    pub fn close(&mut self) -> bool {
+        std::mem::take(&mut self.is_open)
+    }
+
     pub fn stop_chasing(&mut self) {
         self.is_chasing = false;
     }
@@ -55,22 +63,23 @@ impl Gallery {
 
 impl Editor {
     pub(super) fn toggle_gallery(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.gallery.is_open) {
+        if self.gallery.close() {
             return Ok(());
         }
-        let finds = self.gallery.finds.as_ref();
+        let area = self.selection.area.unwrap_or(life::Rect::EVERYTHING);
+        let finds = self.gallery.finds.as_ref().filter(|finds| finds.area == area);
         self.gallery.is_open = finds.is_some_and(|finds| self.simulation().still_has(finds));
-        if self.gallery.is_open { Ok(()) } else { self.count_objects() }
+        if self.gallery.is_open { Ok(()) } else { self.count_objects(area) }
     }
 
-    pub(super) fn count_objects(&mut self) -> Result<()> {
+    pub(super) fn count_objects(&mut self, area: life::Rect) -> Result<()> {
         self.simulation().laws().check_countable()?;
         self.gallery = Gallery {
             is_open: true,
             has_tour_asked: self.gallery.has_tour_asked,
             ..Default::default()
         };
-        self.simulation_mut().send(Command::CountObjects(crate::life::Rect::EVERYTHING));
+        self.simulation_mut().send(Command::CountObjects(area));
         Ok(())
     }
 
@@ -91,7 +100,7 @@ impl Editor {
                 && simulation.laws().check_countable().is_ok();
         let is_wanted = has_settled && self.tour.is_some();
         if is_wanted && !self.gallery.has_tour_asked {
-            simulation.send(Command::CountObjects(crate::life::Rect::EVERYTHING));
+            simulation.send(Command::CountObjects(life::Rect::EVERYTHING));
         }
         self.gallery.has_tour_asked = is_wanted;
         if let Some(tour) = self.tour.as_mut().filter(|_| !has_settled) {
@@ -106,8 +115,8 @@ impl Editor {
 
     /// `number` counts from the rarest kind.
     pub(super) fn fly_to_find(&mut self, number: usize) {
-        (self.gallery.chosen, self.gallery.is_chasing, self.following) =
-            (Some(number), true, false);
+        (self.gallery.chosen, self.gallery.is_chasing) = (Some(number), true);
+        self.framing.stop_following();
         let Some(area) = self.chosen().map(|(_, tally)| tally.area()) else { return };
         let rows = ROWS_IN_VIEW.max(2.0 * area.width.max(area.height) as f64);
         let zoom = zoom_for(rows, self.glide.camera.screen).round().max(1.0);
@@ -151,10 +160,9 @@ impl Editor {
     }
 }
 
-pub fn show(context: &Context, editor: &Editor, requests: &mut Requests) {
-    let Some(finds) = editor.gallery.finds.as_deref().filter(|_| editor.gallery.is_open) else {
-        return;
-    };
+/// Gives the place that it takes.
+pub fn show(context: &Context, editor: &Editor, requests: &mut Requests) -> Option<Rect> {
+    let finds = editor.gallery.finds.as_deref().filter(|_| editor.gallery.is_open)?;
     if let Some((course, (_, tally))) = editor.chosen_course().zip(editor.chosen()) {
         let (area, middle) = (tally.area(), course.at(editor.simulation().generation()).cell());
         let area =
@@ -163,30 +171,22 @@ pub fn show(context: &Context, editor: &Editor, requests: &mut Requests) {
     }
     let screen = context.content_rect();
     let columns = if screen.width() > 5.6 * CARD.x { 2 } else { 1 };
-    let height = (screen.height() - 130.0).max(40.0);
-    let area = egui::Area::new(egui::Id::unique("gallery")).default_height(height);
-    area.anchor(Align2::LEFT_TOP, [8.0, 8.0]).show(context, |ui| {
-        egui::Frame::window(ui.style()).inner_margin(10).show(ui, |ui| {
-            ui.set_width(columns as f32 * (CARD.x + 6.0) + 8.0);
-            header(ui, finds, requests);
-            let cards = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-            cards.show_rows(ui, CARD.y, finds.tallies.len().div_ceil(columns), |ui, rows| {
-                for row in rows {
-                    ui.horizontal(|ui| {
-                        for number in (row * columns..finds.tallies.len()).take(columns) {
-                            card(
-                                ui,
-                                finds,
-                                number,
-                                editor.gallery.chosen == Some(number),
-                                requests,
-                            );
-                        }
-                    });
-                }
-            });
+    let (corner, height) = hud::side(context, Align2::LEFT_TOP);
+    let height = (height - 60.0).max(40.0);
+    Some(hud::window(context, "gallery", corner, |ui| {
+        ui.set_width(columns as f32 * (CARD.x + 6.0) + 8.0);
+        header(ui, finds, requests);
+        let cards = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        cards.show_rows(ui, CARD.y, finds.tallies.len().div_ceil(columns), |ui, rows| {
+            for row in rows {
+                ui.horizontal(|ui| {
+                    for number in (row * columns..finds.tallies.len()).take(columns) {
+                        card(ui, finds, number, editor.gallery.chosen == Some(number), requests);
+                    }
+                });
+            }
         });
-    });
+    }))
 }
 
 fn header(ui: &mut Ui, finds: &Finds, requests: &mut Requests) {
@@ -198,12 +198,16 @@ fn header(ui: &mut Ui, finds: &Finds, requests: &mut Requests) {
         });
     });
     ui.horizontal_wrapped(|ui| {
-        ui.label(format!("in generation {}", grouped(finds.generation)));
+        let place = if finds.area == life::Rect::EVERYTHING { "" } else { "in the selection, " };
+        ui.label(format!("{place}in generation {}", grouped(finds.generation)));
         if finds.unidentified_cells > 0 {
             ui.label(format!("and {} cells still burning", grouped(finds.unidentified_cells)));
         }
-        requests
-            .extend(ui.small_button("Count again").clicked().then_some(Ok(Action::CountObjects)));
+        requests.extend(
+            ui.small_button("Count again")
+                .clicked()
+                .then_some(Ok(Action::CountObjects(finds.area))),
+        );
     });
 }
 
@@ -250,21 +254,7 @@ fn thumbnail(ui: &Ui, area: Rect, kind: &Kind, lattice: Lattice) {
         }))
     };
     let all = kind.phases.iter().enumerate().flat_map(|(phase, cells)| places(phase, cells));
-    let bounds = Rect::from_points(&Vec::from_iter(all)).expand(1.0);
-    let side = area.width() / bounds.size().max_elem().max(7.0);
-    ui.painter().rect_filled(area, 4.0, Color32::from_rgb(4, 5, 12));
-    let colour = match kind.motion {
-        motion if motion.is_moving() => Color32::from_rgb(130, 235, 190),
-        motion if motion.period > 1 => hud::ACCENT,
-        _ => Color32::from_rgb(130, 185, 255),
-    };
-    for at in places(phase, &kind.phases[phase]) {
-        let square = Rect::from_center_size(
-            area.center() + (at - bounds.center()) * side,
-            Vec2::splat(0.86 * side),
-        );
-        ui.painter().add(
-            egui::epaint::RectShape::filled(square, 0.2 * side, colour).with_round_to_pixels(false),
-        );
-    }
+    let (bounds, motion) = (Rect::from_points(&Vec::from_iter(all)), kind.motion);
+    let colour = widgets::colour_for(motion.period as u64, motion.is_moving());
+    widgets::thumbnail(ui, area, &places(phase, &kind.phases[phase]), bounds, colour);
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     life::Grid,
-    render::{Camera, Pixel, Position},
+    render::{Camera, Margins, Pixel, Position},
 };
 
 /// The time in which about two thirds of the way is covered.
@@ -58,6 +58,13 @@ impl Glide {
         *self = Self { zoom: goal.zoom, destination: Some(goal.centre), ..Self::new(self.camera) };
     }
 
+    /// The picture stays where it is.
+    pub fn set_margins(&mut self, margins: Margins) {
+        let old = self.camera;
+        self.camera.margins = margins;
+        self.camera.centre = old.position_at(self.camera.middle());
+    }
+
     pub fn is_moving(&self) -> bool {
         self.camera.zoom != self.zoom || self.slide != [0.0; 2] || self.destination.is_some()
     }
@@ -101,6 +108,7 @@ mod tests {
             centre: Position::of(cell),
             zoom: 4.0,
             screen: Size::square(1000),
+            margins: Margins::default(),
             hexagonal: false,
         })
     }

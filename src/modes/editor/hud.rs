@@ -1,14 +1,17 @@
-//! What is drawn over the cells: the status line, notices, progress, the keys and a stamp.
+//! What is drawn over the cells: the status line, notices, progress and a stamp; and the plates
+//! and windows that all else is put on.
 
 use std::time::Duration;
 
 use egui::{Align2, Color32, Context, Pos2, RichText, Shape, Stroke, Ui, vec2};
 
-use super::{Action, Editor, Tool, gallery, inspector, keys::HELP, panel::Requests};
+use super::{
+    Action, Editor, Tool, drafts, gallery, help, inspector, lesson, selection, widgets::Requests,
+};
 use crate::{
-    life::{Family, Point, Rect, grouped, metric},
+    life::{Family, Pattern, Point, Rect, Soup, duel::Player, grouped, metric},
     modes::tour::{Visits, scale},
-    render::Position,
+    render::{Margins, Position, Theme},
     simulation::{Activity, Condition},
 };
 
@@ -19,16 +22,32 @@ const PREVIEW_CELLS: u64 = 20_000;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 110);
 
+/// A screen is narrow if it has no room for a panel beside the cells. In points.
+const NARROW: f32 = 600.0;
+
+pub fn rgb(colour: u32) -> Color32 {
+    let [_, red, green, blue] = colour.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn colour_of(player: Player) -> Color32 {
+    rgb(Theme::PLAYERS[usize::from(player.state()) - 1])
+}
+
 /// What differs from mode to mode.
 pub struct Accents {
     /// In the status line.
     pub news: String,
     /// The colour of a stamp's preview, if not the usual one.
     pub stamp: Option<Color32>,
+    /// The sandbox has one for its soups.
+    pub recipe: Option<Soup>,
+    /// The points at the top that the mode covers.
+    pub top: f32,
 }
 
 impl Accents {
-    pub fn sandbox(editor: &Editor) -> Self {
+    pub fn sandbox(editor: &Editor, recipe: Soup) -> Self {
         let vitals = editor.simulation().vitals();
         let repeats = match vitals.period() {
             None => "settled: it repeats".into(),
@@ -42,11 +61,47 @@ impl Accents {
             Condition::Repeating => &repeats,
             Condition::Ash => "settled into ash",
         };
-        Self { news: news.into(), stamp: None }
+        Self { news: news.into(), stamp: None, recipe: Some(recipe), top: 0.0 }
     }
 }
 
-pub fn show(context: &Context, editor: &Editor, accents: Accents, requests: &mut Requests) {
+impl Editor {
+    /// Lays out all of the editor's interface, and gives what the user has asked for with it.
+    pub fn interface(&mut self, context: &Context, accents: Accents) -> Requests {
+        use std::mem::take;
+        context.set_zoom_factor(self.memory.interface_scale());
+        let (mut panel, mut prompt, mut requests) =
+            (take(&mut self.panel), take(&mut self.prompt), Requests::new());
+        show(context, self, &accents, &mut requests);
+        let gallery = gallery::show(context, self, &mut requests);
+        let beside =
+            self.shows_panel.then(|| panel.show(context, self, accents.recipe, &mut requests));
+        prompt.show(context, self, &mut requests);
+        self.stamps.show(context, &mut requests);
+        (self.panel, self.prompt) = (panel, prompt);
+
+        let screen = context.content_rect();
+        let in_pixels = |points: f32| f64::from((points * context.pixels_per_point()).round());
+        let mut covered = Margins { top: in_pixels(accents.top), ..Margins::default() };
+        if screen.width() < NARROW {
+            let highest = gallery
+                .into_iter()
+                .chain(beside)
+                .map(|area| area.top())
+                .fold(screen.bottom(), f32::min);
+            covered.bottom = in_pixels(screen.bottom() - highest);
+        } else {
+            covered.left = gallery.map_or(0.0, |area| in_pixels(area.right()));
+            covered.right = beside.map_or(0.0, |area| in_pixels(screen.right() - area.left()));
+        }
+        if std::mem::replace(&mut self.framing.covered, covered) != covered {
+            context.request_repaint();
+        }
+        requests
+    }
+}
+
+fn show(context: &Context, editor: &Editor, accents: &Accents, requests: &mut Requests) {
     let presence = editor.presence();
     editor.frame_minimap(context);
     if let Some(tour) = editor.tour.as_ref().filter(|_| !editor.shows_panel) {
@@ -63,7 +118,12 @@ pub fn show(context: &Context, editor: &Editor, accents: Accents, requests: &mut
         tour.visits.iter().filter_map(Visits::caption).for_each(|caption| caption.show(context));
     }
     inspector::show(context, editor);
-    gallery::show(context, editor, requests);
+    selection::show(context, editor, requests);
+    lesson::legend(context, editor);
+    if accents.recipe.is_some() {
+        help::notes(context, editor, requests);
+        drafts::offer(context, editor, requests);
+    }
     if presence > 0.0 {
         plate(context, "status", Align2::LEFT_BOTTOM, [8.0, -8.0], presence, |ui| {
             status(ui, editor, &accents.news)
@@ -74,7 +134,8 @@ pub fn show(context: &Context, editor: &Editor, accents: Accents, requests: &mut
             NOTICE_TIME.checked_sub(notice.since.elapsed() / if notice.is_error { 2 } else { 1 })
     {
         context.request_repaint_after(left);
-        plate(context, "notice", Align2::CENTER_BOTTOM, [0.0, -48.0], 1.0, |ui| {
+        let above = if editor.selection.area.is_some() { 86.0 } else { 48.0 };
+        plate(context, "notice", Align2::CENTER_BOTTOM, [0.0, -above], 1.0, |ui| {
             let text = RichText::new(&notice.text);
             // A rule's error points at a character, which needs a fixed width.
             let text = if notice.text.ends_with('^') { text.monospace() } else { text.size(14.0) };
@@ -90,15 +151,7 @@ pub fn show(context: &Context, editor: &Editor, accents: Accents, requests: &mut
         });
     }
     if editor.shows_help {
-        plate(context, "help", Align2::CENTER_CENTER, [0.0; 2], 1.0, |ui| {
-            egui::Grid::new("keys").spacing([24.0, 4.0]).show(ui, |ui| {
-                for (keys, meaning) in HELP {
-                    ui.label(RichText::new(keys).color(ACCENT));
-                    ui.label(meaning);
-                    ui.end_row();
-                }
-            });
-        });
+        help::keys(context, accents.recipe.is_some(), requests);
     }
     if let Some(activity) = editor.activity() {
         progress(context, &activity, editor.can_cancel(), requests);
@@ -111,7 +164,7 @@ pub fn show(context: &Context, editor: &Editor, accents: Accents, requests: &mut
 
 fn progress(context: &Context, activity: &Activity, can_cancel: bool, requests: &mut Requests) {
     let area =
-        egui::Area::new(egui::Id::unique("progress")).anchor(Align2::CENTER_BOTTOM, [0.0, -92.0]);
+        egui::Area::new(egui::Id::unique("progress")).anchor(Align2::CENTER_BOTTOM, [0.0, -128.0]);
     area.show(context, |ui| {
         backing(ui).show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -136,6 +189,56 @@ fn progress(context: &Context, activity: &Activity, can_cancel: bool, requests: 
 
 pub(super) fn backing(ui: &Ui) -> egui::Frame {
     egui::Frame::new().fill(ui.visuals().window_fill).corner_radius(6).inner_margin(vec2(10.0, 5.0))
+}
+
+/// Where a side panel goes, and how tall it may be. On a narrow screen it lies under the cells.
+pub fn side(context: &Context, corner: Align2) -> (Align2, f32) {
+    let screen = context.content_rect();
+    match screen.width() < NARROW {
+        true => (Align2::CENTER_BOTTOM, 0.42 * screen.height()),
+        false => (corner, (screen.height() - 70.0).max(40.0)),
+    }
+}
+
+/// A panel in front of the plates. It gives the place that it takes.
+pub fn window(
+    context: &Context,
+    name: &str,
+    corner: Align2,
+    fill: impl FnOnce(&mut Ui),
+) -> egui::Rect {
+    let area = egui::Area::new(egui::Id::unique(name)).order(egui::Order::Foreground);
+    let area =
+        area.anchor(corner, -8.0 * corner.to_sign()).default_size(context.content_rect().size());
+    area.show(context, |ui| egui::Frame::window(ui.style()).inner_margin(10).show(ui, fill))
+        .response
+        .rect
+}
+
+/// As tall as what is in it, up to `height`.
+pub fn scrolled(ui: &mut Ui, height: f32, fill: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, fill);
+}
+
+/// A row of controls at the top or the bottom of what the panels leave free.
+pub fn bar<T>(
+    context: &Context,
+    editor: &Editor,
+    name: &str,
+    edge: Align2,
+    y: f32,
+    fill: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    let Margins { left, right, bottom, .. } = editor.framing.covered;
+    let [left, right, bottom] =
+        [left, right, bottom].map(|pixels| pixels as f32 / context.pixels_per_point());
+    let y = if edge == Align2::CENTER_BOTTOM { y.min(-bottom - 6.0) } else { y };
+    let area = egui::Area::new(egui::Id::unique(name)).anchor(edge, [(left - right) / 2.0, y]);
+    let shown = area.fade_in(false).show(context, |ui| {
+        ui.set_max_width((context.content_rect().width() - left - right - 16.0).max(200.0));
+        backing(ui).show(ui, |ui| ui.horizontal_wrapped(fill).inner).inner
+    });
+    shown.inner
 }
 
 /// A dark plate that lets clicks through.
@@ -195,46 +298,56 @@ fn preview(context: &Context, editor: &Editor, colour: Color32) {
     };
     match &editor.pointer.tool {
         Tool::Hand => {}
-        Tool::Pencil => context.set_cursor_icon(egui::CursorIcon::Crosshair),
+        Tool::Select if editor.selection.area.is_some_and(|area| area.contains(at)) => {
+            context.set_cursor_icon(egui::CursorIcon::Move)
+        }
+        Tool::Pencil | Tool::Select => context.set_cursor_icon(egui::CursorIcon::Crosshair),
         Tool::Stamp(stamp) => {
-            let Some(bounds) = stamp.bounds() else { return };
-            outline(
-                context,
-                editor,
-                Rect { x: bounds.x + at.x, y: bounds.y + at.y, ..bounds },
-                colour,
-            );
-            if stamp.population() <= PREVIEW_CELLS {
-                let side =
-                    (0.8 * editor.glide.camera.zoom as f32 / context.pixels_per_point()).max(1.0);
-                let square = |cell: Point| {
-                    egui::Rect::from_center_size(
-                        on_screen(
-                            context,
-                            editor,
-                            Position::of(cell.moved(at.x, at.y)).moved([0.5; 2]),
-                        ),
-                        vec2(side, side),
-                    )
-                };
-                let squares = stamp.cells().map(|cell| {
-                    Shape::rect_filled(square(cell.at), 0, colour.gamma_multiply(0.75))
-                });
-                // Collected first, since the painter locks the context that they are measured in.
-                let squares: Vec<_> = squares.collect();
-                context.layer_painter(egui::LayerId::background()).extend(squares);
-            }
+            stamp
+                .bounds()
+                .into_iter()
+                .for_each(|area| outline(context, editor, area.moved(at.x, at.y), colour));
+            cells(context, editor, stamp, at, colour);
         }
     }
 }
 
+/// Shows where a pattern's cells would be, if they were moved by `shift`.
+pub fn cells(context: &Context, editor: &Editor, pattern: &Pattern, shift: Point, colour: Color32) {
+    if pattern.population() > PREVIEW_CELLS {
+        return;
+    }
+    let side = (0.8 * editor.glide.camera.zoom as f32 / context.pixels_per_point()).max(1.0);
+    let square = |at: Point| {
+        let middle =
+            on_screen(context, editor, Position::of(at.moved(shift.x, shift.y)).moved([0.5; 2]));
+        Shape::rect_filled(
+            egui::Rect::from_center_size(middle, vec2(side, side)),
+            0,
+            colour.gamma_multiply(0.75),
+        )
+    };
+    // Collected first, since the painter locks the context that they are measured in.
+    let squares = Vec::from_iter(pattern.cells().map(|cell| square(cell.at)));
+    context.layer_painter(egui::LayerId::background()).extend(squares);
+}
+
 pub fn outline(context: &Context, editor: &Editor, area: Rect, colour: Color32) {
+    shape(context, editor, area, Color32::TRANSPARENT, colour);
+}
+
+pub fn shape(context: &Context, editor: &Editor, area: Rect, fill: Color32, colour: Color32) {
+    // Far corners would lose their precision.
+    let view = editor.glide.camera.visible();
+    let Some(area) = area.intersection(view.grown(view.width / 8 + 2)) else { return };
     let corners = [(0, 0), (area.width, 0), (area.width, area.height), (0, area.height)];
     let corners =
         corners.map(|(dx, dy)| cell_on_screen(context, editor, area.first().moved(dx, dy)));
-    context
-        .layer_painter(egui::LayerId::background())
-        .add(Shape::closed_line(corners.into(), Stroke::new(1.5, colour)));
+    context.layer_painter(egui::LayerId::background()).add(Shape::convex_polygon(
+        corners.into(),
+        fill,
+        Stroke::new(1.5, colour),
+    ));
 }
 
 /// Its top-left corner.
@@ -242,7 +355,7 @@ pub fn cell_on_screen(context: &Context, editor: &Editor, cell: Point) -> Pos2 {
     on_screen(context, editor, Position::of(cell))
 }
 
-fn on_screen(context: &Context, editor: &Editor, position: Position) -> Pos2 {
+pub fn on_screen(context: &Context, editor: &Editor, position: Position) -> Pos2 {
     editor
         .glide
         .camera

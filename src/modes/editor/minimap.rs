@@ -4,7 +4,7 @@ use egui::{Color32, Context, Pos2, Stroke, StrokeKind, pos2};
 
 use super::Editor;
 use crate::{
-    life::{Grid, Rect, Size},
+    life::{Grid, Rect, Rule, Size},
     modes::Frame,
     render::{Camera, Position, Shot, Viewport},
     stage::Look,
@@ -55,7 +55,11 @@ impl Editor {
         let [width, height] = [extent.width, extent.height]
             .map(|side| (side as f64 * zoom).max(longest / 8.0) as u32);
         let Ok(screen) = Size::new(width, height) else { return };
-        let camera = Camera { centre: Position::middle_of(extent), zoom, screen, hexagonal: false };
+        let camera = Camera {
+            centre: Position::middle_of(extent),
+            zoom,
+            ..Camera::new(screen, &Rule::LIFE)
+        };
         let opacity = self.minimap.presence as f32 * self.presence();
         let viewport = Viewport { corner: [margin; 2], size: [width, height] };
         let shot = self.stage.shot(Look { opacity, ..look }, 0.0);

@@ -2,37 +2,56 @@
 
 mod actions;
 mod chores;
+mod clipboard;
+mod drafts;
 mod files;
+mod framing;
 mod gallery;
 mod glide;
+pub mod graph;
+mod help;
 pub mod hud;
 mod inspector;
 mod keys;
+mod lesson;
+mod memory;
 mod minimap;
-pub mod panel;
+mod panel;
 mod pointer;
+mod prompt;
 mod rates;
+mod readings;
+mod screenshot;
+mod selection;
+mod stamps;
 mod touring;
+pub mod widgets;
 
-use std::time::{Duration, Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 pub use self::{
-    actions::Action,
+    actions::{Action, Scope},
     chores::Finished,
     glide::Glide,
     pointer::{Drawing, Tool},
+    selection::SelectionAction,
 };
 use self::{
-    chores::Chores, files::Files, gallery::Gallery, inspector::Inspector, minimap::Minimap,
-    pointer::Pointer, rates::Rates,
+    chores::Chores, drafts::Drafts, files::Files, framing::Framing, gallery::Gallery,
+    inspector::Inspector, memory::Memory, minimap::Minimap, panel::Panel, pointer::Pointer,
+    prompt::Prompt, rates::Rates, readings::Reading, screenshot::Screenshot, selection::Selection,
+    stamps::Stamps,
 };
 use super::{Canvas, Frame, Input, Request, tour::Tour};
 use crate::{
     engine::gpu::Detail,
     error::{Error, Result},
     gpu::Gpu,
-    life::{Lattice, Setup, Start},
-    render::{Camera, Governor, Theme, Zoom},
+    life::{Lattice, Setup},
+    render::{Camera, Governor, Marks, Theme, Zoom},
     simulation::{Command, Event, Options, Pacer, Simulation, Speed},
     stage::{Look, Stage},
 };
@@ -57,6 +76,8 @@ pub struct Opening {
     pub speed: Option<Speed>,
     pub tour: bool,
     pub paused: bool,
+    /// For unsaved work and what the editor remembers. With none, nothing is kept.
+    pub data_folder: Option<PathBuf>,
 }
 
 /// What the user wants that is the mode's to decide.
@@ -79,7 +100,10 @@ pub struct Editor {
     /// The generations that Space steps.
     step_size: u32,
     theme: Theme,
-    following: bool,
+    pub selection: Selection,
+    framing: Framing,
+    /// How far Space has got through a generation, if it takes three steps.
+    lesson: Option<Marks>,
     /// While there is one, it has the camera.
     tour: Option<Tour>,
     /// From the start of a tour until the user sets a speed.
@@ -87,11 +111,19 @@ pub struct Editor {
     minimap: Minimap,
     gallery: Gallery,
     inspector: Inspector,
+    stamps: Stamps,
+    prompt: Prompt,
+    panel: Panel,
     shows_panel: bool,
+    shows_notes: bool,
     shows_help: bool,
     notice: Option<Notice>,
     chores: Chores,
+    readings: Vec<Reading>,
+    screenshot: Option<Screenshot>,
     files: Files,
+    drafts: Drafts,
+    memory: Memory,
     rates: Rates,
     scale_factor: f64,
     is_fullscreen: bool,
@@ -102,40 +134,66 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(canvas: Canvas, opening: Opening, options: Options) -> Self {
-        let Opening { setup, theme, zoom, speed, tour, paused } = opening;
+        let Opening { setup, theme, zoom, speed, tour, paused, data_folder } = opening;
         let paces_by_zoom = tour && speed.is_none();
         let tour = tour.then(|| Tour::opening(canvas.size, &setup));
-        let is_small = matches!(&setup.start, Start::Pattern(cells) if cells.population() < 1000);
-        let speed = speed.unwrap_or(Speed::PerSecond(if is_small { 15.0 } else { 60.0 }));
-        let camera = Camera::opening(canvas.size, &setup, zoom, canvas.scale_factor);
-        let simulation = Simulation::new(canvas.gpu, setup, Pacer::new(speed, paused), options);
+        let speed =
+            speed.unwrap_or(Speed::PerSecond(if framing::is_small(&setup) { 15.0 } else { 60.0 }));
+        let camera = Camera::new(canvas.size, &setup.rule);
+        let simulation =
+            Simulation::new(canvas.gpu, setup.clone(), Pacer::new(speed, paused), options);
         let mut stage = Stage::new(simulation, Detail::Quick);
         stage.governor = Some(Governor::new(Duration::from_secs(1) / 60));
-        Self {
+        let mut editor = Self {
             stage,
             glide: Glide::new(tour.as_ref().map_or(camera, Tour::camera)),
             pointer: Pointer::default(),
             requests: Vec::new(),
             step_size: 1,
             theme,
-            following: false,
+            selection: Selection::default(),
+            framing: Framing::default(),
+            lesson: None,
             tour,
             paces_by_zoom,
             minimap: Minimap::default(),
             gallery: Gallery::default(),
             inspector: Inspector::default(),
+            stamps: Stamps::default(),
+            prompt: Prompt::default(),
+            panel: Panel::default(),
             shows_panel: false,
+            shows_notes: false,
             shows_help: false,
             notice: None,
             chores: Chores::default(),
+            readings: Vec::new(),
+            screenshot: None,
             files: Files::default(),
+            drafts: Drafts::new(data_folder.as_deref()),
+            memory: Memory::load(data_folder.as_deref()),
             rates: Rates::new(),
             scale_factor: canvas.scale_factor,
             is_fullscreen: false,
             last_input: Instant::now(),
             last_change: Instant::now(),
             last_picture: Instant::now(),
+        };
+        if editor.tour.is_none() {
+            editor.frame_opening(&setup, zoom);
         }
+        editor.greet_world();
+        editor
+    }
+
+    /// Another world has begun.
+    fn greet_world(&mut self) {
+        let (world, generation) =
+            (self.simulation().notes().clone(), *self.simulation().run_so_far().start());
+        self.gallery.forget();
+        self.deselect();
+        self.drafts.adopt(&world, generation);
+        world.file.iter().for_each(|file| self.remember(file));
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -146,10 +204,6 @@ impl Editor {
     pub fn pause_and(&mut self, command: Command) {
         self.stage.simulation.pacer.set_paused(true);
         self.stage.simulation.send(command);
-    }
-
-    pub fn step_size(&self) -> i64 {
-        self.step_size.into()
     }
 
     pub fn simulation_mut(&mut self) -> &mut Simulation {
@@ -174,6 +228,8 @@ impl Editor {
             Input::Dropped(path) => Ok(Some(Wish::Act(Action::Open(path)))),
             Input::Press(button) => self.press(button).map(|drawing| drawing.map(Wish::Draw)),
             Input::Pasted(text) => self.paste(text).map(|()| None),
+            Input::Release => Ok(self.release()),
+            Input::Answered(answer) => self.hear(answer).map(|()| None),
             other => {
                 self.adjust_view(other);
                 Ok(None)
@@ -190,7 +246,7 @@ impl Editor {
 
     fn adjust_view(&mut self, input: Input) {
         match input {
-            Input::Release => self.pointer.release(),
+            Input::ShiftHeld(is_held) => self.pointer.is_shift_held = is_held,
             Input::Zoom(factor) => self.zoom_at_pointer(factor),
             Input::Placed { scale_factor, is_fullscreen } => {
                 (self.scale_factor, self.is_fullscreen) = (scale_factor, is_fullscreen)
@@ -228,28 +284,28 @@ impl Editor {
             match event {
                 Event::Failed(error) => self.report(Err(error)),
                 Event::Found(finds) => self.receive(finds),
+                Event::Revisited(area) => self.selection.area = self.selection.area.and(Some(area)),
                 event => events.push(event),
             }
         }
         if events.iter().any(|event| matches!(event, Event::Started)) {
-            self.gallery.forget();
+            self.greet_world();
         }
         self.mind_finds();
+        self.mind_selection();
         Ok(events)
     }
 
     /// Moves the camera on, and draws.
     pub fn draw(&mut self, mut frame: Frame) -> Result<()> {
-        let (simulation, glide) = (&self.stage.simulation, &mut self.glide);
         // After a rest, the first frame must not jump to the end of a glide.
-        let seconds = if simulation.pacer.paused { frame.seconds.min(0.05) } else { frame.seconds };
-        if let Some(bounds) =
-            simulation.vitals().census.and_then(|census| census.bounds).filter(|_| self.following)
-        {
-            let (goal, framed) = (glide.goal(), glide.camera.framing(bounds));
-            glide.fly_to(Camera { zoom: goal.zoom.min(framed.zoom), ..framed });
-        }
-        glide.camera.screen = frame.size;
+        let seconds =
+            if self.simulation().pacer.paused { frame.seconds.min(0.05) } else { frame.seconds };
+        self.glide.camera.screen = frame.size;
+        self.mind_margins();
+        self.follow(seconds);
+        self.stage.marks = self.marks();
+        let (simulation, glide) = (&self.stage.simulation, &mut self.glide);
         glide.camera.hexagonal = simulation.laws().rule.lattice == Lattice::Hexagonal;
         glide.advance(seconds, simulation.laws().grid);
 
@@ -279,13 +335,14 @@ impl Editor {
         self.last_picture.saturating_duration_since(self.last_change) < AFTERGLOW
             || !self.chores.is_empty()
             || self.gallery.is_animating()
-            || self.files.awaits_screenshot()
+            || self.screenshot.is_some()
+            || !self.readings.is_empty()
             || self.fades() && self.presence() > 0.0
     }
 
     pub fn recover(&mut self, gpu: &Gpu) -> String {
         self.stage.recover(gpu);
-        self.files.retake_screenshot();
+        self.screenshot.iter_mut().for_each(|screenshot| screenshot.pixels = None);
         self.inspector = Inspector::default();
         let generation = self.simulation().generation();
         let text = format!(

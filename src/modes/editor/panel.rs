@@ -1,14 +1,14 @@
 //! The panel that Tab shows. It only asks for actions.
 
-use std::path::PathBuf;
+use egui::{ComboBox, Context, Slider, Ui};
 
-use clap::ValueEnum;
-use egui::{ComboBox, Context, Slider, TextEdit, Ui};
-
-use super::{Action, Editor, Tool, hud};
+use super::{
+    Action, Editor, Scope, Tool, drafts, graph, hud,
+    widgets::{Requests, button, buttons, field, heading, menu, path_of, switch},
+};
 use crate::{
-    error::{Error, Result, printable},
-    life::{Edges, Event, Grid, NAMED_RULES, Rule, Size, Soup, catalogue, metric},
+    error::printable,
+    life::{Edges, Event, Grid, NAMED_RULES, Rule, Size, Soup},
     render::Theme,
     simulation::{Laws, Speed},
 };
@@ -26,9 +26,6 @@ pub struct Panel {
     file: String,
 }
 
-/// What the user asked for, or why it made no sense.
-pub type Requests = Vec<Result<Action>>;
-
 fn draft<Actual: PartialEq + Copy, Draft>(
     slot: &mut Option<(Actual, Draft)>,
     actual: Actual,
@@ -38,82 +35,34 @@ fn draft<Actual: PartialEq + Copy, Draft>(
     &mut slot.get_or_insert_with(|| (actual, fresh())).1
 }
 
-/// A text field; true when Enter is pressed in it.
-fn field(ui: &mut Ui, text: &mut String, width: f32, hint: &str) -> bool {
-    let response = ui.add(TextEdit::singleline(text).desired_width(width).hint_text(hint));
-    response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
-}
-
-/// A menu of an enum's values by their names on the command line.
-fn menu<T: ValueEnum + PartialEq + Copy>(ui: &mut Ui, id: &str, current: T) -> Option<T> {
-    let name = |value: T| {
-        value.to_possible_value().map_or_else(String::new, |value| value.get_name().into())
-    };
-    let mut chosen = current;
-    ComboBox::from_id_salt(id).selected_text(name(current)).show_ui(ui, |ui| {
-        for &value in T::value_variants() {
-            ui.selectable_value(&mut chosen, value, name(value));
-        }
-    });
-    (chosen != current).then_some(chosen)
-}
-
-fn buttons<const N: usize>(ui: &mut Ui, requests: &mut Requests, buttons: [(&str, Action); N]) {
-    ui.horizontal(|ui| {
-        requests.extend(
-            buttons
-                .into_iter()
-                .filter(|(label, _)| ui.button(*label).clicked())
-                .map(|(_, action)| Ok(action)),
-        );
-    });
-}
-
-/// A typed path, with `~` for the home folder.
-fn path_of(text: &str) -> PathBuf {
-    let in_home = text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
-    in_home.unwrap_or_else(|| text.into())
-}
-
-fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(4.0);
-    ui.label(egui::RichText::new(text).strong());
-}
-
 impl Panel {
-    /// With a `recipe` for soups, it also has all that changes the world or travels in time.
+    /// With a `recipe` for soups, it also has all that changes the world or travels in time. It
+    /// gives the place that it takes.
     pub fn show(
         &mut self,
         context: &Context,
         editor: &Editor,
         recipe: Option<Soup>,
         requests: &mut Requests,
-    ) {
-        if !editor.shows_panel {
-            return;
-        }
+    ) -> egui::Rect {
         let Laws { rule, grid, weather } = editor.simulation().laws();
-        let height = (context.content_rect().height() - 70.0).max(40.0);
-        egui::Area::new(egui::Id::unique("panel"))
-            .anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0])
-            .default_height(height)
-            .show(context, |ui| {
-                egui::Frame::window(ui.style()).inner_margin(10).show(ui, |ui| {
-                    ui.set_width(WIDTH);
-                    ui.set_max_height(height);
-                    egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
-                        time(ui, editor, requests);
-                        if let Some(recipe) = recipe {
-                            timeline(ui, editor, requests);
-                            self.rule(ui, rule, requests);
-                            self.grid(ui, grid, requests);
-                            self.soup(ui, recipe, weather.is_some(), requests);
-                        }
-                        self.patterns(ui, editor, requests);
-                        graph(ui, editor);
-                    });
-                });
+        let (corner, height) = hud::side(context, egui::Align2::RIGHT_TOP);
+        hud::window(context, "panel", corner, |ui| {
+            ui.set_width(WIDTH);
+            hud::scrolled(ui, height, |ui| {
+                time(ui, editor, requests);
+                tools(ui, editor, requests);
+                if let Some(recipe) = recipe {
+                    timeline(ui, editor, requests);
+                    self.files(ui, editor, requests);
+                    self.rule(ui, rule, requests);
+                    self.grid(ui, grid, requests);
+                    self.soup(ui, recipe, weather.is_some(), requests);
+                }
+                heading(ui, "Population");
+                graph::show(ui, editor);
             });
+        })
     }
 
     fn rule(&mut self, ui: &mut Ui, rule: Rule, requests: &mut Requests) {
@@ -216,49 +165,85 @@ impl Panel {
         });
     }
 
-    fn patterns(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-        heading(ui, "Patterns");
+    fn files(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+        heading(ui, "Files");
+        buttons(
+            ui,
+            requests,
+            [
+                ("Open…", Action::AskToOpen),
+                ("Save", Action::Save),
+                ("Save as…", Action::AskToSave(Scope::World)),
+                ("Screenshot", Action::Screenshot),
+            ],
+        );
         ui.horizontal(|ui| {
-            ComboBox::from_id_salt("catalogue")
-                .selected_text("Stamp")
-                .width(64.0)
-                .height(MENU_HEIGHT)
-                .show_ui(ui, |ui| {
-                    for entry in catalogue::ENTRIES {
-                        if ui
-                            .selectable_label(false, entry.name)
-                            .on_hover_text(format!("{}: {}", entry.kind, entry.description))
-                            .clicked()
-                        {
-                            requests.push(Ok(Action::TakeStamp(entry.pattern())));
-                        }
-                    }
-                });
-            if ui
-                .add(egui::Button::new("Draw").selected(editor.pointer.tool == Tool::Pencil))
-                .clicked()
-            {
-                requests.push(Ok(Action::TogglePencil));
-            }
+            recent_files(ui, editor, requests);
             buttons(
                 ui,
                 requests,
-                [("Undo", Action::Undo), ("Redo", Action::Redo), ("Clear", Action::Clear)],
+                [("Previous", Action::OpenNeighbour(-1)), ("Next", Action::OpenNeighbour(1))],
             );
         });
         ui.horizontal(|ui| {
-            field(ui, &mut self.file, 100.0, "file name");
-            let path = Some(self.file.trim()).filter(|name| !name.is_empty()).map(path_of);
-            ui.add_enabled_ui(path.is_some(), |ui| {
-                buttons(ui, requests, [("Open", Action::Open(path.clone().unwrap_or_default()))])
+            let is_entered = field(ui, &mut self.file, 140.0, "or type a path");
+            let path = path_of(&self.file);
+            let (open, save) =
+                (Action::Open(path.clone()), Action::SaveAs(path.clone(), Scope::World));
+            let is_typed = !self.file.trim().is_empty();
+            // Enter never replaces a file.
+            let entered =
+                (is_entered && is_typed).then(|| if path.exists() { &open } else { &save });
+            requests.extend(entered.cloned().map(Ok));
+            ui.add_enabled_ui(is_typed, |ui| {
+                buttons(ui, requests, [("Open", open), ("Save to", save)])
             });
-            buttons(
-                ui,
-                requests,
-                [("Save", Action::Save(path)), ("Screenshot", Action::Screenshot)],
-            );
         });
     }
+}
+
+fn recent_files(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let unsaved = editor.drafts.earlier.iter().map(|path| (drafts::describe(path), path));
+    let recent = editor
+        .memory
+        .recent()
+        .iter()
+        .map(|path| (printable(&path.file_name().unwrap_or_default().to_string_lossy()), path));
+    let files = Vec::from_iter(recent.chain(unsaved));
+    ui.add_enabled_ui(!files.is_empty(), |ui| {
+        ComboBox::from_id_salt("recent").selected_text("Recent").height(MENU_HEIGHT).show_ui(
+            ui,
+            |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                for (name, path) in files {
+                    if ui
+                        .selectable_label(false, name)
+                        .on_hover_text(printable(&path.to_string_lossy()))
+                        .clicked()
+                    {
+                        requests.push(Ok(Action::Open(path.clone())));
+                    }
+                }
+            },
+        );
+    });
+}
+
+fn tools(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    ui.horizontal(|ui| {
+        let select = editor.pointer.may_select.then_some(("Select", Tool::Select));
+        for (label, tool) in [("Draw", Tool::Pencil)].into_iter().chain(select) {
+            switch(ui, requests, label, editor.pointer.tool == tool, Action::ToggleTool(tool));
+        }
+        for (label, action) in [
+            ("Stamps", Action::ToggleStamps),
+            ("Undo", Action::Undo),
+            ("Redo", Action::Redo),
+            ("Clear", Action::Clear),
+        ] {
+            button(ui, requests, label, action);
+        }
+    });
 }
 
 fn time(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
@@ -322,96 +307,4 @@ fn timeline(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             requests.push(Ok(Action::SetStepSize(size)));
         }
     });
-}
-
-/// The field that G opens.
-#[derive(Default)]
-pub struct GoTo {
-    text: String,
-    frames: u32,
-}
-
-impl GoTo {
-    /// egui takes one frame to measure a new area, and shows it in the next.
-    pub fn is_opening(&self) -> bool {
-        self.frames < 2
-    }
-
-    /// Says whether it stays open.
-    pub fn show(&mut self, context: &Context, editor: &Editor, requests: &mut Requests) -> bool {
-        let area = egui::Area::new(egui::Id::unique("go to"))
-            .anchor(egui::Align2::CENTER_TOP, [0.0, 40.0]);
-        let field = |ui: &mut Ui| {
-            ui.label("Go to generation");
-            ui.add(
-                TextEdit::singleline(&mut self.text)
-                    .desired_width(170.0)
-                    .hint_text("1103, +50 or -50"),
-            )
-        };
-        let response = area
-            .show(context, |ui| hud::backing(ui).show(ui, |ui| ui.horizontal(field).inner).inner)
-            .inner;
-        if self.is_opening() {
-            self.frames += 1;
-            response.request_focus();
-            return true;
-        }
-        if response.lost_focus() && context.input(|input| input.key_pressed(egui::Key::Enter)) {
-            requests.push(
-                generation_in(&self.text, editor.simulation().generation()).map(Action::GoTo),
-            );
-        }
-        context.memory(|memory| memory.has_focus(response.id))
-    }
-}
-
-/// A number, or with a sign, so many generations from `now`. It may be grouped as the status line does.
-fn generation_in(text: &str, now: u64) -> Result<u64> {
-    let digits = text.replace([',', '_', ' '], "");
-    let generation = match digits.starts_with(['+', '-']) {
-        true => digits.parse().map(|steps| now.saturating_add_signed(steps)),
-        false => digits.parse(),
-    };
-    generation.map_err(|_| {
-        Error::Invalid(format!(
-            "'{}' is no generation: type a whole number, such as 1103, +50 or -50.",
-            printable(text)
-        ))
-    })
-}
-
-fn labelled(axis: egui_plot::AxisHints<'static>, spacing: f32) -> egui_plot::AxisHints<'static> {
-    axis.formatter(|mark, _| metric(mark.value)).label_spacing(spacing..=spacing + 1.0)
-}
-
-fn graph(ui: &mut Ui, editor: &Editor) {
-    heading(ui, "Population");
-    let first = *editor.simulation().run_so_far().start() as f64;
-    let line = egui_plot::Line::new("population", editor.simulation().vitals().graph.clone())
-        .color(egui::Color32::from_rgb(255, 170, 80));
-    egui_plot::Plot::new("population")
-        .height(130.0)
-        .include_x(first)
-        .include_x(first + 10.0)
-        .include_y(0.0)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .custom_x_axes(vec![labelled(egui_plot::AxisHints::new_x(), 30.0)])
-        .custom_y_axes(vec![labelled(egui_plot::AxisHints::new_y(), 12.0)])
-        .show(ui, |plot| plot.line(line));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_generation_is_a_number_or_a_distance() {
-        let of = |text| generation_in(text, 100).ok();
-        assert_eq!(["1,103", " +50", "-50", "-500"].map(of), [1103, 150, 50, 0].map(Some));
-        assert_eq!(["", "1.5", "x", "1e3"].map(of), [None; 4]);
-    }
 }

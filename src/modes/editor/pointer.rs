@@ -1,11 +1,11 @@
-//! What the mouse does: panning, zooming, drawing and stamping.
+//! What the mouse does: panning, zooming, drawing, stamping and selecting.
 
 use winit::event::MouseButton;
 
-use super::Editor;
+use super::{Action, Editor, Wish, selection::SelectionAction};
 use crate::{
     error::{Error, Result},
-    life::{Cell, Pattern, Point},
+    life::{Cell, Pattern, Point, Rect, Turn},
     render::Pixel,
 };
 
@@ -18,6 +18,8 @@ pub enum Tool {
     #[default]
     Hand,
     Pencil,
+    /// Drags out a selection, or moves it.
+    Select,
     /// The cells lie around the origin, which goes under the pointer.
     Stamp(Pattern),
 }
@@ -35,6 +37,10 @@ enum Gesture {
     Drag,
     /// A line of cells, which has got as far as this one.
     Stroke(Point),
+    /// A selection from this corner.
+    Select(Point),
+    /// The selection, held by this cell.
+    Carry(Point),
 }
 
 #[derive(Default)]
@@ -42,6 +48,10 @@ pub struct Pointer {
     pub(super) tool: Tool,
     /// The tool that is left when a stamp is put away.
     usual_tool: Tool,
+    /// What every new stamp undergoes, so that it faces the enemy.
+    pub facing: Option<Turn>,
+    pub may_select: bool,
+    pub(super) is_shift_held: bool,
     at: Option<Pixel>,
     gesture: Option<Gesture>,
     /// Drawn since the last frame.
@@ -58,8 +68,19 @@ impl Pointer {
         (!self.line.is_empty()).then(|| Drawing::Line(std::mem::take(&mut self.line)))
     }
 
-    pub(super) fn release(&mut self) {
+    pub fn is_held(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    /// Says whether there was one.
+    pub(super) fn put_stamp_away(&mut self) -> bool {
+        matches!(self.tool, Tool::Stamp(_)) && self.put_tool_away()
+    }
+
+    /// Says whether it was another than the usual one.
+    pub(super) fn put_tool_away(&mut self) -> bool {
         self.gesture = None;
+        std::mem::replace(&mut self.tool, self.usual_tool.clone()) != self.usual_tool
     }
 }
 
@@ -85,13 +106,19 @@ impl Editor {
         let cell = self.cell_under_pointer();
         match (&mut self.pointer.gesture, cell) {
             (Some(Gesture::Drag), _) => {
-                self.following = false;
+                self.framing.stop_following();
                 self.take_controls();
                 self.glide.drag([0, 1].map(|i| to[i] - from[i]), self.stage.simulation.laws().grid);
             }
             (Some(Gesture::Stroke(last)), Some(cell)) => {
                 self.pointer.line.extend(line(*last, cell));
                 *last = cell;
+            }
+            (Some(Gesture::Select(corner)), Some(cell))
+                if cell != *corner || self.selection.area.is_some() =>
+            {
+                self.selection.area =
+                    self.stage.simulation.laws().grid.clip(Rect::between(*corner, cell));
             }
             _ => {}
         }
@@ -105,6 +132,9 @@ impl Editor {
 
     pub(super) fn press(&mut self, button: MouseButton) -> Result<Option<Drawing>> {
         let Some(at) = self.cell_under_pointer() else { return Ok(None) };
+        if button == MouseButton::Left && self.pointer.is_shift_held && self.pointer.may_select {
+            (self.pointer.tool, self.selection.area) = (Tool::Select, None);
+        }
         if (button, &self.pointer.tool) != (MouseButton::Left, &Tool::Hand) {
             self.take_controls();
         }
@@ -112,9 +142,14 @@ impl Editor {
             (MouseButton::Middle, _) | (MouseButton::Left, Tool::Hand) => {
                 self.pointer.gesture = Some(Gesture::Drag)
             }
-            (MouseButton::Right, Tool::Stamp(_)) => {
-                self.pointer.tool = self.pointer.usual_tool.clone()
+            (MouseButton::Left, Tool::Select) => {
+                self.selection.area.take_if(|area| !area.contains(at));
+                self.selection.area.into_iter().for_each(|area| self.lift_selection(area));
+                let is_inside = self.selection.area.is_some();
+                self.pointer.gesture =
+                    Some(if is_inside { Gesture::Carry(at) } else { Gesture::Select(at) });
             }
+            (MouseButton::Right, Tool::Stamp(_)) => _ = self.pointer.put_tool_away(),
             (MouseButton::Left, Tool::Stamp(stamp)) => {
                 let place = |cell: Cell| Cell { at: cell.at.moved(at.x, at.y), ..cell };
                 return Ok(Some(Drawing::Stamp(stamp.cells().map(place).collect())));
@@ -133,14 +168,38 @@ impl Editor {
         Ok(None)
     }
 
+    /// How far the selection has been dragged.
+    pub(super) fn carried_by(&self) -> Option<Point> {
+        let Some(Gesture::Carry(held)) = self.pointer.gesture else { return None };
+        Some(self.cell_under_pointer()?.moved(-held.x, -held.y))
+    }
+
+    pub(super) fn release(&mut self) -> Option<Wish> {
+        let way = self.carried_by().filter(|&way| way != Point::default());
+        self.pointer.gesture = None;
+        way.map(|way| Wish::Act(Action::Selection(SelectionAction::MoveBy(way))))
+    }
+
+    pub(super) fn toggle_tool(&mut self, tool: Tool) {
+        self.pointer.tool = if self.pointer.tool == tool { Tool::Hand } else { tool };
+        self.say(match self.pointer.tool {
+            Tool::Pencil => "Drag to draw, or from a live cell to erase.",
+            Tool::Select => "Drag to select, and drag the selection to move it.",
+            _ => "Drag to pan.",
+        });
+    }
+
     pub(super) fn take_stamp(&mut self, cells: Pattern) -> Result<()> {
         if !(1..=MAX_STAMP).contains(&cells.population()) {
             return Err(Error::TooLarge(format!(
                 "A stamp has 1 to {MAX_STAMP} cells: open a larger pattern as a file."
             )));
         }
+        let cells =
+            self.pointer.facing.map_or(cells.clone(), |turn| cells.mapped(|at| turn.apply(at)));
+        _ = self.stamps.close() | self.deselect();
         self.pointer.tool = Tool::Stamp(cells.centred_on(Point::default()));
-        self.say("Click to stamp; < and > turn, X and Y flip, a right click puts it away.");
+        self.say("Click to stamp; < and > turn, X and Y flip, Esc puts it away.");
         Ok(())
     }
 }

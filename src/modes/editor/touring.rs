@@ -27,13 +27,15 @@ impl Editor {
         }
         self.gallery.stop_chasing();
         self.tour = Some(Tour::onwards(self.glide.camera, Soup::draw_seed()));
-        (self.paces_by_zoom, self.following) = (true, false);
+        self.paces_by_zoom = true;
+        self.framing.stop_following();
         self.simulation_mut().pacer.set_paused(false);
         self.say("The tour has the controls.");
     }
 
     pub fn take_controls(&mut self) {
         self.gallery.stop_chasing();
+        self.framing.stop_escorting();
         if self.tour.take().is_some() {
             self.say("You have the controls. O gives them back to the tour.");
         }

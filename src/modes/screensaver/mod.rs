@@ -47,7 +47,7 @@ impl Mode for Screensaver {
             }
             Input::Key(press) => self.is_dismissed |= !press.is_repeat,
             Input::Press(_) | Input::Zoom(_) | Input::Touch => self.is_dismissed = true,
-            Input::Release | Input::Dropped(_) | Input::Pasted(_) => {}
+            _ => {}
         }
     }
 

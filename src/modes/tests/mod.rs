@@ -1,5 +1,7 @@
 //! Drives each mode as a window would, with no window.
 
+mod editing;
+
 use std::time::{Duration, Instant};
 
 use winit::{event::MouseButton, keyboard::NamedKey};
@@ -116,12 +118,26 @@ impl Driver {
     /// On the first label that has just these words.
     fn click(&mut self, label: &str) {
         self.await_words(label);
+        // What has just appeared may still move.
+        (0..3).for_each(|_| self.frame());
         let pos = self.words.iter().find(|(words, _)| words == label).unwrap().1;
         let (button, modifiers) = (egui::PointerButton::Primary, Default::default());
         let button = |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
         for event in
             [egui::Event::PointerMoved(pos), button(true), button(false), egui::Event::PointerGone]
         {
+            self.events.push(event);
+            self.frame();
+        }
+    }
+
+    /// Types into the field that is opening, and presses Enter.
+    fn enter(&mut self, text: &str) {
+        self.until("ready for typing", |driver| !driver.mode.holds_input());
+        let (key, modifiers) = (egui::Key::Enter, Default::default());
+        let enter =
+            egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        for event in [egui::Event::Text(text.into()), enter] {
             self.events.push(event);
             self.frame();
         }
@@ -139,6 +155,8 @@ impl Driver {
                 "enter" => Key::Named(NamedKey::Enter),
                 "delete" => Key::Named(NamedKey::Delete),
                 "tab" => Key::Named(NamedKey::Tab),
+                "escape" => Key::Named(NamedKey::Escape),
+                "pagedown" => Key::Named(NamedKey::PageDown),
                 letter => Key::Character(letter.into()),
             };
             let (command, shift) = (chord.contains("ctrl+"), chord.contains("shift+"));
@@ -173,7 +191,7 @@ impl Driver {
 
 fn opening(setup: Setup, paused: bool) -> Opening {
     let (zoom, speed) = (Some(Zoom::PixelsPerCell(4.0)), Some(Speed::PerSecond(130.0)));
-    Opening { setup, theme: Theme::Trails, zoom, speed, tour: false, paused }
+    Opening { setup, theme: Theme::Trails, zoom, speed, tour: false, paused, data_folder: None }
 }
 
 #[test]

@@ -1,0 +1,72 @@
+//! Cells that the editor has asked the simulation for, and what each lot is for.
+
+use std::{
+    sync::mpsc::{self, Receiver, TryRecvError},
+    time::Instant,
+};
+
+use super::{Editor, drafts::Keeping, files::Target};
+use crate::{
+    error::Result,
+    life::Rect,
+    simulation::{Command, Still},
+};
+
+pub enum Purpose {
+    Save(Target),
+    Keep(Keeping),
+    Copy,
+    Cut,
+    Shrink,
+    /// To show the selection while it is dragged.
+    Ghost,
+}
+
+impl Purpose {
+    pub fn writes_a_file(&self) -> bool {
+        matches!(self, Self::Save(_) | Self::Keep(_))
+    }
+}
+
+pub struct Reading {
+    area: Rect,
+    pub purpose: Purpose,
+    pub begun: Instant,
+    cells: Receiver<Still>,
+}
+
+impl Editor {
+    /// Asks for the cells as the commands so far leave them.
+    pub(super) fn read(&mut self, area: Rect, purpose: Purpose) {
+        let (sender, cells) = mpsc::channel();
+        self.simulation_mut().send(Command::Read(area, sender));
+        self.readings.push(Reading { area, purpose, begun: Instant::now(), cells });
+    }
+
+    /// Uses the cells that have arrived. Files are written one at a time, in the order of asking.
+    pub(super) fn collect_readings(&mut self) -> Result<()> {
+        while let Some(index) = self
+            .readings
+            .iter()
+            .position(|reading| !(reading.purpose.writes_a_file() && self.chores.is_writing()))
+        {
+            let still = match self.readings[index].cells.try_recv() {
+                Err(TryRecvError::Empty) => break,
+                arrived => arrived.ok(),
+            };
+            let Reading { area, purpose, .. } = self.readings.remove(index);
+            match (purpose, still) {
+                // It was called off along with some slow work.
+                (Purpose::Keep(_), None) => self.note_handiwork(area),
+                (_, None) => {}
+                (Purpose::Save(target), Some(still)) => self.write(still, area, target)?,
+                (Purpose::Keep(keeping), Some(still)) => self.write_draft(still, area, keeping),
+                (Purpose::Copy, Some(still)) => self.encode(still, area, None),
+                (Purpose::Cut, Some(still)) => self.encode(still, area, Some(area)),
+                (Purpose::Shrink, Some(still)) => self.shrink_selection(area, &still),
+                (Purpose::Ghost, Some(still)) => self.selection.ghost = still.cells.read(area),
+            }
+        }
+        Ok(())
+    }
+}
