@@ -102,8 +102,8 @@ fn with_number(in: Fragment, cell: vec4<f32>, offset: vec2<f32>) -> vec3<f32> {
         distance = min(distance, select(1.0, to_stroke, ((strokes >> i) & 1u) != 0u));
     }
     let is_dark = cell.g < 0.6;
-    // Empty space is all zeros, which must not drown the rest.
-    let strength = select(select(0.75, 0.07, sixteenths == 1u), 1.0, is_dark) * f32(sixteenths > 0u);
+    // Empty space is all zeros, which would drown the rest.
+    let strength = select(0.75 * f32(sixteenths > 1u), f32(sixteenths > 0u), is_dark);
     let ink = coverage(in, 0.036 - distance) * strength * smoothstep(13.0, 18.0, in.zoom);
     return mix(cell.rgb, select(vec3(0.1, 0.13, 0.2), vec3(1.0), is_dark), ink);
 }

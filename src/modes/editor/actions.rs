@@ -109,7 +109,6 @@ impl Action {
                 | Paste
                 | Clear
                 | Selection(_)
-                | ToggleLesson
                 | FlyToFind(_)
                 | Open(_)
         )

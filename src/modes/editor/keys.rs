@@ -50,7 +50,7 @@ pub struct Row {
 impl Row {
     pub fn label(&self) -> String {
         let chords = self.bindings.iter().map(|(chords, _)| chords[0].to_string());
-        Vec::from_iter(chords).join("  ") + self.gesture
+        Vec::from_iter(chords).join(", ") + self.gesture
     }
 
     pub fn is_for_the_sandbox(&self) -> bool {
@@ -87,7 +87,7 @@ pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
             row("undo, redo", [(&[ctrl("Z"), key("Z")], Undo), (&[ctrl("Y"), shift(ctrl("Z")), shift(key("Z"))], Redo)]),
         ]),
         section("View", vec![
-            mouse("pan, zoom", "Drag  Wheel"),
+            mouse("pan, zoom", "Drag, wheel"),
             row("pan", [
                 (&[key("ArrowLeft")], Pan([-1.0, 0.0])), (&[key("ArrowRight")], Pan([1.0, 0.0])),
                 (&[key("ArrowUp")], Pan([0.0, -1.0])), (&[key("ArrowDown")], Pan([0.0, 1.0])),
@@ -214,8 +214,7 @@ mod tests {
                 };
                 let first = listed(bindings.iter().map(|(chords, _)| &chords[0]).collect());
                 let others = listed(bindings.iter().flat_map(|(chords, _)| &chords[1..]).collect());
-                table +=
-                    &format!("| {first}{} | {meaning} | {others} |\n", gesture.replace("  ", ", "));
+                table += &format!("| {first}{gesture} | {meaning} | {others} |\n");
             }
         }
         let table = table.replace("Cmd+", "Ctrl+") + "\n";

@@ -17,7 +17,7 @@ impl Editor {
     pub(super) fn toggle_lesson(&mut self) {
         self.lesson = (!self.has_lesson()).then_some(Marks::None);
         if self.lesson.is_some() {
-            self.theme = Theme::Changes;
+            (self.theme, self.tour) = (Theme::Changes, None);
             self.simulation_mut().pacer.set_paused(true);
         }
     }
