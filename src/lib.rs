@@ -16,10 +16,15 @@
 //! ```
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
-// Most of the insides are there for the program.
-#![cfg_attr(not(feature = "program"), allow(dead_code, unused_imports))]
+// Most of the insides are there for the program on a desktop.
+#![cfg_attr(
+    any(not(feature = "program"), target_family = "wasm"),
+    allow(dead_code, unused_imports)
+)]
 
 #[cfg(feature = "program")]
+mod arguments;
+#[cfg(all(feature = "program", not(target_family = "wasm")))]
 mod cli;
 mod engine;
 mod error;
@@ -29,14 +34,18 @@ mod gpu;
 mod life;
 #[cfg(feature = "program")]
 mod modes;
+#[cfg(target_family = "wasm")]
+mod page;
 mod render;
 #[cfg(feature = "program")]
 mod shell;
 mod simulation;
 mod stage;
 mod viewer;
+#[cfg(all(feature = "program", target_family = "wasm"))]
+mod web;
 
-#[cfg(feature = "program")]
+#[cfg(all(feature = "program", not(target_family = "wasm")))]
 pub use cli::run_command_line;
 pub use engine::{EngineKind, Universe};
 pub use error::Error;

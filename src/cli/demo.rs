@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, io::Write, path::PathBuf, rc::Rc};
 
-use super::{tell, universe::AdapterArg, view, winners, wrong_usage};
+use super::{tell, universe::AdapterArg, view, window, winners, wrong_usage};
 use crate::{
     formats::AtomicFile,
     gpu::{AdapterChoice, Gpu, adapter},
@@ -15,7 +15,7 @@ use crate::{
 #[group(skip)]
 pub struct Args {
     /// How long it all takes; checking and timing each kernel may take longer
-    #[arg(long, value_name = "N", default_value = "60", allow_negative_numbers = true, value_parser = seconds)]
+    #[arg(long, value_name = "N", default_value = "60", allow_negative_numbers = true, value_parser = view::seconds)]
     seconds: f64,
     /// Save the card of results as this picture
     #[arg(long, value_name = "FILE.png")]
@@ -35,12 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "WxH", value_parser = view::resolution, help_heading = "View")]
     resolution: Option<Size>,
     #[command(flatten)]
-    placement: view::Placement,
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
-    seconds.ok_or("give seconds, from 0.1 to 86400")
+    placement: window::Placement,
 }
 
 #[derive(serde::Serialize)]

@@ -3,9 +3,7 @@
 use std::{io::Write, path::PathBuf};
 
 use super::{
-    Outcome, tell,
-    universe::{AdapterArg, find_pattern},
-    view, window, wrong_usage,
+    Outcome, pattern::find_pattern, tell, universe::AdapterArg, view, window, wrong_usage,
 };
 use crate::{
     engine::{EngineKind, Universe, settle::MAX_WATCHED},
@@ -13,10 +11,7 @@ use crate::{
         Edges, Pattern, Rule, Setup, Size,
         duel::{Ending, Player, Referee, Verdict, line_up},
     },
-    modes::{
-        Opening,
-        duel::{self, Duel, Game},
-    },
+    modes::duel::{self, Duel, Game},
     shell,
 };
 
@@ -40,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cells: Option<u64>,
     /// After this many generations, the larger population wins on points
-    #[arg(long, short, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u64).range(..=MAX_WATCHED))]
+    #[arg(long, short, value_name = "N", default_value_t = duel::LIMIT, value_parser = clap::value_parser!(u64).range(..=MAX_WATCHED))]
     generations: u64,
     /// Print the result as one JSON object, with no window
     #[arg(long, requires = "patterns")]
@@ -53,7 +48,7 @@ pub struct Args {
     #[command(flatten)]
     view: view::Args,
     #[command(flatten)]
-    placement: view::Placement,
+    placement: window::Placement,
 }
 
 #[derive(serde::Serialize)]
@@ -121,10 +116,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         ),
         Err(_) => return Ok(writeln!(out, "{}", referee(&setup, args)?).map(|()| Outcome::Done)?),
     };
-    let view::Args { theme, zoom, speed, tour, .. } = args.view;
-    let (speed, paused) = (speed.or(Some(duel::SPEED)), args.placement.paused);
-    let opening =
-        Opening { setup, theme, zoom, speed, tour, paused, data_folder: window::data_folder() };
+    let mut opening = args.placement.opening(&args.view, setup);
+    opening.speed.get_or_insert(duel::SPEED);
     window::edit(
         event_loop,
         args.placement.with(&args.view),

@@ -3,11 +3,11 @@
 mod adapters;
 mod bench;
 mod census;
-mod default_world;
 mod demo;
 mod duel;
 mod lists;
 mod manual;
+mod pattern;
 mod progress;
 mod record;
 mod report;
@@ -15,8 +15,6 @@ mod run;
 mod screensaver;
 mod shader;
 mod signals;
-mod universe;
-mod view;
 mod window;
 mod winners;
 
@@ -24,7 +22,10 @@ use std::{ffi::OsString, io::Write, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use crate::error::Error;
+use crate::{
+    arguments::{WrongUsage, default_world, universe, view, wrong_usage},
+    error::Error,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,15 +82,6 @@ enum Command {
 enum Outcome {
     Done,
     Interrupted { signal: u8 },
-}
-
-/// Arguments that are wrong together, which the parser alone cannot see.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct WrongUsage(String);
-
-fn wrong_usage(cause: impl ToString) -> anyhow::Error {
-    WrongUsage(cause.to_string()).into()
 }
 
 /// Runs the `lifesoup` program on `arguments`, the first of which is its own name.

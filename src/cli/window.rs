@@ -1,14 +1,12 @@
 //! `lifesoup` with no command: the window.
 
-use std::path::PathBuf;
-
 use winit::event_loop::EventLoop;
 
 use super::{Outcome, default_world, run, signals::Signals, tell, universe, view};
 use crate::{
     gpu::AdapterChoice,
-    life::{Grid, Rule, Setup, Soup},
-    modes::{Canvas, Mode, Opening, sandbox::Sandbox},
+    life::{Setup, Size, Soup},
+    modes::{Opening, sandbox::Sandbox},
     shell::{self, Message},
 };
 
@@ -20,7 +18,37 @@ pub struct Args {
     #[command(flatten)]
     view: view::Args,
     #[command(flatten)]
-    placement: view::Placement,
+    placement: Placement,
+}
+
+/// What only a window has.
+#[derive(clap::Args, Clone)]
+#[group(id = "placement")]
+pub struct Placement {
+    /// Fill the screen; F11 switches
+    #[arg(long, help_heading = "View")]
+    pub fullscreen: bool,
+    /// The monitor to open on, counted from 0
+    #[arg(long, value_name = "N", help_heading = "View")]
+    pub monitor: Option<usize>,
+    /// Start paused; Enter runs
+    #[arg(long, help_heading = "View")]
+    pub paused: bool,
+}
+
+impl Placement {
+    pub fn opening(&self, view: &view::Args, setup: Setup) -> Opening {
+        let data_folder = dirs::data_dir().map(|folder| folder.join("lifesoup"));
+        Opening { paused: self.paused, data_folder, ..view.opening(setup) }
+    }
+
+    pub fn with(&self, view: &view::Args) -> shell::Placement {
+        self.at(view.resolution)
+    }
+
+    pub fn at(&self, resolution: Option<Size>) -> shell::Placement {
+        shell::Placement::Window { resolution, fullscreen: self.fullscreen, monitor: self.monitor }
+    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
@@ -40,32 +68,24 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     if let Some(seed) = asked_for.as_ref().and_then(Setup::seed) {
         tell("seed", seed);
     }
-    let view::Args { theme, zoom, speed, tour, .. } = args.view;
-    let tour = tour || asked_for.is_none() && zoom.is_none();
+    let is_touring = asked_for.is_none() && args.view.zoom.is_none();
     let (placement, adapter) = (args.placement.with(&args.view), args.universe.adapter.choice());
     edit(event_loop, placement, adapter, &mut |canvas| {
         let setup = asked_for.clone().unwrap_or_else(|| {
-            let (size, seed) =
-                (default_world::size_for(canvas.gpu, canvas.size), Soup::draw_seed());
-            tell("seed", seed);
-            tell("note", format!("--weather --size {size} --seed {seed} gives this world again"));
-            Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, seed, 0.5))
+            let setup = pollster::block_on(default_world::for_screen(canvas.gpu, canvas.size));
+            if let Some(Soup { size, seed, .. }) = setup.soup() {
+                tell("seed", seed);
+                tell(
+                    "note",
+                    format!("--weather --size {size} --seed {seed} gives this world again"),
+                );
+            }
+            setup
         });
-        let opening = Opening {
-            setup,
-            theme,
-            zoom,
-            speed,
-            tour,
-            paused: args.placement.paused,
-            data_folder: data_folder(),
-        };
+        let mut opening = args.placement.opening(&args.view, setup);
+        opening.tour |= is_touring;
         Box::new(Sandbox::new(canvas, opening, super::winners::load()))
     })
-}
-
-pub fn data_folder() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("lifesoup"))
 }
 
 /// Runs a mode that has work to finish, whether its window is closed or a signal ends it.
@@ -73,7 +93,7 @@ pub fn edit(
     event_loop: EventLoop<Message>,
     placement: shell::Placement,
     adapter: AdapterChoice,
-    make_mode: &mut dyn FnMut(Canvas) -> Box<dyn Mode>,
+    make_mode: &mut shell::MakeMode,
 ) -> anyhow::Result<Outcome> {
     let proxy = event_loop.create_proxy();
     let signals = Signals::catch(move || _ = proxy.send_event(Message::Quit))?;

@@ -3,7 +3,7 @@
 //! Opening a GPU and compiling for it takes some tenths of a second, and no pass on it takes less
 //! than some microseconds. The CPU engine finishes many a run sooner than that.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use super::{
     CpuEngine, Engine, GoOn,

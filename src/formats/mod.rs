@@ -1,8 +1,11 @@
 //! Pattern files. Reading tells the format by content; writing, by the file's ending.
 
 pub mod apgcode;
-mod atomic;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod builder;
+#[cfg(not(target_family = "wasm"))]
+mod disk;
 mod document;
 pub mod film;
 mod life1;
@@ -19,10 +22,18 @@ mod snapshot;
 mod tests;
 mod write;
 
+#[cfg(target_family = "wasm")]
+use browser as files;
+#[cfg(target_family = "wasm")]
+pub use browser::{DATA_FOLDER, offer};
+#[cfg(not(target_family = "wasm"))]
+use disk as files;
 #[cfg(unix)]
-pub use atomic::exit_without_drafts;
-pub use atomic::{AtomicFile, make_folder_for, remove_file, unused_name};
+pub use disk::exit_without_drafts;
 pub use document::Document;
-pub use read::{ENDINGS, files_in, open_file, read, read_file};
+#[cfg(any(test, target_family = "wasm"))]
+pub use document::point;
+pub use files::{AtomicFile, OpenFile, files_in, make_folder_for, open_file, remove_file};
+pub use read::{ENDINGS, read, read_file};
 pub use snapshot::Snapshot;
-pub use write::{Destination, Format};
+pub use write::{Destination, Format, unused_name};

@@ -1,9 +1,8 @@
 //! Tells what a file is by its content, and hands it to the right reader.
 
 use std::{
-    fs::File,
     io::{BufRead, BufReader, Cursor, Read},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -24,31 +23,12 @@ use crate::{
 pub const ENDINGS: [&str; 10] =
     ["rle", "cells", "lif", "life", "mc", "mcl", "l", "pbm", "png", "gz"];
 
-fn has_pattern_ending(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-}
-
-/// The pattern files in a folder; none if it cannot be read.
-pub fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|path| has_pattern_ending(path) && path.is_file()).collect()
-}
-
 /// With `chosen_rule`, the file may name a rule that we do not run.
 pub fn read_file(path: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
-    let (file, name) = open_file(path)?;
-    let mut document = read(file, &name, chosen_rule)?;
+    let mut document =
+        read(super::open_file(path)?.input, &printable(&path.to_string_lossy()), chosen_rule)?;
     document.notes.file = Some(path.into());
     Ok(document)
-}
-
-/// A file, and what errors call it.
-pub fn open_file(path: &Path) -> Result<(File, String)> {
-    let name = printable(&path.to_string_lossy());
-    let file =
-        File::open(path).map_err(|error| Error::File(format!("cannot open {name}: {error}")))?;
-    Ok((file, name))
 }
 
 /// `name` is what errors call the input.

@@ -73,10 +73,13 @@ impl Snapshot<'_> {
     ) -> Result<()> {
         // A very tall area is almost all empty rows, so it takes a limited number of bands.
         let height = BAND_HEIGHT.max(area.height / 256);
-        area.rows().step_by(height as usize).try_for_each(|y| {
-            let band = Rect { y, height: height.min(area.rows().end - y), ..area };
-            visit(band, &(self.read)(band)?)
-        })
+        (0..)
+            .map(|band| area.y + band * height)
+            .take_while(|y| area.rows().contains(y))
+            .try_for_each(|y| {
+                let band = Rect { y, height: height.min(area.rows().end - y), ..area };
+                visit(band, &(self.read)(band)?)
+            })
     }
 }
 

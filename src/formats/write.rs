@@ -1,11 +1,13 @@
 //! Chooses the format and the place for a save.
 
-use std::{io::Write, path::Path};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use super::{
     AtomicFile, Snapshot, life1, pbm, plaintext, png, rle,
     snapshot::{MAX_PIXELS, raster},
-    unused_name,
 };
 use crate::{
     error::{Error, Result, printable},
@@ -132,4 +134,14 @@ impl Destination {
         })?;
         Ok(format.losses(snapshot))
     }
+}
+
+/// `stem.ending`, or if that is taken, `stem-2.ending` and so on.
+pub fn unused_name(stem: impl AsRef<Path>, ending: &str) -> PathBuf {
+    let numbered = |copy: u64| {
+        let mut name = stem.as_ref().as_os_str().to_owned();
+        name.push(if copy == 1 { format!(".{ending}") } else { format!("-{copy}.{ending}") });
+        PathBuf::from(name)
+    };
+    (1..).map(numbered).find(|name| !super::files::is_taken(name)).unwrap_or_default()
 }

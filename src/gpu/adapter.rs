@@ -2,6 +2,11 @@
 
 use crate::error::{Error, Result, printable};
 
+/// PCI's numbers for the makers.
+const NVIDIA: u32 = 0x10de;
+const AMD: u32 = 0x1002;
+const APPLE: u32 = 0x106b;
+
 #[derive(Clone, Debug, Default)]
 pub struct AdapterChoice {
     /// Part of a name, or an index into the list that `lifesoup adapters` prints.
@@ -83,6 +88,26 @@ pub fn list(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
+pub fn info_of(device: &wgpu::Device) -> wgpu::AdapterInfo {
+    let info = device.adapter_info();
+    // A browser seldom gives a name, and wgpu passes on neither the maker nor the family.
+    #[cfg(target_family = "wasm")]
+    if let Some(device) = device.as_webgpu() {
+        let [maker, family] =
+            ["vendor", "architecture"].map(|field| crate::page::adapter_info(device, field));
+        let vendor = match maker.as_str() {
+            "nvidia" => NVIDIA,
+            "amd" => AMD,
+            "apple" => APPLE,
+            _ => 0,
+        };
+        let names = [info.name.clone(), format!("{maker} {family}"), "WebGPU".into()];
+        let name = names.iter().map(|name| printable(name.trim())).find(|name| !name.is_empty());
+        return wgpu::AdapterInfo { name: name.unwrap_or_default(), vendor, ..info };
+    }
+    info
+}
+
 pub fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({})", info.name, info.backend)
 }
@@ -131,11 +156,12 @@ pub enum Vendor {
 
 impl Vendor {
     pub fn of(info: &wgpu::AdapterInfo) -> Self {
-        // These are PCI's numbers. Metal gives none.
+        // Metal gives no number.
         match info.vendor {
             _ if Class::of(info) == Class::Software => Self::Software,
-            0x10de => Self::Nvidia,
-            0x1002 => Self::Amd,
+            NVIDIA => Self::Nvidia,
+            AMD => Self::Amd,
+            APPLE => Self::Apple,
             _ if info.name.starts_with("AMD") => Self::Amd,
             _ if info.name.starts_with("Apple") => Self::Apple,
             _ => Self::Intel,

@@ -1,9 +1,8 @@
 //! Waiting for the GPU. This is the only place that does.
 
-use std::{
-    sync::{Arc, OnceLock},
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, OnceLock};
+
+use web_time::{Duration, Instant};
 
 use super::{Gpu, Slice, device::locked};
 use crate::error::Result;
@@ -78,6 +77,16 @@ impl Gpu {
             self.wait_for_submit(oldest)?;
         }
         self.check()
+    }
+
+    /// The one way to wait that a browser has too.
+    pub async fn until(&self, is_done: impl Fn() -> bool) -> Result<()> {
+        #[cfg(target_family = "wasm")]
+        while !is_done() {
+            self.check()?;
+            crate::page::pause().await;
+        }
+        self.wait_until(is_done)
     }
 
     /// A driver may crash if the process ends while it is compiling.

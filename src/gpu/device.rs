@@ -36,6 +36,7 @@ pub(super) struct Shared {
     pub in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
     pub layouts: Mutex<HashMap<LayoutKey, wgpu::BindGroupLayout>>,
     pub pipelines: Pipelines,
+    retired: Mutex<Vec<wgpu::Texture>>,
     pub spare_buffers: Mutex<Vec<wgpu::Buffer>>,
 }
 
@@ -80,6 +81,10 @@ impl Gpu {
 
     /// Fails with [`Error::NoAdapter`] if the adapter is of no use.
     pub fn on(adapter: &wgpu::Adapter) -> Result<Self> {
+        pollster::block_on(Self::request(adapter))
+    }
+
+    pub async fn request(adapter: &wgpu::Adapter) -> Result<Self> {
         let info = adapter.get_info();
         let unusable = |cause: String| {
             Error::NoAdapter(format!(
@@ -97,8 +102,8 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         });
-        let (device, queue) = pollster::block_on(request)
-            .map_err(|error| unusable(format!("would not open ({error})")))?;
+        let (device, queue) =
+            request.await.map_err(|error| unusable(format!("would not open ({error})")))?;
         let gpu = Self::borrowing(&device, &queue);
         let (on_loss, on_error) = (Arc::clone(&gpu.shared.fault), Arc::clone(&gpu.shared.fault));
         device.set_device_lost_callback(move |reason, message| {
@@ -108,7 +113,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             _ = on_error.get_or_init(|| Fault::of(&error))
         }));
-        match gpu.compile_error() {
+        match gpu.compile_error().await {
             Some(cause) => Err(unusable(format!("cannot compile the kernels ({cause})"))),
             None => Ok(gpu),
         }
@@ -119,7 +124,7 @@ impl Gpu {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            info: Arc::new(device.adapter_info()),
+            info: Arc::new(adapter::info_of(device)),
             limits: Arc::new(device.limits()),
             shared: Arc::default(),
             #[cfg(test)]
@@ -128,13 +133,15 @@ impl Gpu {
     }
 
     /// A driver may offer compute shaders, and yet a shading language that is too old for ours.
-    fn compile_error(&self) -> Option<String> {
+    async fn compile_error(&self) -> Option<String> {
         let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
             .map(|filter| self.device.push_error_scope(filter));
         let module = self.module(&Source::default().code(shader_file!("probe")));
         self.compute_pipeline("probe", &module, "main", None);
-        let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let mut errors = Vec::new();
+        for scope in scopes.into_iter().rev() {
+            errors.extend(scope.pop().await);
+        }
         // The last line is the root cause.
         let text = errors.last()?.to_string();
         Some(printable(text.trim().lines().last().unwrap_or_default().trim()))
@@ -154,6 +161,10 @@ impl Gpu {
 
     /// Runs `create`, which makes large resources, and fails harmlessly if memory runs out.
     pub fn allocate<T>(&self, what: &str, create: impl FnOnce() -> T) -> Result<T> {
+        if cfg!(target_family = "wasm") {
+            // A browser tells only later, and then it counts as a lost device.
+            return self.check().map(|()| create());
+        }
         // Whatever is built on a failed allocation is invalid too, which is no fault of its own.
         let consequences = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
@@ -264,7 +275,17 @@ impl Gpu {
         #[cfg(debug_assertions)]
         self.lose_device_if_a_test_asks();
         self.check()?;
-        Ok(self.queue.submit([encoder.finish()]))
+        let index = self.queue.submit([encoder.finish()]);
+        locked(&self.shared.retired).drain(..).for_each(|texture| texture.destroy());
+        Ok(index)
+    }
+
+    /// A browser would free a texture only when it next collects garbage, which takes no account of
+    /// the GPU's memory. So there it is destroyed after the next submit, which may still use it.
+    pub fn retire(&self, texture: &wgpu::Texture) {
+        if cfg!(target_family = "wasm") {
+            locked(&self.shared.retired).push(texture.clone());
+        }
     }
 
     /// Debug builds destroy the device once, at the first submit after `LIFESOUP_LOSE_DEVICE_IF`

@@ -15,6 +15,8 @@ impl Gpu {
         match self.info.backend {
             // Its largest buffer is most of the memory.
             wgpu::Backend::Metal => Some(self.limits.max_buffer_size),
+            // A browser does not say, but allows larger buffers where there is more.
+            wgpu::Backend::BrowserWebGpu => Some(self.limits.max_buffer_size.min(2 << 30)),
             #[cfg(any(windows, target_os = "linux"))]
             wgpu::Backend::Vulkan => self.largest_vulkan_heap(),
             _ => None,

@@ -59,6 +59,11 @@ impl Pipelines {
 impl Gpu {
     /// Whether the pipeline for `shader` is there. If not, another thread is now making it.
     pub fn is_compiled<S: Shader>(&self, shader: &S) -> bool {
+        if cfg!(target_family = "wasm") {
+            // A browser compiles in a process of its own, and holds back only the work that needs it.
+            self.pipeline(shader);
+            return true;
+        }
         let start = |entry: &Entry<S>| {
             let (gpu, shader, entry) = (self.clone(), shader.clone(), Arc::clone(entry));
             let at_work = Arc::clone(&self.shared.pipelines.compilers);

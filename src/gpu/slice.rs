@@ -3,10 +3,9 @@
 //! Work is counted in cell updates of Life. A watchdog resets a GPU that is busy with one thing for
 //! too long, the strictest after 640 ms, and slices of tens of milliseconds stay far below that.
 
-use std::{
-    sync::{Arc, OnceLock},
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, OnceLock};
+
+use web_time::{Duration, Instant};
 
 use super::{Gpu, device::locked};
 use crate::error::Result;

@@ -2,6 +2,7 @@
 
 use std::{
     cell::Cell,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     sync::{Arc, LazyLock},
 };
 
@@ -80,6 +81,11 @@ impl Gpu {
 /// Parses and validates a shader with the features that every backend has.
 pub fn validated(source: &Source) -> naga::Module {
     let text = source.text();
+    // `scripts/test-web` gives them to a browser's compiler, which is stricter.
+    if let Some(folder) = std::env::var_os("LIFESOUP_SHADER_FOLDER") {
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
+        std::fs::write(std::path::Path::new(&folder).join(format!("{hash:x}.wgsl")), text).unwrap();
+    }
     let module = naga::front::wgsl::parse_str(text)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
     let mut validator =

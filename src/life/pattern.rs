@@ -206,6 +206,12 @@ impl Pattern {
         }
     }
 
+    /// Its cells that lie in `area`, one by one.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub(crate) fn within(&self, area: Rect) -> Self {
+        Self::of(self.cells().filter(|cell| area.contains(cell.at)))
+    }
+
     pub(crate) fn moved(mut self, dx: i64, dy: i64) -> Self {
         self.origin = self.origin.moved(dx, dy);
         self

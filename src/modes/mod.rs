@@ -7,8 +7,10 @@ pub mod demo;
 pub mod duel;
 mod editor;
 mod interface;
+#[cfg(not(target_family = "wasm"))]
 pub mod recording;
 pub mod sandbox;
+#[cfg(not(target_family = "wasm"))]
 pub mod screensaver;
 #[cfg(test)]
 mod tests;
@@ -51,7 +53,16 @@ pub enum Input {
     Release,
     /// By the wheel or a pinch, as a factor.
     Zoom(f64),
+    /// A finger has come down. What it does follows as other input.
     Touch,
+    /// At the pointer.
+    Tap,
+    /// The user wants a link to the world.
+    #[cfg_attr(
+        not(target_family = "wasm"),
+        expect(dead_code, reason = "only a page has an address")
+    )]
+    Share,
     ShiftHeld(bool),
     Dropped(PathBuf),
     /// The answer to [`Request::Paste`].

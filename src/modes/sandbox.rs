@@ -36,6 +36,12 @@ impl Sandbox {
         Self { editor, recipe, arriving: None, framed_grid: grid }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn with_links(mut self, share: super::editor::Share) -> Self {
+        self.editor.share = Some(share);
+        self
+    }
+
     fn grant(&mut self, wish: Wish) {
         let (touched, command): (Vec<_>, _) = match wish {
             Wish::Act(action) => return self.act(action),

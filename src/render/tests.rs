@@ -97,6 +97,29 @@ fn the_drawing_shaders_agree_with_rust() {
 }
 
 #[test]
+fn every_shader_of_every_theme_is_valid() {
+    let bins = [Bin::Cell, Bin::Narrow, Bin::Wide];
+    let mut passes = vec![Pass::Carry];
+    for &theme in clap::ValueEnum::value_variants() {
+        for cells in [Cells::Plain, Cells::Fading, Cells::TwoPlayers] {
+            passes.extend(bins.map(|bin| Pass::Develop { bin, theme, cells }));
+            passes.push(Pass::Bloom { step: BloomStep::Kindle, theme, cells });
+        }
+        let (format, glows) = (Picture::FORMAT, theme.style().glows());
+        passes.push(Pass::Paint(passes::Painter {
+            brush: passes::Brush::Far,
+            format,
+            theme,
+            glows,
+            blends: false,
+        }));
+    }
+    for source in passes.into_iter().map(Pass::source).chain(bins.map(|bin| Meter(bin).source())) {
+        assert!(!crate::gpu::tests::validated(&source).entry_points.is_empty());
+    }
+}
+
+#[test]
 fn every_theme_shows_every_kind_of_rule_near_and_far() {
     for rule in ["Life", "Star Wars", "Immigration"] {
         let mut engine = on_gpu(&soup(rule, Grid::Wrap(size(1400, 1000)), 0.3), SMALL);

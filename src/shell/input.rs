@@ -50,7 +50,6 @@ pub fn input_for(
             })
         }
         WindowEvent::MouseInput { button, .. } => Input::Press(button),
-        WindowEvent::Touch(_) => Input::Touch,
         WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => Input::Zoom(delta.exp()),
         WindowEvent::MouseWheel { delta, .. } => Input::Zoom(ZOOM_PER_NOTCH.powf(match delta {
             MouseScrollDelta::LineDelta(_, notches) => notches.into(),

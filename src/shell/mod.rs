@@ -1,15 +1,22 @@
 //! The one window loop, which every mode runs in. It knows nothing of Life.
 
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod dialog;
 mod display;
+#[cfg(not(target_family = "wasm"))]
 mod host;
 mod input;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 mod overlay;
 mod placement;
 mod screen;
+mod touch;
 mod window;
 
-use std::time::Instant;
+use web_time::Instant;
 
 use winit::{
     application::ApplicationHandler,
@@ -18,18 +25,22 @@ use winit::{
     window::WindowId,
 };
 
+#[cfg(target_family = "wasm")]
+use self::browser::Source;
+#[cfg(target_family = "wasm")]
+pub use self::browser::spawn;
+#[cfg(not(target_family = "wasm"))]
+use self::native::Source;
 pub use self::{
     display::{Protocol, connect},
-    host::Host,
     placement::Placement,
+    screen::Graphics,
 };
-use self::{
-    screen::{Graphics, Losses},
-    window::ModeWindow,
-};
+#[cfg(not(target_family = "wasm"))]
+pub use self::{host::Host, native::run};
+use self::{screen::Losses, window::ModeWindow};
 use crate::{
     error::{Error, Result},
-    gpu::AdapterChoice,
     modes::{Canvas, Input, Mode},
 };
 
@@ -38,43 +49,45 @@ pub enum Message {
     /// As if the window had been closed.
     Quit,
     Input(Input),
+    /// A device in place of the lost one.
+    #[cfg(target_family = "wasm")]
+    Reopened(Box<Result<Graphics>>),
 }
 
-/// Runs a mode in each window of the placement, until one of them ends. Gives what to tell the user.
-pub fn run(
-    event_loop: EventLoop<Message>,
-    placement: Placement,
-    adapter: AdapterChoice,
-    make_mode: &mut dyn FnMut(Canvas) -> Box<dyn Mode>,
-) -> Result<Vec<String>> {
-    let (losses, proxy) = (Losses::default(), event_loop.create_proxy());
-    let mut app = App {
-        placement,
-        adapter,
-        make_mode,
-        windows: Vec::new(),
-        losses,
-        proxy,
-        outcome: Ok(Vec::new()),
-    };
-    event_loop.run_app(&mut app).map_err(screen::display_failed)?;
-    app.outcome
-}
+pub type MakeMode<'a> = dyn FnMut(Canvas) -> Box<dyn Mode> + 'a;
 
 struct App<'a> {
     placement: Placement,
-    adapter: AdapterChoice,
-    make_mode: &'a mut dyn FnMut(Canvas) -> Box<dyn Mode>,
+    source: Source,
+    make_mode: Box<MakeMode<'a>>,
     windows: Vec<ModeWindow>,
     losses: Losses,
     proxy: EventLoopProxy<Message>,
     outcome: Result<Vec<String>>,
 }
 
-impl App<'_> {
+impl<'a> App<'a> {
+    fn new(
+        event_loop: &EventLoop<Message>,
+        placement: Placement,
+        source: Source,
+        make_mode: Box<MakeMode<'a>>,
+    ) -> Self {
+        let (losses, proxy) = (Losses::default(), event_loop.create_proxy());
+        Self {
+            placement,
+            source,
+            make_mode,
+            windows: Vec::new(),
+            losses,
+            proxy,
+            outcome: Ok(Vec::new()),
+        }
+    }
+
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let windows = self.placement.create_windows(event_loop)?;
-        let graphics = Graphics::open(event_loop, &windows[0], &self.adapter)?;
+        let graphics = self.first_graphics(event_loop, &windows[0])?;
         for window in windows {
             let (size, scale_factor) =
                 (self.placement.first_size(event_loop, &window), window.scale_factor());
@@ -90,14 +103,14 @@ impl App<'_> {
         Ok(())
     }
 
-    fn recover(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        self.windows.iter_mut().for_each(ModeWindow::let_go);
-        let graphics = Graphics::open(event_loop, &self.windows[0].window, &self.adapter)?;
-        self.windows.iter_mut().try_for_each(|window| window.recover(&graphics))
+    fn carry_on(&mut self, graphics: &Graphics) -> Result<()> {
+        self.windows.iter_mut().try_for_each(|window| window.recover(graphics))
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         if let Err(error) = outcome {
+            #[cfg(target_family = "wasm")]
+            crate::page::fail(&format!("lifesoup cannot go on: {error}"));
             self.outcome = if self.placement.host_is_gone() { Ok(Vec::new()) } else { Err(error) };
             event_loop.exit();
         }
@@ -117,6 +130,11 @@ impl ApplicationHandler<Message> for App<'_> {
             (Message::Quit, _) => event_loop.exit(),
             (Message::Input(input), Some(window)) => window.hear(input),
             (Message::Input(_), None) => {}
+            #[cfg(target_family = "wasm")]
+            (Message::Reopened(graphics), _) => {
+                let outcome = graphics.and_then(|graphics| self.carry_on(&graphics));
+                self.stop_on_error(event_loop, outcome);
+            }
         }
     }
 
@@ -139,7 +157,8 @@ impl ApplicationHandler<Message> for App<'_> {
                 if self.losses.can_recover() && !self.placement.host_is_gone() =>
             {
                 log::info!("the GPU was lost: {cause}");
-                self.recover(event_loop)
+                self.windows.iter_mut().for_each(ModeWindow::let_go);
+                self.reopen(event_loop)
             }
             outcome => outcome,
         };

@@ -26,16 +26,26 @@ impl Overlay {
 
     /// Shows egui an event, and says whether it is egui's alone.
     pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        if let WindowEvent::Touch(touch) = event {
+            // A finger comes from nowhere, so egui cannot yet know what is under it.
+            _ = self.input.on_window_event(window, event);
+            let at = egui::pos2(touch.location.x as f32, touch.location.y as f32);
+            let layer = self.context().layer_id_at(at / self.context().pixels_per_point());
+            return layer.is_some_and(|layer| layer.order != egui::Order::Background);
+        }
         if !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed()) {
             return self.input.on_window_event(window, event).consumed;
         }
         // Keys go to egui only while it has a text field or a menu open; it would take Tab and Space.
-        let is_typing =
-            self.context().text_edit_focused() || egui::Popup::is_any_open(self.context());
+        let is_typing = self.is_typing();
         if is_typing {
             _ = self.input.on_window_event(window, event);
         }
         is_typing
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.context().text_edit_focused() || egui::Popup::is_any_open(self.context())
     }
 
     fn context(&self) -> &egui::Context {
@@ -51,6 +61,12 @@ impl Overlay {
         build: impl FnMut(&egui::Context),
     ) -> Result<Duration> {
         let input = self.input.take_egui_input(window);
+        #[cfg(target_family = "wasm")]
+        let input = {
+            let bottom = crate::page::covered_height() / self.context().zoom_factor();
+            let covered = egui::epaint::MarginF32 { bottom, ..Default::default() };
+            egui::RawInput { safe_area_insets: Some(egui::SafeAreaInsets(covered)), ..input }
+        };
         let output = self.interface.record(encoder, &frame.view, input, build)?;
         self.input.handle_platform_output(window, output.platform_output);
         Ok(output

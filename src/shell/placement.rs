@@ -9,7 +9,9 @@ use winit::{
     window::{Fullscreen, Window, WindowLevel},
 };
 
-use super::{Host, screen::create_window};
+#[cfg(not(target_family = "wasm"))]
+use super::Host;
+use super::screen::create_window;
 use crate::{
     error::{Error, Result},
     life::Size,
@@ -22,7 +24,11 @@ pub enum Placement {
     /// One over each monitor.
     EveryMonitor,
     /// One inside another program's, whose business the input is.
+    #[cfg(not(target_family = "wasm"))]
     Inside(Box<Host>),
+    /// The canvas of a page, and its first size.
+    #[cfg(target_family = "wasm")]
+    Page(Size),
 }
 
 fn physical(size: Size) -> PhysicalSize<u32> {
@@ -54,6 +60,12 @@ impl Placement {
                 attributes.fullscreen = fullscreen.then_some(Fullscreen::Borderless(monitor));
                 Ok(vec![create_window(event_loop, attributes)?])
             }
+            #[cfg(target_family = "wasm")]
+            Self::Page(_) => {
+                use winit::platform::web::WindowAttributesExtWebSys;
+                Ok(vec![create_window(event_loop, plain.with_canvas(Some(crate::page::canvas())))?])
+            }
+            #[cfg(not(target_family = "wasm"))]
             Self::Inside(host) => {
                 let attributes = plain
                     .with_decorations(false)
@@ -93,23 +105,37 @@ impl Placement {
             Self::Window { fullscreen: true, monitor, .. } => monitor
                 .and_then(|index| find_monitor(event_loop, index).ok())
                 .or(window.current_monitor()),
+            #[cfg(target_family = "wasm")]
+            Self::Page(size) => return size,
             _ => None,
         };
         let size = monitor.map_or(window.inner_size(), |monitor| monitor.size());
         Size::new(size.width, size.height).unwrap_or(DEFAULT_WINDOW)
     }
 
+    /// None if there is no host, and none within that if it has gone.
+    fn host_size(&self) -> Option<Option<Size>> {
+        match self {
+            #[cfg(not(target_family = "wasm"))]
+            Self::Inside(host) => Some(host.size()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn has_host(&self) -> bool {
+        self.host_size().is_some()
+    }
+
     /// Keeps a window as large as its host's. False once that has gone.
     pub(super) fn follow_host(&self, window: &Window) -> bool {
-        let Self::Inside(host) = self else { return true };
-        let size = host.size().map(physical);
-        if let Some(size) = size.filter(|&size| size != window.inner_size()) {
+        let Some(size) = self.host_size() else { return true };
+        if let Some(size) = size.map(physical).filter(|&size| size != window.inner_size()) {
             _ = window.request_inner_size(size);
         }
         size.is_some()
     }
 
     pub(super) fn host_is_gone(&self) -> bool {
-        matches!(self, Self::Inside(host) if host.size().is_none())
+        self.host_size() == Some(None)
     }
 }

@@ -1,10 +1,8 @@
 //! A window's surface, through every event that can befall one.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
+use web_time::{Duration, Instant};
 use winit::{
     event_loop::ActiveEventLoop,
     window::{Window, WindowAttributes},
@@ -12,7 +10,7 @@ use winit::{
 
 use crate::{
     error::{Error, Result},
-    gpu::{AdapterChoice, Gpu, adapter},
+    gpu::Gpu,
     life::Size,
 };
 
@@ -53,37 +51,12 @@ impl Losses {
 /// A GPU that can draw into windows.
 #[derive(Clone)]
 pub struct Graphics {
-    instance: wgpu::Instance,
-    adapter: wgpu::Adapter,
+    pub(super) instance: wgpu::Instance,
+    pub(super) adapter: wgpu::Adapter,
     pub gpu: Gpu,
 }
 
-impl Graphics {
-    /// Opens the best adapter that can present to `window`. On a hybrid laptop that may not be the first.
-    pub fn open(
-        event_loop: &ActiveEventLoop,
-        window: &Arc<Window>,
-        choice: &AdapterChoice,
-    ) -> Result<Self> {
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance =
-            adapter::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let adapters = choice.candidates(&instance)?;
-        let surface = create_surface(&instance, window)?;
-        let mut opened = Err(Error::NoAdapter(
-            "no adapter can draw on this display: install your GPU's Vulkan driver".into(),
-        ));
-        for adapter in adapters.into_iter().filter(|adapter| adapter.is_surface_supported(&surface))
-        {
-            opened = opened.or_else(|_| {
-                Gpu::on(&adapter).map(|gpu| Self { instance: instance.clone(), adapter, gpu })
-            });
-        }
-        opened
-    }
-}
-
-fn create_surface(
+pub fn create_surface(
     instance: &wgpu::Instance,
     window: &Arc<Window>,
 ) -> Result<wgpu::Surface<'static>> {
@@ -191,7 +164,9 @@ impl Screen {
         let Some(default) = surface.get_default_config(adapter, size.width, size.height) else {
             return Ok(false);
         };
-        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        // A page could not wait for the answer, and its canvas takes any size.
+        let scope = cfg!(not(target_family = "wasm"))
+            .then(|| gpu.device.push_error_scope(wgpu::ErrorFilter::Validation));
         surface.configure(
             &gpu.device,
             &wgpu::SurfaceConfiguration {
@@ -206,7 +181,8 @@ impl Screen {
                 ..default
             },
         );
-        let failure = pollster::block_on(scope.pop())
+        let failure = scope
+            .and_then(|scope| pollster::block_on(scope.pop()))
             .inspect(|error| log::debug!("the surface would not configure: {error}"));
         self.configured_for = failure.is_none().then_some(size);
         gpu.check().map(|()| failure.is_none())

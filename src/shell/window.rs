@@ -1,27 +1,25 @@
 //! One window and its mode: events in, frames out.
 
-use std::{
-    collections::VecDeque,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, sync::Arc};
 
+use web_time::{Duration, Instant};
 use winit::{
-    event::WindowEvent,
+    event::{Touch, TouchPhase, WindowEvent},
     event_loop::{ActiveEventLoop, EventLoopProxy},
     keyboard::ModifiersState,
-    window::{Fullscreen, Window},
+    window::Window,
 };
 
 use super::{
-    Message, Placement, dialog, input,
+    Message, Placement, input,
     overlay::Overlay,
     screen::{self, Graphics, Screen},
+    touch::Fingers,
 };
 use crate::{
     error::Result,
     gpu::{Fences, Gpu},
-    modes::{Frame, Input, Mode, Request},
+    modes::{Frame, Input, Mode},
 };
 
 /// How soon to look again when the GPU is behind.
@@ -36,8 +34,11 @@ pub struct ModeWindow {
     overlay: Option<Overlay>,
     screen: Screen,
     pub window: Arc<Window>,
-    proxy: EventLoopProxy<Message>,
+    pub proxy: EventLoopProxy<Message>,
     gpu: Gpu,
+    /// From the loss of the device until there is another.
+    is_without_gpu: bool,
+    fingers: Fingers,
     fences: Fences,
     takes_input: bool,
     /// Events that the mode is not ready for.
@@ -63,9 +64,11 @@ impl ModeWindow {
             screen: Screen::new(graphics, &window)?,
             window,
             proxy,
+            is_without_gpu: false,
+            fingers: Fingers::default(),
             gpu: graphics.gpu.clone(),
             fences: Fences::default(),
-            takes_input: !matches!(placement, Placement::Inside(_)),
+            takes_input: !placement.has_host(),
             held: VecDeque::new(),
             modifiers: ModifiersState::empty(),
             title: String::new(),
@@ -77,13 +80,14 @@ impl ModeWindow {
     /// Frees the window for another device.
     pub fn let_go(&mut self) {
         self.screen.let_go();
+        self.is_without_gpu = true;
     }
 
     pub fn recover(&mut self, graphics: &Graphics) -> Result<()> {
         self.screen = Screen::new(graphics, &self.window)?;
         (self.gpu, self.overlay, self.fences) = (graphics.gpu.clone(), None, Fences::default());
         log::warn!("{}", self.mode.recover(&self.gpu));
-        self.next_frame = Some(Instant::now());
+        (self.is_without_gpu, self.next_frame) = (false, Some(Instant::now()));
         Ok(())
     }
 
@@ -96,6 +100,7 @@ impl ModeWindow {
 
     pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
         match event {
+            WindowEvent::RedrawRequested if self.is_without_gpu => {}
             WindowEvent::RedrawRequested => self.frame()?,
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(occluded) => {
@@ -116,7 +121,12 @@ impl ModeWindow {
 
     /// For input that does not come from the window.
     pub fn hear(&mut self, input: Input) {
-        self.mode.input(input);
+        match (input, self.overlay.as_mut().filter(|overlay| overlay.is_typing())) {
+            (Input::Pasted(text), Some(overlay)) => {
+                overlay.input.egui_input_mut().events.extend(text.map(egui::Event::Paste))
+            }
+            (input, _) => self.mode.input(input),
+        }
         self.draw_within(Duration::ZERO);
     }
 
@@ -126,30 +136,25 @@ impl ModeWindow {
         }
         let is_taken =
             self.overlay.as_mut().is_some_and(|overlay| overlay.takes(&self.window, &event));
-        if let Some(input) = input::input_for(event, is_taken, self.modifiers, &self.window) {
-            self.mode.input(input);
-        }
+        let inputs = match event {
+            WindowEvent::Touch(Touch { phase: TouchPhase::Started, .. }) if is_taken => Vec::new(),
+            WindowEvent::Touch(Touch { id, phase, location, .. }) => {
+                self.fingers.hear(id, phase, location.into(), self.window.scale_factor())
+            }
+            event => {
+                Vec::from_iter(input::input_for(event, is_taken, self.modifiers, &self.window))
+            }
+        };
+        inputs.into_iter().for_each(|input| self.mode.input(input));
     }
 
     fn grant_requests(&mut self, event_loop: &ActiveEventLoop) {
         for request in self.mode.take_requests() {
-            match request {
-                Request::Quit => event_loop.exit(),
-                Request::ToggleFullscreen => {
-                    let is_windowed = self.window.fullscreen().is_none();
-                    self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
-                }
-                Request::Copy(text) => self.overlay().input.set_clipboard_text(text),
-                Request::Dialog(dialog) => dialog::show(dialog, &self.window, &self.proxy),
-                Request::Paste => {
-                    let text = self.overlay().input.clipboard_text();
-                    self.mode.input(Input::Pasted(text));
-                }
-            }
+            self.grant(event_loop, request);
         }
     }
 
-    fn overlay(&mut self) -> &mut Overlay {
+    pub fn overlay(&mut self) -> &mut Overlay {
         self.overlay
             .get_or_insert_with(|| Overlay::new(&self.gpu, &self.window, self.screen.view_format()))
     }
@@ -218,7 +223,7 @@ impl ModeWindow {
 
         let title = self.mode.title();
         if title != self.title && self.takes_input {
-            self.window.set_title(&title);
+            self.set_title(&title);
             self.title = title;
         }
         self.draw_within(if self.mode.is_animating() { Duration::ZERO } else { delay });

@@ -1,9 +1,8 @@
 //! When a simulation takes a census, and where the answers go.
 
-use std::{
-    collections::VecDeque,
-    time::{Duration, Instant},
-};
+use std::collections::VecDeque;
+
+use web_time::{Duration, Instant};
 
 use super::{Event, Vitals};
 use crate::{

@@ -1,6 +1,6 @@
 //! Copies of the world in main memory, so that going back need not replay from the start.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use super::timeline::{Position, Timeline};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// For all of them together, unless the simulation is told otherwise.
-pub const BUDGET_BYTES: u64 = 768 << 20;
+pub const BUDGET_BYTES: u64 = if cfg!(target_family = "wasm") { 128 << 20 } else { 768 << 20 };
 const MOST: usize = 256;
 
 /// A keyframe is taken after so much stepping, and after so many times as long as copying takes.

@@ -165,7 +165,13 @@ impl Simulation {
     }
 
     pub fn notes(&self) -> &Arc<Notes> {
-        self.world.timeline.notes(self.world.goal)
+        &self.world.timeline.start(self.world.goal).notes
+    }
+
+    /// The start of the present run, if nothing has been done to the world since.
+    pub fn untouched_start(&self) -> Option<&Setup> {
+        let World { timeline, goal, .. } = &self.world;
+        (timeline.run_of(*goal) + 1 == goal.entries).then(|| timeline.start(*goal))
     }
 
     /// The generations of the present run so far.

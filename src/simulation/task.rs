@@ -1,4 +1,5 @@
-//! Slow work on another thread, with progress and a way to call it off.
+//! Slow work on another thread, with progress and a way to call it off. A page has no other threads,
+//! so there the work is done at once.
 
 use std::{
     sync::{
@@ -36,14 +37,23 @@ impl Progress {
 /// Dropping it calls the work off.
 pub struct Task<T> {
     progress: Arc<Progress>,
-    thread: Option<JoinHandle<Result<T>>>,
+    work: Option<Work<T>>,
+}
+
+enum Work<T> {
+    Running(JoinHandle<Result<T>>),
+    Done(Result<T>),
 }
 
 impl<T: Send + 'static> Task<T> {
     pub fn spawn(work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
         let progress = Arc::new(Progress::default());
         let shared = Arc::clone(&progress);
-        Self { progress, thread: Some(std::thread::spawn(move || work(&shared))) }
+        let work = match cfg!(target_family = "wasm") {
+            true => Work::Done(work(&shared)),
+            false => Work::Running(std::thread::spawn(move || work(&shared))),
+        };
+        Self { progress, work: Some(work) }
     }
 
     pub fn share(&self) -> f64 {
@@ -51,7 +61,7 @@ impl<T: Send + 'static> Task<T> {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+        !matches!(&self.work, Some(Work::Running(thread)) if !thread.is_finished())
     }
 
     /// Asks the work to stop. It may have come too far for that.
@@ -61,8 +71,12 @@ impl<T: Send + 'static> Task<T> {
 
     /// This waits, unless it has finished.
     pub fn join(mut self) -> Result<T> {
-        let outcome = self.thread.take().expect("it is joined only once").join();
-        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        match self.work.take().expect("it is joined only once") {
+            Work::Running(thread) => {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            }
+            Work::Done(outcome) => outcome,
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::life::{Cell, Grid, Notes, RegionEdit, Rule, Setup, Weather};
+use crate::life::{Cell, Grid, RegionEdit, Rule, Setup, Weather};
 
 #[derive(Clone)]
 pub enum Change {
@@ -97,9 +97,10 @@ impl Timeline {
         self.entries[position.entries - 1].run
     }
 
-    pub fn notes(&self, position: Position) -> &Arc<Notes> {
+    /// Of a position's run.
+    pub fn start(&self, position: Position) -> &Setup {
         match self.change(self.run_of(position)) {
-            Change::Start(setup) => &setup.notes,
+            Change::Start(setup) => setup,
             _ => unreachable!("a run begins with a start"),
         }
     }

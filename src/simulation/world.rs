@@ -224,7 +224,7 @@ impl World {
     }
 
     fn carry_on(&mut self, slice: &mut Slice, job: Job, purpose: Purpose) -> Result<Turn> {
-        let notes = self.timeline.notes(self.goal);
+        let notes = &self.timeline.start(self.goal).notes;
         let shop =
             Workshop { gpu: &self.gpu, shapes: self.shapes, engine: &mut self.engine, notes };
         let (job, turn) = match (job.advance(slice, shop)?, &purpose) {

@@ -174,10 +174,15 @@ impl Atlas {
             }
             encoder.copy_buffer_to_buffer(&from.statuses, 0, &to.statuses, 0, from.statuses.size());
         }
+        self.retire_store();
         self.store = grown;
         self.write_table(encoder, &Vec::from_iter(1..self.directory.slots()));
         self.poison(encoder, old.slots()..new.slots());
         Ok(())
+    }
+
+    fn retire_store(&self) {
+        self.sides().iter().for_each(|side| self.gpu.retire(&side.cells));
     }
 
     /// In tests, fills slots that are not in use with live cells, so that any stray load shows.
@@ -206,6 +211,12 @@ impl Atlas {
                 from += size;
             }
         }
+    }
+}
+
+impl Drop for Atlas {
+    fn drop(&mut self) {
+        self.retire_store();
     }
 }
 

@@ -77,7 +77,14 @@ fn every_shader_is_valid_and_within_the_least_limits() {
             {
                 sources.push(step_source(tuning, rule, Grid::Dead(size(999, 999))));
                 sources.push(Kernel::Count(tuning.layout(&rule), Hashing::Digest).source());
-                sources.push(gather_source(tuning.layout(&rule)));
+                let layout = tuning.layout(&rule);
+                sources.push(gather_source(layout));
+                let two_colours = rule == Rule::IMMIGRATION;
+                let seed = Kernel::Seed { layout, symmetry: 0, clouds: false, two_colours };
+                let region = Kernel::Region { layout, two_colours };
+                sources.extend(
+                    [seed, region, Kernel::MixIn(layout), Kernel::List(layout)].map(Kernel::source),
+                );
             }
         }
     }

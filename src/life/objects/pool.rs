@@ -34,11 +34,13 @@ impl Pool {
         let mut finder = self.idle.pop().unwrap_or_else(|| Finder::new(&self.rule));
         let sender = self.sender.clone();
         self.busy += 1;
-        rayon::spawn(move || {
+        let count = move || {
             let census = finder.count(&band, cells());
             // The census may have been called off.
             _ = sender.send((finder, census));
-        });
+        };
+        // A page has no other threads.
+        if cfg!(target_family = "wasm") { count() } else { rayon::spawn(count) }
     }
 
     /// Takes in the bands that are done.

@@ -186,7 +186,8 @@ impl Demo {
                 &self.script.results,
             )?)),
             Some(Saving::Drawing(pixels)) if pixels.has_arrived() => {
-                let path = self.card_path.clone().unwrap_or_else(|| unused_name("card", "png"));
+                let path =
+                    self.card_path.clone().unwrap_or_else(|| unused_name("lifesoup-card", "png"));
                 Some(Saving::Writing(Task::spawn(move |_| save(pixels, &path).map(|()| path))))
             }
             Some(Saving::Writing(task)) if task.is_finished() => {
@@ -220,6 +221,9 @@ impl Demo {
             (Cue::Fullscreen, "F11", "fullscreen", false),
             (Cue::Quit, "Esc", "quit", false),
         ] {
+            if cue == Cue::Quit && cfg!(target_family = "wasm") {
+                continue;
+            }
             let key = slide.text(at, Align2::LEFT_CENTER, Type(17.0, FAINT), key);
             let style = Type(17.0, if is_on { AMBER } else { FAINT.gamma_multiply(0.65) });
             let deed =

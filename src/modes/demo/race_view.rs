@@ -77,6 +77,9 @@ fn show_lane(slide: &Slide, picture: Rect, lane: &Lane, lead: u64) {
             ("Packed shader", "Takes a bit for each cell, and updates 32 of them at once.")
         }
         Kernel::Tuned => ("Tuned shader", "Also keeps a tile in registers for many generations."),
+        Kernel::Cpu if cfg!(target_family = "wasm") => {
+            ("CPU engine", "Has the same tricks, on the one core that a page gets.")
+        }
         Kernel::Cpu => ("CPU engine", "Has the same tricks, on every core of the processor."),
     };
     let colour = if trial.kernel == Kernel::Tuned { AMBER } else { SKY };

@@ -1,9 +1,8 @@
 //! The four ways of stepping Life that the demo compares, behind one face that never waits.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Instant,
-};
+use std::sync::{Arc, Mutex};
+
+use web_time::Instant;
 
 use super::laps::Track;
 use crate::{

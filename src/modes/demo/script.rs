@@ -1,6 +1,6 @@
 //! The order of the demo's parts, and the presenter's say in it. It draws nothing.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use super::{
     climb::Climb,

@@ -21,6 +21,9 @@ use crate::{
 pub const ARENA: Size = Size { width: 40, height: 24 };
 pub const ALLOWANCE: u64 = 40;
 
+/// The generation at which a round is decided on points.
+pub const LIMIT: u64 = 1000;
+
 /// Slow enough to see who hits whom.
 pub const SPEED: Speed = Speed::PerSecond(12.0);
 

@@ -1,10 +1,8 @@
 //! The editor's slow work, which runs on other threads.
 
-use std::{
-    path::PathBuf,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, sync::Arc};
+
+use web_time::{Duration, Instant};
 
 use super::{
     Editor, files,

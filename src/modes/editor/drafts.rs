@@ -4,10 +4,10 @@
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
-    time::{Duration, Instant, SystemTime},
 };
 
 use egui::{Align2, Context};
+use web_time::{Duration, Instant, SystemTime};
 
 use super::{
     Action, Editor, Finished,

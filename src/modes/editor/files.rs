@@ -1,7 +1,6 @@
 //! Opening and saving. Neither holds up a frame, and no file is replaced unasked but a world's own.
 
 use std::{
-    fs::File,
     io::Read,
     path::{Path, PathBuf},
     sync::Arc,
@@ -10,11 +9,14 @@ use std::{
 use super::{Editor, Finished, Scope, chores::Kind, prompt::Question, readings::Purpose};
 use crate::{
     error::{Error, Result, printable},
-    formats::{self, Destination, Snapshot, unused_name},
+    formats::{self, Destination, OpenFile, Snapshot, unused_name},
     life::{Grid, Notes, Rect, Rule},
     modes::{Answer, Dialog, Request},
     simulation::{Progress, Still},
 };
+
+/// A page cannot open a file by its path.
+pub const HAS_FOLDERS: bool = cfg!(not(target_family = "wasm"));
 
 /// Where a save goes.
 pub enum Target {
@@ -103,8 +105,8 @@ impl Editor {
         self.drafts.dismiss_offer();
         self.files.browsed = Some(absolute(&path)).filter(|path| !self.drafts.holds(path));
         self.chores.begin(Kind::Opening, move |progress| {
-            let (file, name) = formats::open_file(&path)?;
-            let document = formats::read(Watched::new(file, progress)?, &name, None);
+            let watched = Watched { file: formats::open_file(&path)?, progress, read: 0 };
+            let document = formats::read(watched, &printable(&path.to_string_lossy()), None);
             let mut document = progress.report(1.0).and(document)?;
             document.notes.file = Some(path.clone());
             let (rule, grid) =
@@ -115,6 +117,9 @@ impl Editor {
     }
 
     pub(super) fn open_neighbour(&mut self, step: isize) -> Result<()> {
+        if !HAS_FOLDERS {
+            return Err(Error::Unsupported("A page cannot look into folders.".into()));
+        }
         let cure = "Open a file first, and these keys go through its folder.";
         let here = self.files.browsed.as_deref().or(self.own_file());
         let here = absolute(here.ok_or_else(|| Error::Invalid(cure.into()))?);
@@ -128,7 +133,7 @@ impl Editor {
     }
 
     pub(super) fn remember(&mut self, file: &Path) {
-        if !self.drafts.holds(file) {
+        if HAS_FOLDERS && !self.drafts.holds(file) {
             self.memory.add_recent(absolute(file));
         }
     }
@@ -245,24 +250,17 @@ pub fn with_snapshot<T>(
 
 /// A file that says how much of it has been read, and fails once that should stop.
 struct Watched<'a> {
-    file: File,
+    file: OpenFile,
     progress: &'a Progress,
     read: u64,
-    length: u64,
-}
-
-impl<'a> Watched<'a> {
-    fn new(file: File, progress: &'a Progress) -> Result<Self> {
-        Ok(Self { length: file.metadata()?.len(), file, progress, read: 0 })
-    }
 }
 
 impl Read for Watched<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         self.progress
-            .report(self.read as f64 / self.length.max(1) as f64)
+            .report(self.read as f64 / self.file.length.max(1) as f64)
             .map_err(std::io::Error::other)?;
-        self.file.read(buffer).inspect(|&count| self.read += count as u64)
+        self.file.input.read(buffer).inspect(|&count| self.read += count as u64)
     }
 }
 

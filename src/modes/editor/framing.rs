@@ -2,7 +2,7 @@
 
 use super::{Editor, Glide};
 use crate::{
-    life::{Grid, Rect, Setup, Start},
+    life::{Grid, Rect, Setup, Size, Start},
     render::{Camera, Margins, Position, Zoom},
 };
 
@@ -58,7 +58,10 @@ impl Editor {
         let fitted = camera.fitted(setup.grid, bounds);
         let is_whole = camera == fitted;
         self.framing.stop_escorting();
-        if let Some(bounds) = bounds.filter(|_| zoom.is_none() && !is_whole && is_small(setup)) {
+        // The empty plane has no view that shows it whole.
+        let is_whole = is_whole && (bounds.is_some() || setup.grid != Grid::Infinite);
+        if zoom.is_none() && !is_whole && is_small(setup) {
+            let bounds = bounds.unwrap_or(Size::square(16).centred());
             let close =
                 (SHARE_OF_SCREEN * camera.zoom_to_fit(bounds)).min(CLOSE * self.scale_factor);
             camera.zoom = camera.zoom.max(close.floor());

@@ -82,14 +82,13 @@ impl Editor {
 
         let screen = context.content_rect();
         let in_pixels = |points: f32| f64::from((points * context.pixels_per_point()).round());
-        let mut covered = Margins { top: in_pixels(accents.top), ..Margins::default() };
+        // A tour fills the screen, and all else keeps clear of a page's buttons.
+        let floor = context.viewport_rect().bottom();
+        let bottom = if self.tour.is_some() { 0.0 } else { in_pixels(floor - screen.bottom()) };
+        let mut covered = Margins { top: in_pixels(accents.top), bottom, ..Margins::default() };
         if screen.width() < NARROW {
-            let highest = gallery
-                .into_iter()
-                .chain(beside)
-                .map(|area| area.top())
-                .fold(screen.bottom(), f32::min);
-            covered.bottom = in_pixels(screen.bottom() - highest);
+            let highest = gallery.into_iter().chain(beside).map(|area| area.top()).reduce(f32::min);
+            covered.bottom = highest.map_or(bottom, |top| in_pixels(floor - top));
         } else {
             covered.left = gallery.map_or(0.0, |area| in_pixels(area.right()));
             covered.right = beside.map_or(0.0, |area| in_pixels(screen.right() - area.left()));
@@ -232,7 +231,11 @@ pub fn bar<T>(
     let Margins { left, right, bottom, .. } = editor.framing.covered;
     let [left, right, bottom] =
         [left, right, bottom].map(|pixels| pixels as f32 / context.pixels_per_point());
-    let y = if edge == Align2::CENTER_BOTTOM { y.min(-bottom - 6.0) } else { y };
+    let y = if edge == Align2::CENTER_BOTTOM {
+        y.min(context.viewport_rect().bottom() - context.content_rect().bottom() - bottom - 6.0)
+    } else {
+        y
+    };
     let area = egui::Area::new(egui::Id::unique(name)).anchor(edge, [(left - right) / 2.0, y]);
     let shown = area.fade_in(false).show(context, |ui| {
         ui.set_max_width((context.content_rect().width() - left - right - 16.0).max(200.0));
@@ -283,6 +286,11 @@ fn status(ui: &mut Ui, editor: &Editor, news: &str) {
             parts.push(format!("{} skipped", metric(all * skipped).trim_end()));
         }
         parts.push(format!("{:.0} fps", rates.frames));
+    }
+    let is_narrow = ui.ctx().content_rect().width() < NARROW;
+    if is_narrow {
+        ui.label(RichText::new(parts[..parts.len().min(3)].join(" · ")).size(11.5));
+        return;
     }
     ui.horizontal(|ui| {
         ui.label(RichText::new(parts.join(" · ")).monospace().size(11.5));

@@ -1,11 +1,9 @@
 //! Names the object under the pointer. It looks at the world as a picture does, and never holds it up.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
 use egui::{Context, RichText};
+use web_time::{Duration, Instant};
 
 use super::{Editor, Tool, hud};
 use crate::{

@@ -26,7 +26,7 @@ impl Memory {
         let file = data_folder.map(|folder| folder.join("editor.json"));
         let opened = file.as_deref().and_then(|file| formats::open_file(file).ok());
         let contents = opened
-            .and_then(|(input, _)| serde_json::from_reader(std::io::BufReader::new(input)).ok());
+            .and_then(|file| serde_json::from_reader(std::io::BufReader::new(file.input)).ok());
         Self { file, contents: contents.unwrap_or_default() }
     }
 

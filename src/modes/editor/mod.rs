@@ -23,14 +23,14 @@ mod rates;
 mod readings;
 mod screenshot;
 mod selection;
+mod sharing;
 mod stamps;
 mod touring;
 pub mod widgets;
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::path::PathBuf;
+
+use web_time::{Duration, Instant};
 
 pub use self::{
     actions::{Action, Scope},
@@ -38,6 +38,7 @@ pub use self::{
     glide::Glide,
     pointer::{Drawing, Tool},
     selection::SelectionAction,
+    sharing::Share,
 };
 use self::{
     chores::Chores, drafts::Drafts, files::Files, framing::Framing, gallery::Gallery,
@@ -78,6 +79,27 @@ pub struct Opening {
     pub paused: bool,
     /// For unsaved work and what the editor remembers. With none, nothing is kept.
     pub data_folder: Option<PathBuf>,
+    /// The one to go to first.
+    pub generation: Option<u64>,
+    /// Whether the panel is open and the pencil in hand.
+    pub with_tools: bool,
+}
+
+impl Opening {
+    pub fn of(setup: Setup) -> Self {
+        let theme = Theme::default();
+        Self {
+            setup,
+            theme,
+            zoom: None,
+            speed: None,
+            tour: false,
+            paused: false,
+            data_folder: None,
+            generation: None,
+            with_tools: false,
+        }
+    }
 }
 
 /// What the user wants that is the mode's to decide.
@@ -97,6 +119,7 @@ pub struct Editor {
     pub glide: Glide,
     pub pointer: Pointer,
     pub requests: Vec<Request>,
+    pub share: Option<Share>,
     /// The generations that Space steps.
     step_size: u32,
     theme: Theme,
@@ -134,7 +157,17 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(canvas: Canvas, opening: Opening, options: Options) -> Self {
-        let Opening { setup, theme, zoom, speed, tour, paused, data_folder } = opening;
+        let Opening {
+            setup,
+            theme,
+            zoom,
+            speed,
+            tour,
+            paused,
+            data_folder,
+            generation,
+            with_tools,
+        } = opening;
         let paces_by_zoom = tour && speed.is_none();
         let tour = tour.then(|| Tour::opening(canvas.size, &setup));
         let speed =
@@ -149,6 +182,7 @@ impl Editor {
             glide: Glide::new(tour.as_ref().map_or(camera, Tour::camera)),
             pointer: Pointer::default(),
             requests: Vec::new(),
+            share: None,
             step_size: 1,
             theme,
             selection: Selection::default(),
@@ -162,7 +196,7 @@ impl Editor {
             stamps: Stamps::default(),
             prompt: Prompt::default(),
             panel: Panel::default(),
-            shows_panel: false,
+            shows_panel: with_tools,
             shows_notes: false,
             shows_help: false,
             notice: None,
@@ -183,6 +217,12 @@ impl Editor {
             editor.frame_opening(&setup, zoom);
         }
         editor.greet_world();
+        generation
+            .into_iter()
+            .for_each(|generation| editor.simulation_mut().send(Command::GoTo(generation)));
+        if with_tools {
+            editor.toggle_tool(Tool::Pencil);
+        }
         editor
     }
 
@@ -227,6 +267,8 @@ impl Editor {
             }
             Input::Dropped(path) => Ok(Some(Wish::Act(Action::Open(path)))),
             Input::Press(button) => self.press(button).map(|drawing| drawing.map(Wish::Draw)),
+            Input::Tap => self.tap().map(|drawing| drawing.map(Wish::Draw)),
+            Input::Share => self.share().map(|()| None),
             Input::Pasted(text) => self.paste(text).map(|()| None),
             Input::Release => Ok(self.release()),
             Input::Answered(answer) => self.hear(answer).map(|()| None),

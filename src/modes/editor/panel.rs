@@ -3,7 +3,9 @@
 use egui::{ComboBox, Context, Slider, Ui};
 
 use super::{
-    Action, Editor, Scope, Tool, drafts, graph, hud,
+    Action, Editor, Scope, Tool, drafts,
+    files::HAS_FOLDERS,
+    graph, hud,
     widgets::{Requests, button, buttons, field, heading, menu, path_of, switch},
 };
 use crate::{
@@ -177,6 +179,9 @@ impl Panel {
                 ("Screenshot", Action::Screenshot),
             ],
         );
+        if !HAS_FOLDERS {
+            return recent_files(ui, editor, requests);
+        }
         ui.horizontal(|ui| {
             recent_files(ui, editor, requests);
             buttons(

@@ -168,6 +168,18 @@ impl Editor {
         Ok(None)
     }
 
+    /// A finger has no right button, so with no tool it draws wherever a cell is large enough to hit.
+    pub(super) fn tap(&mut self) -> Result<Option<Drawing>> {
+        let is_close = self.tour.is_none() && self.glide.camera.zoom >= 6.0 * self.scale_factor;
+        let drawing = self.press(if self.pointer.tool == Tool::Hand && is_close {
+            MouseButton::Right
+        } else {
+            MouseButton::Left
+        });
+        self.pointer.gesture = None;
+        drawing
+    }
+
     /// How far the selection has been dragged.
     pub(super) fn carried_by(&self) -> Option<Point> {
         let Some(Gesture::Carry(held)) = self.pointer.gesture else { return None };

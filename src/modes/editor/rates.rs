@@ -1,6 +1,6 @@
 //! How fast the world and the picture run.
 
-use std::time::Instant;
+use web_time::Instant;
 
 /// Generations and frames a second, over the last half second or so.
 pub struct Rates {

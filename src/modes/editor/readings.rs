@@ -1,9 +1,8 @@
 //! Cells that the editor has asked the simulation for, and what each lot is for.
 
-use std::{
-    sync::mpsc::{self, Receiver, TryRecvError},
-    time::Instant,
-};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+
+use web_time::Instant;
 
 use super::{Editor, drafts::Keeping, files::Target};
 use crate::{
@@ -18,6 +17,7 @@ pub enum Purpose {
     Copy,
     Cut,
     Shrink,
+    Share,
     /// To show the selection while it is dragged.
     Ghost,
 }
@@ -64,6 +64,7 @@ impl Editor {
                 (Purpose::Copy, Some(still)) => self.encode(still, area, None),
                 (Purpose::Cut, Some(still)) => self.encode(still, area, Some(area)),
                 (Purpose::Shrink, Some(still)) => self.shrink_selection(area, &still),
+                (Purpose::Share, Some(still)) => self.share_cells(still)?,
                 (Purpose::Ghost, Some(still)) => self.selection.ghost = still.cells.read(area),
             }
         }

@@ -191,7 +191,7 @@ impl Driver {
 
 fn opening(setup: Setup, paused: bool) -> Opening {
     let (zoom, speed) = (Some(Zoom::PixelsPerCell(4.0)), Some(Speed::PerSecond(130.0)));
-    Opening { setup, theme: Theme::Trails, zoom, speed, tour: false, paused, data_folder: None }
+    Opening { zoom, speed, paused, ..Opening::of(setup) }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Files that are replaced whole or not at all.
+//! The files of a desktop. They are replaced whole or not at all.
 
 use std::{
     fs,
@@ -7,6 +7,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use super::ENDINGS;
 use crate::error::{Error, Result, printable};
 
 /// The drafts that are being filled.
@@ -99,14 +100,33 @@ impl AtomicFile {
     }
 }
 
-/// `stem.ending`, or if that is taken, `stem-2.ending` and so on.
-pub fn unused_name(stem: impl AsRef<Path>, ending: &str) -> PathBuf {
-    let numbered = |copy: u64| {
-        let mut name = stem.as_ref().as_os_str().to_owned();
-        name.push(if copy == 1 { format!(".{ending}") } else { format!("-{copy}.{ending}") });
-        PathBuf::from(name)
-    };
-    (1..).map(numbered).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+pub struct OpenFile {
+    pub input: fs::File,
+    pub length: u64,
+}
+
+pub fn open_file(path: &Path) -> Result<OpenFile> {
+    let opened = fs::File::open(path)
+        .and_then(|input| Ok(OpenFile { length: input.metadata()?.len(), input }));
+    opened.map_err(|error| {
+        Error::File(format!("cannot open {}: {error}", printable(&path.to_string_lossy())))
+    })
+}
+
+fn has_pattern_ending(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
+/// The pattern files in a folder; none if it cannot be read.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| has_pattern_ending(path) && path.is_file()).collect()
+}
+
+/// A link to nothing takes its name too.
+pub(super) fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }
 
 pub fn make_folder_for(file: &Path) -> Result<()> {

@@ -5,12 +5,12 @@ use std::{
     str::FromStr,
 };
 
-use super::{tell, wrong_usage};
+use super::wrong_usage;
 use crate::{
-    error::{Error, Result, printable, suggestion},
-    formats::{self, Document, apgcode},
+    error::{Error, Result},
+    formats::Document,
     gpu::AdapterChoice,
-    life::{Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, Weather, catalogue},
+    life::{Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, Weather},
 };
 
 #[derive(clap::Args, Clone)]
@@ -99,11 +99,14 @@ impl Args {
         !given.contains(&true)
     }
 
-    /// Reads the pattern, if there is one, and prints any warnings.
-    pub fn setup(&self) -> anyhow::Result<Setup> {
+    /// `find` reads the pattern, if there is one.
+    pub fn setup_with(
+        &self,
+        find: impl FnOnce(&Path, Option<Rule>) -> Result<Document>,
+        warn: &mut dyn FnMut(&str),
+    ) -> anyhow::Result<Setup> {
         let chosen_rule = self.rule.map(|choice| choice.rule);
-        let document =
-            self.pattern.as_deref().map(|name| find_pattern(name, chosen_rule)).transpose()?;
+        let document = self.pattern.as_deref().map(|name| find(name, chosen_rule)).transpose()?;
         let named_grid =
             self.rule.and_then(|choice| choice.grid).or(document.as_ref().and_then(|d| d.grid));
         let size = self.size.or(named_grid.and_then(Grid::size));
@@ -128,15 +131,12 @@ impl Args {
             Some(mut document) => {
                 let is_seeded = self.seed.is_some() || self.density.is_some();
                 if is_seeded && !self.weather || self.symmetry.is_some() || self.clouds {
-                    tell(
-                        "warning",
-                        "--seed, --density, --symmetry and --clouds shape soups, not patterns",
-                    );
+                    warn("--seed, --density, --symmetry and --clouds shape soups, not patterns");
                 }
                 let soup = self.weather.then(|| self.soup(size)).transpose()?;
                 let weather = soup.as_ref().map(Weather::of);
                 let setup = Setup { weather, ..document.take_setup(rule, grid) };
-                document.warnings.iter().for_each(|warning| tell("warning", warning));
+                document.warnings.iter().for_each(|warning| warn(warning));
                 setup
             }
         };
@@ -150,34 +150,4 @@ impl Args {
             .map_err(wrong_usage)?;
         Ok(Soup { symmetry: self.symmetry.unwrap_or_default(), clouds: self.clouds, ..soup })
     }
-}
-
-/// A file comes before a built-in pattern of the same name.
-pub fn find_pattern(name: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
-    let text = name.to_string_lossy();
-    let cells = if text == "-" {
-        return formats::read(std::io::stdin().lock(), "standard input", chosen_rule);
-    } else if name.exists() && !name.is_dir() {
-        return formats::read_file(name, chosen_rule);
-    } else if let Some(entry) = catalogue::find(&text) {
-        entry.pattern()
-    } else if apgcode::is_code(&text) {
-        apgcode::decode(&text)?
-    } else if name.is_dir() {
-        return Err(Error::File(format!(
-            "{} is a folder: name a pattern file in it",
-            printable(&text)
-        )));
-    } else {
-        let program = <super::Cli as clap::CommandFactory>::command();
-        let commands = program.get_subcommands().map(clap::Command::get_name);
-        let patterns = catalogue::ENTRIES.iter().flat_map(catalogue::Entry::names);
-        let names = Vec::<&str>::from_iter(patterns).into_iter().chain(commands);
-        return Err(Error::File(format!(
-            "'{}' is neither a file nor a pattern that `lifesoup patterns` lists{}",
-            printable(&text),
-            suggestion(&text, names)
-        )));
-    };
-    Ok(Document { cells, ..Default::default() })
 }

@@ -1,4 +1,4 @@
-//! The size of the world that opens when none is asked for.
+//! The world that opens when none is asked for.
 
 use crate::{
     engine::{
@@ -6,7 +6,7 @@ use crate::{
         gpu::{GpuEngine, LargestGrid, Options, Scale, Tuning},
     },
     error::Result,
-    gpu::Gpu,
+    gpu::{Gpu, Timer},
     life::{Grid, Rule, Setup, Size, Soup},
     modes::tour::TOP_SPEED,
 };
@@ -25,14 +25,15 @@ const BITS_A_CELL: f64 = 2.3;
 const RATE_OF_A_CORE: f64 = 1e10;
 
 /// As large as this GPU can run smoothly, and in the shape of the screen.
-pub fn size_for(gpu: &Gpu, screen: Size) -> Size {
-    let rate = match gpu.is_software() {
+pub async fn for_screen(gpu: &Gpu, screen: Size) -> Setup {
+    let rate = match gpu.is_software() && cfg!(not(target_family = "wasm")) {
         true => RATE_OF_A_CORE * rayon::current_num_threads() as f64,
         // If that fails, so will the window, which can say why.
-        false => measured_rate(gpu).unwrap_or(0.0),
+        false => measured_rate(gpu).await.unwrap_or(0.0),
     };
     let most = affordable_cells(rate, gpu.likely_memory_bytes());
-    shaped_like(screen, most.min(LargestGrid::on(gpu).size.cells() as f64 * 0.9))
+    let size = shaped_like(screen, most.min(LargestGrid::on(gpu).size.cells() as f64 * 0.9));
+    Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, Soup::draw_seed(), 0.5))
 }
 
 fn affordable_cells(rate: f64, memory: u64) -> f64 {
@@ -52,23 +53,35 @@ fn shaped_like(screen: Size, most_cells: f64) -> Size {
 }
 
 /// Cell updates a second, on the first grid that is large enough to time. It takes about 0.2 s.
-fn measured_rate(gpu: &Gpu) -> Result<f64> {
+async fn measured_rate(gpu: &Gpu) -> Result<f64> {
     const GENERATIONS: u64 = 64;
     const LONG_ENOUGH: f64 = 0.004;
+    const TOO_LONG: f64 = 0.1;
     let options =
         Options { skipping: false, ..Options::with(Tuning::new(gpu, None, Scale::Large)) };
-    let mut rate = 0.0;
+    let (mut rate, mut timer) =
+        (0.0, if gpu.has_timestamps() { Timer::Timestamps } else { Timer::Clock });
     for size in [2048, 8192, 24576].map(Size::square) {
         let setup = Setup::new(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, 1, 0.5));
         let (mut engine, updates) =
             (GpuEngine::new(gpu, &setup, options)?, size.cells() * GENERATIONS);
         // The first runs also wake the GPU from its low clocks.
-        for _ in 0..4 {
+        for round in 0..4 {
             let target = Engine::generation(&engine) + GENERATIONS;
-            let seconds = gpu.time_slices(|slice| {
+            let mut encoder = gpu.encoder();
+            let time = gpu.time(&mut encoder, timer, |slice| {
                 engine.record_steps(slice, target).map(|()| engine.generation() == target)
             })?;
-            rate = f64::max(rate, updates as f64 / seconds);
+            gpu.submit(encoder)?;
+            gpu.until(|| time.has_arrived()).await?;
+            match time.seconds() {
+                Some(seconds) => rate = f64::max(rate, updates as f64 / seconds),
+                None => timer = Timer::Clock,
+            }
+            // A slow GPU has no clocks to raise, and nobody should wait for it four times.
+            if time.seconds() > Some(TOO_LONG) && round > 0 {
+                break;
+            }
         }
         if updates as f64 / rate > LONG_ENOUGH {
             break;
@@ -96,7 +109,7 @@ mod tests {
 
     #[test]
     fn the_gpu_can_be_timed_and_asked_for_its_memory() {
-        assert!(measured_rate(gpu()).unwrap().is_normal());
+        assert!(pollster::block_on(measured_rate(gpu())).unwrap().is_normal());
         assert!(gpu().memory_bytes() > Some(100 << 20));
     }
 }

@@ -1,9 +1,9 @@
 //! The arguments that say how a universe is shown.
 
 use crate::{
-    life::Size,
+    life::{Setup, Size},
+    modes::Opening,
     render::{Picture, Theme, Zoom},
-    shell,
     simulation::Speed,
 };
 
@@ -27,28 +27,10 @@ pub struct Args {
     pub resolution: Option<Size>,
 }
 
-/// What only a window has.
-#[derive(clap::Args, Clone)]
-#[group(id = "placement")]
-pub struct Placement {
-    /// Fill the screen; F11 switches
-    #[arg(long, help_heading = "View")]
-    pub fullscreen: bool,
-    /// The monitor to open on, counted from 0
-    #[arg(long, value_name = "N", help_heading = "View")]
-    pub monitor: Option<usize>,
-    /// Start paused; Enter runs
-    #[arg(long, help_heading = "View")]
-    pub paused: bool,
-}
-
-impl Placement {
-    pub fn with(&self, view: &Args) -> shell::Placement {
-        self.at(view.resolution)
-    }
-
-    pub fn at(&self, resolution: Option<Size>) -> shell::Placement {
-        shell::Placement::Window { resolution, fullscreen: self.fullscreen, monitor: self.monitor }
+impl Args {
+    pub fn opening(&self, setup: Setup) -> Opening {
+        let Self { theme, zoom, speed, tour, .. } = *self;
+        Opening { theme, zoom, speed, tour, ..Opening::of(setup) }
     }
 }
 
@@ -58,4 +40,9 @@ pub fn resolution(text: &str) -> Result<Size, String> {
         return Err(format!("the limit is {} pixels a side", Picture::MAX_SIDE));
     }
     Ok(size)
+}
+
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
+    seconds.ok_or("give seconds, from 0.1 to 86400")
 }

@@ -1,0 +1,47 @@
+//! Finds the pattern that a command line names.
+
+use std::path::Path;
+
+use super::{tell, universe};
+use crate::{
+    error::{Error, Result, printable, suggestion},
+    formats::{self, Document, apgcode},
+    life::{Rule, Setup, catalogue},
+};
+
+impl universe::Args {
+    /// Reads the pattern, if there is one, and prints any warnings.
+    pub fn setup(&self) -> anyhow::Result<Setup> {
+        self.setup_with(find_pattern, &mut |warning| tell("warning", warning))
+    }
+}
+
+/// A file comes before a built-in pattern of the same name.
+pub fn find_pattern(name: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
+    let text = name.to_string_lossy();
+    let cells = if text == "-" {
+        return formats::read(std::io::stdin().lock(), "standard input", chosen_rule);
+    } else if name.exists() && !name.is_dir() {
+        return formats::read_file(name, chosen_rule);
+    } else if let Some(entry) = catalogue::find(&text) {
+        entry.pattern()
+    } else if apgcode::is_code(&text) {
+        apgcode::decode(&text)?
+    } else if name.is_dir() {
+        return Err(Error::File(format!(
+            "{} is a folder: name a pattern file in it",
+            printable(&text)
+        )));
+    } else {
+        let program = <super::Cli as clap::CommandFactory>::command();
+        let commands = program.get_subcommands().map(clap::Command::get_name);
+        let patterns = catalogue::ENTRIES.iter().flat_map(catalogue::Entry::names);
+        let names = Vec::<&str>::from_iter(patterns).into_iter().chain(commands);
+        return Err(Error::File(format!(
+            "'{}' is neither a file nor a pattern that `lifesoup patterns` lists{}",
+            printable(&text),
+            suggestion(&text, names)
+        )));
+    };
+    Ok(Document { cells, ..Default::default() })
+}

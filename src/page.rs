@@ -1,0 +1,55 @@
+//! What `web/page.js` does for the program in a browser.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./page.js")]
+extern "C" {
+    pub fn canvas() -> web_sys::HtmlCanvasElement;
+
+    /// How much of the canvas lies under the page's buttons, in CSS pixels.
+    #[wasm_bindgen(js_name = coveredHeight)]
+    pub fn covered_height() -> f32;
+
+    #[wasm_bindgen(js_name = setTitle)]
+    pub fn set_title(title: &str);
+
+    /// Shows a message until it is dismissed.
+    pub fn tell(message: &str);
+
+    /// Shows why the program cannot go on.
+    pub fn fail(message: &str);
+
+    #[wasm_bindgen(js_name = toggleFullscreen)]
+    pub fn toggle_fullscreen();
+
+    pub fn copy(text: &str);
+
+    /// The text comes later, and likewise the file.
+    #[wasm_bindgen(js_name = askForPaste)]
+    pub fn ask_for_paste();
+
+    #[wasm_bindgen(js_name = askForFile)]
+    pub fn ask_for_file();
+
+    pub fn download(name: &str, bytes: &[u8]);
+
+    /// Puts the fragment into the address, and copies that.
+    pub fn share(fragment: &str);
+
+    /// These four are the browser's storage for this site.
+    pub fn load(key: &str) -> Option<String>;
+
+    #[wasm_bindgen(catch)]
+    pub fn store(key: &str, text: &str) -> Result<(), JsValue>;
+
+    pub fn remove(key: &str);
+
+    pub fn keys() -> Vec<String>;
+
+    /// Lets the browser run for a moment.
+    pub async fn pause();
+
+    /// `field` of a `GPUDevice`'s `adapterInfo`.
+    #[wasm_bindgen(js_name = adapterInfo)]
+    pub fn adapter_info(device: &JsValue, field: &str) -> String;
+}

@@ -1,0 +1,90 @@
+// Serves the built page from a folder that is not the root, and opens it in Chromium.
+
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const http = require('node:http');
+const path = require('node:path');
+const { chromium } = require('playwright-core');
+
+const TARGET = path.join(__dirname, '../../target');
+const FOLDER = '/some/folder/';
+const TYPES = { html: 'text/html', js: 'text/javascript', css: 'text/css', wasm: 'application/wasm', svg: 'image/svg+xml', webp: 'image/webp' };
+
+const QUIET = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vulkan=swiftshader', '--use-angle=swiftshader'];
+
+async function serve() {
+  const server = http.createServer((request, response) => {
+    const file = path.join(TARGET, 'web', path.basename(request.url.slice(FOLDER.length)) || 'index.html');
+    const exists = request.url.startsWith(FOLDER) && fs.existsSync(file);
+    response.writeHead(exists ? 200 : 404, { 'content-type': TYPES[path.extname(file).slice(1)] ?? 'text/plain' });
+    response.end(exists ? fs.readFileSync(file) : '');
+  });
+  await new Promise(resolve => server.listen(0, '127.0.0.1', resolve));
+  server.unref();
+  return `http://127.0.0.1:${server.address().port}${FOLDER}`;
+}
+
+function launch(flags = WEBGPU) {
+  const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  return chromium.launch({ executablePath, args: [...QUIET, ...flags] });
+}
+
+// The limit is no measure of speed.
+async function eventually(what, holds) {
+  for (const start = Date.now(); !await holds(); await new Promise(resolve => setTimeout(resolve, 100))) {
+    assert(Date.now() - start < 120_000, `never ${await what()}`);
+  }
+}
+
+// Runs in the page first: it counts submits and keeps the devices, and can hide the adapter's limits.
+function spy(hasLeastLimits) {
+  if (!self.GPUAdapter) return;
+  Object.assign(window, { devices: [], submits: 0 });
+  const { requestDevice } = GPUAdapter.prototype, { submit } = GPUQueue.prototype;
+  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+    devices.push(await requestDevice.call(this, hasLeastLimits ? {} : descriptor));
+    return devices.at(-1);
+  };
+  GPUQueue.prototype.submit = function (work) {
+    submits += 1;
+    submit.call(this, work);
+  };
+}
+
+// Gives `use` a page, and fails if that had any error or asked anyone else for anything.
+async function visit(browser, address, options, use) {
+  const { hasLeastLimits, ...rest } = options;
+  const permissions = ['clipboard-read', 'clipboard-write'];
+  const context = await browser.newContext({ viewport: { width: 480, height: 360 }, permissions, ...rest });
+  const page = await context.newPage(), faults = [];
+  page.on('console', message => message.type() === 'error' && faults.push(message.text()));
+  page.on('pageerror', error => faults.push(error.message));
+  page.on('request', request => request.url().includes(new URL(address).origin) || faults.push(request.url()));
+  await page.addInitScript(spy, hasLeastLimits);
+  page.awaitTitle = ending => eventually(async () => `'${ending}', but '${await page.title()}'`, async () => {
+    assert.deepEqual(faults, []);
+    assert.equal(await page.textContent('#state').catch(() => 'Loading…'), 'Loading…');
+    return (await page.title().catch(() => '')).endsWith(ending);
+  });
+  page.downloadBy = async keys => {
+    const [download] = await Promise.all([page.waitForEvent('download', { timeout: 120_000 }), page.keyboard.press(keys)]);
+    return { name: download.suggestedFilename(), file: await download.path() };
+  };
+  try {
+    await page.goto(address);
+    await use(page);
+    assert.deepEqual(faults, []);
+  } finally {
+    await context.close();
+  }
+}
+
+// What the native program's reference engine reports.
+function native(...flags) {
+  const program = path.join(TARGET, 'debug/lifesoup');
+  return JSON.parse(execFileSync(program, ['run', ...flags, '--engine', 'reference', '--json']));
+}
+
+module.exports = { TARGET, WEBGPU, eventually, launch, native, serve, visit };

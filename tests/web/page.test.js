@@ -1,0 +1,195 @@
+// The built page in Chromium. `scripts/test-web` runs these.
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const zlib = require('node:zlib');
+const { after, before, test } = require('node:test');
+const { TARGET, eventually, launch, native, serve, visit } = require('./browser.js');
+
+let browser, home;
+before(async () => [browser, home] = [await launch(), await serve()]);
+after(() => browser.close());
+
+const open = (fragment, use, options = {}) => visit(browser, home + fragment, options, use);
+const filesIn = folder => fs.readdirSync(folder).map(name => fs.readFileSync(path.join(folder, name)));
+const digestOnPage = async page => native((await page.downloadBy('Control+s')).file, '-g', '0').digest;
+
+// Ten pixels a cell, with cell (1, 1) just right of and below the pixel (240, 157).
+const BLOCK = '#pattern=block&zoom=10&paused';
+
+test('it all takes at most 4 MB gzipped', () => {
+  const bytes = filesIn(path.join(TARGET, 'web')).reduce((sum, file) => sum + zlib.gzipSync(file).length, 0);
+  assert(bytes < 4e6, `${bytes} bytes`);
+});
+
+test("every shader passes the browser's compiler", () => open('#pattern=block&paused', async page => {
+  const shaders = filesIn(process.env.LIFESOUP_SHADER_FOLDER).map(String);
+  assert(shaders.length > 200, `only ${shaders.length} shaders`);
+  const complaints = await page.evaluate(async shaders => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice(), complaints = new Set();
+    device.pushErrorScope('validation');
+    for (const code of shaders) {
+      for (const { type, message, lineNum } of (await device.createShaderModule({ code }).getCompilationInfo()).messages) {
+        if (type !== 'info') complaints.add(`${message}: ${code.split('\n')[lineNum - 1]}`);
+      }
+    }
+    return [...complaints];
+  }, shaders);
+  assert.deepEqual(complaints, []);
+}));
+
+test('it opens on a tour that moves, and a hidden tab does no work', () => open('', async page => {
+  await page.awaitTitle('torus - on tour');
+  assert.deepEqual(await page.evaluate(() => ['width', 'height'].map(side => document.querySelector('canvas')[side])), [480, 360]);
+  const look = () => page.screenshot({ clip: { x: 140, y: 80, width: 200, height: 140 } });
+  const first = await look();
+  await eventually(() => 'another picture', async () => {
+    const next = await look();
+    return next.length > 5000 && !next.equals(first);
+  });
+
+  const hide = state => page.evaluate(value => {
+    Object.defineProperty(document, 'visibilityState', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, state);
+  const submits = () => page.evaluate('submits');
+  await hide('hidden');
+  await page.waitForTimeout(500);
+  const whileHidden = await submits();
+  await page.waitForTimeout(1500);
+  assert.equal(await submits(), whileHidden);
+  await hide('visible');
+  await eventually(() => 'work again', async () => await submits() > whileHidden);
+}));
+
+test('with less motion asked for, there is no tour', () =>
+  open('', page => page.awaitTitle('torus - speed 60 a second'), { reducedMotion: 'reduce' }));
+
+for (const settings of [
+  'size=1000x777&edges=wrap',
+  'size=1000x777&edges=dead',
+  'size=200x150&edges=infinite',
+  'size=600x400&weather',
+  'size=300x201&edges=dead&rule=B36/S23',
+  'size=300x201&rule=B2-a/S12',
+  'size=300x201&edges=dead&rule=345/2/4',
+  'size=300x201&rule=Immigration',
+  'size=300x201&rule=B2/S34H',
+  'size=300x201&edges=dead&rule=B13/S012V',
+  'size=300x201&rule=B0123478/S01234678',
+]) {
+  test(`${settings} gives the native digest within the least limits`, () =>
+    open(`#${settings}&seed=1&generation=100&paused`, async page => {
+      const expected = native(...settings.split('&').map(setting => `--${setting}`), '--seed', '1', '-g', '100');
+      await page.awaitTitle(`paused at generation 100, population ${expected.population}`);
+      assert.equal(await digestOnPage(page), expected.digest);
+    }, { hasLeastLimits: true }));
+}
+
+test('a drawing is downloaded, outlasts a reload and a lost device, and goes into a link', () => open(BLOCK, async page => {
+  await page.awaitTitle('population 4');
+  await page.mouse.move(105, 102);
+  await page.mouse.down({ button: 'right' });
+  await page.mouse.move(125, 102);
+  await page.mouse.up({ button: 'right' });
+  await page.awaitTitle('population 7');
+  await eventually(() => 'a draft', () => page.evaluate(() => localStorage.length > 0));
+  await page.reload();
+  await page.awaitTitle('population 4');
+  await eventually(() => 'the offer', async () => {
+    await page.mouse.click(318, 78, { delay: 100 });
+    return (await page.title()).endsWith('population 7');
+  });
+
+  await page.keyboard.press('Space');
+  await page.awaitTitle('generation 1, population 7');
+  await page.evaluate('devices.at(-1).destroy()');
+  await page.keyboard.press('Space');
+  await page.awaitTitle('generation 2, population 7');
+  const digest = await digestOnPage(page);
+  await page.click('#link');
+  await page.waitForSelector('#message:not([hidden])');
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  await visit(browser, link, {}, async other => {
+    await other.awaitTitle('generation 0, population 7');
+    assert.equal(await digestOnPage(other), digest);
+  });
+}));
+
+test('the link of a soup has its seed', () => open('#size=64&paused', async page => {
+  await eventually(() => 'a population', async () => (await page.title()).includes('population'));
+  await page.click('#link');
+  await page.waitForSelector('#message:not([hidden])');
+  const [, seed] = page.url().match(/#size=64x64&seed=(\d+)&paused$/);
+  assert.equal(await digestOnPage(page), native('--size', '64', '--seed', seed, '-g', '0').digest);
+}));
+
+test('a file is picked, dropped and pasted', () => open(BLOCK, async page => {
+  await page.awaitTitle('population 4');
+  const [picker] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
+  await picker.setFiles({ name: 'row.rle.gz', mimeType: 'text/plain', buffer: zlib.gzipSync('9o!') });
+  await page.awaitTitle('population 9');
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['OO\nO.'], 'corner.cells'));
+    dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  });
+  await page.awaitTitle('population 3');
+  await page.evaluate(() => navigator.clipboard.writeText('x = 5, y = 1\n5o!'));
+  await page.keyboard.press('Control+v');
+  await page.mouse.click(100, 100);
+  await page.awaitTitle('population 8');
+  assert.equal((await page.downloadBy('Control+s')).name, 'corner-0.rle');
+}));
+
+test('a finger taps to draw and drags to pan, and two pinch without drawing', () => open(BLOCK, async page => {
+  await page.awaitTitle('population 4');
+  const session = await page.context().newCDPSession(page);
+  const touch = async (...steps) => {
+    for (const [index, points] of [...steps, []].entries()) {
+      const type = index === 0 ? 'touchStart' : points.length ? 'touchMove' : 'touchEnd';
+      await session.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+    }
+  };
+  await touch([[245, 162]]);
+  await page.awaitTitle('population 3');
+  await touch([[300, 100]], [[280, 100]], [[200, 100]]);
+  await touch([[135, 162]]);
+  await page.awaitTitle('population 2');
+  // Four times as large about the block's middle, so the two cells that are left reach this far.
+  await touch([[120, 157], [160, 157]], [[90, 157], [190, 157]], [[60, 157], [220, 157]]);
+  await page.waitForTimeout(2000);
+  await touch([[170, 127]]);
+  await page.awaitTitle('population 1');
+}, { hasTouch: true }));
+
+test('the buttons lead to each mode, and the demo saves its card', () => open(BLOCK, async page => {
+  await page.awaitTitle('population 4');
+  await page.click('#sandbox');
+  await page.awaitTitle('infinite plane - paused at generation 0, population 0');
+  await page.click('#duel');
+  await page.awaitTitle('player 1 sets up, population 0');
+  await page.click('#demo');
+  await page.awaitTitle('demo - the race');
+  await page.goto(`${home}#demo&seconds=2`);
+  await page.awaitTitle('demo - the card');
+  await page.keyboard.press('c');
+  await eventually(() => 'the card as text', async () => /verified/i.test(await page.evaluate(() => navigator.clipboard.readText())));
+  const { name, file } = await page.downloadBy('s');
+  assert.deepEqual([name, fs.readFileSync(file, 'latin1').slice(1, 4)], ['lifesoup-card.png', 'PNG']);
+}));
+
+test('a bad link gets a message, in which its text stays text', () => open('#size=%3Cimg%20src=x%3E', async page => {
+  await page.awaitTitle('on tour');
+  assert.match(await page.textContent('#message'), /'<img src=x>' is no size/);
+  assert.equal(await page.locator('img').count(), 0);
+}));
+
+test('with no WebGPU, it says which browsers have it over a picture', async () => {
+  const plain = await launch(['--disable-gpu']);
+  await visit(plain, home, {}, async page => {
+    await page.waitForSelector('#state:has-text("Safari")');
+    await eventually(() => 'a picture', async () => (await page.screenshot()).length > 100_000);
+  }).finally(() => plain.close());
+});
