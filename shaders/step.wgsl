@@ -133,7 +133,7 @@ fn clear_beyond_edges(tile: Tile, first: i32) {
             & select(~Texel(), left_of(tile.right, part), tile.around[5] == 0u);
         @unroll for (var row = 0u; row < ROWS; row++) {
             let y = deciding_row(first, row);
-            let closed = (y < i32(tile.top) & tile.around[1] == 0u) | (y >= i32(tile.bottom) & tile.around[7] == 0u);
+            let closed = ((y < i32(tile.top)) & (tile.around[1] == 0u)) | ((y >= i32(tile.bottom)) & (tile.around[7] == 0u));
             @unroll for (var plane = 0u; plane < PLANES; plane++) {
                 rows[row][plane][part] &= select(open_columns, Texel(), closed);
             }
@@ -193,7 +193,7 @@ fn changes_in_rows(slot: u32, tile: Tile, first: i32) -> u32 {
     let near_top = first < i32(tile.top + HALO);
     let near_bottom = first + i32(ROWS + HALO) > i32(tile.bottom);
     return select(0u, across, near_top) | (across << 3u) | select(0u, across << 6u, near_bottom)
-        | select(OCCUPIED, 0u, across == 0u & is_empty(seen));
+        | select(OCCUPIED, 0u, (across == 0u) & is_empty(seen));
 }
 
 @compute @workgroup_size(LANES)

@@ -24,7 +24,7 @@ export function tell(message) {
 
 export function fail(message) {
   hasFailed = true;
-  find('#state').textContent = message;
+  find('#state').textContent = message.split('\n').slice(0, 2).join(' ');
   find('#poster').hidden = false;
 }
 

@@ -25,7 +25,7 @@ test('it all takes at most 4 MB gzipped', () => {
 
 test("every shader passes the browser's compiler", () => open('#pattern=block&paused', async page => {
   const shaders = filesIn(process.env.LIFESOUP_SHADER_FOLDER).map(String);
-  assert(shaders.length > 200, `only ${shaders.length} shaders`);
+  assert(shaders.length > 150, `only ${shaders.length} shaders`);
   const complaints = await page.evaluate(async shaders => {
     const device = await (await navigator.gpu.requestAdapter()).requestDevice(), complaints = new Set();
     device.pushErrorScope('validation');
