@@ -55,10 +55,11 @@ pub(crate) fn printable(text: &str) -> String {
 /// " (did you mean …?)" if one of `names` is a likely spelling of `typed`, else nothing.
 pub(crate) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let typed = printable(typed).to_lowercase();
+    let slips = |name: &str| strsim::damerau_levenshtein(&typed, &name.to_lowercase());
     names
-        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase()), name))
-        .filter(|(likeness, _)| *likeness >= 0.6)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|name| (slips(name), name))
+        .filter(|&(slips, name)| slips <= (name.len().saturating_sub(1) / 4).min(2))
+        .min()
         .map(|(_, name)| format!(" (did you mean {name}?)"))
         .unwrap_or_default()
 }

@@ -82,3 +82,15 @@ fn what_we_do_not_run_is_refused_by_name() {
     assert!(refusal("B3/S23:T10+3,8").contains("shifted torus"));
     assert!(refusal("B9/S23").contains("9 is no neighbour count"));
 }
+
+#[test]
+fn what_is_saved_at_the_limit_of_the_plane_reads_back() {
+    let far = "#Life 1.06\n-1152921504606846976 -1152921504606846976\n1152921504606846976 1152921504606846976";
+    let saved = with_file(far, "-g 0 -o -", Run::text);
+    assert_eq!(report(&saved, "-g 0")["digest"], report(far, "-g 0")["digest"]);
+
+    let leaving = "#CXRLE Pos=1152921504606846971,1152921504606846971\nx=3,y=3\nbo$2bo$3o!";
+    let output = with_file(leaving, "-g 100 -o -", |command| command.output().unwrap());
+    assert!(common::stderr(&output).contains("past the limit of 2^60"));
+    assert_eq!(cells(&String::from_utf8_lossy(&output.stdout), 0), "bo$2bo$3o!");
+}

@@ -1,7 +1,7 @@
 //! Collects the cells that a reader finds, within the limits.
 
 use crate::{
-    error::Result,
+    error::{Error, Result},
     life::{Pattern, Point, Run},
 };
 
@@ -21,12 +21,17 @@ struct LongRuns {
     blocks: u64,
     in_band: u64,
     in_row: u64,
+    /// The blocks that their cells would fill if they lay close together.
+    filled: f64,
 }
 
 impl LongRuns {
     const SHORTEST: i64 = 512;
 
-    fn push(&mut self, run: Run) {
+    /// A thin line takes 64 times the memory of its cells, and no engine has the tiles for a longer one.
+    const MOST_WASTED_BLOCKS: u64 = 1 << 21;
+
+    fn push(&mut self, run: Run) -> Result<()> {
         let last_row = self.runs.last().map(|last| last.start.y);
         if last_row != Some(run.start.y) {
             self.in_row = 0;
@@ -37,7 +42,15 @@ impl LongRuns {
         self.in_row += run.length as u64 / 64 * u64::from(run.state.ilog2() + 1);
         self.blocks += self.in_row.saturating_sub(self.in_band);
         self.in_band = self.in_band.max(self.in_row);
+        self.filled += run.length as f64 / 4096.0 * f64::from(run.state.ilog2() + 1);
         self.runs.push(run);
+        if self.blocks.saturating_sub(self.filled as u64) > Self::MOST_WASTED_BLOCKS {
+            return Err(Error::TooLarge(format!(
+                "its thin lines are longer than the limit of {} cells in all",
+                64 * Self::MOST_WASTED_BLOCKS
+            )));
+        }
+        Ok(())
     }
 }
 
@@ -55,7 +68,7 @@ impl Builder {
         if length < LongRuns::SHORTEST {
             return self.expand(start, length, state);
         }
-        self.long_runs.push(Run { start, length, state });
+        self.long_runs.push(Run { start, length, state })?;
         Pattern::default().check_room(self.long_runs.blocks)
     }
 
@@ -78,10 +91,15 @@ impl Builder {
     /// Adds the cells marked in `cells`, whose lowest bit is `start`.
     pub fn word(&mut self, start: Point, cells: u64, state: u8) -> Result<()> {
         if cells != 0 {
-            Pattern::check_reach(start)?;
+            // A position in the header may yet bring a cell from twice as far within reach.
+            Pattern::check_reach(Point::new(start.x / 2, start.y / 2))?;
             self.pattern.add_cells(start, cells, state);
         }
         self.pattern.check_room(0)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.blocks() == 0 && self.pending.cells == 0
     }
 
     pub fn blocks(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! What a pattern file says.
 
+use super::text::starts_a_pattern;
 use crate::{
     error::{Error, Result, printable, without_controls},
     life::{Grid, Notes, Pattern, Point, Rule, Setup},
@@ -56,6 +57,18 @@ impl Document {
     }
 }
 
+/// What the states in a file mean.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum States {
+    /// Those of its rule.
+    #[default]
+    Plain,
+    /// As in LifeHistory and LifeSuper: the odd ones live.
+    Marked,
+    /// As in MCell: all but 0 live.
+    Coloured,
+}
+
 /// What the readers learn from headers and comments.
 #[derive(Default)]
 pub struct Header {
@@ -64,8 +77,10 @@ pub struct Header {
     pub chosen_rule: Option<Rule>,
     /// Where the file's top-left cell is.
     pub position: Option<Point>,
-    /// Whether the states are those of LifeHistory.
-    pub is_history: bool,
+    pub states: States,
+    pub has_walls: bool,
+    /// Whether another pattern has begun.
+    pub is_over: bool,
     pub bytes_of_notes: usize,
 }
 
@@ -74,9 +89,15 @@ impl Header {
         let (rule, grid) = Grid::split_from_rule(text.trim())?;
         self.document.grid = grid.or(self.document.grid);
         self.document.rule_name = Some(printable(rule.trim()));
-        self.is_history = rule.trim().eq_ignore_ascii_case("LifeHistory");
-        self.document.rule = match rule.parse() {
-            _ if self.is_history => Some(Rule::LIFE),
+        let unmarked = ["History", "Super"].into_iter().find_map(|suffix| {
+            let (base, end) =
+                rule.trim().split_at_checked(rule.trim().len().checked_sub(suffix.len())?)?;
+            base.parse::<Rule>()
+                .ok()
+                .filter(|base| end.eq_ignore_ascii_case(suffix) && base.states() == 2)
+        });
+        self.states = if unmarked.is_some() { States::Marked } else { States::Plain };
+        self.document.rule = match unmarked.map_or_else(|| rule.parse(), Ok) {
             Err(_) if self.chosen_rule.is_some() => None,
             rule => Some(rule?),
         };
@@ -113,7 +134,7 @@ impl Header {
 
     /// Keeps a line that starts with `#`, unless it is a field of some format.
     pub fn keep_tagged(&mut self, line: &str) {
-        const FIELDS: [&str; 6] = ["#P ", "#R ", "#Life ", "#FRAME", "#CLL ", "#CXRLE"];
+        const FIELDS: [&str; 5] = ["#P ", "#R ", "#Life ", "#CLL ", "#CXRLE"];
         let (tag, text) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         match tag {
             _ if FIELDS.iter().any(|field| line.starts_with(field)) => {}
@@ -148,24 +169,43 @@ impl Header {
 
     /// Whether letters in the cells stand for states beyond 1.
     pub fn has_many_states(&self) -> bool {
-        self.is_history
+        self.states != States::Plain
             || [self.document.rule, self.chosen_rule].iter().flatten().any(|rule| rule.states() > 2)
     }
 
     /// The state that we give a cell that has `state` in the file.
     pub fn state(&mut self, state: u8) -> u8 {
-        if self.is_history && state == 6 && self.document.warnings.is_empty() {
-            let warning = "LifeHistory's walls (state 6) were dropped, so it may run differently";
-            self.document.warnings.push(warning.into());
+        self.has_walls |= (self.states, state) == (States::Marked, 6);
+        match self.states {
+            States::Plain => state,
+            States::Marked => state % 2,
+            States::Coloured => state.min(1),
         }
-        if self.is_history { state % 2 } else { state }
+    }
+
+    /// A line after the end of the pattern is a comment, unless it begins another.
+    pub fn read_afterword(&mut self, line: &str, number: u64) {
+        match line.chars().next() {
+            _ if self.is_over => {}
+            _ if starts_a_pattern(line) => {
+                self.is_over = true;
+                self.document.warnings.push(format!(
+                    "another pattern begins in line {number}, and only the first was read"
+                ));
+            }
+            Some('#') => self.keep_tagged(line),
+            Some(_) => self.keep_comment(line),
+            None => {}
+        }
     }
 
     pub fn ignore_prose_from(&mut self, line: u64) {
         self.document.warnings.push(format!("the text from line {line} on was ignored"));
     }
 
-    pub fn finish(self, cells: Pattern) -> Result<Document> {
+    pub fn finish(mut self, cells: Pattern) -> Result<Document> {
+        let walls = "the walls (state 6) were dropped, so it may run differently";
+        self.document.warnings.extend(self.has_walls.then(|| walls.into()));
         let Point { x, y } = self.position.unwrap_or_default();
         let cells = cells.moved(x, y);
         if let Some(bounds) = cells.bounds() {

@@ -9,6 +9,7 @@ use super::{
     document::{Header, point, without_prefix},
     lines::Lines,
     plaintext,
+    text::announced_by,
 };
 use crate::{
     error::{Error, Result},
@@ -28,7 +29,10 @@ pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Resu
         let field = |tag| {
             without_prefix(&line, tag).filter(|_| !line[2..].starts_with(char::is_alphabetic))
         };
-        if let Some(position) = field("#P") {
+        if !builder.is_empty() && announced_by(&line).is_some() {
+            lines.put_back();
+            break;
+        } else if let Some(position) = field("#P") {
             awaits_rows = true;
             row = if position.is_empty() { Point::default() } else { point(position)? };
         } else if let Some(rule) = field("#R") {

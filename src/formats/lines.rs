@@ -1,6 +1,9 @@
 //! Text a line at a time, whatever its line ends, without ever holding the whole file.
+//!
+//! It takes off the quoting of mail, and the code blocks of forums and Markdown. The text seems to
+//! end at each border of a block, so no reader runs on into the prose around it.
 
-use std::{borrow::Cow, io::BufRead};
+use std::{borrow::Cow, io::BufRead, mem::take};
 
 use crate::error::{Error, Result};
 
@@ -9,7 +12,7 @@ use crate::error::{Error, Result};
 pub const FREE_BYTES: u64 = 256 << 20;
 
 /// Enough for 64×64 cells in the wordiest format.
-const BYTES_PER_BLOCK: u64 = 192 << 10;
+const BYTES_PER_BLOCK: u64 = 256 << 10;
 
 /// What a line counts for besides its bytes, since many short ones are slow to read.
 const BYTES_PER_LINE: u64 = 16;
@@ -23,6 +26,9 @@ pub struct Lines<'a> {
     allowed_bytes: u64,
     after_return: bool,
     repeat: bool,
+    is_before_border: bool,
+    /// Whether the last end was the real one.
+    pub is_exhausted: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -35,6 +41,8 @@ impl<'a> Lines<'a> {
             allowed_bytes: FREE_BYTES,
             after_return: false,
             repeat: false,
+            is_before_border: false,
+            is_exhausted: false,
         }
     }
 
@@ -49,8 +57,49 @@ impl<'a> Lines<'a> {
 
     /// The next line, without the spaces around it.
     pub fn next(&mut self) -> Result<Option<&[u8]>> {
-        let more = std::mem::take(&mut self.repeat) || self.read_line()?;
-        Ok(more.then(|| trim(&self.line)))
+        if !take(&mut self.repeat) {
+            if take(&mut self.is_before_border) {
+                return Ok(None);
+            }
+            self.is_exhausted = !self.read_line()?;
+            if self.is_exhausted || self.unwrap() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(trim(&self.line)))
+    }
+
+    /// Says whether the line starts with a border.
+    fn unwrap(&mut self) -> bool {
+        const CLOSING: &[u8] = b"[/code]";
+        let mut unquoted = &self.line[..];
+        while let [b'>', b' ', rest @ ..] | [b'>', rest @ ..] = unquoted {
+            unquoted = rest;
+        }
+        self.line.drain(..self.line.len() - unquoted.len());
+        let line = trim(&self.line);
+        let (inner, opens, closes) = match line {
+            [b'`', .., b'`'] if line.iter().any(|&byte| byte != b'`') => {
+                let ticks = line.iter().take_while(|&&byte| byte == b'`').count();
+                (line.get(ticks..line.len() - ticks).unwrap_or_default(), true, true)
+            }
+            // The rest of a fence names a language.
+            [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..] => (&[][..], true, false),
+            [b'[', ..] | [.., b']'] => {
+                let opened =
+                    line.split_at_checked(6).filter(|(tag, _)| tag.eq_ignore_ascii_case(b"[code]"));
+                let rest = opened.map_or(line, |(_, rest)| rest);
+                let (inner, tag) = rest.split_at(rest.len().saturating_sub(CLOSING.len()));
+                let closes = tag.eq_ignore_ascii_case(CLOSING);
+                (if closes { inner } else { rest }, opened.is_some(), closes)
+            }
+            _ => return false,
+        };
+        if opens || closes {
+            (self.repeat, self.is_before_border) = (opens && !inner.is_empty(), closes);
+            self.line = inner.to_vec();
+        }
+        opens
     }
 
     /// The bytes of space before the current line.
@@ -69,7 +118,7 @@ impl<'a> Lines<'a> {
         self.bytes += BYTES_PER_LINE;
         loop {
             let buffer = self.input.fill_buf()?;
-            if std::mem::take(&mut self.after_return) && buffer.first() == Some(&b'\n') {
+            if take(&mut self.after_return) && buffer.first() == Some(&b'\n') {
                 self.input.consume(1);
                 continue;
             }

@@ -8,6 +8,7 @@ use super::{
     document::{Header, expected, without_prefix},
     lines::Lines,
     plaintext,
+    text::announced_by,
 };
 use crate::{
     error::{Error, Result},
@@ -38,8 +39,18 @@ struct Node {
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let mut nodes: Vec<Node> = Vec::new();
+    let mut is_from_lifelib = false;
     while let Some(line) = lines.next_text()? {
-        if let Some(rule) = without_prefix(&line, "#R ") {
+        if !nodes.is_empty() && announced_by(&line).is_some() {
+            lines.put_back();
+            break;
+        } else if line.starts_with("#FRAME") {
+            return Err(Error::Unsupported(
+                "Golly's timelines are not read: save one frame of it".into(),
+            ));
+        } else if line.starts_with("#CLL") && line.contains("lifelib") {
+            is_from_lifelib = true;
+        } else if let Some(rule) = without_prefix(&line, "#R ") {
             header.set_rule(rule)?;
         } else if let Some(generation) = without_prefix(&line, "#G ") {
             header.set_generation(generation)?;
@@ -53,6 +64,10 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
         } else if !line.is_empty() && !line.starts_with('[') {
             nodes.push(branch(&line, &nodes, header)?);
         }
+    }
+    if is_from_lifelib && nodes.iter().any(|node| matches!(node.content, Content::States(_))) {
+        let cause = "lifelib's own numbering of states is not read: have lifelib save it as RLE";
+        return Err(Error::Unsupported(cause.into()));
     }
     // The root's south-east child starts at (0, 1).
     header.position = Some(Point::new(0, 1));

@@ -1,9 +1,10 @@
 //! The files of Mirek Wójtowicz's MCell.
 
 use super::{
-    document::{Header, expected, without_prefix},
+    document::{Header, States, expected, without_prefix},
     lines::Lines,
     rle::{Decoder, Dialect},
+    text::announced_by,
 };
 use crate::{
     error::{Error, Result, printable},
@@ -13,9 +14,14 @@ use crate::{
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let mut decoder = Decoder::new(Dialect::MCell);
     let (mut board, mut edges, mut has_data) = (None, Edges::Dead, false);
+    let mut is_life = true;
     while let Some(line) = lines.next_text()? {
         let field = |tag| without_prefix(&line, tag);
-        if let Some(game) = field("#GAME") {
+        if has_data && announced_by(&line).is_some() {
+            lines.put_back();
+            break;
+        } else if let Some(game) = field("#GAME") {
+            is_life = game.eq_ignore_ascii_case("Life");
             if !["Life", "Generations"].iter().any(|known| game.eq_ignore_ascii_case(known)) {
                 let game = printable(game);
                 return Err(Error::Unsupported(format!(
@@ -29,6 +35,9 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
         } else if let Some(wrap) = field("#WRAP") {
             edges = if wrap == "0" { Edges::Dead } else { Edges::Wrap };
         } else if let Some(data) = field("#L") {
+            if is_life && header.document.rule.is_none_or(|rule| rule.states() == 2) {
+                header.states = States::Coloured;
+            }
             decoder.feed(data.as_bytes(), header)?;
             has_data = true;
         } else if let Some(comment) = line.strip_prefix("#D") {

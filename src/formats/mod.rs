@@ -4,6 +4,7 @@ pub mod apgcode;
 #[cfg(target_family = "wasm")]
 mod browser;
 mod builder;
+mod dblife;
 #[cfg(not(target_family = "wasm"))]
 mod disk;
 mod document;
@@ -20,6 +21,7 @@ mod rle;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod text;
 mod write;
 
 #[cfg(target_family = "wasm")]

@@ -40,7 +40,14 @@ pub fn read(mut input: impl BufRead, header: &mut Header) -> Result<Pattern> {
         }
     }
     // Reading on to the end makes gzip check its checksum.
-    std::io::copy(&mut input.take(LONGEST_GAP), &mut std::io::sink())?;
+    let mut rest = Vec::new();
+    input.take(LONGEST_GAP).read_to_end(&mut rest)?;
+    if rest.trim_ascii_start().starts_with(b"P") {
+        header
+            .document
+            .warnings
+            .push("another picture follows, and only the first was read".into());
+    }
     builder.finish()
 }
 

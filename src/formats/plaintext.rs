@@ -22,15 +22,30 @@ pub fn area_for(bounds: Option<Rect>) -> Result<Rect> {
     raster(Some(Rect { width: area.width.max(8), ..area }), LIMIT).and(Ok(area))
 }
 
+/// The marks that people draw live cells with. One picture keeps to one group: where there are
+/// both `X` and `O`, nobody can tell which is alive.
+const LIVE_MARKS: [&[u8]; 4] = [b"Oo*", b"Xx", b"#", b"@"];
+
+fn is_drawn_with(marks: &[u8], row: &[u8]) -> bool {
+    row.iter().all(|mark| *mark == b'.' || marks.contains(mark))
+}
+
 pub fn is_row(line: &str) -> bool {
-    line.bytes().all(|mark| b".Oo*".contains(&mark))
+    LIVE_MARKS.iter().any(|marks| is_drawn_with(marks, line.as_bytes()))
 }
 
 pub fn read_row(row: &[u8], start: Point, builder: &mut Builder) -> Result<()> {
+    read_row_of(LIVE_MARKS[0], row, start, builder)
+}
+
+fn read_row_of(live: &[u8], row: &[u8], start: Point, builder: &mut Builder) -> Result<()> {
     for (x, marks) in (0..).step_by(64).zip(row.chunks(64)) {
-        if let Some(wrong) = marks.iter().position(|mark| !b".Oo*".contains(mark)) {
+        if let Some(wrong) =
+            marks.iter().position(|&mark| mark != b'.' && mark != live[0] && !live.contains(&mark))
+        {
+            let live = char::from(live[0]);
             return Err(unexpected(
-                "'.' for a dead cell, or 'O' or '*' for a live one",
+                &format!("'.' for a dead cell, or '{live}' for a live one"),
                 &marks[wrong..],
             ));
         }
@@ -40,12 +55,63 @@ pub fn read_row(row: &[u8], start: Point, builder: &mut Builder) -> Result<()> {
     Ok(())
 }
 
-pub fn read(lines: &mut Lines, header: &mut Header, first_row: i64) -> Result<Pattern> {
+/// The lines that may be the first rows of a picture, or may be nothing but blanks and a banner of `#`.
+#[derive(Default)]
+pub struct Beginning {
+    blank_rows: i64,
+    hashed_rows: Vec<String>,
+}
+
+impl Beginning {
+    /// Says whether the line is one of those.
+    pub fn take(&mut self, line: &str) -> bool {
+        match line {
+            "" if self.hashed_rows.is_empty() => self.blank_rows += 1,
+            _ if line.starts_with('.') || !is_drawn_with(b"#", line.as_bytes()) => return false,
+            _ => self.hashed_rows.push(line.into()),
+        }
+        true
+    }
+
+    pub fn has_cells(&self) -> bool {
+        self.hashed_rows.concat().len() > 1
+    }
+
+    /// They were no rows.
+    pub fn give_up(&mut self, header: &mut Header) {
+        let rows = std::mem::take(self).hashed_rows;
+        rows.iter().filter(|row| !row.is_empty()).for_each(|row| header.keep_tagged(row));
+    }
+
+    fn draw(&self, builder: &mut Builder) -> Result<()> {
+        let mut rows = (self.blank_rows..).zip(&self.hashed_rows);
+        rows.try_for_each(|(y, row)| read_row_of(b"#", row.as_bytes(), Point::new(0, y), builder))
+    }
+}
+
+pub fn read_beginning(beginning: Beginning) -> Result<Pattern> {
     let mut builder = Builder::default();
-    let (mut y, mut after_blank) = (first_row, false);
-    let mut indent = None;
+    beginning.draw(&mut builder).and_then(|()| builder.finish())
+}
+
+pub fn read(lines: &mut Lines, header: &mut Header, beginning: Beginning) -> Result<Pattern> {
+    let mut builder = Builder::default();
+    let (mut y, mut after_blank) =
+        (beginning.blank_rows + beginning.hashed_rows.len() as i64, false);
+    let (mut indent, mut live) = (None, None);
+    if beginning.hashed_rows.iter().any(|row| row.contains('.')) {
+        live = Some(&b"#"[..]);
+    }
     while let Some(line) = lines.next()? {
-        if let [b'!' | b'#', comment @ ..] = line {
+        if line.starts_with(b"!Name:") && header.document.notes.name.is_some() {
+            lines.put_back();
+            break;
+        }
+        let is_hashed = live.is_none_or(|live| live == b"#") && is_drawn_with(b"#", line);
+        if let (false, [b'!' | b'#', comment @ ..]) = (is_hashed, line) {
+            if line.contains(&b'.') && is_drawn_with(b"#", line) {
+                return Err(unexpected("a picture that keeps to one mark for live cells", line));
+            }
             header.keep_comment(&String::from_utf8_lossy(comment));
             continue;
         }
@@ -54,7 +120,13 @@ pub fn read(lines: &mut Lines, header: &mut Header, first_row: i64) -> Result<Pa
             break;
         }
         after_blank = line.is_empty();
-        read_row(line, Point::new(0, y), &mut builder)?;
+        let first_live = || line.iter().find(|&&mark| mark != b'.');
+        live = live.or_else(|| {
+            LIVE_MARKS
+                .into_iter()
+                .find(|marks| first_live().is_some_and(|mark| marks.contains(mark)))
+        });
+        read_row_of(live.unwrap_or(LIVE_MARKS[0]), line, Point::new(0, y), &mut builder)?;
         if !after_blank && *indent.get_or_insert(lines.indent()) != lines.indent() {
             return Err(Error::Invalid(
                 "this row is indented unlike the first: write dead cells as '.'".into(),
@@ -63,7 +135,11 @@ pub fn read(lines: &mut Lines, header: &mut Header, first_row: i64) -> Result<Pa
         y += 1;
         lines.allow_for(builder.blocks());
     }
-    builder.finish()
+    if live.is_none_or(|live| live == b"#") {
+        beginning.draw(&mut builder)?;
+        return builder.finish();
+    }
+    builder.finish().map(|cells| cells.moved(0, -(beginning.hashed_rows.len() as i64)))
 }
 
 /// Whether a line is mostly letters that no row of cells has.

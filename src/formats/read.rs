@@ -7,13 +7,7 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{
-    Document, apgcode,
-    document::{Header, point, without_prefix},
-    life1,
-    lines::Lines,
-    macrocell, mcell, pbm, plaintext, png, rle,
-};
+use super::{Document, document::Header, lines::Lines, pbm, png, text};
 use crate::{
     error::{Error, Result, printable},
     life::{Pattern, Rule},
@@ -62,80 +56,25 @@ fn read_cells(input: impl Read, header: &mut Header, line: &mut u64) -> Result<P
     if start.starts_with(&[0x1f, 0x8b]) {
         (start, input) = peek(flate2::bufread::MultiGzDecoder::new(input))?;
     }
-    let mark: &[u8] = match start[..] {
-        [0x89, b'P', b'N', b'G', ..] => return png::read(input, header),
-        [b'P', b'1' | b'4', b' ' | b'\t' | b'\r' | b'\n' | b'#', ..] => {
-            return pbm::read(input, header);
-        }
+    match start[..] {
+        [0x89, b'P', b'N', b'G', ..] => png::read(input, header),
+        [b'P', b'1' | b'4', b' ' | b'\t' | b'\r' | b'\n' | b'#', ..] => pbm::read(input, header),
+        [b'P', b'2' | b'3' | b'5' | b'6', b' ' | b'\r' | b'\n', ..] => Err(Error::Unsupported(
+            "PGM and PPM pictures are not read: convert it to PBM or PNG".into(),
+        )),
         [b'P', b'K', 3, 4, ..] => {
-            return Err(Error::Unsupported("zip archives are not read: unpack it first".into()));
+            Err(Error::Unsupported("zip archives are not read: unpack it first".into()))
         }
-        // UTF-16 that has lost its byte-order mark.
-        [1..=255, 0, 1..=255, 0, ..] => &[0xff, 0xfe],
-        [0, 1..=255, 0, 1..=255, ..] => &[0xfe, 0xff],
-        _ => &[],
-    };
-    let text = DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(mark.chain(input));
-    let mut lines = Lines::new(BufReader::with_capacity(1 << 16, text));
-    let cells = read_text(&mut lines, header);
-    *line = lines.number;
-    if cells.is_ok() {
-        // Reading on to the end also makes gzip check its checksum.
-        while let Some(line) = lines.next_text()? {
-            match line.chars().next() {
-                Some('#') => header.keep_tagged(&line),
-                Some(_) => header.keep_comment(&line),
-                None => {}
-            }
+        [b'@', b'R', b'U', b'L', b'E', ..] => {
+            Err(Error::Unsupported("it is a rule table, and lifesoup runs none".into()))
+        }
+        _ => {
+            let text =
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+            let mut lines = Lines::new(BufReader::with_capacity(1 << 16, text));
+            let cells = text::read(&mut lines, header);
+            *line = lines.number;
+            cells
         }
     }
-    cells
-}
-
-/// Reads the comments at the top, until a line gives the format away.
-fn read_text(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
-    type Reader = fn(&mut Lines, &mut Header) -> Result<Pattern>;
-    let (mut blank_rows, mut has_note) = (0, false);
-    let mut block_start = None;
-    while let Some(line) = lines.next_text()? {
-        let starts = |prefix| without_prefix(&line, prefix).is_some();
-        let reader: Reader = if line.is_empty() {
-            blank_rows += 1;
-            continue;
-        } else if starts("[M2]") {
-            macrocell::read
-        } else if starts("#MCell") || starts("#GAME") {
-            mcell::read
-        } else if starts("#Life") || point(&line).is_ok() {
-            life1::read
-        } else if line.starts_with('#') {
-            block_start =
-                without_prefix(&line, "#P").and_then(|rest| point(rest).ok()).or(block_start);
-            rle::read_comment(&line, header)?;
-            continue;
-        } else if let Some(comment) = line.strip_prefix('!') {
-            header.read_comment(comment)?;
-            (blank_rows, has_note) = (0, header.position.is_some());
-            continue;
-        } else if apgcode::is_code(&line) {
-            return apgcode::decode(&line);
-        } else if plaintext::is_row(&line) {
-            lines.put_back();
-            return match block_start {
-                Some(start) => life1::read_from(start, lines, header),
-                None => plaintext::read(lines, header, blank_rows),
-            };
-        } else {
-            rle::read
-        };
-        lines.put_back();
-        return reader(lines, header);
-    }
-    if has_note {
-        return Ok(Pattern::default());
-    }
-    Err(Error::Invalid("there is no pattern in it, only comments or nothing at all".into()))
 }

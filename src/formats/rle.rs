@@ -7,10 +7,11 @@ use super::{
     builder::Builder,
     document::{Header, expected, unexpected, without_prefix},
     lines::Lines,
+    text::no_pattern,
 };
 use crate::{
     error::{Error, Result},
-    life::{MAX_COORDINATE, Notes, Pattern, Point},
+    life::{Grid, MAX_COORDINATE, Notes, Pattern, Point, Rule},
 };
 
 pub fn read_comment(line: &str, header: &mut Header) -> Result<()> {
@@ -28,53 +29,123 @@ pub fn read_comment(line: &str, header: &mut Header) -> Result<()> {
     }
 }
 
-/// Reads `x = 3, y = 3, rule = B3/S23`, and says whether the line is such a header.
-fn read_header(line: &str, header: &mut Header) -> Result<bool> {
-    if !["x", "rule"]
+pub fn is_header(line: &str) -> bool {
+    ["x", "rule"]
         .iter()
         .any(|key| without_prefix(line, key).is_some_and(|rest| rest.starts_with('=')))
-    {
-        return Ok(false);
+}
+
+/// What is left of `text` after any number of `key = value`.
+fn without_keys(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches([' ', '\t', ',', ';']);
+        let is_key =
+            |(key, _): &(&str, &str)| key.trim_end().bytes().all(|c| c.is_ascii_alphabetic());
+        let Some((_, value)) = text.split_once('=').filter(is_key) else { return text };
+        text = value.trim_start().trim_start_matches(|c: char| !" \t,;".contains(c));
     }
+}
+
+/// The rule at the start of `text`, and the rest. A rule ends at a space, unless it is a name such as
+/// `Day & Night`, or at a comma that another key follows.
+fn split_rule(text: &str) -> (&str, &str) {
+    let whole = text.trim_end_matches([',', ';']);
+    if Grid::split_from_rule(whole).is_ok_and(|(rule, _)| rule.parse::<Rule>().is_ok()) {
+        return (whole, "");
+    }
+    let word = text.split([' ', '\t']).next().unwrap_or(text);
+    let is_before_a_key = |&comma: &usize| {
+        without_keys(&text[comma..]).len() < text[comma..].trim_start_matches([',', ' ']).len()
+    };
+    let end = word
+        .match_indices(',')
+        .map(|(comma, _)| comma)
+        .take(32)
+        .find(is_before_a_key)
+        .unwrap_or(word.len());
+    (text[..end].trim_end_matches([',', ';']), &text[end..])
+}
+
+/// Reads `x = 3, y = 3, rule = B3/S23`, and gives the cells that follow on its line.
+fn read_header<'a>(line: &'a str, header: &mut Header) -> Result<&'a str> {
+    let wrong = || expected("a header like 'x = 3, y = 3, rule = B3/S23'", line);
+    let has_cells = |text: &str| text.contains(['$', '!', 'o', 'O', 'b', 'B', 'A']);
     let (sizes, rule) = line.split_at(line.to_ascii_lowercase().find("rule").unwrap_or(line.len()));
-    if let Some(rule) = without_prefix(rule, "rule") {
-        header.set_rule(rule.trim_start_matches('=').trim_end_matches([',', ';']))?;
-    }
-    if sizes.contains(['$', '!', '/', 'o', 'O', 'b', 'B']) {
-        return Err(expected(
-            "a header like 'x = 3, y = 3, rule = B3/S23' on a line of its own",
-            line,
-        ));
-    }
     let mut numbers =
-        sizes.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok());
-    if let (Some(width), Some(height)) = (numbers.next(), numbers.next()) {
+        sizes.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    if let (Some(Ok(width)), Some(Ok(height))) =
+        (numbers.next().map(str::parse::<u32>), numbers.next().map(str::parse::<u32>))
+    {
         header.document.middle = Some(Point::new((width / 2).into(), (height / 2).into()));
     }
-    Ok(true)
+    // Cells or a rule that have run into a number are no value to pass over.
+    let mut values = sizes
+        .split('=')
+        .skip(1)
+        .take(2)
+        .filter_map(|value| value.split_whitespace().next()?.split(',').next());
+    let after_sizes = without_keys(sizes);
+    if values.any(has_cells) || sizes.contains('/') {
+        return Err(wrong());
+    }
+    let Some(rule) = without_prefix(rule, "rule") else {
+        return Ok(if has_cells(after_sizes) { after_sizes } else { "" });
+    };
+    let (rule, rest) = split_rule(rule.trim_start_matches('=').trim_start());
+    header.set_rule(rule)?;
+    match without_keys(rest) {
+        cells if !has_cells(after_sizes) && (cells.is_empty() || has_cells(cells)) => Ok(cells),
+        _ => Err(wrong()),
+    }
 }
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let mut decoder = Decoder::new(Dialect::Golly);
     let (mut has_header, mut has_data) = (false, false);
-    while !decoder.ended
-        && let Some(line) = lines.next()?
-    {
+    // The lines of cells so far, if none has had a count or a '$'.
+    let mut bare_lines = Some(0);
+    while !decoder.ended {
+        let number = lines.number;
+        let Some(mut line) = lines.next()? else { break };
+        let text;
         if !has_data && line.len() > 1 && line.starts_with(b"!") && line[1].is_ascii_alphabetic() {
             // A plaintext comment that has strayed here, not the end of an empty pattern.
             header.keep_comment(&String::from_utf8_lossy(&line[1..]));
+            continue;
         } else if line.starts_with(b"#") {
             read_comment(&String::from_utf8_lossy(line), header)?;
-        } else if !has_data && read_header(&String::from_utf8_lossy(line), header)? {
-            has_header = true;
-        } else if !line.is_empty() {
-            decoder.feed(line, header).map_err(|error| match error {
-                Error::Invalid(_) if !has_header && !has_data => unexpected("a pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, apgcode, PBM or PNG)", line),
-                error => error,
-            })?;
-            has_data = true;
-            lines.allow_for(decoder.builder.blocks());
+            continue;
+        } else if matches!(line, [b'x' | b'X' | b'r' | b'R', ..])
+            && is_header(&String::from_utf8_lossy(line))
+        {
+            if has_data {
+                lines.put_back();
+                break;
+            }
+            text = String::from_utf8_lossy(line);
+            (line, has_header) = (read_header(&text, header)?.as_bytes(), true);
         }
+        if line.is_empty() {
+            continue;
+        }
+        let rest = decoder.feed(line, header).map_err(|error| match error {
+            Error::Invalid(_) if !has_header && !has_data => {
+                no_pattern(&String::from_utf8_lossy(line))
+            }
+            error => error,
+        })?;
+        header.read_afterword(String::from_utf8_lossy(rest).trim(), number + 1);
+        let is_bare =
+            || !line[..line.len() - rest.len()].iter().any(|c| c.is_ascii_digit() || *c == b'$');
+        bare_lines = bare_lines.filter(|_| is_bare()).map(|count| count + u32::from(line != b"!"));
+        has_data = true;
+        lines.allow_for(decoder.builder.blocks());
+    }
+    let says_one_row = header.document.middle.is_some_and(|middle| middle.y == 0);
+    if bare_lines > Some(1) && !says_one_row {
+        return Err(Error::Invalid(
+            "it looks like a picture, and not like RLE: end each row with '$', or draw it with '.' and 'O' and no header".into(),
+        ));
     }
     if !decoder.ended {
         if !has_data {
@@ -138,7 +209,8 @@ impl Decoder {
         }
     }
 
-    pub fn feed(&mut self, line: &[u8], header: &mut Header) -> Result<()> {
+    /// Gives what follows the final `!`.
+    pub fn feed<'a>(&mut self, line: &'a [u8], header: &mut Header) -> Result<&'a [u8]> {
         let many_states = header.has_many_states();
         for (index, &byte) in line.iter().enumerate() {
             let wrong = |what| Err(unexpected(what, &line[index..]));
@@ -153,7 +225,7 @@ impl Decoder {
                         .unwrap_or(0)
                         .saturating_mul(10)
                         .saturating_add((byte - b'0').into());
-                    self.count = Some(count.min(2 * MAX_COORDINATE + 1));
+                    self.count = Some(count.min(2 * MAX_COORDINATE + 2));
                     continue;
                 }
                 b'a'..=b'j' if self.dialect == Dialect::MCell && many_states => {
@@ -169,7 +241,7 @@ impl Decoder {
                 }
                 b'!' => {
                     (self.ended, self.count) = (true, None);
-                    return Ok(());
+                    return Ok(&line[index + 1..]);
                 }
                 b'.' | b'A' if !many_states => {
                     self.lettered = true;
@@ -205,7 +277,7 @@ impl Decoder {
                 self.builder.run(start, length, state)?;
             }
         }
-        Ok(())
+        Ok(&[])
     }
 
     pub fn finish(self) -> Result<Pattern> {
@@ -229,7 +301,7 @@ impl Decoder {
     }
 
     fn check_position(&self) -> Result<()> {
-        if self.at.x.max(self.at.y) > 2 * MAX_COORDINATE {
+        if self.at.x.max(self.at.y) > 2 * MAX_COORDINATE + 1 {
             Pattern::check_reach(self.at)
         } else {
             Ok(())

@@ -47,7 +47,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// A glider with its top-left corner at the origin, in every text format.
-const GLIDERS: [&str; 9] = [
+const GLIDERS: [&str; 13] = [
     "#N Glider\n#C a comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
     "bo$2bo$3o",
     "x = 99, y = 1\n.A$2.A$3A!",
@@ -57,6 +57,10 @@ const GLIDERS: [&str; 9] = [
     "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A\n",
     "xq4_456\n",
+    "! a comment\n2k3h@!\n.O\n2.O\n3O\n",
+    "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!\n",
+    ".x.\n..x\nxxx\n",
+    ".#.\n..#\n###\n",
 ];
 
 #[test]
@@ -67,14 +71,18 @@ fn files_as_people_save_them_read_like_clean_ones() {
         let marked = format!("\u{feff}{clean}");
         let indented =
             |indent| clean.lines().map(|line| format!("{indent}{line} \n")).collect::<String>();
-        let variants: [Vec<u8>; 13] = [
+        let variants: [Vec<u8>; 17] = [
             clean.into(),
             clean.replace('\n', "\r\n").into(),
             clean.replace('\n', "\r").into(),
             marked.clone().into(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(clean, u16::to_le_bytes),
+            indented("> ").into(),
+            format!("Look what I found:\n\n```rle\n{clean}\n```\nIt flies, I hope.").into(),
+            format!("~~~\n{}~~~", indented("")).into(),
+            format!("Hi all,\n[code]{}[/CODE]\nBye", clean.trim_end()).into(),
+            format!("[code]\n{clean}\n[/code]").into(),
             clean
                 .bytes()
                 .flat_map(|byte| {
@@ -165,7 +173,24 @@ fn bad_files_get_their_line_and_cause() {
         ("x = 3, y = 1\n3B!", "name its rule"),
         ("x = 3, y = 3\n!", "without a live cell"),
         ("#Life 1.05\n#P -1 -1\n", "cut short"),
-        ("x = 3, y = 2 3o\n$o!", "line of its own"),
+        ("x = 3, y = 23o\n$o!", "a header like"),
+        ("x = 3, y = 2, rule = B3/S2 3\no!", "a header like"),
+        ("boob\nobbo\nboob", "looks like a picture"),
+        ("x = 3, y = 3\n.xx\nxx.\n.x.!", "looks like a picture"),
+        ("X X\n XX\n X", "looks like a picture"),
+        (".A.\n..A\nAAA", "looks like a picture"),
+        (".X.\nOXO", "expected '.' for a dead cell, or 'X'"),
+        (".O.\n#.#", "one mark"),
+        ("■□\n□■", "expected a pattern"),
+        ("####\n#C a banner\n####", "no pattern"),
+        ("3\0o\0!\0", "expected a pattern"),
+        ("x=0,y=0\n150000000o!", "limit"),
+        ("x = 1, y = 1, rule = R2,C0,M1,S4..7,B5..6,NM\n3o!", "Larger than Life"),
+        ("x = 1, y = 1, rule = 345/2/4History\n3o!", "bad rule"),
+        ("[M2]\n#CLL state-numbering lifelib\n#R 345/2/4\n1 1 2 1 2", "lifelib"),
+        ("[M2]\n#FRAMES 2 0 1\n*$", "timelines"),
+        ("@RULE WireWorld\n", "rule table"),
+        ("2k3h@!\n2.O3", "line 2"),
         (" *\n  *\n***", "line 2: this row is indented"),
         (&"90000000o$".repeat(129), "limit"),
         ("P4 64 64\nshort", "cut short"),
@@ -276,5 +301,50 @@ fn the_name_the_author_and_the_comments_come_through_any_reading_and_saving() {
         for format in FORMATS.into_iter().filter(|&format| format != Format::Life106) {
             assert_eq!(parse(rewritten(format, &document)).notes, expected, "{format:?}");
         }
+    }
+}
+
+#[test]
+fn dialects_give_their_cells_and_their_rule() {
+    for (text, picture, rule) in [
+        ("##.\n#.#\n.#.", "OO. O.O .O.", None),
+        ("##\n##", "OO OO", None),
+        ("###\n#..\n.#.", "OOO O.. .O.", None),
+        ("######\n.O\nOO", ".O OO", None),
+        ("######\nx = 2, y = 1\n2o!", "OO", None),
+        (".@\n@@", ".O OO", None),
+        ("`b2o$2o$bo!`", ".OO OO. .O.", None),
+        ("Code: Select all\nx = 3, y = 2 3o\n$o!", "OOO O", None),
+        ("x = 6, y = 1, rule = LifeSuper\nIMU.BPpA!", "OOO...O", Some("B3/S23")),
+        ("x = 5, y = 1, rule = B36/S23History\nACA.B!", "OOO", Some("B36/S23")),
+        ("x = 1, y = 1, rule = B2-a/S12Super:T9,9\nA!", "O", Some("B2-a/S12")),
+        ("x = 1, y = 1, rule = B36/S23, h = 4, color = blue\no!", "O", Some("B36/S23")),
+        ("x=1,y=1,rule=B36/S23:T9,9,gen=4 o!", "O", Some("B36/S23")),
+        ("x = 1, y = 1, author = Bob, rule = Day & Night\no!", "O", Some("B3678/S34678")),
+        ("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L AB.CaA", "OO.OO", Some("B3/S23")),
+    ] {
+        let document = parse(text);
+        assert_eq!(document.cells, crate::life::catalogue::drawn(picture), "{text}");
+        assert_eq!(
+            (document.rule.map(|rule| rule.to_string()).as_deref(), document.warnings.len()),
+            (rule, 0),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_second_pattern_gets_a_warning() {
+    let on_their_own =
+        GLIDERS.into_iter().filter(|text| !text.starts_with('.') && !text.ends_with('o'));
+    let pairs = on_their_own.map(|text| format!("{text}\n{text}"));
+    for text in pairs.chain([
+        "bo$2bo$3o! 2o$2o!".into(),
+        "bo$2bo$3o\nx = 1, y = 1\no!".into(),
+        "P1 3 3 010001111\nP1 1 1 1".into(),
+    ]) {
+        let document = parse(&text);
+        assert_eq!(document.cells, named("glider"), "{text}");
+        assert!(document.warnings.iter().any(|warning| warning.contains("another")), "{text}");
     }
 }

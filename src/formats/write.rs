@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, printable},
-    life::{Grid, Rect, Rule, Setup, Size},
+    life::{Grid, Pattern, Rect, Rule, Setup, Size},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,8 +104,30 @@ impl Destination {
         }
     }
 
-    /// Returns a warning if the format could not keep everything.
-    pub fn save(&self, snapshot: &mut Snapshot) -> Result<Option<String>> {
+    /// Gives warnings of what could not be kept, and of the limits of reading that it has met.
+    pub fn save(&self, snapshot: &mut Snapshot) -> Result<Vec<String>> {
+        let is_in_reach = |area: &Rect| {
+            Pattern::check_reach(area.first()).and(Pattern::check_reach(area.last())).is_ok()
+        };
+        let strayed = snapshot.bounds.filter(|bounds| !is_in_reach(bounds));
+        let (dx, dy) =
+            strayed.map_or((0, 0), |area| (-area.x - area.width / 2, -area.y - area.height / 2));
+        let (bounds, mut blocks) = (snapshot.bounds.map(|bounds| bounds.moved(dx, dy)), 0);
+        let Snapshot { rule, grid, generation, notes, .. } = *snapshot;
+        let read = &mut |band: Rect| {
+            let cells = (snapshot.read)(band.moved(-dx, -dy))?;
+            blocks += cells.blocks_held();
+            Ok(cells.moved(dx, dy))
+        };
+        let loss = self.write(&mut Snapshot { rule, grid, generation, notes, bounds, read })?;
+        let moved = strayed.map(|_| format!("the cells had gone past the limit of 2^60 from the origin, so they were moved by ({dx}, {dy})"));
+        let is_readable = blocks <= Pattern::MAX_BLOCKS && bounds.iter().all(is_in_reach);
+        let too_large = (!is_readable)
+            .then(|| "the file is whole, but beyond the limits of what lifesoup reads".into());
+        Ok([loss, moved, too_large].into_iter().flatten().collect())
+    }
+
+    fn write(&self, snapshot: &mut Snapshot) -> Result<Option<String>> {
         let Self::File { file, format, gzipped } = self else {
             let mut out = std::io::BufWriter::new(std::io::stdout().lock());
             Format::Rle.write(snapshot, &mut out)?;

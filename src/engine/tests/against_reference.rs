@@ -5,7 +5,7 @@ use super::*;
 use crate::life::{Cell, Edges, Symmetry};
 
 /// One rule of each kind of circuit.
-const FAMILIES: [&str; 14] = [
+const FAMILIES: [&str; 16] = [
     "B3/S23",
     "B3678/S34678",
     "B2/S",
@@ -15,6 +15,8 @@ const FAMILIES: [&str; 14] = [
     "B13/S024V",
     "B2-a/S12",
     "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai",
+    "MAPWq3kZ81bNfT0xYp7LcR2vHs9dGe4JmUa6oKi5QwBn+tXyC/rEzA8hMlD1gVjSfPu0Oc7bIk3W2eTq9NxL5aRvw",
+    "MAPWq3kZ81bNfT0xYp7LcR2vA/3",
     "/2/3",
     "345/2/4",
     "23/3/256",

@@ -26,12 +26,13 @@ use crate::error::{Error, Result};
 /// Fails unless objects can be counted under this rule.
 pub fn check_rule(rule: &Rule) -> Result<()> {
     let cause = match rule.family {
-        Family::TwoState if !rule.fills_the_void() => return Ok(()),
-        Family::TwoState => "empty space comes alive",
+        Family::TwoState if rule.fills_the_void() => "empty space comes alive",
+        Family::TwoState if !rule.is_isotropic() => "an object depends on how it is turned",
+        Family::TwoState => return Ok(()),
         _ => "cells have more than two states",
     };
     Err(Error::Unsupported(format!(
-        "objects cannot be counted under {rule}, as {cause}: choose a two-state rule without B0"
+        "objects cannot be counted under {rule}, as {cause}: choose a two-state rule without B0 or MAP"
     )))
 }
 

@@ -3,6 +3,7 @@
 //! A *neighbourhood* is a 9-bit picture of which cells are alive: bit `3 * row + column`.
 
 mod hensel;
+mod map;
 mod names;
 mod parse;
 
@@ -48,6 +49,17 @@ pub enum Family {
     Immigration,
 }
 
+impl Family {
+    /// Of a rule in one colour. None outside 2 to 256.
+    fn with_states(states: u16) -> Option<Self> {
+        match states {
+            2 => Some(Self::TwoState),
+            3..=256 => Some(Self::Generations { states }),
+            _ => None,
+        }
+    }
+}
+
 /// One half of a rule: the birth or the survival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -55,28 +67,91 @@ pub enum Event {
     Survival,
 }
 
+impl Event {
+    /// The one that is in question for the middle cell.
+    fn of(neighbourhood: u16) -> Self {
+        if neighbourhood & CENTRE == 0 { Self::Birth } else { Self::Survival }
+    }
+}
+
 /// For each number of neighbours, a bit for each of its shapes (Hensel's letters) that qualifies.
 type Conditions = [u16; 9];
 
-/// A rule, parsed from text such as `B3/S23`, `B2-a/S12`, `345/2/4` or `HighLife`.
+/// A rule, parsed from text such as `B3/S23`, `B2-a/S12`, `345/2/4`, `MAP…` or `HighLife`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    birth: Conditions,
-    survival: Conditions,
+    /// A bit for each neighbourhood: whether its middle cell is born or survives.
+    table: [u64; 8],
     pub(crate) lattice: Lattice,
     pub(crate) family: Family,
 }
 
 impl Rule {
     /// Conway's rule, B3/S23.
-    pub const LIFE: Self = Self {
-        birth: [0, 0, 0, hensel::every_shape(3), 0, 0, 0, 0, 0],
-        survival: [0, 0, hensel::every_shape(2), hensel::every_shape(3), 0, 0, 0, 0, 0],
-        lattice: Lattice::Moore,
-        family: Family::TwoState,
+    pub const LIFE: Self = {
+        let (mut table, mut cells) = ([0; 8], 0u16);
+        while cells < 512 {
+            // With the cell itself: three, or four if it is one of them.
+            let lives = cells.count_ones() == 3 || cells.count_ones() == 4 && cells & CENTRE != 0;
+            table[cells as usize / 64] |= (lives as u64) << (cells % 64);
+            cells += 1;
+        }
+        Self { table, lattice: Lattice::Moore, family: Family::TwoState }
     };
 
     pub(crate) const IMMIGRATION: Self = Self { family: Family::Immigration, ..Self::LIFE };
+
+    /// `lives` is asked only about cells that count on the lattice.
+    fn from_fn(lattice: Lattice, family: Family, lives: impl Fn(u16) -> bool) -> Self {
+        let mut table = [0; 8];
+        for cells in (0..512).filter(|cells| lives(cells & (lattice.neighbours() | CENTRE))) {
+            table[usize::from(cells / 64)] |= 1 << (cells % 64);
+        }
+        Self { table, lattice, family }
+    }
+
+    fn isotropic(
+        birth: Conditions,
+        survival: Conditions,
+        lattice: Lattice,
+        family: Family,
+    ) -> Self {
+        Self::from_fn(lattice, family, |cells| {
+            let conditions = if Event::of(cells) == Event::Birth { &birth } else { &survival };
+            let neighbours = cells & !CENTRE;
+            conditions[neighbours.count_ones() as usize] >> hensel::shape(neighbours) & 1 == 1
+        })
+    }
+
+    /// The shapes in which `event` happens when they are turned at least one way. Only on the square
+    /// lattice do shapes have letters.
+    fn conditions(&self, event: Event) -> Conditions {
+        let mut conditions = [0; 9];
+        for cells in (0..512).filter(|&cells| Event::of(cells) == event && self.lives(cells)) {
+            let (neighbours, count) = (cells & !CENTRE, self.count_in(cells));
+            conditions[count] |= match self.lattice {
+                Lattice::Moore => 1 << hensel::shape(neighbours),
+                _ => hensel::every_shape(count),
+            };
+        }
+        conditions
+    }
+
+    fn count_in(&self, neighbourhood: u16) -> usize {
+        (neighbourhood & self.lattice.neighbours()).count_ones() as usize
+    }
+
+    /// Whether `event` happens, for each arrangement of `count` neighbours.
+    fn outcomes(&self, event: Event, count: usize) -> impl Iterator<Item = bool> {
+        let fits = move |&cells: &u16| Event::of(cells) == event && self.count_in(cells) == count;
+        (0..512).filter(fits).map(|cells| self.lives(cells))
+    }
+
+    /// Whether it can be written without MAP. Then a pattern does the same however it is turned.
+    pub(crate) fn is_isotropic(&self) -> bool {
+        let [birth, survival] = [Event::Birth, Event::Survival].map(|event| self.conditions(event));
+        *self == Self::isotropic(birth, survival, self.lattice, self.family)
+    }
 
     /// In one colour or in two.
     pub(crate) fn is_life(&self) -> bool {
@@ -85,9 +160,7 @@ impl Rule {
 
     /// Whether the middle cell of `neighbourhood` is born or survives.
     pub(crate) fn lives(&self, neighbourhood: u16) -> bool {
-        let conditions = if neighbourhood & CENTRE == 0 { &self.birth } else { &self.survival };
-        let neighbours = neighbourhood & self.lattice.neighbours();
-        conditions[neighbours.count_ones() as usize] >> hensel::shape(neighbours) & 1 == 1
+        self.table[usize::from(neighbourhood / 64)] >> (neighbourhood % 64) & 1 == 1
     }
 
     pub(crate) fn states(&self) -> u16 {
@@ -129,23 +202,22 @@ impl Rule {
 
     /// Whether only the number of neighbours matters, not where they are.
     pub(crate) fn is_totalistic(&self) -> bool {
-        let whole = |(count, &shapes)| shapes == 0 || shapes == hensel::every_shape(count);
-        [self.birth, self.survival].iter().all(|half| half.iter().enumerate().all(whole))
+        let mut outcomes = [[None; 9]; 2];
+        (0..512).all(|cells| {
+            let first = &mut outcomes[Event::of(cells) as usize][self.count_in(cells)];
+            *first.get_or_insert(self.lives(cells)) == self.lives(cells)
+        })
     }
 
     /// Whether `event` happens with at least one arrangement of `count` neighbours.
     pub(crate) fn allows(&self, event: Event, count: usize) -> bool {
-        match event {
-            Event::Birth => self.birth[count] != 0,
-            Event::Survival => self.survival[count] != 0,
-        }
+        self.outcomes(event, count).any(|lives| lives)
     }
 
     /// In words, such as "2 or 3 live neighbours". None if it never happens.
     pub(crate) fn neighbours_for(&self, event: Event) -> Option<String> {
-        let conditions = if event == Event::Birth { &self.birth } else { &self.survival };
-        let counts = (0..=8).filter(|&count| conditions[count] != 0).map(|count| {
-            let is_any = conditions[count] == hensel::every_shape(count);
+        let counts = (0..=8).filter(|&count| self.allows(event, count)).map(|count| {
+            let is_any = self.outcomes(event, count).all(|lives| lives);
             format!("{count}{}", if is_any { "" } else { " (in some arrangements)" })
         });
         Some(match &Vec::from_iter(counts)[..] {
@@ -157,17 +229,15 @@ impl Rule {
     }
 
     /// This rule with `event` switched on or off for `count` neighbours.
-    pub(crate) fn toggled(mut self, event: Event, count: usize) -> Self {
-        let shapes = if self.allows(event, count) { 0 } else { hensel::every_shape(count) };
-        match event {
-            Event::Birth => self.birth[count] = shapes,
-            Event::Survival => self.survival[count] = shapes,
-        }
-        if self.family == Family::Immigration {
-            // Two colours are defined for three parents only.
-            self.family = Family::TwoState;
-        }
-        self
+    pub(crate) fn toggled(self, event: Event, count: usize) -> Self {
+        // Two colours are defined for three parents only.
+        let family =
+            if self.family == Family::Immigration { Family::TwoState } else { self.family };
+        let is_now_on = !self.allows(event, count);
+        Self::from_fn(self.lattice, family, |cells| {
+            let is_switched = (Event::of(cells), self.count_in(cells)) == (event, count);
+            if is_switched { is_now_on } else { self.lives(cells) }
+        })
     }
 
     /// A B/S rule from the part of rule space where soups neither vanish nor boil at once.
@@ -186,20 +256,25 @@ impl Rule {
 
     /// The density at which a soup of this rule is worth watching, if it is a named rule.
     pub(crate) fn soup_density(&self) -> Option<f64> {
-        NAMED_RULES.iter().find(|named| named.rule() == *self).map(|named| named.density)
+        self.named().map(|named| named.density)
     }
 }
 
 impl fmt::Display for Rule {
     /// The spelling that Golly writes.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (birth, survival) = (hensel::spell(&self.birth), hensel::spell(&self.survival));
+        let [birth, survival] =
+            [Event::Birth, Event::Survival].map(|event| hensel::spell(&self.conditions(event)));
         let lattice = match self.lattice {
             Lattice::Moore => "",
             Lattice::Hexagonal => "H",
             Lattice::VonNeumann => "V",
         };
         match self.family {
+            Family::TwoState if !self.is_isotropic() => write!(f, "{}", map::spell(self)),
+            Family::Generations { states } if !self.is_isotropic() => {
+                write!(f, "{}/{states}", map::spell(self))
+            }
             Family::TwoState => write!(f, "B{birth}/S{survival}{lattice}"),
             Family::Generations { states } => write!(f, "{survival}/{birth}/{states}{lattice}"),
             Family::Immigration => write!(f, "Immigration"),

@@ -1,5 +1,7 @@
 //! Rules known by name.
 
+use std::sync::LazyLock;
+
 use super::Rule;
 
 pub struct NamedRule {
@@ -32,7 +34,13 @@ impl NamedRule {
 
 impl Rule {
     pub(crate) fn name(self) -> Option<&'static str> {
-        NAMED_RULES.iter().find(|named| named.rule() == self).map(|named| named.name)
+        self.named().map(|named| named.name)
+    }
+
+    pub(super) fn named(self) -> Option<&'static NamedRule> {
+        static RULES: LazyLock<Vec<Rule>> =
+            LazyLock::new(|| NAMED_RULES.iter().map(NamedRule::rule).collect());
+        Some(&NAMED_RULES[RULES.iter().position(|&rule| rule == self)?])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Conditions, Family, Lattice, NAMED_RULES, NamedRule, Rule, hensel};
+use super::{Conditions, Family, Lattice, NAMED_RULES, NamedRule, Rule, hensel, map};
 use crate::error::{Error, Result, printable, suggestion};
 
 impl FromStr for Rule {
@@ -13,10 +13,19 @@ impl FromStr for Rule {
         if let Some(named) = NamedRule::find(text) {
             return Ok(named.rule());
         }
+        if let Some(table) = text.strip_prefix("MAP") {
+            return map::parse(table);
+        }
+        if let Some(family) = foreign_family(text) {
+            return Err(Error::Unsupported(format!(
+                "'{}' is {family}, which lifesoup does not run: write a rule like B3/S23",
+                printable(text)
+            )));
+        }
         let is_word = text.len() > 2 && text.bytes().take(3).all(|c| c.is_ascii_alphabetic());
         if is_word {
             return Err(Error::Unsupported(format!(
-                "the rule '{}' is unknown{}: lifesoup runs no rule tables or MAP rules; \
+                "the rule '{}' is unknown{}: lifesoup runs no rule tables; \
                  write a rule like B3/S23, or a name like HighLife",
                 printable(text),
                 suggestion(text, NAMED_RULES.iter().map(|named| named.name))
@@ -24,6 +33,31 @@ impl FromStr for Rule {
         }
         notation(text)
     }
+}
+
+/// The families of Golly and LifeViewer that are told by their spelling.
+fn foreign_family(text: &str) -> Option<&'static str> {
+    let text = text.to_ascii_lowercase();
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|c| c.is_ascii_digit());
+    let parts = Vec::from_iter(text.split(',').map(str::trim));
+    let is_led_by = |letter| parts[0].strip_prefix(letter).is_some_and(is_number);
+    let has_counts = text.contains(|c: char| c.is_ascii_digit()) && text.contains('/');
+    Some(match parts.len() {
+        2.. if is_led_by('r') => "a Larger than Life rule",
+        5 if parts.iter().all(|part| is_number(part)) => "a Larger than Life rule",
+        2.. if is_led_by('m') => "a Margolus rule",
+        1 if is_led_by('w') => "a one-dimensional rule",
+        _ if !has_counts => return None,
+        _ if text.contains('|') => "a pair of alternating rules",
+        _ if text.ends_with("investigator") => "an Investigator rule",
+        _ if text.ends_with('h') && text.contains(['o', 'm', 'p']) => {
+            "a hexagonal rule with letters"
+        }
+        _ if ["l", "le", "lv", "li", "lo"].iter().any(|end| text.ends_with(end)) => {
+            "a triangular rule"
+        }
+        _ => return None,
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +75,7 @@ pub fn notation(text: &str) -> Result<Rule> {
         None => Lattice::Moore,
     };
     let mut parser = Parser { text, letters, position: 0, lattice };
-    let mut rule = Rule { birth: [0; 9], survival: [0; 9], lattice, family: Family::TwoState };
+    let (mut birth, mut survival, mut family) = ([0; 9], [0; 9], Family::TwoState);
     let mut seen = Vec::new();
     loop {
         let start = parser.position;
@@ -54,9 +88,9 @@ pub fn notation(text: &str) -> Result<Rule> {
         };
         seen.push(part);
         match part {
-            Part::Birth => rule.birth = parser.conditions()?,
-            Part::Survival => rule.survival = parser.conditions()?,
-            Part::States => rule.family = parser.states()?,
+            Part::Birth => birth = parser.conditions()?,
+            Part::Survival => survival = parser.conditions()?,
+            Part::States => family = parser.states()?,
         }
         match parser.peek() {
             None => break,
@@ -67,7 +101,7 @@ pub fn notation(text: &str) -> Result<Rule> {
         }
     }
     if seen == [Part::Birth] || seen.contains(&Part::Birth) && seen.contains(&Part::Survival) {
-        Ok(rule)
+        Ok(Rule::isotropic(birth, survival, lattice, family))
     } else {
         Err(parser.wrong("a rule needs its births and its survivals"))
     }
@@ -152,11 +186,8 @@ impl Parser<'_> {
         while self.peek().is_some_and(|c| c.is_ascii_digit()) {
             self.position += 1;
         }
-        match self.text[start..self.position].parse() {
-            Ok(2) => Ok(Family::TwoState),
-            Ok(states @ 3..=256) => Ok(Family::Generations { states }),
-            _ => Err(self.wrong_at(start, "expected a number of states from 2 to 256")),
-        }
+        let family = self.text[start..self.position].parse().ok().and_then(Family::with_states);
+        family.ok_or_else(|| self.wrong_at(start, "expected a number of states from 2 to 256"))
     }
 
     fn wrong(&self, cause: &str) -> Error {
@@ -190,6 +221,8 @@ mod tests {
             ("B2/S", &["B2", "/2", "B2aceikn/S"]),
             ("B2/S34H", &["34/2h"]),
             ("B13/S01V", &["b13s01v"]),
+            ("B1/SV", &["MAPYICAAA"]),
+            ("MAPQAAAAA/5", &["MAPQAAAAB==/5"]),
             ("B3678/S34678", &["Day and Night", "day&night"]),
         ] {
             for spelling in spellings.iter().chain([&canonical]) {
@@ -204,6 +237,28 @@ mod tests {
             assert_eq!(named.name.parse::<Rule>().unwrap(), named.rule());
             assert_eq!(named.rule().to_string().parse::<Rule>().unwrap(), named.rule());
         }
+    }
+
+    #[test]
+    fn other_families_are_refused_by_name_and_only_a_near_miss_gets_a_suggestion() {
+        let error = |text: &str| text.parse::<Rule>().unwrap_err().to_string();
+        for (text, cause) in [
+            ("R2,C0,M1,S4..7,B5..6,NM", "Larger than Life"),
+            ("5,34,45,34,58", "Larger than Life"),
+            ("B2m/S2o3pH", "hexagonal rule with letters"),
+            ("W110", "one-dimensional"),
+            ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+            ("B4/S345L", "triangular"),
+            ("MAPtoo/short", "86, 22 or 6"),
+            ("HighLive", "did you mean HighLife"),
+        ] {
+            assert!(error(text).contains(cause), "{}", error(text));
+        }
+        assert!(
+            ["TriLife", "DryLife", "Java", "WireWorld"]
+                .iter()
+                .all(|name| !error(name).contains("did you"))
+        );
     }
 
     #[test]
