@@ -85,3 +85,11 @@ fn a_duel_says_when_it_ignores_the_rule_of_a_file() {
         assert_eq!(common::stderr(&output).contains(&format!("meant for {rule}")), is_foreign);
     }
 }
+
+#[test]
+fn a_gif_that_cannot_play_so_fast_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = lifesoup("record glider --resolution 32x32 --frames 2 --fps 60 -o fast.gif");
+    let output = command.current_dir(&folder).output().unwrap();
+    assert!(output.status.success() && common::stderr(&output).contains("at most 50"));
+}

@@ -113,9 +113,11 @@ fn the_installed_launcher_needs_only_the_hosts_variable_and_ends_on_sigterm() {
         Command::new(script).arg(action).env("DESTDIR", &stage).env("LIFESOUP_BUILT", built).text()
     };
     installer("install");
-    let entry =
-        fs::read_to_string(stage.join("usr/share/applications/screensavers/lifesoup.desktop"))
-            .unwrap();
+    let entry = fs::read_to_string(
+        stage.join("usr/share/applications/screensavers/lifesoup-screensaver.desktop"),
+    )
+    .unwrap();
+    assert!(stage.join("usr/share/xscreensaver/config/lifesoup-screensaver.xml").exists());
     assert!(entry.contains("Exec=lifesoup-screensaver"));
 
     let display = desktop
@@ -154,9 +156,24 @@ fn damaged_settings_and_a_lost_device_do_not_stop_the_show() {
     command.env("XDG_CONFIG_HOME", desktop.folder.path()).env("LIFESOUP_LOSE_DEVICE_IF", &trigger);
     let mut program = Process::start(command.stderr(fs::File::create(&log).unwrap()));
     await_show(&desktop);
-    assert!(fs::read_to_string(&log).unwrap().contains("screensaver.toml is ignored"));
+    assert!(fs::read_to_string(&log).unwrap().contains("screensaver.toml: line 1 is ignored"));
     fs::write(&trigger, "").unwrap();
     eventually("it starts anew", || fs::read_to_string(&log).unwrap().contains("new scene"));
     await_show(&desktop);
     assert!(program.is_running());
+}
+
+#[test]
+fn it_covers_each_virtual_monitor() {
+    let desktop = Desktop::start();
+    for split in ["left 400/100x600/150+0+0 screen", "right 400/100x600/150+400+0 none"] {
+        desktop.command("xrandr").arg("--setmonitor").args(split.split(' ')).text();
+    }
+    let _program = Process::start(&mut desktop.lifesoup("screensaver --seed 1 --fps 10"));
+    eventually("there is a window on each", || {
+        let places = desktop.xdotool("search --name lifesoup getwindowgeometry %@");
+        places.matches("400x600").count() == 2
+            && places.contains(" 0,0 ")
+            && places.contains(" 400,0 ")
+    });
 }

@@ -14,7 +14,7 @@ pub struct Args {
     #[arg(long, value_name = "N|max", help_heading = "View")]
     pub speed: Option<Speed>,
     /// The look
-    #[arg(long, value_enum, default_value = "trails", help_heading = "View")]
+    #[arg(long, value_enum, ignore_case = true, default_value = "trails", help_heading = "View")]
     pub theme: Theme,
     /// Pixels a cell, such as 4 or 0.25; fit shows everything
     #[arg(long, value_name = "PIXELS_PER_CELL|fit", help_heading = "View")]

@@ -59,6 +59,15 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         Some(Speed::PerSecond(speed)) => Some(speed / f64::from(args.fps)),
         None => args.generations_per_frame.or((!args.view.tour).then_some(1)).map(|n| n as f64),
     };
+    if format == FilmFormat::Gif && args.fps > film::FASTEST_GIF {
+        let most = film::FASTEST_GIF;
+        tell(
+            "warning",
+            format!(
+                "a GIF plays at most {most} frames a second, so this one will be slower: lower --fps, or record a .y4m"
+            ),
+        );
+    }
     let frames = args.frames.unwrap_or(if format == FilmFormat::Png { 1 } else { 100 });
     let file = (!to_stdout).then(|| AtomicFile::new(&args.output)).transpose()?;
     let setup = args.universe.setup()?;

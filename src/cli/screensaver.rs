@@ -52,13 +52,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         return show_settings();
     }
     let from_file = Choices::file().map_or_else(Choices::default, |path| {
-        Choices::read(&path).unwrap_or_else(|cause| {
-            tell(
-                "warning",
-                format!("{} is ignored, and the defaults are used: {cause}", path.display()),
-            );
-            Choices::default()
-        })
+        let (choices, faults) = Choices::read(&path);
+        faults
+            .iter()
+            .take(10)
+            .for_each(|fault| tell("warning", format_args!("{}: {fault}", path.display())));
+        choices
     });
     let settings = args.choices.check().map_err(wrong_usage)?.over(from_file);
     let id = match (args.window_id, std::env::var("XSCREENSAVER_WINDOW")) {

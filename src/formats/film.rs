@@ -4,6 +4,9 @@ use std::io::{self, Write};
 
 use crate::{error::Result, life::Size};
 
+/// In frames a second. Players take a shorter delay for a mistake, and make it much longer.
+pub const FASTEST_GIF: u32 = 50;
+
 pub type Rgb = [u8; 3];
 
 pub fn write_png(out: &mut dyn Write, size: Size, pixels: &[Rgb]) -> Result<()> {
@@ -40,12 +43,12 @@ pub fn write(
                 gif::Encoder::new(out, width, height, &[]).map_err(io::Error::other)?;
             encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
             // Delays are in hundredths of a second, so they vary a little to keep the rate.
-            let shown_at = |frame: u64| 100 * frame / u64::from(frames_per_second);
+            let shown_at = |frame: u64| 100 * frame / u64::from(frames_per_second.min(FASTEST_GIF));
             let mut number = 0;
             while let Some(pixels) = next_frame()? {
                 let mut frame =
                     gif::Frame::from_rgb_speed(width, height, pixels.as_flattened(), 10);
-                frame.delay = (shown_at(number + 1) - shown_at(number)).max(2) as u16;
+                frame.delay = (shown_at(number + 1) - shown_at(number)) as u16;
                 encoder.write_frame(&frame).map_err(io::Error::other)?;
                 number += 1;
             }

@@ -24,6 +24,7 @@ pub enum Theme {
         feature = "program",
         value(alias = "colorblind", alias = "color-blind", alias = "colourblind")
     )]
+    #[serde(alias = "colorblind", alias = "color-blind", alias = "colourblind")]
     ColourBlind,
 }
 

@@ -13,7 +13,7 @@ const ZOOM_PER_NOTCH: f64 = 1.25;
 pub fn placed(window: &Window) -> Input {
     Input::Placed {
         scale_factor: window.scale_factor(),
-        is_fullscreen: window.fullscreen().is_some(),
+        is_fullscreen: super::fullscreen::is_on(window),
     }
 }
 

@@ -5,6 +5,7 @@ mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod dialog;
 mod display;
+mod fullscreen;
 #[cfg(not(target_family = "wasm"))]
 mod host;
 mod input;

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use winit::{
     event_loop::{ActiveEventLoop, EventLoop},
-    window::{Fullscreen, Window},
+    window::Window,
 };
 
-use super::{App, Graphics, MakeMode, Message, Placement, dialog, screen, window::ModeWindow};
+use super::{
+    App, Graphics, MakeMode, Message, Placement, dialog, fullscreen, screen, window::ModeWindow,
+};
 use crate::{
     error::{Error, Result},
     gpu::{AdapterChoice, Gpu, adapter},
@@ -64,8 +66,7 @@ impl ModeWindow {
         match request {
             Request::Quit => event_loop.exit(),
             Request::ToggleFullscreen => {
-                let is_windowed = self.window.fullscreen().is_none();
-                self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
+                fullscreen::set(&self.window, !fullscreen::is_on(&self.window))
             }
             Request::Copy(text) => self.overlay().input.set_clipboard_text(text),
             Request::Dialog(dialog) => dialog::show(dialog, &self.window, &self.proxy),

@@ -6,12 +6,12 @@ use winit::{
     dpi::{LogicalSize, PhysicalPosition, PhysicalSize},
     event_loop::ActiveEventLoop,
     monitor::MonitorHandle,
-    window::{Fullscreen, Window, WindowLevel},
+    window::{Window, WindowAttributes, WindowLevel},
 };
 
 #[cfg(not(target_family = "wasm"))]
 use super::Host;
-use super::screen::create_window;
+use super::{fullscreen, screen::create_window};
 use crate::{
     error::{Error, Result},
     life::Size,
@@ -42,6 +42,40 @@ fn find_monitor(event_loop: &ActiveEventLoop, index: usize) -> Result<MonitorHan
     })
 }
 
+fn create_fullscreen(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+    monitor: Option<MonitorHandle>,
+) -> Result<Arc<Window>> {
+    create_window(event_loop, fullscreen::ask_for(attributes, monitor))
+        .inspect(|window| fullscreen::finish(window))
+}
+
+type Area = (PhysicalPosition<i32>, PhysicalSize<u32>);
+
+/// X11 can split a screen into virtual monitors. winit does not see them, but a window manager does,
+/// and would make a fullscreen window cover only one.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn x11_monitors(event_loop: &ActiveEventLoop) -> Vec<Area> {
+    use winit::platform::x11::ActiveEventLoopExtX11;
+    use x11rb::{connection::Connection, protocol::randr::ConnectionExt};
+    let list = || {
+        let (connection, screen) = event_loop.is_x11().then(|| x11rb::connect(None))?.ok()?;
+        connection
+            .randr_get_monitors(connection.setup().roots[screen].root, true)
+            .ok()?
+            .reply()
+            .ok()
+    };
+    let monitors = list().into_iter().flat_map(|reply| reply.monitors);
+    monitors.map(|it| ((it.x, it.y).into(), (it.width, it.height).into())).collect()
+}
+
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+fn x11_monitors(_: &ActiveEventLoop) -> Vec<Area> {
+    Vec::new()
+}
+
 impl Placement {
     /// At least one.
     pub(super) fn create_windows(&self, event_loop: &ActiveEventLoop) -> Result<Vec<Arc<Window>>> {
@@ -57,8 +91,10 @@ impl Placement {
                     )),
                 };
                 attributes.position = monitor.as_ref().map(|monitor| monitor.position().into());
-                attributes.fullscreen = fullscreen.then_some(Fullscreen::Borderless(monitor));
-                Ok(vec![create_window(event_loop, attributes)?])
+                Ok(vec![match fullscreen {
+                    true => create_fullscreen(event_loop, attributes, monitor)?,
+                    false => create_window(event_loop, attributes)?,
+                }])
             }
             #[cfg(target_family = "wasm")]
             Self::Page(_) => {
@@ -74,27 +110,36 @@ impl Placement {
                     .with_inner_size(physical(host.size().unwrap_or(DEFAULT_WINDOW)));
                 let window = create_window(event_loop, host.adopt(attributes))?;
                 // Clicks fall through to the host. Where they cannot, it has grabbed them anyway.
-                _ = window.set_cursor_hittest(false);
+                // On Windows, winit would make the window layered for this, and so invisible.
+                if cfg!(not(windows)) {
+                    _ = window.set_cursor_hittest(false);
+                }
                 Ok(vec![window])
             }
             Self::EveryMonitor => {
-                let mut monitors: Vec<_> = event_loop.available_monitors().map(Some).collect();
-                if monitors.is_empty() {
-                    monitors.push(None);
-                }
-                let cover = |monitor: Option<MonitorHandle>| {
-                    let mut attributes = plain
-                        .clone()
-                        .with_decorations(false)
-                        .with_window_level(WindowLevel::AlwaysOnTop);
-                    // Without a window manager, nothing else would give it the monitor's size.
-                    attributes.position = monitor.as_ref().map(|monitor| monitor.position().into());
-                    attributes.inner_size = monitor.as_ref().map(|monitor| monitor.size().into());
-                    attributes.fullscreen = Some(Fullscreen::Borderless(monitor));
-                    create_window(event_loop, attributes)
-                        .inspect(|window| window.set_cursor_visible(false))
+                let plain =
+                    plain.with_decorations(false).with_window_level(WindowLevel::AlwaysOnTop);
+                // Without a window manager, nothing else would give a window its monitor's size.
+                let over =
+                    |position, size| plain.clone().with_position(position).with_inner_size(size);
+                let (whole, split) =
+                    (Vec::from_iter(event_loop.available_monitors()), x11_monitors(event_loop));
+                let windows: Result<Vec<_>> = if split.len() > whole.len() {
+                    split
+                        .into_iter()
+                        .map(|(position, size)| create_window(event_loop, over(position, size)))
+                        .collect()
+                } else if whole.is_empty() {
+                    create_fullscreen(event_loop, plain, None).map(|window| vec![window])
+                } else {
+                    let cover = |it: MonitorHandle| {
+                        create_fullscreen(event_loop, over(it.position(), it.size()), Some(it))
+                    };
+                    whole.into_iter().map(cover).collect()
                 };
-                monitors.into_iter().map(cover).collect()
+                windows.inspect(|windows| {
+                    windows.iter().for_each(|window| window.set_cursor_visible(false))
+                })
             }
         }
     }

@@ -81,10 +81,10 @@ async function visit(browser, address, options, use) {
   }
 }
 
-// What the native program's reference engine reports.
+// What the native program reports.
 function native(...flags) {
   const program = path.join(TARGET, 'debug/lifesoup');
-  return JSON.parse(execFileSync(program, ['run', ...flags, '--engine', 'reference', '--json']));
+  return JSON.parse(execFileSync(program, ['run', ...flags, '--json']));
 }
 
 module.exports = { TARGET, WEBGPU, eventually, launch, native, serve, visit };

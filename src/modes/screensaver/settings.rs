@@ -24,7 +24,7 @@ const TEMPLATE: &str = "\
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Choices {
     /// Keep to one theme [default: they vary]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, ignore_case = true)]
     theme: Option<Theme>,
     /// Pixels a cell, from 1 to 64 [default: it varies]
     #[arg(long, value_name = "PIXELS")]
@@ -72,40 +72,55 @@ impl Choices {
         if path.exists() { Ok(()) } else { std::fs::write(path, TEMPLATE) }
     }
 
-    /// No file means no choices; a damaged one is an error that says why.
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let mut text = String::new();
+    /// The choices in a file, and why any of it was ignored. No file means no choices.
+    pub fn read(path: &Path) -> (Self, Vec<String>) {
+        let mut bytes = Vec::new();
         let decoded = std::fs::File::open(path).and_then(|file| {
-            encoding_rs_io::DecodeReaderBytes::new(file.take(1 << 16)).read_to_string(&mut text)
+            encoding_rs_io::DecodeReaderBytes::new(file.take(1 << 16)).read_to_end(&mut bytes)
         });
         match decoded {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => Err(error.to_string()),
-            Ok(_) => Self::parse(&text),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Default::default(),
+            Err(error) => (Self::default(), vec![format!("it is ignored: {error}")]),
+            Ok(_) => Self::parse(&String::from_utf8_lossy(&bytes)),
         }
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
-        let explain = |error: toml::de::Error| {
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            format!(
-                "line {}: {}",
-                1 + before.filter(|&byte| byte == b'\n').count(),
-                printable(error.message())
-            )
-        };
-        toml::from_str::<Self>(text).map_err(explain)?.check()
+    /// Each line is read alone, so that a bad one costs only itself. No key or value has a capital.
+    fn parse(text: &str) -> (Self, Vec<String>) {
+        let (mut choices, mut faults) = (Self::default(), Vec::new());
+        for (number, line) in (1..).zip(text.to_lowercase().lines()) {
+            match toml::from_str::<Self>(line)
+                .map_err(|error| printable(error.message()))
+                .and_then(Self::check)
+            {
+                Ok(choice) => choices = choice.or(choices),
+                Err(cause) => faults.push(format!("line {number} is ignored: {cause}")),
+            }
+        }
+        (choices, faults)
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            theme: self.theme.or(other.theme),
+            cell_size: self.cell_size.or(other.cell_size),
+            speed: self.speed.or(other.speed),
+            scene_length: self.scene_length.or(other.scene_length),
+            fps: self.fps.or(other.fps),
+            caption: self.caption.or(other.caption),
+        }
     }
 
     /// These choices, then those of `file`, then the defaults.
     pub fn over(self, file: Self) -> Settings {
+        let Self { theme, cell_size, speed, scene_length, fps, caption } = self.or(file);
         Settings {
-            theme: self.theme.or(file.theme),
-            cell_size: self.cell_size.or(file.cell_size),
-            speed: self.speed.or(file.speed),
-            scene_length: self.scene_length.or(file.scene_length).unwrap_or(60.0),
-            fps: self.fps.or(file.fps).unwrap_or(30.0),
-            caption: self.caption.or(file.caption).unwrap_or(false),
+            theme,
+            cell_size,
+            speed,
+            scene_length: scene_length.unwrap_or(60.0),
+            fps: fps.unwrap_or(30.0),
+            caption: caption.unwrap_or(false),
         }
     }
 }
@@ -126,7 +141,7 @@ mod tests {
 
     #[test]
     fn flags_come_before_the_file_and_the_file_before_the_defaults() {
-        let file = Choices::parse("theme = \"colour-blind\"\nfps = 20\nspeed = 9.5").unwrap();
+        let file = Choices::parse("theme = \"colour-blind\"\nfps = 20\nspeed = 9.5").0;
         let settings = Choices { fps: Some(60.0), ..Choices::default() }.over(file);
         assert_eq!((settings.theme, settings.speed), (Some(Theme::ColourBlind), Some(9.5)));
         assert_eq!((settings.fps, settings.scene_length), (60.0, 60.0));
@@ -134,15 +149,25 @@ mod tests {
 
     #[test]
     fn the_template_works_with_every_line_switched_on() {
-        assert_eq!(Choices::parse(TEMPLATE), Ok(Choices::default()));
+        assert_eq!(Choices::parse(TEMPLATE), Default::default());
         let switched_on: Vec<_> = TEMPLATE.lines().skip(2).map(|line| &line[2..]).collect();
-        assert_eq!(Choices::parse(&switched_on.join("\n")).unwrap().cell_size, Some(4.0));
+        let (choices, faults) = Choices::parse(&switched_on.join("\n"));
+        assert_eq!((choices.cell_size, faults), (Some(4.0), Vec::new()));
     }
 
     #[test]
-    fn damage_is_explained() {
-        assert!(Choices::parse("fps = 30\ntheme = ").unwrap_err().starts_with("line 2"));
-        assert!(Choices::parse("colour = 1").unwrap_err().contains("cell-size"));
-        assert!(Choices::parse("fps = nan").unwrap_err().contains("from 1 to 240"));
+    fn a_bad_line_is_explained_and_costs_only_itself() {
+        let (choices, faults) =
+            Choices::parse("theme = \"EMBER\"\nspeed = \ncolour = 1\nfps = nan\nCaption = TRUE");
+        assert_eq!(
+            choices,
+            Choices { theme: Some(Theme::Ember), caption: Some(true), ..Choices::default() }
+        );
+        let causes = ["line 2", "cell-size", "from 1 to 240"];
+        assert!(
+            faults.len() == 3
+                && faults.iter().zip(causes).all(|(fault, cause)| fault.contains(cause)),
+            "{faults:?}"
+        );
     }
 }
