@@ -21,7 +21,8 @@ fn report(text: &str, arguments: &str) -> Value {
 
 /// The RLE of the cells, without its header.
 fn cells(text: &str, generations: u32) -> String {
-    with_file(text, &format!("-g {generations} -o -"), Run::text).lines().skip(2).collect()
+    let rle = with_file(text, &format!("-g {generations} -o -"), Run::text);
+    rle.lines().skip_while(|line| line.starts_with(['#', 'x'])).collect()
 }
 
 #[test]

@@ -21,11 +21,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if cells.blocks_held() > 50 || setup.check().is_err() {
         return;
     }
-    let read = &mut |area: life::Rect| {
-        Ok(Pattern::of(cells.cells().filter(|cell| area.contains(cell.at))))
-    };
+    let read = &mut |area| Ok(cells.within(area));
     let (generation, bounds) = (setup.generation, cells.bounds());
-    let mut snapshot = formats::Snapshot { rule, grid, generation, notes: &document.notes, bounds, read };
+    let mut snapshot = formats::Snapshot { rule, grid, generation, notes: &setup.notes, bounds, read };
     let mut saved = Vec::new();
     formats::Format::Rle.write(&mut snapshot, &mut saved).unwrap();
     assert_eq!(formats::read(&saved[..], "saved", None).unwrap().cells, **cells);

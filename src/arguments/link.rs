@@ -127,7 +127,9 @@ pub fn write(setup: &Setup, theme: Theme, paused_at: Option<u64>) -> Result<Stri
                 &mut rle,
             )?;
             let corner = bounds.map(|bounds| bounds.first()).unwrap_or_default();
-            add(true, "pattern", String::from_utf8_lossy(&rle).lines().skip(2).collect());
+            // A '!' alone would be a comment.
+            let runs = String::from_utf8_lossy(&rle).lines().skip(2).collect();
+            add(true, "pattern", if bounds.is_some() { runs } else { "b!".into() });
             add(true, "at", format!("{},{}", corner.x, corner.y));
             grid.size().into_iter().for_each(|size| add(true, "size", size.to_string()));
             if let Some(Weather { seed, density }) = weather {

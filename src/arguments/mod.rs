@@ -6,6 +6,15 @@ pub mod link;
 pub mod universe;
 pub mod view;
 
+use crate::{life::Setup, modes::Opening};
+
+impl view::Args {
+    pub fn opening(&self, setup: Setup) -> Opening {
+        let Self { theme, zoom, speed, tour, .. } = *self;
+        Opening { theme, zoom, speed, tour, ..Opening::of(setup) }
+    }
+}
+
 /// Arguments that are wrong together, which the parser alone cannot see.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]

@@ -1,8 +1,7 @@
 //! The arguments that say how a universe is shown.
 
 use crate::{
-    life::{Setup, Size},
-    modes::Opening,
+    life::Size,
     render::{Picture, Theme, Zoom},
     simulation::Speed,
 };
@@ -25,13 +24,6 @@ pub struct Args {
     /// The size of the window or the recording, in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = resolution, help_heading = "View")]
     pub resolution: Option<Size>,
-}
-
-impl Args {
-    pub fn opening(&self, setup: Setup) -> Opening {
-        let Self { theme, zoom, speed, tour, .. } = *self;
-        Opening { theme, zoom, speed, tour, ..Opening::of(setup) }
-    }
 }
 
 pub fn resolution(text: &str) -> Result<Size, String> {

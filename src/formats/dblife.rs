@@ -13,8 +13,9 @@ use crate::{
 
 /// Whether it is the line that moves the cursor before the rows, such as `2k3h@!`.
 pub fn is_offset(line: &str) -> bool {
-    line.strip_suffix("@!")
-        .is_some_and(|moves| moves.bytes().all(|c| b"0123456789-hjkl".contains(&c)))
+    line.strip_suffix("@!").is_some_and(|moves| {
+        moves.bytes().all(|c| b"0123456789-hjkl".contains(&c.to_ascii_lowercase()))
+    })
 }
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {

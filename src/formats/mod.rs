@@ -33,7 +33,7 @@ use disk as files;
 #[cfg(unix)]
 pub use disk::exit_without_drafts;
 pub use document::Document;
-#[cfg(any(test, target_family = "wasm"))]
+#[cfg(any(test, fuzzing, target_family = "wasm"))]
 pub use document::point;
 pub use files::{AtomicFile, OpenFile, files_in, make_folder_for, open_file, remove_file};
 pub use read::{ENDINGS, read, read_file};

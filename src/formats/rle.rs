@@ -1,6 +1,6 @@
 //! Run-length encoding, with Golly's extensions.
 
-use std::io::Write;
+use std::{hint::select_unpredictable, io::Write, mem::take};
 
 use super::{
     Snapshot,
@@ -212,7 +212,8 @@ impl Decoder {
     /// Gives what follows the final `!`.
     pub fn feed<'a>(&mut self, line: &'a [u8], header: &mut Header) -> Result<&'a [u8]> {
         let many_states = header.has_many_states();
-        for (index, &byte) in line.iter().enumerate() {
+        let skipped = if many_states { 0 } else { self.feed_short_runs(line)? };
+        for (index, &byte) in line.iter().enumerate().skip(skipped) {
             let wrong = |what| Err(unexpected(what, &line[index..]));
             let state = match byte {
                 b' ' | b'\t' => continue,
@@ -259,7 +260,7 @@ impl Decoder {
                 }
                 b'A'..=b'X' if many_states => {
                     let Ok(state) =
-                        u8::try_from(std::mem::take(&mut self.prefix) + u32::from(byte - b'A' + 1))
+                        u8::try_from(take(&mut self.prefix) + u32::from(byte - b'A' + 1))
                     else {
                         return wrong("a state up to 255");
                     };
@@ -278,6 +279,36 @@ impl Decoder {
             }
         }
         Ok(&[])
+    }
+
+    /// Takes the short runs of `b` and `o` that a line starts with, and says how many bytes that was.
+    /// In a soup they are almost all, and no processor can guess which comes next, so it has no
+    /// branch on that.
+    fn feed_short_runs(&mut self, line: &[u8]) -> Result<usize> {
+        if self.count.is_some() || self.prefix != 0 {
+            return Ok(0);
+        }
+        let (mut cells, mut filled, mut count, mut taken) = (0u64, 0, 0, 0);
+        for (index, &byte) in line.iter().enumerate() {
+            let is_digit = byte.wrapping_sub(b'1') < 9;
+            if !(is_digit & (count == 0) | (byte == b'b') | (byte == b'o')) {
+                break;
+            }
+            let length = select_unpredictable(is_digit, 0, u32::max(count, 1));
+            cells |= select_unpredictable(byte == b'o', (1 << length) - 1, 0) << filled;
+            count = select_unpredictable(is_digit, u32::from(byte & 15), 0);
+            (filled, taken) = (filled + length, index + usize::from(!is_digit));
+            if filled > 64 - 9 {
+                self.put_cells(take(&mut cells), take(&mut filled))?;
+            }
+        }
+        self.put_cells(cells, filled).map(|()| taken)
+    }
+
+    fn put_cells(&mut self, cells: u64, length: u32) -> Result<()> {
+        self.builder.word(self.at, cells, 1)?;
+        self.at.x += i64::from(length);
+        self.check_position()
     }
 
     pub fn finish(self) -> Result<Pattern> {
@@ -374,7 +405,7 @@ impl Encoder<'_> {
 
     fn flush(&mut self) -> Result<()> {
         let start = self.line.len();
-        match std::mem::take(&mut self.count) {
+        match take(&mut self.count) {
             0 => return Ok(()),
             1 => {}
             digit @ 2..=9 => self.line.push(b'0' + digit as u8),

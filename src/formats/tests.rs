@@ -5,7 +5,7 @@ use proptest::{prelude::*, sample::select};
 use super::*;
 use crate::{
     engine::tests::{named, seeded, size},
-    life::{Cell, Grid, Notes, Pattern, Point, Rect, Rule},
+    life::{Cell, Grid, Notes, Pattern, Point, Rule},
 };
 
 const FORMATS: [Format; 5] =
@@ -29,8 +29,7 @@ fn written(format: Format, cells: &Pattern, rule: Rule, grid: Grid, generation: 
 
 fn rewritten(format: Format, document: &Document) -> Vec<u8> {
     let Document { cells, notes, generation, .. } = document;
-    let read =
-        &mut |area: Rect| Ok(Pattern::of(cells.cells().filter(|cell| area.contains(cell.at))));
+    let read = &mut |area| Ok(cells.within(area));
     let (rule, grid) =
         (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
     let (generation, bounds, mut bytes) = (*generation, cells.bounds(), Vec::new());

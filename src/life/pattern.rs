@@ -207,7 +207,7 @@ impl Pattern {
     }
 
     /// Its cells that lie in `area`, one by one.
-    #[cfg(any(test, target_family = "wasm"))]
+    #[cfg(any(test, fuzzing, target_family = "wasm"))]
     pub(crate) fn within(&self, area: Rect) -> Self {
         Self::of(self.cells().filter(|cell| area.contains(cell.at)))
     }

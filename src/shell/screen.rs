@@ -91,7 +91,7 @@ impl Screen {
         let offered = surface.get_capabilities(&graphics.adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let format =
-            plain.into_iter().find(|format| offered.contains(format)).or(offered.first().copied());
+            offered.iter().find(|format| plain.contains(format)).or(offered.first()).copied();
         let format = format.ok_or_else(|| {
             Error::NoAdapter("the adapter cannot draw on this monitor: choose another".into())
         })?;

@@ -15,7 +15,7 @@ const open = (fragment, use, options = {}) => visit(browser, home + fragment, op
 const filesIn = folder => fs.readdirSync(folder).map(name => fs.readFileSync(path.join(folder, name)));
 const digestOnPage = async page => native((await page.downloadBy('Control+s')).file, '-g', '0').digest;
 
-// Ten pixels a cell, with cell (1, 1) just right of and below the pixel (240, 157).
+// Ten pixels a cell, with cell (1, 1) just right of and below the pixel (240, 180).
 const BLOCK = '#pattern=block&zoom=10&paused';
 
 test('it all takes at most 4 MB gzipped', () => {
@@ -98,7 +98,7 @@ test('a drawing is downloaded, outlasts a reload and a lost device, and goes int
   await page.reload();
   await page.awaitTitle('population 4');
   await eventually(() => 'the offer', async () => {
-    await page.mouse.click(318, 78, { delay: 100 });
+    await page.mouse.click(350, 78, { delay: 100 });
     return (await page.title()).endsWith('population 7');
   });
 
@@ -152,15 +152,15 @@ test('a finger taps to draw and drags to pan, and two pinch without drawing', ()
       await session.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
     }
   };
-  await touch([[245, 162]]);
+  await touch([[245, 185]]);
   await page.awaitTitle('population 3');
   await touch([[300, 100]], [[280, 100]], [[200, 100]]);
-  await touch([[135, 162]]);
+  await touch([[135, 185]]);
   await page.awaitTitle('population 2');
   // Four times as large about the block's middle, so the two cells that are left reach this far.
-  await touch([[120, 157], [160, 157]], [[90, 157], [190, 157]], [[60, 157], [220, 157]]);
+  await touch([[120, 180], [160, 180]], [[90, 180], [190, 180]], [[60, 180], [220, 180]]);
   await page.waitForTimeout(2000);
-  await touch([[170, 127]]);
+  await touch([[170, 150]]);
   await page.awaitTitle('population 1');
 }, { hasTouch: true }));
 

@@ -27,6 +27,11 @@ impl Law {
     /// The number of rows is even.
     #[inline(always)]
     pub fn advance(&self, rows: &mut [Row]) {
+        #[cfg(target_arch = "x86_64")]
+        if self.is_life && is_x86_feature_detected!("avx512f") {
+            // SAFETY: the processor has just said that it has these instructions.
+            return unsafe { super::avx512::advance_life(rows) };
+        }
         if self.is_life {
             advance_by(rows, life);
         } else {

@@ -1,6 +1,8 @@
 //! The bit-parallel CPU engine, for two-state B/S rules: tiles that fit the cache, sixteen
 //! generations a pass, on all cores. Only tiles with cells are kept.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod kernel;
 mod row;
 mod tile;
@@ -23,7 +25,7 @@ use crate::{
     error::{Error, Result},
     life::{
         Cell, Census, Chart, Fall, Family, Lattice, Pattern, Point, Rect, Rule, Setup, Start,
-        Weather, objects::ObjectCensus, set_bits,
+        Weather, objects::ObjectCensus,
     },
 };
 
@@ -228,6 +230,7 @@ fn build_tiles(
 }
 
 /// Writes the first cells of the tile that covers `area`.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
 fn fill(rows: &mut [Row], area: Rect, setup: &Setup) {
     match &setup.start {
         Start::Soup(soup) => {
@@ -242,11 +245,10 @@ fn fill(rows: &mut [Row], area: Rect, setup: &Setup) {
         }
         Start::Pattern(pattern) => {
             for (y, row) in area.rows().zip(rows) {
-                for start in (0..TILE_WIDTH).step_by(64) {
-                    let word = pattern.bits(0, Point::new(area.x + i64::from(start), y));
-                    let columns = set_bits(word).map(|bit| start + bit);
-                    columns.take_while(|&x| x < TILE_WIDTH).for_each(|x| row.set(x, 1));
-                }
+                let left = area.x - i64::from(HALO);
+                *row = Row::from_positions(std::array::from_fn(|i| {
+                    pattern.bits(0, Point::new(left + 64 * i as i64, y))
+                }));
             }
         }
     }

@@ -45,7 +45,7 @@ impl Not for Lanes {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Row {
     pub even: Lanes,
     pub odd: Lanes,
@@ -64,6 +64,15 @@ impl Row {
     fn word(&self, index: u32) -> u32 {
         let lanes = if index.is_multiple_of(2) { &self.even } else { &self.odd };
         lanes.0[index as usize / 2 % 8]
+    }
+
+    /// Position 0 is the lowest bit of the first word.
+    #[inline(always)]
+    pub fn from_positions(positions: [u64; 8]) -> Self {
+        (0..32).fold(Self::default(), |row, bit| {
+            let sixteen = (positions[bit / 4] >> (bit % 4 * 16)) as u32;
+            row | Self::from_words(|word| (sixteen >> word & 1) << bit)
+        })
     }
 
     /// A row with ones at these positions, counted from the start of the halo.

@@ -6,10 +6,11 @@ use std::time::Duration;
 use egui::{Align2, Color32, Context, Pos2, RichText, Shape, Stroke, Ui, vec2};
 
 use super::{
-    Action, Editor, Tool, drafts, gallery, help, inspector, lesson, selection, widgets::Requests,
+    Action, Editor, Tool, drafts, gallery, help, inspector, lesson, selection,
+    widgets::{Requests, button},
 };
 use crate::{
-    life::{Family, Pattern, Point, Rect, Soup, duel::Player, grouped, metric},
+    life::{Family, Pattern, Point, Rect, Soup, Turn, duel::Player, grouped, metric},
     modes::tour::{Visits, scale},
     render::{Margins, Position, Theme},
     simulation::{Activity, Condition},
@@ -118,6 +119,14 @@ fn show(context: &Context, editor: &Editor, accents: &Accents, requests: &mut Re
     }
     inspector::show(context, editor);
     selection::show(context, editor, requests);
+    if matches!(editor.pointer.tool, Tool::Stamp(_)) {
+        // A finger has no keys for these.
+        bar(context, editor, "stamp", Align2::CENTER_BOTTOM, -44.0, |ui| {
+            button(ui, requests, "Turn", Action::Turn(Turn::Clockwise));
+            button(ui, requests, "Flip", Action::Turn(Turn::LeftToRight));
+            button(ui, requests, "Put away", Action::Escape);
+        });
+    }
     lesson::legend(context, editor);
     if accents.recipe.is_some() {
         help::notes(context, editor, requests);
@@ -133,7 +142,12 @@ fn show(context: &Context, editor: &Editor, accents: &Accents, requests: &mut Re
             NOTICE_TIME.checked_sub(notice.since.elapsed() / if notice.is_error { 2 } else { 1 })
     {
         context.request_repaint_after(left);
-        let above = if editor.selection.area.is_some() { 86.0 } else { 48.0 };
+        let above =
+            if editor.selection.area.is_some() || matches!(editor.pointer.tool, Tool::Stamp(_)) {
+                86.0
+            } else {
+                48.0
+            };
         plate(context, "notice", Align2::CENTER_BOTTOM, [0.0, -above], 1.0, |ui| {
             let text = RichText::new(&notice.text);
             // A rule's error points at a character, which needs a fixed width.
