@@ -203,7 +203,8 @@ fn macrocell_files_keep_their_place() {
 #[test]
 fn map_rules_match_on_each_lattice_and_with_dying_states() {
     let mut random = fastrand::Rng::with_seed(1);
-    for (digits, states) in [(86, ""), (86, "/4"), (22, ""), (6, ""), (22, "/3")] {
+    // With two states, bgolly takes QuickLife, which has its own order for a hexagonal table.
+    for (digits, states) in [(86, ""), (86, "/4"), (6, ""), (22, "/3")] {
         // The first digit keeps empty space empty.
         let table = String::from_iter((1..digits).map(|_| random.alphanumeric()));
         compare_soup(&format!("--size 300x201 --rule MAPW{table}{states}"), 50);
