@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf, time::Instant};
 use super::{Outcome, progress::Progress, report::Report, tell, universe, wrong_usage};
 use crate::{
     engine::{
-        Engine, EngineKind, Universe, generation_after,
+        Engine, EngineKind, GoOn, Universe, generation_after,
         settle::{MAX_WATCHED, settle},
     },
     error::{Error, Result},
@@ -139,11 +139,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
 }
 
 /// Steps to generation `target`, or until `go_on` says no.
-pub fn step_to(
-    engine: &mut dyn Engine,
-    target: u64,
-    go_on: &mut dyn FnMut(u64) -> bool,
-) -> Result<()> {
+pub fn step_to(engine: &mut dyn Engine, target: u64, go_on: GoOn<u64>) -> Result<()> {
     while engine.generation() < target && go_on(engine.generation()) {
         engine.work(target)?;
     }

@@ -9,8 +9,8 @@ use crate::{
     },
 };
 
-/// Is told the share of the work that is done, and says whether to go on.
-pub type GoOn<'a> = &'a mut dyn FnMut(f64) -> bool;
+/// Is told how far the work is, as a share or a generation, and says whether to go on.
+pub type GoOn<'a, Progress = f64> = &'a mut dyn FnMut(Progress) -> bool;
 
 /// All the live cells lie in the `areas`.
 pub fn count_by_reading(

@@ -5,7 +5,10 @@ use super::{
     tour::{self, Sight, Tour},
 };
 use crate::{
-    engine::gpu::{Detail, GpuEngine, Winners},
+    engine::{
+        GoOn,
+        gpu::{Detail, GpuEngine, Winners},
+    },
     error::Result,
     gpu::Gpu,
     life::{Grid, Setup, Size},
@@ -20,9 +23,6 @@ const LEAD_IN: u64 = 40;
 /// Before those, the ash gets its tint from at most so many looks, over at most so many generations.
 const LOOKS: u64 = 192;
 const HISTORY: u64 = 6000;
-
-/// Is told the generation reached, and says whether to go on.
-pub type GoOn<'a> = &'a mut dyn FnMut(u64) -> bool;
 
 pub struct Plan {
     pub screen: Size,
@@ -54,7 +54,7 @@ impl Recording {
         setup: &Setup,
         plan: Plan,
         winners: Winners,
-        go_on: GoOn,
+        go_on: GoOn<u64>,
     ) -> Result<Self> {
         let picture = Picture::new(gpu, plan.screen)?;
         let pacer = Pacer::new(Speed::Max, true);
@@ -75,7 +75,7 @@ impl Recording {
         Ok(recording)
     }
 
-    fn lead_in(&mut self, setup: &Setup, go_on: GoOn) -> Result<()> {
+    fn lead_in(&mut self, setup: &Setup, go_on: GoOn<u64>) -> Result<()> {
         let (first, pace) = (self.plan.generation, self.generations_a_frame());
         let frames = LEAD_IN.min(((first - setup.generation) as f64 / pace) as u64);
         let before = |frames: u64| first - (frames as f64 * pace).ceil() as u64;
@@ -106,7 +106,7 @@ impl Recording {
     }
 
     /// Draws the next frame, and says whether to go on. If not, it shows the generation reached.
-    pub fn draw(&mut self, go_on: GoOn) -> Result<bool> {
+    pub fn draw(&mut self, go_on: GoOn<u64>) -> Result<bool> {
         // Sums of fractions may fall just short.
         let generation = self.plan.generation.saturating_add((self.elapsed + 1e-6) as u64);
         let is_wanted = self.go_to(generation, go_on)?;
@@ -163,7 +163,7 @@ impl Recording {
     }
 
     /// Says whether to go on. If not, it stays at the generation reached.
-    fn go_to(&mut self, generation: u64, go_on: GoOn) -> Result<bool> {
+    fn go_to(&mut self, generation: u64, go_on: GoOn<u64>) -> Result<bool> {
         let (simulation, mut is_wanted) = (&mut self.stage.simulation, true);
         simulation.send(Command::GoTo(generation));
         simulation.work_until(|simulation| {

@@ -86,7 +86,8 @@ impl ModeWindow {
     pub fn recover(&mut self, graphics: &Graphics) -> Result<()> {
         self.screen = Screen::new(graphics, &self.window)?;
         (self.gpu, self.overlay, self.fences) = (graphics.gpu.clone(), None, Fences::default());
-        log::warn!("{}", self.mode.recover(&self.gpu));
+        let news = self.mode.recover(&self.gpu);
+        log::warn!("{news}");
         (self.is_without_gpu, self.next_frame) = (false, Some(Instant::now()));
         Ok(())
     }

@@ -12,6 +12,7 @@ use std::collections::HashSet;
 use self::watch::{Dating, Stop, Watch};
 use super::Engine;
 use crate::{
+    engine::GoOn,
     error::Result,
     life::{
         Census, Grid, Pattern, Point, Rect, Setup,
@@ -38,7 +39,7 @@ pub fn settle(
     engine: &mut dyn Engine,
     setup: &Setup,
     limit: u64,
-    go_on: &mut dyn FnMut(u64) -> bool,
+    go_on: GoOn<u64>,
 ) -> Result<Fate> {
     watch(engine, setup, limit, Dating::Exact, go_on)
 }
@@ -48,7 +49,7 @@ pub fn step_until_settled(
     engine: &mut dyn Engine,
     setup: &Setup,
     limit: u64,
-    go_on: &mut dyn FnMut(u64) -> bool,
+    go_on: GoOn<u64>,
 ) -> Result<bool> {
     let fate = watch(engine, setup, limit, Dating::Late, go_on)?;
     Ok(!matches!(fate, Fate::Undecided | Fate::Growing { .. }))
@@ -59,7 +60,7 @@ fn watch(
     setup: &Setup,
     limit: u64,
     dating: Dating,
-    go_on: &mut dyn FnMut(u64) -> bool,
+    go_on: GoOn<u64>,
 ) -> Result<Fate> {
     let first = engine.quick_census()?;
     let is_slight = limit - setup.generation < SHORT_RUN && first.population < SMALL_POPULATION;

@@ -2,6 +2,7 @@
 
 use crate::{
     engine::Engine,
+    engine::GoOn,
     error::{Error, Result},
     life::{Census, Setup, fate::Chronicle},
 };
@@ -38,7 +39,7 @@ pub struct Watch<'a> {
     pub dating: Dating,
     stride: u32,
     limit: u64,
-    go_on: &'a mut dyn FnMut(u64) -> bool,
+    go_on: GoOn<'a, u64>,
 }
 
 impl<'a> Watch<'a> {
@@ -49,7 +50,7 @@ impl<'a> Watch<'a> {
         stride: u32,
         limit: u64,
         dating: Dating,
-        go_on: &'a mut dyn FnMut(u64) -> bool,
+        go_on: GoOn<'a, u64>,
     ) -> Self {
         let chronicle = Chronicle::new(setup.generation, stride.into(), first);
         Self { engine, setup, chronicle, dating, stride, limit, go_on }

@@ -232,14 +232,15 @@ impl Editor {
 
     fn escape(&mut self) {
         use std::mem::take;
-        if self.can_cancel() {
-            return self.cancel();
-        }
-        let has_closed_something = take(&mut self.shows_help)
+        let was_in_front = take(&mut self.shows_help)
             || self.prompt.close()
             || self.stamps.close()
             || take(&mut self.shows_notes)
-            || self.pointer.put_stamp_away()
+            || self.pointer.put_stamp_away();
+        if !was_in_front && self.can_cancel() {
+            return self.cancel();
+        }
+        let has_closed_something = was_in_front
             || self.gallery.close()
             || self.deselect() | self.pointer.put_tool_away()
             || take(&mut self.shows_panel);

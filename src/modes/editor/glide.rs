@@ -11,7 +11,7 @@ const EASING_SECONDS: f64 = 0.07;
 pub struct Glide {
     pub camera: Camera,
     zoom: f64,
-    /// The pixel that stays put while the zoom changes.
+    /// The pixel that stays put while the zoom changes, from the middle, as the screen may change too.
     anchor: Pixel,
     /// How far the picture has yet to slide.
     slide: Pixel,
@@ -20,13 +20,7 @@ pub struct Glide {
 
 impl Glide {
     pub fn new(camera: Camera) -> Self {
-        Self {
-            camera,
-            zoom: camera.zoom,
-            anchor: camera.middle(),
-            slide: [0.0; 2],
-            destination: None,
-        }
+        Self { camera, zoom: camera.zoom, anchor: [0.0; 2], slide: [0.0; 2], destination: None }
     }
 
     /// The camera once it has come to rest, apart from sliding.
@@ -40,7 +34,7 @@ impl Glide {
 
     pub fn zoom_by(&mut self, factor: f64, anchor: Pixel, grid: Grid) {
         self.zoom = self.camera.allowed_zoom(self.zoom * factor, grid);
-        self.anchor = anchor;
+        self.anchor = [0, 1].map(|i| anchor[i] - self.camera.middle()[i]);
     }
 
     pub fn slide_by(&mut self, pixels: Pixel) {
@@ -75,8 +69,8 @@ impl Glide {
         let ratio = self.zoom / self.camera.zoom;
         let zoom =
             if ratio.ln().abs() < 0.002 { self.zoom } else { self.camera.zoom * ratio.powf(share) };
-        let anchor = if self.destination.is_some() { self.camera.middle() } else { self.anchor };
-        self.camera.zoom_about(anchor, zoom);
+        let anchor = if self.destination.is_some() { [0.0; 2] } else { self.anchor };
+        self.camera.zoom_about([0, 1].map(|i| self.camera.middle()[i] + anchor[i]), zoom);
 
         let step = self.slide.map(|left| if left.abs() < 0.5 { left } else { left * share });
         self.camera.drag(step);
