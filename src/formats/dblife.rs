@@ -26,8 +26,11 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
         if let Some(comment) = text.strip_prefix('!') {
             header.keep_comment(comment);
             continue;
-        } else if is_offset(&text) || plaintext::is_prose(line) {
+        } else if is_offset(&text) {
             lines.put_back();
+            break;
+        } else if plaintext::is_prose(line) {
+            header.ignore_prose_from(lines.number);
             break;
         }
         let mut x = 0;

@@ -209,7 +209,7 @@ impl Header {
         let Point { x, y } = self.position.unwrap_or_default();
         let cells = cells.moved(x, y);
         if let Some(bounds) = cells.bounds() {
-            Pattern::check_reach(bounds.first()).and(Pattern::check_reach(bounds.last()))?;
+            Pattern::check_reach_of(bounds)?;
         }
         Ok(Document { cells, placed: self.position.is_some(), ..self.document })
     }

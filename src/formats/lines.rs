@@ -69,6 +69,16 @@ impl<'a> Lines<'a> {
         Ok(Some(trim(&self.line)))
     }
 
+    /// If a code block opens within the current line, makes the next call give what is in it.
+    pub fn enter_code(&mut self) -> bool {
+        let tag = self.line.windows(6).position(|tag| tag.eq_ignore_ascii_case(b"[code]"));
+        tag.inspect(|start| {
+            self.line.drain(..start + 6);
+            self.put_back();
+        })
+        .is_some()
+    }
+
     /// Says whether the line starts with a border.
     fn unwrap(&mut self) -> bool {
         const CLOSING: &[u8] = b"[/code]";
@@ -83,8 +93,14 @@ impl<'a> Lines<'a> {
                 let ticks = line.iter().take_while(|&&byte| byte == b'`').count();
                 (line.get(ticks..line.len() - ticks).unwrap_or_default(), true, true)
             }
-            // The rest of a fence names a language.
-            [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..] => (&[][..], true, false),
+            [b'`', b'`', b'`', rest @ ..] | [b'~', b'~', b'~', rest @ ..] => {
+                let is_language =
+                    rest.iter().all(|c| c.is_ascii_alphabetic() || b"`~ ".contains(c))
+                        && !rest.iter().all(|c| b"OoXx".contains(c));
+                (if is_language { &[][..] } else { rest }, true, false)
+            }
+            [rest @ .., b'`', b'`', b'`'] => (rest, false, true),
+            [b'[', b'/', ..] => (&[][..], true, false),
             [b'[', ..] | [.., b']'] => {
                 let opened =
                     line.split_at_checked(6).filter(|(tag, _)| tag.eq_ignore_ascii_case(b"[code]"));
@@ -152,7 +168,9 @@ fn trim(mut line: &[u8]) -> &[u8] {
             [0xc2, 0xa0, rest @ ..]
             | [0xa0, rest @ ..]
             | [rest @ .., 0xc2, 0xa0]
-            | [rest @ .., 0xa0 | 0x1a] => rest,
+            | [rest @ .., 0x1a] => rest,
+            // After any other byte, it may be the end of a letter in UTF-8.
+            line @ [.., 0..0x80 | 0xa0, 0xa0] => &line[..line.len() - 1],
             trimmed => return trimmed,
         };
     }

@@ -60,21 +60,41 @@ fn read_row_of(live: &[u8], row: &[u8], start: Point, builder: &mut Builder) -> 
 pub struct Beginning {
     blank_rows: i64,
     hashed_rows: Vec<String>,
+    indent: Option<usize>,
+    /// Whether a comment with `#`, or an odd indent, has made it unclear what its rows would be.
+    is_doubtful: bool,
 }
 
 impl Beginning {
     /// Says whether the line is one of those.
-    pub fn take(&mut self, line: &str) -> bool {
+    pub fn take(&mut self, line: &str, indent: usize) -> bool {
         match line {
             "" if self.hashed_rows.is_empty() => self.blank_rows += 1,
             _ if line.starts_with('.') || !is_drawn_with(b"#", line.as_bytes()) => return false,
-            _ => self.hashed_rows.push(line.into()),
+            _ => {
+                self.is_doubtful |=
+                    !line.is_empty() && *self.indent.get_or_insert(indent) != indent;
+                self.hashed_rows.push(line.into())
+            }
         }
         true
     }
 
-    pub fn has_cells(&self) -> bool {
-        self.hashed_rows.concat().len() > 1
+    /// Whether they are a picture if nothing follows.
+    pub fn stands_alone(&self) -> bool {
+        self.hashed_rows.concat().len() > 1 && !self.is_doubtful
+    }
+
+    pub fn has_dead_cells(&self) -> bool {
+        self.hashed_rows.iter().any(|row| row.contains('.'))
+    }
+
+    pub fn pass_comment(&mut self, line: &str, header: &mut Header) {
+        let is_doubtful = self.is_doubtful || line.starts_with('#');
+        if line.starts_with('#') || self.hashed_rows.is_empty() {
+            self.give_up(header);
+        }
+        self.is_doubtful = is_doubtful;
     }
 
     /// They were no rows.
@@ -84,6 +104,10 @@ impl Beginning {
     }
 
     fn draw(&self, builder: &mut Builder) -> Result<()> {
+        if self.is_doubtful {
+            let cause = "a picture drawn with '#' can have no comments with '#', and no spaces for dead cells: use 'O' and '.'";
+            return Err(Error::Invalid(cause.into()));
+        }
         let mut rows = (self.blank_rows..).zip(&self.hashed_rows);
         rows.try_for_each(|(y, row)| read_row_of(b"#", row.as_bytes(), Point::new(0, y), builder))
     }
@@ -94,14 +118,11 @@ pub fn read_beginning(beginning: Beginning) -> Result<Pattern> {
     beginning.draw(&mut builder).and_then(|()| builder.finish())
 }
 
-pub fn read(lines: &mut Lines, header: &mut Header, beginning: Beginning) -> Result<Pattern> {
+pub fn read(lines: &mut Lines, header: &mut Header, mut beginning: Beginning) -> Result<Pattern> {
     let mut builder = Builder::default();
     let (mut y, mut after_blank) =
         (beginning.blank_rows + beginning.hashed_rows.len() as i64, false);
-    let (mut indent, mut live) = (None, None);
-    if beginning.hashed_rows.iter().any(|row| row.contains('.')) {
-        live = Some(&b"#"[..]);
-    }
+    let (mut indent, mut live) = (None, beginning.has_dead_cells().then_some(&b"#"[..]));
     while let Some(line) = lines.next()? {
         if line.starts_with(b"!Name:") && header.document.notes.name.is_some() {
             lines.put_back();
@@ -112,6 +133,7 @@ pub fn read(lines: &mut Lines, header: &mut Header, beginning: Beginning) -> Res
             if line.contains(&b'.') && is_drawn_with(b"#", line) {
                 return Err(unexpected("a picture that keeps to one mark for live cells", line));
             }
+            beginning.is_doubtful |= line[0] == b'#';
             header.keep_comment(&String::from_utf8_lossy(comment));
             continue;
         }
@@ -135,7 +157,8 @@ pub fn read(lines: &mut Lines, header: &mut Header, beginning: Beginning) -> Res
         y += 1;
         lines.allow_for(builder.blocks());
     }
-    if live.is_none_or(|live| live == b"#") {
+    if live.map_or(!beginning.hashed_rows.is_empty(), |live| live == b"#") {
+        beginning.is_doubtful |= beginning.indent.is_some_and(|own| Some(own) != indent);
         beginning.draw(&mut builder)?;
         return builder.finish();
     }

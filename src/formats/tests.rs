@@ -182,7 +182,13 @@ fn bad_files_get_their_line_and_cause() {
         (".O.\n#.#", "one mark"),
         ("■□\n□■", "expected a pattern"),
         ("####\n#C a banner\n####", "no pattern"),
-        ("3\0o\0!\0", "expected a pattern"),
+        ("3\0o\0!\0", "UTF-16"),
+        (" #\n  #\n###", "no pattern"),
+        ("#\n# glider\n#\n.#.\n..#\n###", "no comments with"),
+        (".#.\n# #\n.#.", "no comments with"),
+        ("##.  boat\n#.#\n.#.", "no comments with"),
+        (".O.  glider\n..O\nOOO", "expected a pattern"),
+        ("bo$2bk$\n3o!", "expected a pattern"),
         ("x=0,y=0\n150000000o!", "limit"),
         ("x = 1, y = 1, rule = R2,C0,M1,S4..7,B5..6,NM\n3o!", "Larger than Life"),
         ("x = 1, y = 1, rule = 345/2/4History\n3o!", "bad rule"),
@@ -285,15 +291,15 @@ proptest! {
 
 #[test]
 fn the_name_the_author_and_the_comments_come_through_any_reading_and_saving() {
-    let comments = ["Found in 1970 – żółć", "", "  indented"].map(String::from).into();
+    let comments = ["Found in 1970 – żółć voilà", "", "  indented"].map(String::from).into();
     let expected =
         Notes { name: Some("Blinker".into()), author: Some("Ann".into()), comments, file: None };
     for text in [
-        "#N Blinker\n#O Ann\n#C Found in 1970 – żółć\n#C\n#C   indented\nx = 3, y = 1\n3o!",
-        "#N Blink\x1ber\n#O Ann\n3o!\nFound in 1970 – żółć\n#C\n#C   indented",
-        "!Name: Blinker\n!Author: Ann\n!Found in 1970 – żółć\n!\n!   indented\nOOO",
-        "#Life 1.05\n#D Name: Blinker\n#D Author: Ann\n#D Found in 1970 – żółć\n#D\n#D   indented\n#N\n#P 0 0\n***",
-        "[M2]\n#N Blinker\n#O Ann\n#C Found in 1970 – żółć\n#C\n#C   indented\n***$",
+        "#N Blinker\n#O Ann\n#C Found in 1970 – żółć voilà\n#C\n#C   indented\nx = 3, y = 1\n3o!",
+        "#N Blink\x1ber\n#O Ann\n3o!\nFound in 1970 – żółć voilà\n#C\n#C   indented",
+        "!Name: Blinker\n!Author: Ann\n!Found in 1970 – żółć voilà\n!\n!   indented\nOOO",
+        "#Life 1.05\n#D Name: Blinker\n#D Author: Ann\n#D Found in 1970 – żółć voilà\n#D\n#D   indented\n#N\n#P 0 0\n***",
+        "[M2]\n#N Blinker\n#O Ann\n#C Found in 1970 – żółć voilà\n#C\n#C   indented\n***$",
     ] {
         let document = parse(text);
         assert_eq!(document.notes, expected, "{text}");
@@ -311,6 +317,12 @@ fn dialects_give_their_cells_and_their_rule() {
         ("###\n#..\n.#.", "OOO O.. .O.", None),
         ("######\n.O\nOO", ".O OO", None),
         ("######\nx = 2, y = 1\n2o!", "OO", None),
+        ("!Name: boat\n##.\n#.#\n!comment\n.#.", "OO. O.O .O.", None),
+        ("```x = 3, y = 2, rule = B36/S23\nbo$3o!```", ".O OOO", Some("B36/S23")),
+        ("```.O\nOO\n```", ".O OO", None),
+        ("Wow!\n---\n#r 23/36\nbo$3o!", ".O OOO", Some("B36/S23")),
+        ("Look: [code]bo$3o!\n[/code] nice", ".O OOO", None),
+        ("Here it is:\n**\n.*", "OO .O", None),
         (".@\n@@", ".O OO", None),
         ("`b2o$2o$bo!`", ".OO OO. .O.", None),
         ("Code: Select all\nx = 3, y = 2 3o\n$o!", "OOO O", None),
@@ -339,6 +351,7 @@ fn a_second_pattern_gets_a_warning() {
     let pairs = on_their_own.map(|text| format!("{text}\n{text}"));
     for text in pairs.chain([
         "bo$2bo$3o! 2o$2o!".into(),
+        "Mine:\nbo$2bo$3o!\nand yours:\nx = 1, y = 1\no!".into(),
         "bo$2bo$3o\nx = 1, y = 1\no!".into(),
         "P1 3 3 010001111\nP1 1 1 1".into(),
     ]) {

@@ -58,10 +58,10 @@ pub fn starts_a_pattern(line: &str) -> bool {
 /// Reads the comments at the top, until a line gives the format away.
 fn read_first(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let mut picture = plaintext::Beginning::default();
-    let (mut block_start, mut has_comments) = (None, false);
+    let mut block_start = None;
     while !lines.is_exhausted {
-        let Some(line) = lines.next_text()? else {
-            if picture.has_cells() && !has_comments {
+        let Some(line) = lines.next_text()?.map(String::from) else {
+            if picture.stands_alone() {
                 return plaintext::read_beginning(picture);
             }
             picture = Default::default();
@@ -73,11 +73,10 @@ fn read_first(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             mcell::read
         } else if point(&line).is_ok() {
             life1::read
-        } else if picture.take(&line) {
+        } else if picture.take(&line, lines.indent()) {
             continue;
         } else if line.starts_with(['#', '!']) {
-            picture.give_up(header);
-            has_comments = true;
+            picture.pass_comment(&line, header);
             block_start =
                 without_prefix(&line, "#P").and_then(|rest| point(rest).ok()).or(block_start);
             match line.strip_prefix('!') {
@@ -93,12 +92,14 @@ fn read_first(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
                 Some(start) => life1::read_from(start, lines, header),
                 None => plaintext::read(lines, header, picture),
             };
-        } else if rle::is_header(&line) || !is_prose(&line) {
+        } else if rle::is_header(&line) || !is_preamble(&line, header) {
             rle::read
+        } else if picture.stands_alone() && picture.has_dead_cells() {
+            header.ignore_prose_from(lines.number);
+            return plaintext::read_beginning(picture);
         } else {
-            let first = line.into_owned();
-            skip_preamble(&first, lines)?;
-            (picture, has_comments) = Default::default();
+            skip_preamble(&line, lines)?;
+            picture = Default::default();
             continue;
         };
         picture.give_up(header);
@@ -112,23 +113,37 @@ fn read_first(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     Err(Error::Invalid("there is no pattern in it, only comments or nothing at all".into()))
 }
 
-/// Whether a line has what no RLE has.
-fn is_prose(line: &str) -> bool {
-    line.contains(|c: char| {
-        matches!(c, 'a' | 'c'..='n' | ':' | ',') || c.is_alphabetic() && !c.is_ascii()
-    })
+/// Whether a line can be neither RLE nor a row of a picture, even a damaged one.
+fn is_preamble(line: &str, header: &Header) -> bool {
+    let letters = if header.has_many_states() { "bopqrstuvwxy" } else { "boxyz" };
+    let is_foreign = |c: char| {
+        !(c.is_ascii_digit()
+            || c.is_ascii_uppercase()
+            || letters.contains(c)
+            || ".! \t".contains(c))
+    };
+    line.contains(is_foreign) && !may_have_cells(line)
 }
 
-/// Goes on to a code block or to a line that can only begin a pattern, or fails at the first line.
+fn may_have_cells(line: &str) -> bool {
+    let word = line.split_whitespace().next().unwrap_or_default();
+    word.contains('$') && !word.starts_with('$')
+        || plaintext::is_row(word) && (word.contains('.') || word == line && !word.is_empty())
+}
+
+/// Goes on to a code block or to a line that may begin a pattern, or fails at the first line.
 fn skip_preamble(first: &str, lines: &mut Lines) -> Result<()> {
     let start = lines.number;
     while lines.number < start + LONGEST_PREAMBLE {
+        if lines.enter_code() {
+            return Ok(());
+        }
         let Some(line) = lines.next_text()? else {
             if lines.is_exhausted { break } else { return Ok(()) }
         };
-        let is_tagged =
-            ["#N ", "#C ", "#O ", "#CXRLE", "!Name:"].iter().any(|tag| line.starts_with(tag));
-        if is_tagged || announced_by(&line).is_some() || rle::is_header(&line) {
+        let is_tagged = matches!(line.as_bytes(), [b'#', b'A'..=b'z', b' ' | b'\t', ..])
+            || line.starts_with("#CXRLE");
+        if is_tagged || starts_a_pattern(&line) || may_have_cells(&line) {
             lines.put_back();
             return Ok(());
         }
@@ -138,6 +153,11 @@ fn skip_preamble(first: &str, lines: &mut Lines) -> Result<()> {
 }
 
 pub fn no_pattern(line: &str) -> Error {
+    if line.contains('\0') {
+        return Error::Invalid(
+            "it is not text: if it is UTF-16, save it as UTF-8 or with a byte-order mark".into(),
+        );
+    }
     let formats =
         "RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, dblife, apgcode, PBM or PNG";
     expected(&format!("a pattern ({formats})"), &String::from_iter(line.chars().take(24)))

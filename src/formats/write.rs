@@ -106,9 +106,7 @@ impl Destination {
 
     /// Gives warnings of what could not be kept, and of the limits of reading that it has met.
     pub fn save(&self, snapshot: &mut Snapshot) -> Result<Vec<String>> {
-        let is_in_reach = |area: &Rect| {
-            Pattern::check_reach(area.first()).and(Pattern::check_reach(area.last())).is_ok()
-        };
+        let is_in_reach = |area: &Rect| Pattern::check_reach_of(*area).is_ok();
         let strayed = snapshot.bounds.filter(|bounds| !is_in_reach(bounds));
         let (dx, dy) =
             strayed.map_or((0, 0), |area| (-area.x - area.width / 2, -area.y - area.height / 2));

@@ -80,6 +80,10 @@ impl Pattern {
         Ok(())
     }
 
+    pub(crate) fn check_reach_of(area: Rect) -> Result<()> {
+        Self::check_reach(area.first()).and(Self::check_reach(area.last()))
+    }
+
     /// Fails if `more` blocks would take this pattern past its limit.
     pub(crate) fn check_room(&self, more: u64) -> Result<()> {
         if self.planes_held.saturating_add(more) > Self::MAX_BLOCKS {

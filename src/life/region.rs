@@ -104,7 +104,7 @@ impl RegionEdit {
     /// Fails if cells would be lost over an edge, or land on each other.
     pub fn check(self, grid: Grid) -> Result<()> {
         let area = self.area();
-        Pattern::check_reach(area.first()).and(Pattern::check_reach(area.last()))?;
+        Pattern::check_reach_of(area)?;
         if grid.clip(area) != Some(area) {
             let cause =
                 format!("The selection would not fit the {grid}: move it, or enlarge the grid.");

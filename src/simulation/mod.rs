@@ -139,6 +139,13 @@ impl Simulation {
         self.world.stop_here();
     }
 
+    /// Stays where a long way to another generation has got to. The commands are carried out there.
+    pub fn end_long_jump(&mut self) {
+        if self.world.is_far_from_goal() {
+            self.world.stop_here();
+        }
+    }
+
     /// Carries on with a new device in place of a lost one, from the very same generation.
     pub fn recover(&mut self, gpu: &Gpu) {
         self.current.take().into_iter().for_each(|command| self.commands.push_front(command));
@@ -165,7 +172,12 @@ impl Simulation {
     }
 
     pub fn notes(&self) -> &Arc<Notes> {
-        &self.world.timeline.start(self.world.goal).notes
+        &self.start().notes
+    }
+
+    /// Of the present run.
+    pub fn start(&self) -> &Setup {
+        self.world.timeline.start(self.world.goal)
     }
 
     /// The start of the present run, if nothing has been done to the world since.

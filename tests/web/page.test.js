@@ -175,7 +175,7 @@ test('the buttons lead to each mode, and the demo saves its card', () => open(BL
   await page.goto(`${home}#demo&seconds=2`);
   await page.awaitTitle('demo - the card');
   await page.keyboard.press('c');
-  await eventually(() => 'the card as text', async () => /verified/i.test(await page.evaluate(() => navigator.clipboard.readText())));
+  await eventually(() => 'the card as text', async () => /were checked/.test(await page.evaluate(() => navigator.clipboard.readText())));
   const { name, file } = await page.downloadBy('s');
   assert.deepEqual([name, fs.readFileSync(file, 'latin1').slice(1, 4)], ['lifesoup-card.png', 'PNG']);
 }));

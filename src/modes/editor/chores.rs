@@ -167,6 +167,9 @@ impl Editor {
         let mut outcome = Ok(());
         if !self.readings.is_empty() {
             self.simulation_mut().pacer.set_paused(true);
+            if self.readings.iter().all(|reading| matches!(reading.purpose, Purpose::Keep(_))) {
+                self.simulation_mut().end_long_jump();
+            }
             // An edit that is refused must not keep the save after it from being made.
             while let Err(error) =
                 self.stage.simulation.work_until(|simulation| !simulation.has_reads())

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     formats::{self, Destination, Snapshot, unused_name},
-    life::{Notes, Rect},
+    life::{Notes, Rect, Setup},
     simulation::Still,
 };
 
@@ -38,8 +38,6 @@ const OFFER_TIME: Duration = Duration::from_secs(30);
 pub enum Keeping {
     /// One of the world's drafts, or a new one.
     Edit,
-    /// A new one, as the others are of another part of the world.
-    Elsewhere,
     /// That of this generation, if there is one.
     Undo,
 }
@@ -48,7 +46,11 @@ struct Draft {
     /// See [`crate::life::Setup::notes`]. With none, it is no longer rewritten.
     world: Option<Arc<Notes>>,
     generation: u64,
+    /// The part of the world that it has.
+    area: Rect,
     path: PathBuf,
+    /// Then it has no file, until an undo brings cells back.
+    is_empty: bool,
 }
 
 pub struct Drafts {
@@ -79,7 +81,7 @@ impl Drafts {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.kept.iter().map(|draft| draft.path.as_path())
+        self.kept.iter().filter(|draft| !draft.is_empty).map(|draft| draft.path.as_path())
     }
 
     pub fn dismiss_offer(&mut self) {
@@ -93,17 +95,21 @@ impl Drafts {
     }
 
     /// A world has begun. If it comes from a draft, its edits go on in that file.
-    pub fn adopt(&mut self, world: &Arc<Notes>, generation: u64) {
-        self.edited = None;
-        if let Some(path) = world.file.clone().filter(|file| self.holds(file)) {
+    pub fn adopt(&mut self, start: &Setup) {
+        let path = start.notes.file.clone().filter(|file| self.holds(file));
+        self.edited = path.as_ref().and_then(|_| start.bounds());
+        if let (Some(path), Some(area)) = (path, self.edited) {
             self.earlier.retain(|other| *other != path);
             self.kept.retain(|draft| draft.path != path);
-            self.kept.push(Draft { world: Some(Arc::clone(world)), generation, path });
+            let (world, generation) = (Some(Arc::clone(&start.notes)), start.generation);
+            self.kept.push(Draft { world, generation, area, path, is_empty: false });
         }
     }
 
     /// Drops what a save has made needless. A first drawing stays until its own generation is saved.
     pub fn drop_those_in(&mut self, saved: &Saved) {
+        // A file that the user has saved to is no longer a draft.
+        self.kept.retain(|draft| draft.path != saved.path);
         let indices = self.of(&saved.world).into_iter().enumerate();
         let needless = indices.filter(|&(rank, index)| {
             let generation = self.kept[index].generation;
@@ -121,24 +127,36 @@ impl Drafts {
     }
 
     /// A world has up to two: the generation that was first drawn on, and the one last drawn on.
-    fn path_for(&mut self, still: &Still, keeping: Keeping) -> Option<PathBuf> {
+    fn draft_for(&mut self, still: &Still, area: Rect, keeping: Keeping) -> Option<&mut Draft> {
+        let is_of_then = |draft: &Draft| draft.generation == still.generation;
         let mut own = self.of(&still.notes);
-        if keeping == Keeping::Elsewhere {
+        if keeping == Keeping::Undo {
+            let index = own
+                .into_iter()
+                .find(|&it| is_of_then(&self.kept[it]) && self.kept[it].area == area)?;
+            return self.kept.get_mut(index);
+        }
+        if own.iter().any(|&index| !area.encloses(self.kept[index].area)) {
+            // They have cells that these would not replace.
             own.drain(..).for_each(|index| self.kept[index].world = None);
         }
-        let same = own.iter().find(|&&index| self.kept[index].generation == still.generation);
-        if same.is_none() && keeping == Keeping::Undo {
-            return None;
-        }
-        if let Some(&index) = same.or(own.get(1)) {
-            self.kept[index].generation = still.generation;
-            return Some(self.kept[index].path.clone());
-        }
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let path = unused_name(self.folder.as_ref()?.join(now.to_string()), "rle");
+        let reused = own.iter().find(|&&index| is_of_then(&self.kept[index])).or(own.get(1));
+        let path = match reused {
+            Some(&index) => self.kept[index].path.clone(),
+            None => self.new_path()?,
+        };
         let (world, generation) = (Some(Arc::clone(&still.notes)), still.generation);
-        self.kept.push(Draft { world, generation, path: path.clone() });
-        Some(path)
+        let draft = Draft { world, generation, area, path, is_empty: false };
+        let index = reused.copied().unwrap_or(self.kept.len());
+        self.kept.splice(index..index + usize::from(reused.is_some()), [draft]);
+        self.kept.get_mut(index)
+    }
+
+    fn new_path(&self) -> Option<PathBuf> {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let folder = self.folder.as_ref()?;
+        let mut paths = (now..).map(|second| unused_name(folder.join(second.to_string()), "rle"));
+        paths.find(|path| self.kept.iter().all(|draft| draft.path != *path))
     }
 }
 
@@ -165,28 +183,31 @@ impl Editor {
         self.framing.stop_escorting();
     }
 
+    pub(super) fn keep_again(&mut self) {
+        self.drafts.unkept = self.drafts.unkept.or(self.drafts.edited);
+    }
+
     /// Asks for a draft, if there are edits that none has.
     pub fn keep_handiwork(&mut self) {
         let Some(area) = self.drafts.unkept.take() else { return };
         let all = self.drafts.edited.map_or(area, |edited| edited.union(area));
-        let is_near = self.is_small() || all.grown(MARGIN).cells() <= LARGEST_PART;
-        self.drafts.edited = Some(if is_near { all } else { area });
-        self.keep(if is_near { Keeping::Edit } else { Keeping::Elsewhere });
-    }
-
-    pub fn keep_after_undo(&mut self) {
-        if !self.drafts.kept.is_empty() {
-            self.keep(Keeping::Undo);
-        }
-    }
-
-    fn keep(&mut self, keeping: Keeping) {
-        let part = self.drafts.edited.map(|area| area.grown(MARGIN));
-        let part = part.filter(|part| part.cells() <= LARGEST_PART);
+        let fits = |area: &Rect| area.grown(MARGIN).cells() <= LARGEST_PART;
+        self.drafts.edited = Some(if self.is_small() || fits(&all) { all } else { area });
+        let part = self.drafts.edited.filter(fits).map(|area| area.grown(MARGIN));
         let area = if self.is_small() { Some(Rect::EVERYTHING) } else { part };
         if let Some(area) = area.filter(|_| self.drafts.folder.is_some()) {
-            self.read(area, Purpose::Keep(keeping));
+            self.read(area, Purpose::Keep(Keeping::Edit));
         }
+    }
+
+    /// It is not yet known which world that leads to, so this asks for the area of every draft.
+    pub fn keep_after_undo(&mut self) {
+        let mut areas = Vec::from_iter(
+            self.drafts.kept.iter().filter(|draft| draft.world.is_some()).map(|draft| draft.area),
+        );
+        areas.dedup();
+        areas.retain(|&area| area != Rect::EVERYTHING || self.is_small());
+        areas.into_iter().for_each(|area| self.read(area, Purpose::Keep(Keeping::Undo)));
     }
 
     fn is_small(&self) -> bool {
@@ -196,10 +217,12 @@ impl Editor {
     }
 
     pub(super) fn write_draft(&mut self, still: Still, area: Rect, keeping: Keeping) {
-        let Some(path) = self.drafts.path_for(&still, keeping) else { return };
+        let Some(draft) = self.drafts.draft_for(&still, area, keeping) else { return };
         // A part that reaches round a torus is moved as a whole, which changes nothing there.
         let Still { laws, generation, notes, cells } = still;
-        let Some(bounds) = cells.bounds(area) else { return self.drafts.discard(&path) };
+        let (bounds, path) = (cells.bounds(area), draft.path.clone());
+        draft.is_empty = bounds.is_none();
+        let Some(bounds) = bounds else { return formats::remove_file(&path) };
         self.chores.begin(Kind::Keeping, move |_| {
             let Rect { x, y, .. } = laws.grid.area();
             let fits = laws.grid.area().encloses(bounds);

@@ -228,12 +228,11 @@ impl Editor {
 
     /// Another world has begun.
     fn greet_world(&mut self) {
-        let (world, generation) =
-            (self.simulation().notes().clone(), *self.simulation().run_so_far().start());
+        let start = self.simulation().start().clone();
         self.gallery.forget();
         self.deselect();
-        self.drafts.adopt(&world, generation);
-        world.file.iter().for_each(|file| self.remember(file));
+        self.drafts.adopt(&start);
+        start.notes.file.iter().for_each(|file| self.remember(file));
     }
 
     pub fn simulation(&self) -> &Simulation {

@@ -57,7 +57,7 @@ impl Editor {
             let Reading { area, purpose, .. } = self.readings.remove(index);
             match (purpose, still) {
                 // It was called off along with some slow work.
-                (Purpose::Keep(_), None) => self.note_handiwork(area),
+                (Purpose::Keep(Keeping::Edit), None) => self.keep_again(),
                 (_, None) => {}
                 (Purpose::Save(target), Some(still)) => self.write(still, area, target)?,
                 (Purpose::Keep(keeping), Some(still)) => self.write_draft(still, area, keeping),

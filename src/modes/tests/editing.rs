@@ -192,6 +192,29 @@ fn of_a_large_world_only_what_is_near_the_drawing_is_kept() {
     desk.driver.drag(MouseButton::Right, [0, 0], [2, 0]);
     desk.driver.settle();
     assert_eq!(desk.drafts()[0].bounds().map(|kept| (kept.width, kept.height)), Some((515, 513)));
+
+    // An undo that leads back to this world must not give its draft the area of the next one's.
+    desk.driver.press("r");
+    desk.driver.drag(MouseButton::Right, [0, 0], [9, 0]);
+    desk.driver.settle();
+    desk.driver.press("ctrl+z ctrl+z");
+    desk.driver.settle();
+    assert!(desk.drafts().iter().any(|draft| draft.bounds().unwrap().width == 515));
+}
+
+#[test]
+fn a_draft_comes_back_with_an_undo_and_does_not_wait_for_a_long_jump() {
+    let mut desk = Desk::new(Grid::Wrap(size(64, 64)), Pattern::default());
+    desk.driver.drag(MouseButton::Right, [0, 0], [2, 0]);
+    desk.driver.press("ctrl+a delete");
+    desk.driver.settle();
+    assert_eq!(desk.drafts().len(), 0);
+    desk.driver.press("ctrl+z g");
+    desk.driver.enter("1000000000000");
+    desk.driver.await_title("going to generation 1000000000000");
+    desk.driver.drag(MouseButton::Right, [9, 9], [9, 9]);
+    desk.driver.mode.finish().unwrap();
+    assert_eq!(desk.drafts().last().map(Pattern::population), Some(4));
 }
 
 #[test]
