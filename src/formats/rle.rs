@@ -212,8 +212,11 @@ impl Decoder {
     /// Gives what follows the final `!`.
     pub fn feed<'a>(&mut self, line: &'a [u8], header: &mut Header) -> Result<&'a [u8]> {
         let many_states = header.has_many_states();
-        let skipped = if many_states { 0 } else { self.feed_short_runs(line)? };
-        for (index, &byte) in line.iter().enumerate().skip(skipped) {
+        let mut next = 0;
+        loop {
+            let index = next + if many_states { 0 } else { self.feed_short_runs(&line[next..])? };
+            let Some(&byte) = line.get(index) else { return Ok(&[]) };
+            next = index + 1;
             let wrong = |what| Err(unexpected(what, &line[index..]));
             let state = match byte {
                 b' ' | b'\t' => continue,
@@ -278,20 +281,30 @@ impl Decoder {
                 self.builder.run(start, length, state)?;
             }
         }
-        Ok(&[])
     }
 
-    /// Takes the short runs of `b` and `o` that a line starts with, and says how many bytes that was.
+    /// Takes the short runs of `b` and `o` that a text starts with, and says how many bytes that was.
     /// In a soup they are almost all, and no processor can guess which comes next, so it has no
     /// branch on that.
     fn feed_short_runs(&mut self, line: &[u8]) -> Result<usize> {
+        /// 1 for a count, and 2 for a state. The compiler would turn comparisons into branches.
+        const KINDS: [u8; 256] = {
+            let (mut kinds, mut digit) = ([0; 256], b'1' as usize);
+            while digit <= b'9' as usize {
+                kinds[digit] = 1;
+                digit += 1;
+            }
+            (kinds[b'b' as usize], kinds[b'o' as usize]) = (2, 2);
+            kinds
+        };
         if self.count.is_some() || self.prefix != 0 {
             return Ok(0);
         }
         let (mut cells, mut filled, mut count, mut taken) = (0u64, 0, 0, 0);
         for (index, &byte) in line.iter().enumerate() {
-            let is_digit = byte.wrapping_sub(b'1') < 9;
-            if !(is_digit & (count == 0) | (byte == b'b') | (byte == b'o')) {
+            let (kind, is_digit) = (KINDS[usize::from(byte)], byte <= b'9');
+            // A second digit is left to `feed` too.
+            if kind <= u8::from(count != 0) {
                 break;
             }
             let length = select_unpredictable(is_digit, 0, u32::max(count, 1));
