@@ -142,7 +142,7 @@ impl ApplicationHandler<Message> for App<'_> {
     fn new_events(&mut self, event_loop: &ActiveEventLoop, _: StartCause) {
         for window in &mut self.windows {
             if window.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
-                if !self.placement.follow_host(&window.window) {
+                if !self.placement.follow_host(&mut window.screen) {
                     return event_loop.exit();
                 }
                 window.window.request_redraw();

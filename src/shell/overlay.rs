@@ -52,15 +52,23 @@ impl Overlay {
         self.input.egui_ctx()
     }
 
+    /// For a window that takes no input, and that winit must not be asked the size of.
+    pub fn no_input(window: &Window, frame: &Frame) -> egui::RawInput {
+        let (mut input, scale) = (Interface::no_input(frame.size), window.scale_factor() as f32);
+        input.screen_rect = input.screen_rect.map(|pixels| pixels / scale);
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
+        input
+    }
+
     /// Draws what `build` lays out over the frame, and says how soon egui wants another.
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         window: &Window,
         frame: &Frame,
+        input: egui::RawInput,
         build: impl FnMut(&egui::Context),
     ) -> Result<Duration> {
-        let input = self.input.take_egui_input(window);
         #[cfg(target_family = "wasm")]
         let input = {
             let bottom = crate::page::covered_height() / self.context().zoom_factor();

@@ -11,7 +11,10 @@ use winit::{
 
 #[cfg(not(target_family = "wasm"))]
 use super::Host;
-use super::{fullscreen, screen::create_window};
+use super::{
+    fullscreen,
+    screen::{Screen, create_window},
+};
 use crate::{
     error::{Error, Result},
     life::Size,
@@ -172,10 +175,10 @@ impl Placement {
     }
 
     /// Keeps a window as large as its host's. False once that has gone.
-    pub(super) fn follow_host(&self, window: &Window) -> bool {
+    pub(super) fn follow_host(&self, screen: &mut Screen) -> bool {
         let Some(size) = self.host_size() else { return true };
-        if let Some(size) = size.map(physical).filter(|&size| size != window.inner_size()) {
-            _ = window.request_inner_size(size);
+        if let Some(size) = size {
+            screen.keep_at(physical(size));
         }
         size.is_some()
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use web_time::{Duration, Instant};
 use winit::{
+    dpi::PhysicalSize,
     event_loop::ActiveEventLoop,
     window::{Window, WindowAttributes},
 };
@@ -75,6 +76,8 @@ pub struct Screen {
     format: wgpu::TextureFormat,
     configured_for: Option<Size>,
     pub occluded: bool,
+    /// The size of a window that may go with its host at any moment, when winit would panic if asked.
+    given_size: Option<PhysicalSize<u32>>,
 }
 
 /// A picture that is being drawn.
@@ -102,6 +105,7 @@ impl Screen {
             format,
             configured_for: None,
             occluded: false,
+            given_size: None,
         })
     }
 
@@ -114,10 +118,17 @@ impl Screen {
         self.format.remove_srgb_suffix()
     }
 
+    /// Sets the size of a window that only we resize.
+    pub fn keep_at(&mut self, size: PhysicalSize<u32>) {
+        if self.given_size.replace(size) != Some(size) {
+            _ = self.window.request_inner_size(size);
+        }
+    }
+
     /// None while the window has no area.
     pub fn size(&self) -> Option<Size> {
-        let (size, longest) =
-            (self.window.inner_size(), self.graphics.gpu.device.limits().max_texture_dimension_2d);
+        let size = self.given_size.unwrap_or_else(|| self.window.inner_size());
+        let longest = self.graphics.gpu.device.limits().max_texture_dimension_2d;
         Size::new(size.width.min(longest), size.height.min(longest)).ok()
     }
 

@@ -32,7 +32,7 @@ pub struct ModeWindow {
     mode: Box<dyn Mode>,
     /// Made when it is first needed.
     overlay: Option<Overlay>,
-    screen: Screen,
+    pub screen: Screen,
     pub window: Arc<Window>,
     pub proxy: EventLoopProxy<Message>,
     gpu: Gpu,
@@ -216,8 +216,12 @@ impl ModeWindow {
         if self.mode.has_interface() {
             self.overlay();
             let Self { overlay: Some(overlay), mode, window, .. } = self else { unreachable!() };
-            delay =
-                overlay.record(&mut encoder, window, &frame, |context| mode.interface(context))?;
+            let input = match self.takes_input {
+                true => overlay.input.take_egui_input(window),
+                false => Overlay::no_input(window, &frame),
+            };
+            delay = overlay
+                .record(&mut encoder, window, &frame, input, |context| mode.interface(context))?;
         }
         self.submit(encoder)?;
         self.screen.present(frame);
