@@ -33,6 +33,7 @@ const SUSPICIOUS: Duration = Duration::from_millis(250);
 /// An encoder, and how much more work may go into it.
 pub struct Slice<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
+    time: Duration,
     allowance: f64,
     spent: f64,
     is_full: bool,
@@ -42,6 +43,11 @@ impl Slice<'_> {
     /// Whether some work had to be left for a later slice.
     pub fn is_full(&self) -> bool {
         self.is_full
+    }
+
+    /// How much fits in the slice's time at this rate, for work whose speed is not the GPU's.
+    pub fn quota(&self, per_second: f64) -> u64 {
+        (per_second * self.time.as_secs_f64()) as u64
     }
 
     /// Counts work that has been recorded because it could not be left for later.
@@ -144,7 +150,13 @@ impl Gpu {
     ) -> Result<PendingTime> {
         let stopwatch =
             (timer == Timer::Timestamps).then(|| self.start_stopwatch(encoder)).flatten();
-        let mut slice = Slice { encoder, allowance: f64::INFINITY, spent: 0.0, is_full: false };
+        let mut slice = Slice {
+            encoder,
+            time: Duration::MAX,
+            allowance: f64::INFINITY,
+            spent: 0.0,
+            is_full: false,
+        };
         while !record(&mut slice)? {}
 
         let (recorded, work, time) = (Instant::now(), slice.spent, PendingTime::default());
@@ -188,7 +200,7 @@ impl Gpu {
         let is_busy = locked(&self.shared.throughput).slight_slices < 16;
         let stopwatch = is_busy.then(|| self.start_stopwatch(encoder)).flatten();
         let allowance = self.rate() * time.as_secs_f64();
-        let mut slice = Slice { encoder, allowance, spent: 0.0, is_full: false };
+        let mut slice = Slice { encoder, time, allowance, spent: 0.0, is_full: false };
         let result = record(&mut slice);
 
         let timed = Timed { recorded: Instant::now(), work: slice.spent, allowed: time };

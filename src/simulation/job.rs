@@ -161,8 +161,8 @@ impl Job {
             }
             Self::Read { area, download, then } => {
                 let mut download = download.unwrap_or_else(|| Download::new(engine, area));
-                if !download.collect()? {
-                    download.record(slice.encoder, engine)?;
+                if !download.collect(slice)? {
+                    download.record(slice, engine)?;
                     return Ok(Step::Later(Self::Read { area, download: Some(download), then }));
                 }
                 let (laws, notes) = (Laws::of(engine), Arc::clone(notes));

@@ -6,6 +6,7 @@ use super::timeline::{Position, Timeline};
 use crate::{
     engine::gpu::{Cells, Download, GpuEngine, Origin},
     error::Result,
+    gpu::Slice,
     life::Rect,
 };
 
@@ -125,23 +126,17 @@ impl Keyframes {
     }
 
     /// Asks for more of the one that has begun, and says whether the engine may go on.
-    pub fn record(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        engine: &GpuEngine,
-    ) -> Result<bool> {
-        self.arriving
-            .as_mut()
-            .map_or(Ok(true), |arriving| arriving.download.record(encoder, engine))
+    pub fn record(&mut self, slice: &mut Slice, engine: &GpuEngine) -> Result<bool> {
+        self.arriving.as_mut().map_or(Ok(true), |arriving| arriving.download.record(slice, engine))
     }
 
     pub fn is_busy(&self) -> bool {
         self.arriving.is_some()
     }
 
-    pub fn collect(&mut self) -> Result<()> {
+    pub fn collect(&mut self, slice: &Slice) -> Result<()> {
         let Some(mut arriving) = self.arriving.take() else { return Ok(()) };
-        if !arriving.download.collect()? {
+        if !arriving.download.collect(slice)? {
             self.arriving = Some(arriving);
             return Ok(());
         }

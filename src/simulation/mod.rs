@@ -278,7 +278,7 @@ impl Simulation {
     }
 
     fn work(&mut self, slice: &mut Slice) -> Result<()> {
-        self.world.keyframes.collect()?;
+        self.world.keyframes.collect(slice)?;
         self.censuses.collect(&mut self.events)?;
         for _ in 0..TURNS_PER_FRAME {
             if !self.take_turn(slice)? {

@@ -125,7 +125,7 @@ impl World {
     /// One turn of work towards the goal. It steps at most `longest_step` generations.
     pub fn work(&mut self, slice: &mut Slice, longest_step: u64) -> Result<Turn> {
         if let Some(engine) = self.engine.as_ref().filter(|_| self.is_posing) {
-            self.is_posing = !self.keyframes.record(slice.encoder, engine)?;
+            self.is_posing = !self.keyframes.record(slice, engine)?;
             return Ok(if self.is_posing { Turn::Wait } else { Turn::Again });
         }
         if let Some((job, purpose)) = self.job.take() {

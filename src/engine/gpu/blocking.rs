@@ -110,9 +110,9 @@ impl Engine for GpuEngine {
         let (gpu, mut download, mut pattern) =
             (&self.atlas.gpu, Download::new(self, area), Pattern::default());
         loop {
-            gpu.submit_slice(|slice| download.record(slice.encoder, self))?;
+            gpu.submit_slice(|slice| download.record(slice, self))?;
             gpu.wait_until(|| !download.is_awaited())?;
-            let is_all = download.collect()?;
+            let is_all = download.collect_all()?;
             // Bit by bit, so that the cells are never in memory twice.
             download.cells.add_to(&mut pattern, area);
             download.cells.tiles.clear();

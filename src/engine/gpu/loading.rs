@@ -10,7 +10,7 @@ use super::{
     kernel::Kernel,
     packed::pack,
     region::Rewrite,
-    transfer::{BYTES_PER_FRAME, Band},
+    transfer::{BYTES_PER_SECOND, Band},
 };
 use crate::{
     error::Result,
@@ -18,8 +18,9 @@ use crate::{
     life::{Cell, Pattern, Point, SoupField, Weather},
 };
 
-/// So many cells of an edit take a few milliseconds to sort into texels.
-const CELLS_PER_FRAME: usize = 1 << 16;
+/// How fast the CPU sorts the cells of an edit into texels, and the fewest that are worth a dispatch.
+const CELLS_PER_SECOND: f64 = 6e6;
+const FEWEST_CELLS: u64 = 32;
 
 pub struct Loading {
     source: Source,
@@ -81,22 +82,23 @@ impl Loading {
 
     /// Records what the slice has room for, and says whether that was the last.
     pub fn record(&mut self, slice: &mut Slice, engine: &mut GpuEngine) -> Result<bool> {
-        let (atlas, done) = (&engine.atlas, self.done);
+        let (atlas, done, bytes) = (&engine.atlas, self.done, slice.quota(BYTES_PER_SECOND));
         self.done += match &self.source {
             Source::Soup(field) => seed(slice, engine, field, 1 + done as u32),
             Source::Islands(falls) => flood(slice, engine, falls, 1 + done as u32),
-            Source::Pattern(cells, bands) => upload(&bands[done..], |band| {
+            Source::Pattern(cells, bands) => upload(&bands[done..], bytes, |band| {
                 let packed = |tile| pack(atlas.layout, atlas.tiling.area_of(tile).first(), cells);
                 atlas.upload(slice.encoder, band, |tile| Some(Cow::Owned(packed(tile).into())));
             }),
-            Source::Packed(cells, bands) => upload(&bands[done..], |band| {
+            Source::Packed(cells, bands) => upload(&bands[done..], bytes, |band| {
                 atlas.upload(slice.encoder, band, |tile| {
                     Some(Cow::Borrowed(cells.tiles.get(&tile)?))
                 });
             }),
             Source::Region(rewrite) => rewrite.record(slice, engine, done),
             Source::Edit(cells) => {
-                let cells = &cells[done..cells.len().min(done + CELLS_PER_FRAME)];
+                let count = slice.quota(CELLS_PER_SECOND).max(FEWEST_CELLS) as usize;
+                let cells = &cells[done..][..count.min(cells.len() - done)];
                 edit(slice.encoder, engine, cells).map(|()| cells.len())?
             }
         };
@@ -105,12 +107,12 @@ impl Loading {
     }
 }
 
-/// Sends as many bands as suit one frame, and says how many.
-fn upload(bands: &[Band], send: impl FnMut(&Band)) -> usize {
+/// Sends bands until they pass `quota` bytes, and says how many.
+fn upload(bands: &[Band], quota: u64, send: impl FnMut(&Band)) -> usize {
     let mut bytes = 0;
     let has_room = |band: &&Band| {
         bytes += band.bytes();
-        bytes - band.bytes() < BYTES_PER_FRAME
+        bytes - band.bytes() <= quota
     };
     let count = bands.iter().take_while(has_room).count();
     bands[..count].iter().for_each(send);

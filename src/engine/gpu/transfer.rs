@@ -8,15 +8,18 @@ use std::{
 use super::{GpuEngine, Packed, atlas::Atlas, layout::Texel};
 use crate::{
     error::Result,
-    gpu::Ticket,
+    gpu::{Slice, Ticket},
     life::{Point, Rect},
 };
 
 /// The most in one copy.
 const BAND_BYTES: u64 = 4 << 20;
 
-/// About the most to move in one frame, and to have on its way at once.
-pub const BYTES_PER_FRAME: u64 = 12 << 20;
+/// How fast the CPU copies tiles into or out of a buffer.
+pub const BYTES_PER_SECOND: f64 = 1e9;
+
+/// The same for the GPU. The world stands still until a download has asked for its last band.
+const READBACK_BYTES_PER_SECOND: f64 = 6e9;
 const BYTES_IN_FLIGHT: u64 = 64 << 20;
 
 /// Slots that lie side by side on a shelf, so that one copy moves them all.
@@ -155,16 +158,16 @@ impl Download {
         Self { bands: unasked.len(), unasked, in_flight: VecDeque::new(), cells }
     }
 
-    /// Asks for more of them, and says whether that is all.
-    pub fn record(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        engine: &GpuEngine,
-    ) -> Result<bool> {
-        let mut bytes: u64 = self.in_flight.iter().map(|(band, _)| band.bytes()).sum();
-        while let Some(band) = self.unasked.pop_if(|_| bytes < BYTES_IN_FLIGHT) {
+    /// Asks for as many as the slice has time for, and says whether that is all.
+    pub fn record(&mut self, slice: &mut Slice, engine: &GpuEngine) -> Result<bool> {
+        let in_flight: u64 = self.in_flight.iter().map(|(band, _)| band.bytes()).sum();
+        let quota = slice.quota(READBACK_BYTES_PER_SECOND);
+        let mut bytes = 0;
+        while let Some(band) =
+            self.unasked.pop_if(|_| bytes <= quota && in_flight + bytes < BYTES_IN_FLIGHT)
+        {
             bytes += band.bytes();
-            let ticket = engine.atlas.download(encoder, &band)?;
+            let ticket = engine.atlas.download(slice.encoder, &band)?;
             self.in_flight.push_back((band, ticket));
         }
         Ok(self.unasked.is_empty())
@@ -180,12 +183,21 @@ impl Download {
         self.in_flight.iter().all(|(_, ticket)| ticket.has_arrived())
     }
 
-    /// Takes in some of those that have arrived, and says whether all are in.
-    pub fn collect(&mut self) -> Result<bool> {
+    /// Takes in as many of those that have arrived as the slice has time for, and says whether all
+    /// are in.
+    pub fn collect(&mut self, slice: &Slice) -> Result<bool> {
+        self.collect_bytes(slice.quota(BYTES_PER_SECOND))
+    }
+
+    /// The same for all that have arrived.
+    pub fn collect_all(&mut self) -> Result<bool> {
+        self.collect_bytes(u64::MAX)
+    }
+
+    fn collect_bytes(&mut self, quota: u64) -> Result<bool> {
         let mut bytes = 0;
-        while let Some((band, ticket)) = self
-            .in_flight
-            .pop_front_if(|(_, ticket)| bytes < BYTES_PER_FRAME && ticket.has_arrived())
+        while let Some((band, ticket)) =
+            self.in_flight.pop_front_if(|(_, ticket)| bytes <= quota && ticket.has_arrived())
         {
             bytes += band.bytes();
             let copy = ticket.redeem()?;

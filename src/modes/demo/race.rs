@@ -47,11 +47,11 @@ impl Lane {
         self.trial.speed().map_or(0.0, |speed| self.trial.generation as f64 / speed)
     }
 
-    fn look(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    fn look(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let generation = self.trial.generation;
         let is_stale = self.shown.as_ref().is_none_or(|(shown, _)| *shown != generation);
         if is_stale && self.reading.is_none() && self.trial.is_free() {
-            let cells = self.trial.start_reading(encoder, WINDOW.centred())?;
+            let cells = self.trial.start_reading(track, encoder, WINDOW.centred())?;
             self.reading = cells.map(|cells| (generation, cells));
         }
         Ok(())
@@ -140,7 +140,7 @@ impl Race {
         let lanes = self.lanes.iter_mut().filter(|_| self.is_watched);
         lanes
             .filter(|lane| is_running || lane.trial.generation == 0)
-            .try_for_each(|lane| lane.look(encoder))
+            .try_for_each(|lane| lane.look(track, encoder))
     }
 
     fn prepare(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {

@@ -11,7 +11,7 @@ use crate::{
         gpu::{Download, GpuEngine, Options, Origin, baseline::NaiveEngine},
     },
     error::Result,
-    gpu::{PendingTime, Slice, TextureTicket, locked},
+    gpu::{PendingTime, SLICE_TIME, Slice, TextureTicket, locked},
     life::{Pattern, Rect, Setup, Soup},
     simulation::Task,
 };
@@ -125,6 +125,7 @@ impl Racer {
     /// `area` is small, and the CPU engine's last lap must be over.
     pub fn start_reading(
         &mut self,
+        track: &Track,
         encoder: &mut wgpu::CommandEncoder,
         area: Rect,
     ) -> Result<PendingCells> {
@@ -132,7 +133,7 @@ impl Racer {
             Self::Naive(engine) => PendingCells::Texels(area, engine.start_reading(encoder, area)?),
             Self::Gpu(engine) => {
                 let mut download = Download::new(engine, area);
-                download.record(encoder, engine)?;
+                track.gpu.slice(encoder, SLICE_TIME, |slice| download.record(slice, engine))?;
                 PendingCells::Tiles(area, download.into())
             }
             Self::Cpu(engine) => PendingCells::Cells(locked(engine).read(area)?),
@@ -181,7 +182,7 @@ impl PendingCells {
         Ok(match self {
             Self::Texels(area, texels) => NaiveEngine::cells_in(area, texels.redeem()?),
             Self::Tiles(area, mut download) => {
-                download.collect()?;
+                download.collect_all()?;
                 download.cells.read(area)
             }
             Self::Cells(cells) => cells,

@@ -81,7 +81,9 @@ impl Trial {
                 Check::Stepping(Task::spawn(move |_| spots(&setup_of(soup), &soup, generations)))
             }
             Check::Stepping(task) if task.is_finished() => {
-                let ask = |spot: Spot| racer.start_reading(encoder, spot.area).map(|it| (spot, it));
+                let ask = |spot: Spot| {
+                    racer.start_reading(track, encoder, spot.area).map(|it| (spot, it))
+                };
                 Check::Reading(task.join()?.into_iter().map(ask).collect::<Result<_>>()?)
             }
             Check::Reading(spots) if spots.iter().all(|(_, found)| found.has_arrived()) => {
@@ -147,10 +149,11 @@ impl Trial {
 
     pub fn start_reading(
         &mut self,
+        track: &Track,
         encoder: &mut wgpu::CommandEncoder,
         area: Rect,
     ) -> Result<Option<PendingCells>> {
-        self.racer.as_mut().map(|racer| racer.start_reading(encoder, area)).transpose()
+        self.racer.as_mut().map(|racer| racer.start_reading(track, encoder, area)).transpose()
     }
 
     /// Whether it has run enough full laps for its rate to count.
