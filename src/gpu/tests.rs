@@ -26,6 +26,20 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
+/// Ends a test that would otherwise wait for ever. It is far too long to be a measure of speed.
+pub struct Deadline(std::time::Instant);
+
+impl Deadline {
+    pub fn start() -> Self {
+        Self(std::time::Instant::now())
+    }
+
+    #[track_caller]
+    pub fn check(&self, awaited: impl std::fmt::Display) {
+        assert!(self.0.elapsed().as_secs() < 300, "gave up waiting until {awaited}");
+    }
+}
+
 /// What a frame's thread must not do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {

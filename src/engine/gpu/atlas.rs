@@ -4,7 +4,8 @@ use super::{
     capacity::{Capacity, Shelving},
     directory::{Directory, SparseTiles, Turnover},
     kernel::Kernel,
-    layout::{Layout, Mark, Status, TileEntry},
+    layout::{Layout, Mark, TileEntry},
+    sides::{Side, Sides},
 };
 use crate::{
     engine::tiling::Tiling,
@@ -26,8 +27,6 @@ pub struct Atlas {
     pub slot_limit: u64,
     /// Goes up whenever the current cells or their slots change.
     pub version: u64,
-    /// Which side of the store holds the current cells.
-    pub current: usize,
     capacity: Capacity,
 }
 
@@ -35,19 +34,7 @@ pub struct Atlas {
 pub struct Store {
     pub shelving: Shelving,
     table: wgpu::Buffer,
-    sides: [Side; 2],
-}
-
-/// A pass reads one side and writes the other.
-pub struct Side {
-    pub cells: wgpu::Texture,
-    pub statuses: wgpu::Buffer,
-    /// Group 0 of `shaders/cells.wgsl`.
-    pub as_source: wgpu::BindGroup,
-    /// Group 2 of `shaders/step.wgsl`.
-    pub as_target: wgpu::BindGroup,
-    /// Group 2 of `shaders/list.wgsl`.
-    pub statuses_alone: wgpu::BindGroup,
+    pub sides: Sides,
 }
 
 impl Atlas {
@@ -85,7 +72,6 @@ impl Atlas {
             tiling,
             directory,
             version: 0,
-            current: 0,
             capacity,
         };
         atlas.write_table(encoder, &Vec::from_iter(1..atlas.directory.slots()));
@@ -94,21 +80,7 @@ impl Atlas {
     }
 
     pub fn current(&self) -> &Side {
-        &self.store.sides[self.current]
-    }
-
-    pub fn next(&self) -> &Side {
-        &self.store.sides[1 - self.current]
-    }
-
-    pub fn sides(&self) -> &[Side; 2] {
-        &self.store.sides
-    }
-
-    /// Makes the next side the current one.
-    pub fn flip(&mut self) {
-        self.current = 1 - self.current;
-        self.version += 1;
+        self.store.sides.front()
     }
 
     /// Changes statuses. No slot may be marked twice.
@@ -164,7 +136,7 @@ impl Atlas {
         let new =
             self.capacity.shelving(old.columns, (slots + slots / 2).min(self.slot_limit) as u32);
         let grown = Store::new(&self.gpu, new)?;
-        for (from, to) in self.store.sides.iter().zip(&grown.sides) {
+        for (from, to) in self.store.sides.both().into_iter().zip(grown.sides.both()) {
             for first in (0..old.slots()).step_by(old.columns as usize) {
                 encoder.copy_texture_to_texture(
                     from.texels_at(old.origin_of(first)),
@@ -182,7 +154,7 @@ impl Atlas {
     }
 
     fn retire_store(&self) {
-        self.sides().iter().for_each(|side| self.gpu.retire(&side.cells));
+        self.store.sides.both().iter().for_each(|side| self.gpu.retire(&side.cells));
     }
 
     /// In tests, fills slots that are not in use with live cells, so that any stray load shows.
@@ -225,27 +197,8 @@ impl Store {
         let slots = u64::from(shelving.slots());
         gpu.allocate("the grid", || {
             let table = gpu.storage("tiles", slots * size_of::<TileEntry>() as u64);
-            let sides = [0, 1].map(|_| {
-                let format = wgpu::TextureFormat::Rgba32Uint;
-                let cells = gpu.layered_texture("cells", shelving.texture_size(), format);
-                let statuses = gpu.storage("statuses", slots * size_of::<Status>() as u64);
-                let source =
-                    [Binding::Load(&cells), Binding::Read(&table), Binding::Read(&statuses)];
-                Side {
-                    as_source: gpu.group(&source),
-                    as_target: gpu.group(&[Binding::Store(&cells), Binding::Write(&statuses)]),
-                    statuses_alone: gpu.group(&[Binding::Write(&statuses)]),
-                    cells,
-                    statuses,
-                }
-            });
-            Self { shelving, table, sides }
+            let sides = [0, 1].map(|_| Side::new(gpu, shelving.texture_size(), slots, &table));
+            Self { shelving, table, sides: Sides::new(sides) }
         })
-    }
-}
-
-impl Side {
-    pub fn texels_at(&self, origin: wgpu::Origin3d) -> wgpu::TexelCopyTextureInfo<'_> {
-        wgpu::TexelCopyTextureInfo { origin, ..self.cells.as_image_copy() }
     }
 }

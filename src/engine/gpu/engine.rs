@@ -128,6 +128,7 @@ impl GpuEngine {
         let loading = Loading::new(&self.atlas, origin, tiles.unwrap_or_default())?;
         (self.falls, self.loading) =
             (falls_of(&self.atlas, origin.weather, generation)?, Some(loading));
+        self.atlas.store.sides.end_staging();
         self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), options.skipping, generation);
         self.surveyor = Surveyor::new(options.tuning.many_tiles, generation);
         (self.options, self.generation) = (options, generation);

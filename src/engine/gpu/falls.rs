@@ -98,8 +98,7 @@ impl Falls {
             let batch = batches.list(slots, Order::NONE);
             let groups = [&atlas.current().as_source, &batch.group, &fall];
             batch.dispatch(&mut Kernel::MixIn(layout).begin(gpu, encoder, &groups));
-            // The other side's group is there only for the table of tiles.
-            let groups = [&atlas.next().as_source, &batch.group, &fall, &target];
+            let groups = [atlas.store.sides.table_group(), &batch.group, &fall, &target];
             batch.dispatch(&mut Kernel::PutBack(layout).begin(gpu, encoder, &groups));
         }
         atlas.mark(encoder, slots.iter().copied().map(Mark::edited));

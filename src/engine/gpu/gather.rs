@@ -7,6 +7,7 @@ use super::{
     batch::{Batch, Order},
     blocks::{Bin, Blocks, Grain, HIGHEST_LEVEL, Instance, instances},
     kernel::Kernel,
+    sides::Back,
     stepper::{Preview, tiles_per_dispatch},
 };
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 const COST_OF_A_CELL: f64 = 12.0;
 
 /// How true the counts of blocks must be. Single cells are always exact.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
     /// They depend only on the cells, if the engine has caught up.
     Exact,
@@ -169,10 +170,11 @@ impl Gatherer {
 
         let GpuEngine { atlas, batches, stepper, .. } = engine;
         // Blocks read both textures, and need the statuses of the current one.
-        let source = if from_other && level == 0 { atlas.next() } else { atlas.current() };
+        let (gpu, sides) = (atlas.gpu.clone(), &atlas.store.sides);
+        let source = if from_other && level == 0 { sides.other() } else { sides.front() };
+        let source = source.as_source.clone();
         let gather = |encoder: &mut wgpu::CommandEncoder| {
-            let groups = [&source.as_source, &parts[0].group, &group];
-            let mut pass = kernel.begin(&atlas.gpu, encoder, &groups);
+            let mut pass = kernel.begin(&gpu, encoder, &[&source, &parts[0].group, &group]);
             parts.iter().for_each(|batch| batch.dispatch(&mut pass));
         };
         match preview {
@@ -230,7 +232,7 @@ impl Gatherer {
             Binding::Read(&view.buffer),
             Binding::Write(&self.bins),
             Binding::Write(&self.stamps),
-            Binding::Load(&engine.atlas.next().cells),
+            Binding::Load(&engine.atlas.store.sides.other().cells),
         ])
     }
 }
@@ -246,8 +248,10 @@ fn generations_ahead(engine: &GpuEngine, level: u32, detail: Detail) -> u32 {
 
 /// How far the tiles must first be stepped into the other texture, if at all.
 fn preview_length(engine: &GpuEngine, level: u32, detail: Detail) -> Option<u32> {
-    let can_compare = detail == Detail::Quick && engine.stepper.is_evenly_apart;
+    let back = engine.atlas.store.sides.back_holds();
+    let can_compare = detail == Detail::Quick && back == Back::EvenlyApart;
     match generations_ahead(engine, level, detail) {
+        _ if back == Back::Staged => None,
         0 if level == 0 || can_compare => None,
         0 => Some(2),
         ahead => Some(ahead),

@@ -1,8 +1,8 @@
 //! Runs `shaders/list.wgsl`, and dispatches the step kernel over its list.
 
 use super::{
-    atlas::Side,
     batch::{Batch, Header},
+    sides::Side,
 };
 use crate::gpu::{Binding, Gpu};
 

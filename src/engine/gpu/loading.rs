@@ -130,16 +130,17 @@ fn edit(encoder: &mut wgpu::CommandEncoder, engine: &mut GpuEngine, cells: &[Cel
     Ok(())
 }
 
-/// Writes a soup into as many slots of the next texture as the slice has room for, and says how
+/// Writes a soup into as many slots of the back texture as the slice has room for, and says how
 /// many. After the last, that texture becomes the current one.
 fn seed(slice: &mut Slice, engine: &mut GpuEngine, field: &SoupField, first: u32) -> usize {
     let GpuEngine { atlas, batches, .. } = engine;
+    let staged = atlas.store.sides.lend_for_staging();
     let (gpu, slots) = (&atlas.gpu, atlas.directory.slots());
     let cost_of_a_cell = if field.clouds == 0 { 32.0 } else { 256.0 };
     let count = slice.take(slots - first, cost_of_a_cell * atlas.layout.tile_cells() as f64);
     if count > 0 {
         let uniform = gpu.uniform_of("soup", field);
-        let group = gpu.group(&[Binding::Uniform(&uniform), Binding::Store(&atlas.next().cells)]);
+        let group = gpu.group(&[Binding::Uniform(&uniform), Binding::Store(&staged.cells)]);
         let batch = batches.range(first..first + count, Order::NONE);
         let groups = [&atlas.current().as_source, &batch.group, &group];
         batch.dispatch(&mut Kernel::seeding(atlas.layout, field).begin(
@@ -149,7 +150,7 @@ fn seed(slice: &mut Slice, engine: &mut GpuEngine, field: &SoupField, first: u32
         ));
     }
     if first + count == slots {
-        atlas.flip();
+        atlas.store.sides.swap_in_staged();
     }
     count as usize
 }

@@ -24,6 +24,7 @@ mod object_count;
 mod origin;
 mod packed;
 mod region;
+mod sides;
 mod sieve;
 mod stepper;
 mod survey;

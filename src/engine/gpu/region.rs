@@ -1,6 +1,6 @@
 //! Edits a rectangle with `shaders/region.wgsl`, at a cost that depends only on the tiles under it.
 //!
-//! A move may read a tile that it also changes. So the changed tiles are all made in the other
+//! A move may read a tile that it also changes. So the changed tiles are all staged in the back
 //! texture first, and then copied back.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -166,6 +166,7 @@ impl Rewrite {
         let cost = COST_OF_A_CELL * atlas.layout.tile_cells() as f64;
         let end = done + slice.take((self.tiles() - done) as u32, cost) as usize;
         if end > done {
+            let staged = atlas.store.sides.lend_for_staging();
             let (gpu, storage) = (&atlas.gpu, wgpu::BufferUsages::STORAGE);
             let mut starts = vec![0];
             for pieces in &self.pieces[done..end] {
@@ -173,7 +174,7 @@ impl Rewrite {
             }
             let group = gpu.group(&[
                 Binding::Uniform(&gpu.uniform_of("soup", &self.soup)),
-                Binding::Store(&atlas.next().cells),
+                Binding::Store(&staged.cells),
                 Binding::Read(&gpu.buffer_of("pieces", storage, &self.pieces[done..end].concat())),
                 Binding::Read(&gpu.buffer_of("starts", storage, &starts)),
             ]);
@@ -182,7 +183,7 @@ impl Rewrite {
             batch.dispatch(&mut kernel.begin(gpu, slice.encoder, &groups));
         }
         if end == self.tiles() {
-            atlas.copy_back(slice.encoder, &self.slots);
+            atlas.commit_staged(slice.encoder, &self.slots);
             atlas.mark(slice.encoder, self.slots.iter().copied().map(Mark::edited));
         }
         end - done

@@ -6,6 +6,7 @@ use super::{
     kernel::{Kernel, StepKernel},
     layout::Mark,
     lister::Lister,
+    sides::Side,
     survey::Forecast,
 };
 use crate::gpu::{Gpu, Slice};
@@ -20,8 +21,8 @@ struct Underway {
 /// A part of a pass.
 struct Dispatch {
     batch: Batch,
-    /// The side of the atlas that it reads.
-    source: usize,
+    source: wgpu::BindGroup,
+    target: Side,
     is_listed: bool,
 }
 
@@ -34,8 +35,6 @@ pub struct Stepper {
     pub passes: u64,
     /// The length of the last pass, as long as its statuses still hold.
     last_length: Option<u32>,
-    /// Whether each tile of the other texture is an even number of generations from the current.
-    pub is_evenly_apart: bool,
     underway: Option<Underway>,
     lister: Lister,
 }
@@ -43,16 +42,7 @@ pub struct Stepper {
 impl Stepper {
     pub fn new(gpu: &Gpu, kernel: StepKernel, skipping: bool, stored: u64) -> Self {
         let lister = Lister::new(gpu);
-        Self {
-            kernel,
-            skipping,
-            stored,
-            passes: 0,
-            last_length: None,
-            is_evenly_apart: false,
-            underway: None,
-            lister,
-        }
+        Self { kernel, skipping, stored, passes: 0, last_length: None, underway: None, lister }
     }
 
     /// Forgets which tiles may sleep.
@@ -89,12 +79,13 @@ impl Stepper {
             if end > next_slot {
                 // Even if this pass is given up, it has overwritten what a sleeper would leave.
                 self.last_length.take_if(|last| *last != length);
-                self.is_evenly_apart &= length.is_multiple_of(2);
+                let target = atlas.store.sides.lend_for_stepping(length);
                 let is_listed = forecast.is_mostly_asleep;
                 let most = if is_listed { self.lister.capacity } else { slots };
                 dispatches.extend((next_slot..end).step_by(most as usize).map(|first| Dispatch {
                     batch: batches.range(first..end.min(first + most), order),
-                    source: atlas.current,
+                    source: atlas.current().as_source.clone(),
+                    target: target.clone(),
                     is_listed,
                 }));
             }
@@ -102,11 +93,11 @@ impl Stepper {
                 self.underway = (end > 1).then_some(Underway { order, next_slot: end });
                 break;
             }
-            atlas.flip();
+            atlas.store.sides.finish_pass(length);
+            atlas.version += 1;
             self.stored += u64::from(length);
             self.passes += 1;
             self.last_length = Some(length);
-            self.is_evenly_apart = length.is_multiple_of(2);
         }
 
         self.record_dispatches(slice.encoder, atlas, &dispatches);
@@ -119,14 +110,14 @@ impl Stepper {
         atlas: &Atlas,
         dispatches: &[Dispatch],
     ) {
-        let Some(Dispatch { batch, .. }) = dispatches.first() else { return };
-        let (kernel, sides) = (Kernel::Step(self.kernel), atlas.sides());
-        let groups = [&sides[0].as_source, &batch.group, &sides[1].as_target];
+        if dispatches.is_empty() {
+            return;
+        }
+        let kernel = Kernel::Step(self.kernel);
         let step = atlas.gpu.pipeline(&kernel);
-        let mut pass = kernel.begin(&atlas.gpu, encoder, &groups);
-        for Dispatch { batch, source, is_listed } in dispatches {
-            let target = &sides[1 - source];
-            pass.set_bind_group(0, &sides[*source].as_source, &[]);
+        let mut pass = kernel.begin(&atlas.gpu, encoder, &[]);
+        for Dispatch { batch, source, target, is_listed } in dispatches {
+            pass.set_bind_group(0, source, &[]);
             if *is_listed {
                 let list = atlas.gpu.pipeline(&Kernel::List(atlas.layout));
                 self.lister.dispatch(&mut pass, [&list, &step], batch, target);
@@ -137,7 +128,7 @@ impl Stepper {
         }
     }
 
-    /// Puts some tiles, as they will be `ahead` generations on, into the next texture. There `look`
+    /// Puts some tiles, as they will be `ahead` generations on, into the back texture. There `look`
     /// can read them, and then the passes carry on as if nothing had happened.
     ///
     /// Unless `exact`, tiles that will sleep through a pass of `length` are left as they are. They
@@ -145,15 +136,17 @@ impl Stepper {
     pub fn preview(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        atlas: &Atlas,
+        atlas: &mut Atlas,
         batches: &Batches,
         Preview { slots, ahead, length, exact }: Preview,
         look: impl FnOnce(&mut wgpu::CommandEncoder),
     ) {
-        self.is_evenly_apart &= ahead.is_multiple_of(2);
+        let target = atlas.store.sides.lend_for_stepping(ahead);
         let step = |encoder: &mut wgpu::CommandEncoder, order| {
             for slots in slots.chunks(tiles_per_dispatch(atlas, self.kernel.cost(length))) {
-                self.dispatch(encoder, atlas, &batches.list(slots, order));
+                let batch = batches.list(slots, order);
+                let groups = [&atlas.current().as_source, &batch.group, &target.as_target];
+                batch.dispatch(&mut Kernel::Step(self.kernel).begin(&atlas.gpu, encoder, &groups));
             }
         };
         let order = Order { steps: ahead, ..self.order(length) };
@@ -165,11 +158,6 @@ impl Stepper {
         if let Some(Underway { order, .. }) = self.underway {
             step(encoder, order);
         }
-    }
-
-    fn dispatch(&self, encoder: &mut wgpu::CommandEncoder, atlas: &Atlas, batch: &Batch) {
-        let groups = [&atlas.current().as_source, &batch.group, &atlas.next().as_target];
-        batch.dispatch(&mut Kernel::Step(self.kernel).begin(&atlas.gpu, encoder, &groups));
     }
 
     /// A tile may sleep only through a pass as long as the one in which it did not change.

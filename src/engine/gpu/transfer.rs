@@ -112,7 +112,7 @@ impl Atlas {
         let bytes = texels_in(shelving.extent_of(longest as u32)) * size_of::<Texel>();
         let staged =
             self.gpu.buffer_of("filling", wgpu::BufferUsages::COPY_SRC, &vec![byte; bytes]);
-        for side in self.sides() {
+        for side in self.store.sides.both() {
             for run in self.runs(slots) {
                 let extent = shelving.extent_of(run.len() as u32);
                 let target = side.texels_at(shelving.origin_of(run[0]));
@@ -121,14 +121,15 @@ impl Atlas {
         }
     }
 
-    /// Copies these slots, which are in rising order, from the other texture to the current one.
-    pub fn copy_back(&self, encoder: &mut wgpu::CommandEncoder, slots: &[u32]) {
-        let shelving = self.store.shelving;
+    /// Copies these staged slots, which are in rising order, to the current texture.
+    pub fn commit_staged(&mut self, encoder: &mut wgpu::CommandEncoder, slots: &[u32]) {
+        let (shelving, staged) = (self.store.shelving, self.store.sides.lend_for_staging());
         for run in self.runs(slots) {
-            let [from, to] = [self.next(), self.current()]
-                .map(|side| side.texels_at(shelving.origin_of(run[0])));
+            let [from, to] =
+                [&staged, self.current()].map(|side| side.texels_at(shelving.origin_of(run[0])));
             encoder.copy_texture_to_texture(from, to, shelving.extent_of(run.len() as u32));
         }
+        self.store.sides.end_staging();
     }
 
     /// Cuts slots in rising order into those that one copy can move.

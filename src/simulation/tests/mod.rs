@@ -1,9 +1,11 @@
 //! The simulation against a plain replay, with no window.
 
+mod model;
+mod random;
+
 use std::sync::mpsc;
 
-use proptest::{prelude::*, sample::select};
-
+use self::model::Model;
 use super::*;
 use crate::{
     engine::{
@@ -15,7 +17,8 @@ use crate::{
             scene, seeded, size, soup,
         },
     },
-    life::{Grid, Pattern, Rule, Soup, Weather},
+    gpu::{SLICE_TIME, tests::Deadline},
+    life::{Grid, Pattern, Rule, Size, Soup, Weather},
 };
 
 /// A paused simulation with small tiles and a keyframe every so many generations.
@@ -31,195 +34,25 @@ fn simulation(gpu: &Gpu, start: Setup, spacing: u64) -> Simulation {
     simulation
 }
 
-fn read(simulation: &mut Simulation) -> (Laws, u64, Pattern) {
+fn start_reading(simulation: &mut Simulation) -> mpsc::Receiver<Still> {
     let (sender, receiver) = mpsc::channel();
     simulation.send(Command::Read(Rect::EVERYTHING, sender));
-    simulation.work_until(Simulation::is_at_rest).unwrap();
-    let Still { laws, generation, cells, .. } = receiver.recv().unwrap();
+    receiver
+}
+
+fn contents(reading: mpsc::Receiver<Still>) -> (Laws, u64, Pattern) {
+    let Still { laws, generation, cells, .. } = reading.try_recv().unwrap();
     (laws, generation, cells.read(Rect::EVERYTHING))
+}
+
+fn read(simulation: &mut Simulation) -> (Laws, u64, Pattern) {
+    let reading = start_reading(simulation);
+    simulation.work_until(Simulation::is_at_rest).unwrap();
+    contents(reading)
 }
 
 fn stamp(name: &str, x: i64, y: i64) -> Command {
     Command::Edit { cells: named(name).moved(x, y).cells().collect(), continues: false }
-}
-
-/// What the commands mean, with no cleverness: every question is answered by replaying all of the
-/// run on the reference engine.
-struct Model {
-    /// Each with the generation at which it was made.
-    done: Vec<(u64, Command)>,
-    /// Those that the present generation has not come to, and after them those that were undone.
-    ahead: VecDeque<(u64, Command)>,
-    live_ahead: usize,
-    generation: u64,
-}
-
-impl Model {
-    fn new(start: Setup) -> Self {
-        let generation = start.generation;
-        Self {
-            done: vec![(0, Command::Start(start))],
-            ahead: VecDeque::new(),
-            live_ahead: 0,
-            generation,
-        }
-    }
-
-    fn run(&self) -> (&Setup, &[(u64, Command)]) {
-        let start = |(index, (_, command)): (usize, &'_ (u64, Command))| {
-            matches!(command, Command::Start(_)).then_some(index)
-        };
-        let index = self.done.iter().enumerate().rev().find_map(start).unwrap();
-        let Command::Start(setup) = &self.done[index].1 else { unreachable!() };
-        (setup, &self.done[index + 1..])
-    }
-
-    fn go_to(&mut self, generation: u64) {
-        self.generation = generation.max(self.run().0.generation);
-        while self.run().1.last().is_some_and(|(at, _)| *at > self.generation) {
-            self.ahead.push_front(self.done.pop().unwrap());
-            self.live_ahead += 1;
-        }
-        while self.live_ahead > 0 && self.ahead[0].0 <= self.generation {
-            self.done.push(self.ahead.pop_front().unwrap());
-            self.live_ahead -= 1;
-        }
-    }
-
-    /// Says whether there was anything to do.
-    fn apply(&mut self, command: Command) -> bool {
-        match command {
-            Command::GoTo(generation) => self.go_to(generation),
-            Command::Step(steps) => self.go_to(self.generation.saturating_add_signed(steps)),
-            Command::Undo if self.done.len() == 1 => return false,
-            Command::Undo => {
-                self.ahead.push_front(self.done.pop().unwrap());
-                (self.generation, self.live_ahead) = (self.ahead[0].0, 0);
-            }
-            Command::SetWeather(_) if self.state().0.grid == Grid::Infinite => return false,
-            Command::EditRegion(edit) if edit.check(self.state().0.grid).is_err() => return false,
-            Command::Redo => {
-                let Some((at, command)) = self.ahead.pop_front() else { return false };
-                self.generation =
-                    if let Command::Start(setup) = &command { setup.generation } else { at };
-                self.live_ahead = self.live_ahead.saturating_sub(1);
-                self.done.push((at, command));
-            }
-            change => {
-                let at = self.generation;
-                if let Command::Start(setup) = &change {
-                    self.generation = setup.generation;
-                }
-                (self.ahead, self.live_ahead) = Default::default();
-                self.done.push((at, change));
-            }
-        }
-        true
-    }
-
-    fn state(&self) -> (Laws, u64, Pattern) {
-        let run_to = |setup: &Setup, generation: u64| {
-            let mut engine = ReferenceEngine::new(setup).unwrap();
-            engine.step(generation - setup.generation).unwrap();
-            cells(&mut engine)
-        };
-        let (mut setup, changes) = (self.run().0.clone(), self.run().1);
-        for (at, change) in changes {
-            let (mut cells, Setup { mut rule, mut grid, mut weather, .. }) =
-                (run_to(&setup, *at), setup);
-            match change {
-                Command::Edit { cells: edit, .. } => {
-                    edit.iter().for_each(|cell| {
-                        grid.locate(cell.at).map_or((), |at| cells.put(at, cell.state))
-                    });
-                }
-                Command::EditRegion(edit) => cells = edited(&cells, *edit, grid, &rule),
-                Command::SetRule(new) => rule = *new,
-                Command::SetGrid(new) => (grid, weather) = (*new, new.size().and(weather)),
-                Command::SetWeather(new) => weather = *new,
-                _ => unreachable!(),
-            }
-            let stays = |cell: &Cell| {
-                grid.area().contains(cell.at) && u16::from(cell.state) < rule.states()
-            };
-            setup = Setup {
-                generation: *at,
-                weather,
-                ..Setup::new(rule, grid, Pattern::of(cells.cells().filter(stays)))
-            };
-        }
-        (
-            Laws { rule: setup.rule, grid: setup.grid, weather: setup.weather },
-            self.generation,
-            run_to(&setup, self.generation),
-        )
-    }
-}
-
-fn commands() -> impl Strategy<Value = Command> {
-    let grids =
-        || select(vec![Grid::Wrap(size(120, 56)), Grid::Dead(size(116, 50)), Grid::Infinite]);
-    let cell = (-70..70i64, -30..30i64, 0..2u8)
-        .prop_map(|(x, y, state)| Cell { at: Point::new(x, y), state });
-    let start = (grids(), 0..9u64, 0..30u64).prop_map(|(grid, seed, generation)| {
-        Command::Start(Setup {
-            generation,
-            ..Setup::new(Rule::LIFE, grid, Soup::plain(size(30, 20), seed, 0.4))
-        })
-    });
-    prop_oneof![
-        4 => (-20..40i64).prop_map(Command::Step),
-        2 => (0..170u64).prop_map(Command::GoTo),
-        3 => Just(Command::Undo),
-        2 => Just(Command::Redo),
-        2 => prop::collection::vec(cell, 1..200).prop_map(|cells| Command::Edit { cells: cells.into(), continues: false }),
-        2 => (-70..70i64, -30..30i64).prop_map(|(x, y)| stamp("acorn", x, y)),
-        2 => select(vec!["B3/S23", "B36/S23", "23/3/3", "23/3/5"]).prop_map(|rule| Command::SetRule(rule.parse().unwrap())),
-        1 => grids().prop_map(Command::SetGrid),
-        2 => prop::option::weighted(0.8, 0..9u64).prop_map(|seed| Command::SetWeather(seed.map(|seed| Weather { seed, density: 0.4 }))),
-        1 => start,
-        4 => region_edits(60).prop_map(Command::EditRegion),
-    ]
-}
-
-proptest! {
-    #![proptest_config(seeded(24))]
-
-    #[test]
-    fn any_commands_give_what_a_plain_replay_gives(
-        // Each with whether to look before the next is sent.
-        commands in prop::collection::vec((commands(), prop::bool::weighted(0.4)), 10..30),
-        spacing in select(vec![5, 40, u64::MAX]),
-        is_cramped: bool,
-    ) {
-        let start = soup("Life", Grid::Wrap(size(120, 56)), 0.3);
-        let gpu = if is_cramped { gpu().cramped() } else { gpu().clone() };
-        let (mut simulation, mut model) = (simulation(&gpu, start.clone(), spacing), Model::new(start));
-        for (command, looks) in commands {
-            if model.apply(command.clone()) {
-                simulation.send(command);
-            }
-            if looks {
-                prop_assert_eq!(read(&mut simulation), model.state());
-            }
-        }
-        prop_assert_eq!(read(&mut simulation), model.state());
-        simulation.work_until(Simulation::is_idle).unwrap();
-        prop_assert_eq!(simulation.vitals().census.unwrap().population, model.state().2.population());
-    }
-}
-
-impl std::fmt::Debug for Command {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::GoTo(generation) => write!(f, "GoTo({generation})"),
-            Self::Step(steps) => write!(f, "Step({steps})"),
-            Self::SetRule(rule) => write!(f, "SetRule({rule})"),
-            Self::EditRegion(edit) => write!(f, "{edit:?}"),
-            Self::SetGrid(grid) => write!(f, "SetGrid({grid})"),
-            other => write!(f, "{:?}", std::mem::discriminant(other)),
-        }
-    }
 }
 
 #[test]
