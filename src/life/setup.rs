@@ -34,7 +34,6 @@ pub struct Setup {
     pub start: Start,
     pub generation: u64,
     pub weather: Option<Weather>,
-    /// Each new setup has its own, so the pointer tells one world from another.
     pub notes: Arc<Notes>,
 }
 

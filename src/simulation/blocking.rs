@@ -3,13 +3,19 @@
 use std::time::Duration;
 
 use super::{Event, Simulation};
-use crate::{error::Result, gpu::SLICE_TIME};
+use crate::{
+    error::{Error, Result},
+    gpu::SLICE_TIME,
+};
 
 impl Simulation {
     /// Works until `is_done`, which is asked often, or until something fails.
     pub fn work_until(&mut self, mut is_done: impl FnMut(&Self) -> bool) -> Result<()> {
         let gpu = self.gpu().clone();
         while !is_done(self) {
+            if self.is_stuck {
+                return Err(Error::Unsupported("The world could not be loaded again.".into()));
+            }
             let before = self.world.at;
             let mut encoder = gpu.encoder();
             self.record(&mut encoder, 0.0, SLICE_TIME)?;

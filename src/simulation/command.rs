@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, mpsc::Sender};
 
-use super::{Finds, Laws};
+use super::{Finds, Laws, WorldId};
 use crate::{
     engine::gpu::Packed,
     error::Error,
@@ -33,7 +33,8 @@ pub enum Command {
         cells: Vec<Point>,
         state: u8,
     },
-    /// Goes on with the last stroke.
+    /// Goes on with the last stroke. It is undone along with that, unless another change or an undo
+    /// has come between them.
     ContinueStroke(Vec<Point>),
     EditRegion(RegionEdit),
     SetRule(Rule),
@@ -41,8 +42,13 @@ pub enum Command {
     SetGrid(Grid),
     SetWeather(Option<Weather>),
 
-    /// Copies out at least the cells in an area. If that is called off, nothing is sent.
-    Read(Rect, Sender<Still>),
+    /// Copies out at least the cells in an area. If that fails or is called off, nothing is sent.
+    Read {
+        area: Rect,
+        /// It fails as soon as it is clear that the area has more live cells.
+        most_alive: u64,
+        reply: Sender<Still>,
+    },
     /// Takes a census of the objects that begin in an area, while the world stands still.
     CountObjects(Rect),
 }
@@ -56,6 +62,9 @@ impl Command {
 
 /// One generation, in main memory.
 pub struct Still {
+    pub world: WorldId,
+    /// One that was asked for later has a higher number.
+    pub serial: u64,
     pub laws: Laws,
     pub generation: u64,
     /// Those of the run's start.

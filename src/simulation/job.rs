@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Activity, Finds, Laws, Still, Task, timeline::Change};
+use super::{Activity, Finds, Laws, Task, timeline::Change};
 use crate::{
-    engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Shapes},
-    error::Result,
+    engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Packed, Shapes},
+    error::{Error, Result},
     gpu::{Gpu, Slice},
-    life::{Cell, Grid, Notes, Pattern, Rect, RegionEdit, Setup, Size},
+    life::{Cell, Grid, Pattern, Rect, RegionEdit, Setup, Size, grouped},
 };
 
 /// A software GPU sifts a band of this size in a frame or two.
@@ -17,6 +17,8 @@ pub enum Job {
     /// Copies cells out of the GPU, to answer with or to put under other laws.
     Read {
         area: Rect,
+        /// It fails once it has met more live cells.
+        most_alive: u64,
         download: Option<Download>,
         then: Option<Laws>,
     },
@@ -43,7 +45,6 @@ pub struct Workshop<'a> {
     pub gpu: &'a Gpu,
     pub shapes: Option<Shapes>,
     pub engine: &'a mut Option<GpuEngine>,
-    pub notes: &'a Arc<Notes>,
 }
 
 pub enum Step {
@@ -52,7 +53,7 @@ pub enum Step {
     /// It must wait for a later frame.
     Later(Job),
     Done,
-    Answer(Still),
+    Answer(Packed),
     Found(Finds),
 }
 
@@ -69,14 +70,17 @@ impl Job {
             Change::Laws(new) if new.grid == laws.grid && new.rule.family == laws.rule.family => {
                 Self::SetLaws(*new)
             }
-            Change::Laws(new) => {
-                Self::Read { area: within(laws.grid, new.grid), download: None, then: Some(*new) }
-            }
+            Change::Laws(new) => Self::Read {
+                area: within(laws.grid, new.grid),
+                most_alive: u64::MAX,
+                download: None,
+                then: Some(*new),
+            },
         }
     }
 
-    pub fn reading(area: Rect) -> Self {
-        Self::Read { area, download: None, then: None }
+    pub fn reading(area: Rect, most_alive: u64) -> Self {
+        Self::Read { area, most_alive, download: None, then: None }
     }
 
     fn preparing(
@@ -95,7 +99,7 @@ impl Job {
 
     /// Does what this frame has room for. Only a start may find no engine.
     pub fn advance(self, slice: &mut Slice, shop: Workshop) -> Result<Step> {
-        let Workshop { gpu, shapes, engine, notes } = shop;
+        let Workshop { gpu, shapes, engine } = shop;
         Ok(match (self, engine.as_mut()) {
             (Self::Prepare(task), _) if !task.is_finished() => Step::Later(Self::Prepare(task)),
             (Self::Prepare(task), _) => Step::Next(Self::Compile(task.join()?)),
@@ -132,7 +136,7 @@ impl Job {
             }
             // The rest need the very generation in the texture.
             (job, Some(engine)) => match engine.record_catching_up(slice) {
-                true => job.advance_caught_up(slice, engine, gpu, shapes, notes)?,
+                true => job.advance_caught_up(slice, engine, gpu, shapes)?,
                 false => Step::Later(job),
             },
         })
@@ -144,7 +148,6 @@ impl Job {
         engine: &mut GpuEngine,
         gpu: &Gpu,
         shapes: Option<Shapes>,
-        notes: &Arc<Notes>,
     ) -> Result<Step> {
         Ok(match self {
             Self::Edit(cells) => {
@@ -159,18 +162,27 @@ impl Job {
                 engine.set_laws(laws.rule, laws.weather)?;
                 Step::Done
             }
-            Self::Read { area, download, then } => {
+            Self::Read { area, most_alive, download, then } => {
                 let mut download = download.unwrap_or_else(|| Download::new(engine, area));
-                if !download.collect(slice)? {
-                    download.record(slice, engine)?;
-                    return Ok(Step::Later(Self::Read { area, download: Some(download), then }));
+                let is_complete = download.collect(slice)?;
+                if download.least_population() > most_alive {
+                    return Err(Error::TooLarge(format!(
+                        "These are more than {} live cells: select a part, or save them as a file.",
+                        grouped(most_alive)
+                    )));
                 }
-                let (laws, notes) = (Laws::of(engine), Arc::clone(notes));
-                let still =
-                    Still { laws, notes, generation: engine.generation(), cells: download.cells };
+                if !is_complete {
+                    download.record(slice, engine)?;
+                    let download = Some(download);
+                    return Ok(Step::Later(Self::Read { area, most_alive, download, then }));
+                }
+                let (old, generation) = (Laws::of(engine), engine.generation());
                 match then {
-                    Some(new) => Step::Next(Self::preparing(gpu, shapes, move || still.under(new))),
-                    None => Step::Answer(still),
+                    Some(new) => Step::Next(Self::preparing(gpu, shapes, move || Setup {
+                        generation,
+                        ..carried_over(&download.cells, old, new)
+                    })),
+                    None => Step::Answer(download.cells),
                 }
             }
             Self::CountObjects { area, count } => {
@@ -215,14 +227,12 @@ impl Laws {
     }
 }
 
-impl Still {
-    /// A world that starts with these cells, as far as other laws can hold them.
-    fn under(self, Laws { rule, grid, weather }: Laws) -> Setup {
-        let (old, mut cells) = (self.laws.rule, self.cells.read(within(self.laws.grid, grid)));
-        if old.family != rule.family && old.states() > 2 {
-            let carried = |cell: Cell| Cell { state: rule.state_after(&old, cell.state), ..cell };
-            cells = Pattern::of(cells.cells().map(carried));
-        }
-        Setup { generation: self.generation, weather, ..Setup::new(rule, grid, cells) }
+/// A world that starts with these cells, as far as other laws can hold them.
+fn carried_over(cells: &Packed, old: Laws, Laws { rule, grid, weather }: Laws) -> Setup {
+    let mut cells = cells.read(within(old.grid, grid));
+    if old.rule.family != rule.family && old.rule.states() > 2 {
+        let carried = |cell: Cell| Cell { state: rule.state_after(&old.rule, cell.state), ..cell };
+        cells = Pattern::of(cells.cells().map(carried));
     }
+    Setup { weather, ..Setup::new(rule, grid, cells) }
 }

@@ -1,5 +1,7 @@
 //! Copies of the world in main memory, so that going back need not replay from the start.
 
+use std::ops::RangeInclusive;
+
 use web_time::{Duration, Instant};
 
 use super::timeline::{Position, Timeline};
@@ -111,8 +113,13 @@ impl Keyframes {
         self.can_take(engine) && self.replay_length(timeline, position) > spacing
     }
 
-    /// Begins one of the engine's current texture, which is after so many entries.
-    pub fn begin(&mut self, engine: &GpuEngine, entries: usize) {
+    /// Begins one of the engine's current texture, after that number of `entries`. Says whether it
+    /// could.
+    pub fn begin(&mut self, engine: &GpuEngine, entries: usize) -> bool {
+        // A world on the plane may have outgrown the budget since the caller asked.
+        if !self.can_take(engine) {
+            return false;
+        }
         let position = Position { entries, generation: engine.stored_generation() };
         while self.kept.len() >= MOST
             || self.kept.iter().map(|keyframe| keyframe.bytes).sum::<u64>() + engine.bytes()
@@ -123,6 +130,7 @@ impl Keyframes {
         let (origin, download) = (engine.empty_origin(), Download::new(engine, Rect::EVERYTHING));
         (self.arriving, self.last_begun) =
             (Some(Arriving { position, origin, download }), Instant::now());
+        true
     }
 
     /// Asks for more of the one that has begun, and says whether the engine may go on.
@@ -153,10 +161,10 @@ impl Keyframes {
         self.arriving = None;
     }
 
-    /// Drops those that depend on more than so many entries.
-    pub fn forget_after(&mut self, entries: usize) {
-        self.kept.retain(|keyframe| keyframe.position.entries <= entries);
-        self.arriving.take_if(|arriving| arriving.position.entries > entries);
+    /// Drops those whose positions have any other number of `entries`.
+    pub fn keep_only(&mut self, entries: RangeInclusive<usize>) {
+        self.kept.retain(|keyframe| entries.contains(&keyframe.position.entries));
+        self.arriving.take_if(|arriving| !entries.contains(&arriving.position.entries));
     }
 
     /// The one that leaves the smallest gap for its age, so that the past thins out with distance.

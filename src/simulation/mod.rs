@@ -19,14 +19,19 @@ mod timeline;
 mod vitals;
 mod world;
 
-use std::{collections::VecDeque, ops::RangeInclusive, sync::Arc, time::Duration};
+use std::{
+    collections::VecDeque,
+    ops::RangeInclusive,
+    sync::{Arc, mpsc},
+    time::Duration,
+};
 
 pub use command::{Command, Event, Still};
 pub use counting::Counting;
 pub use finds::Finds;
 pub use pacing::{Pacer, Speed};
 pub use task::{Activity, Progress, Task};
-pub use timeline::Laws;
+pub use timeline::{Laws, WorldId};
 pub use vitals::{Condition, Sample, Vitals};
 
 use self::{
@@ -38,11 +43,11 @@ use self::{
 use crate::{
     engine::{
         MAX_GENERATION,
-        gpu::{GpuEngine, Winners},
+        gpu::{GpuEngine, Packed, Winners},
     },
     error::{Error, Result},
     gpu::{Fences, Gpu, Slice},
-    life::{Cell, Notes, Point, Rect, RegionEdit, Setup},
+    life::{Cell, Notes, Rect, RegionEdit, Setup},
 };
 
 /// The most turns of work in a frame, for a replay of very many small edits.
@@ -78,9 +83,11 @@ pub struct Simulation {
     events: Vec<Event>,
     /// The state that the last stroke draws in.
     ink: u8,
+    /// The number of entries in the timeline after its last part, if nothing has changed since.
+    stroke_end: Option<usize>,
+    stills_so_far: u64,
     /// The latest generation that the present run has been to.
     furthest: Position,
-    /// Replaying has failed, so nothing is tried until the next command.
     is_stuck: bool,
     is_short_of_time: bool,
     fences: Fences,
@@ -101,6 +108,8 @@ impl Simulation {
             current: None,
             events: Vec::new(),
             ink: 1,
+            stroke_end: None,
+            stills_so_far: 0,
             is_stuck: false,
             is_short_of_time: false,
             fences: Fences::default(),
@@ -110,6 +119,18 @@ impl Simulation {
     pub fn send(&mut self, command: Command) {
         self.commands.push_back(command);
         self.is_stuck = false;
+    }
+
+    /// Asks for the cells in `area`, as the commands so far leave them.
+    pub fn read(&mut self, area: Rect) -> mpsc::Receiver<Still> {
+        self.read_at_most(area, u64::MAX)
+    }
+
+    /// The same, but it fails early if there are far more live cells than `most_alive`.
+    pub fn read_at_most(&mut self, area: Rect, most_alive: u64) -> mpsc::Receiver<Still> {
+        let (reply, receiver) = mpsc::channel();
+        self.send(Command::Read { area, most_alive, reply });
+        receiver
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
@@ -126,7 +147,7 @@ impl Simulation {
         self.current
             .iter()
             .chain(&self.commands)
-            .any(|command| matches!(command, Command::Read(..)))
+            .any(|command| matches!(command, Command::Read { .. }))
     }
 
     /// Drops the commands that are not yet carried out, and stays where the world has got to.
@@ -169,6 +190,10 @@ impl Simulation {
 
     pub fn generation(&self) -> u64 {
         self.world.goal.generation
+    }
+
+    pub fn world_id(&self) -> WorldId {
+        self.world.timeline.world(self.world.goal)
     }
 
     pub fn notes(&self) -> &Arc<Notes> {
@@ -224,6 +249,11 @@ impl Simulation {
         self.is_at_rest() && self.engine().is_some_and(|engine| self.censuses.are_current(engine))
     }
 
+    /// Whether replaying has failed, so that nothing is tried until the next command.
+    pub fn is_stuck(&self) -> bool {
+        self.is_stuck
+    }
+
     /// Whether another frame would find nothing to do.
     pub fn is_idle(&self) -> bool {
         let is_done = self.is_counted() && !self.world.keyframes.is_busy();
@@ -274,6 +304,10 @@ impl Simulation {
             self.pacer.set_paused(true);
             self.world.stop_here();
             self.is_stuck = self.world.at.is_none();
+            if self.is_stuck {
+                // They were meant for a world that is not there, and someone may be waiting for one.
+                self.commands.clear();
+            }
         }
     }
 
@@ -316,12 +350,15 @@ impl Simulation {
             Turn::Wait => return Ok(false),
             Turn::Made => {
                 self.furthest = self.world.goal;
-                if let Some(Command::Start(_)) = self.current.take() {
+                let command = self.current.take();
+                let is_stroke = matches!(command, Some(Command::ContinueStroke(_)));
+                self.stroke_end = is_stroke.then_some(self.world.goal.entries);
+                if let Some(Command::Start(_)) = command {
                     self.censuses.vitals = Vitals::default();
                     self.events.push(Event::Started);
                 }
             }
-            Turn::Read(still) => self.answer(*still),
+            Turn::Read(cells) => self.answer(cells),
             Turn::Found(finds) => {
                 self.current = None;
                 self.events.push(Event::Found(finds));
@@ -365,11 +402,17 @@ impl Simulation {
     fn navigate(&mut self, command: &Command) {
         let World { timeline, goal, .. } = &mut self.world;
         let to = |generation: u64| timeline.locate(*goal, generation.min(MAX_GENERATION));
-        let (position, deed) = match *command {
+        let no_undo = match timeline.forgotten() {
+            0 => "There is nothing to undo.",
+            _ => {
+                "There is nothing more to undo: the worlds before this one were too large to keep."
+            }
+        };
+        let (position, refusal) = match *command {
             Command::GoTo(generation) => (Some(to(generation)), ""),
             Command::Step(steps) => (Some(to(goal.generation.saturating_add_signed(steps))), ""),
-            Command::Undo => (timeline.undo(*goal), "undo"),
-            _ => (timeline.redo(*goal), "redo"),
+            Command::Undo => (timeline.undo(*goal), no_undo),
+            _ => (timeline.redo(*goal), "There is nothing to redo."),
         };
         let crossed = match command {
             Command::Undo => position.map(|before| timeline.change(before.entries)),
@@ -385,9 +428,7 @@ impl Simulation {
         });
         match position {
             Some(position) => *goal = position,
-            None => self
-                .events
-                .push(Event::Failed(Error::Invalid(format!("There is nothing to {deed}.")))),
+            None => self.events.push(Event::Failed(Error::Invalid(refusal.into()))),
         }
     }
 
@@ -407,7 +448,8 @@ impl Simulation {
                 Change::Edit { cells, continues }
             }
             Command::ContinueStroke(cells) => {
-                Change::Edit { cells: self.inked(&cells), continues: true }
+                let cells = cells.into_iter().map(|at| Cell { at, state: self.ink }).collect();
+                Change::Edit { cells, continues: self.stroke_end == Some(self.world.goal.entries) }
             }
             Command::EditRegion(edit) => edit.check(laws.grid).map(|()| Change::Region(edit))?,
             Command::SetRule(rule) => Self::lawful(Laws { rule, ..laws })?,
@@ -417,11 +459,11 @@ impl Simulation {
             Command::SetWeather(weather) => Self::lawful(Laws { weather, ..laws })?,
             Command::BeginStroke { cells, .. } => {
                 let first = cells.first().and_then(|&at| laws.grid.locate(at)).unwrap_or_default();
-                self.world.begin_reading(Rect::spanning(first, first));
+                self.world.begin_reading(Rect::spanning(first, first), u64::MAX);
                 return Ok(());
             }
-            Command::Read(area, _) => {
-                self.world.begin_reading(area);
+            Command::Read { area, most_alive, .. } => {
+                self.world.begin_reading(area, most_alive);
                 return Ok(());
             }
             Command::CountObjects(area) => {
@@ -455,21 +497,22 @@ impl Simulation {
         Setup::check_laws(&laws.rule, laws.grid, laws.weather).map(|()| Change::Laws(laws))
     }
 
-    fn inked(&self, cells: &[Point]) -> Arc<[Cell]> {
-        cells.iter().map(|&at| Cell { at, state: self.ink }).collect()
-    }
-
-    fn answer(&mut self, still: Still) {
+    fn answer(&mut self, copy: Packed) {
+        let (laws, generation) = (self.laws(), self.generation());
         match self.current.take() {
-            // Whoever asked may have stopped caring.
-            Some(Command::Read(_, reader)) => _ = reader.send(still),
+            Some(Command::Read { reply, .. }) => {
+                self.stills_so_far += 1;
+                let (world, serial) = (self.world_id(), self.stills_so_far);
+                let notes = Arc::clone(self.notes());
+                // Whoever asked may have stopped caring.
+                _ = reply.send(Still { world, serial, laws, generation, notes, cells: copy });
+            }
             Some(Command::BeginStroke { cells, state }) => {
-                let first = cells.first().and_then(|&at| still.laws.grid.locate(at));
-                let is_live = first
-                    .is_some_and(|at| still.cells.read(Rect::spanning(at, at)).population() > 0);
-                self.ink = if is_live { 0 } else { state };
-                self.commands
-                    .push_front(Command::Edit { cells: self.inked(&cells), continues: false });
+                let first = cells.first().and_then(|&at| laws.grid.locate(at));
+                let is_live =
+                    first.is_some_and(|at| copy.read(Rect::spanning(at, at)).population() > 0);
+                (self.ink, self.stroke_end) = (if is_live { 0 } else { state }, None);
+                self.commands.push_front(Command::ContinueStroke(cells));
             }
             _ => {}
         }

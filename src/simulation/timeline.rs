@@ -5,7 +5,15 @@
 
 use std::sync::Arc;
 
-use crate::life::{Cell, Grid, RegionEdit, Rule, Setup, Weather};
+use crate::life::{Cell, Grid, RegionEdit, Rule, Setup, Start, Weather};
+
+/// The present run and the one before it are always kept. Older ones are kept for Undo as long as
+/// their cells take no more than this in all.
+const OLDER_RUNS_BYTES: u64 = 32 << 20;
+
+/// Tells one run from every other, even from one that had the same start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WorldId(u64);
 
 #[derive(Clone)]
 pub enum Change {
@@ -19,6 +27,17 @@ pub enum Change {
     Region(RegionEdit),
     /// The cells stay, as far as these can hold them.
     Laws(Laws),
+}
+
+impl Change {
+    /// Roughly.
+    fn bytes(&self) -> u64 {
+        match self {
+            Self::Start(Setup { start: Start::Pattern(cells), .. }) => cells.blocks_held() * 512,
+            Self::Edit { cells, .. } => size_of_val(&**cells) as u64,
+            _ => 0,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +55,7 @@ struct Entry {
     laws: Laws,
     /// The index of its run's start.
     run: usize,
+    world: WorldId,
 }
 
 /// The world after so many entries, run on to a generation.
@@ -49,12 +69,15 @@ pub struct Timeline {
     entries: Vec<Entry>,
     /// So many are in effect. The rest have been undone, and can be redone.
     live: usize,
+    /// The index of the oldest start that is kept. The entries before it have lost their cells.
+    first: usize,
+    starts_so_far: u64,
 }
 
 impl Timeline {
     /// A timeline, and the position of its start.
     pub fn new(start: Setup) -> (Self, Position) {
-        let mut timeline = Self { entries: Vec::new(), live: 0 };
+        let mut timeline = Self { entries: Vec::new(), live: 0, first: 0, starts_so_far: 0 };
         let first = timeline.push(Position { entries: 0, generation: 0 }, Change::Start(start));
         (timeline, first)
     }
@@ -70,9 +93,44 @@ impl Timeline {
             (Change::Edit { .. } | Change::Region(_), Some(last)) => (last.laws, last.run),
             (_, None) => unreachable!("a timeline begins with a start"),
         };
-        self.entries.push(Entry { at: position.generation, change, laws, run });
+        let world = self.entries.get(run).map(|start| start.world).unwrap_or_else(|| {
+            self.starts_so_far += 1;
+            WorldId(self.starts_so_far)
+        });
+        self.entries.push(Entry { at: position.generation, change, laws, run, world });
         self.live = self.entries.len();
+        if run == position.entries {
+            self.forget_old_runs();
+        }
         self.after(position.entries)
+    }
+
+    /// The last entry is a start.
+    fn forget_old_runs(&mut self) {
+        let [kept @ .., previous, _] = &self.entries[self.first..] else { return };
+        let (mut first, mut bytes) = (previous.run, 0);
+        for (offset, entry) in kept[..previous.run - self.first].iter().enumerate().rev() {
+            bytes += entry.change.bytes();
+            if bytes > OLDER_RUNS_BYTES {
+                break;
+            } else if entry.run == self.first + offset {
+                first = entry.run;
+            }
+        }
+        // They keep their places, so that no position changes its meaning.
+        for entry in &mut self.entries[self.first..first] {
+            entry.change = Change::Laws(entry.laws);
+        }
+        self.first = first;
+    }
+
+    /// The number of entries that can no longer be returned to.
+    pub fn forgotten(&self) -> usize {
+        self.first
+    }
+
+    pub fn world(&self, position: Position) -> WorldId {
+        self.entries[position.entries - 1].world
     }
 
     pub fn change(&self, index: usize) -> &Change {
@@ -135,7 +193,7 @@ impl Timeline {
     /// Takes back the last change before `position`, and all after it. Gives the position at which
     /// it was made; none if there is only the first start.
     pub fn undo(&mut self, position: Position) -> Option<Position> {
-        let index = (1..position.entries).rfind(|&index| !self.continues(index))?;
+        let index = (self.first + 1..position.entries).rfind(|&index| !self.continues(index))?;
         self.live = index;
         Some(Position { entries: index, generation: self.entries[index].at })
     }

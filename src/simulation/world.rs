@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::{
-    Activity, Finds, Still,
+    Activity, Finds,
     job::{Job, Step, Workshop},
     keyframes::Keyframes,
     timeline::{Change, Position, Timeline},
 };
 use crate::{
-    engine::gpu::{GpuEngine, Shapes},
+    engine::gpu::{GpuEngine, Packed, Shapes},
     error::Result,
     gpu::{Gpu, Slice},
     life::{Rect, Setup},
@@ -35,7 +35,7 @@ pub enum Turn {
     /// Nothing more can be done in this frame.
     Wait,
     Made,
-    Read(Box<Still>),
+    Read(Packed),
     Found(Arc<Finds>),
     /// The world is at its goal, and has no job.
     AtRest,
@@ -99,8 +99,8 @@ impl World {
     }
 
     /// It must be at rest.
-    pub fn begin_reading(&mut self, area: Rect) {
-        self.job = Some((Job::reading(area), Purpose::Read));
+    pub fn begin_reading(&mut self, area: Rect, most_alive: u64) {
+        self.job = Some((Job::reading(area, most_alive), Purpose::Read));
     }
 
     /// It must be at rest.
@@ -166,8 +166,7 @@ impl World {
     pub fn mind_keyframes(&mut self) {
         let (Some(at), Some(engine)) = (self.at, &self.engine) else { return };
         if !self.has_job() && self.keyframes.is_due(&self.timeline, at, engine, self.gpu.rate()) {
-            self.keyframes.begin(engine, at.entries);
-            self.is_posing = true;
+            self.is_posing = self.keyframes.begin(engine, at.entries);
         }
     }
 
@@ -201,8 +200,7 @@ impl World {
         let target = target.min(at.generation.saturating_add(longest_step));
         let reached = self.step(slice, at, target)?;
         if let Some(engine) = self.engine.as_ref().filter(|_| wants_stone && reached == stone) {
-            self.keyframes.begin(engine, at.entries);
-            self.is_posing = true;
+            self.is_posing = self.keyframes.begin(engine, at.entries);
         }
         Ok(if reached.generation == target { Turn::Again } else { Turn::Wait })
     }
@@ -224,17 +222,16 @@ impl World {
     }
 
     fn carry_on(&mut self, slice: &mut Slice, job: Job, purpose: Purpose) -> Result<Turn> {
-        let notes = &self.timeline.start(self.goal).notes;
-        let shop =
-            Workshop { gpu: &self.gpu, shapes: self.shapes, engine: &mut self.engine, notes };
+        let shop = Workshop { gpu: &self.gpu, shapes: self.shapes, engine: &mut self.engine };
         let (job, turn) = match (job.advance(slice, shop)?, &purpose) {
             (Step::Next(job), _) => (job, Turn::Again),
             (Step::Later(job), _) => (job, Turn::Wait),
-            (Step::Answer(still), _) => return Ok(Turn::Read(still.into())),
+            (Step::Answer(cells), _) => return Ok(Turn::Read(cells)),
             (Step::Found(finds), _) => return Ok(Turn::Found(finds.into())),
             (Step::Done, Purpose::Make(change)) => {
-                self.keyframes.forget_after(self.goal.entries);
+                let unchanged = self.goal.entries;
                 self.goal = self.timeline.push(self.goal, change.clone());
+                self.keyframes.keep_only(self.timeline.forgotten() + 1..=unchanged);
                 self.at = Some(self.goal);
                 return Ok(Turn::Made);
             }

@@ -29,6 +29,11 @@ impl Packed {
         }
     }
 
+    /// Whether `area`, which may reach round a torus, has all of a tile.
+    pub(super) fn is_inside(&self, tile: Point, area: Rect) -> bool {
+        self.tiling.grid.parts_of(area).any(|part| part.area.encloses(self.tiling.area_of(tile)))
+    }
+
     pub fn bytes(&self) -> u64 {
         self.tiles.len() as u64 * self.layout.slot_bytes()
     }

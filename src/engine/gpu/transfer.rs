@@ -146,6 +146,9 @@ pub struct Download {
     bands: usize,
     unasked: Vec<Band>,
     in_flight: VecDeque<(Band, Ticket<Texel>)>,
+    area: Rect,
+    /// In all planes of the tiles that have arrived and lie wholly inside the area.
+    set_bits: u64,
     pub cells: Packed,
 }
 
@@ -156,7 +159,12 @@ impl Download {
         let tiles = engine.grid().parts_of(area).flat_map(|part| atlas.tiles_under(part.area));
         let unasked = atlas.bands(BTreeSet::from_iter(tiles));
         let cells = Packed::new(atlas.layout, engine.grid());
-        Self { bands: unasked.len(), unasked, in_flight: VecDeque::new(), cells }
+        Self { bands: unasked.len(), unasked, in_flight: VecDeque::new(), area, set_bits: 0, cells }
+    }
+
+    /// The area has at least this many live cells, by the tiles that have arrived.
+    pub fn least_population(&self) -> u64 {
+        self.set_bits / u64::from(self.cells.layout.planes)
     }
 
     /// Asks for as many as the slice has time for, and says whether that is all.
@@ -204,7 +212,12 @@ impl Download {
             let copy = ticket.redeem()?;
             for (index, &tile) in band.tiles.iter().enumerate() {
                 let lines: Vec<_> = band.lines_of(index).map(|line| &copy[line]).collect();
-                self.cells.insert(tile, lines.concat().into());
+                let texels = lines.concat();
+                if self.cells.is_inside(tile, self.area) {
+                    let words = texels.as_flattened().iter();
+                    self.set_bits += u64::from(words.map(|word| word.count_ones()).sum::<u32>());
+                }
+                self.cells.insert(tile, texels.into());
             }
         }
         Ok(self.unasked.is_empty() && self.in_flight.is_empty())

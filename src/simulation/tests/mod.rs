@@ -3,8 +3,6 @@
 mod model;
 mod random;
 
-use std::sync::mpsc;
-
 use self::model::Model;
 use super::*;
 use crate::{
@@ -18,7 +16,7 @@ use crate::{
         },
     },
     gpu::{SLICE_TIME, tests::Deadline},
-    life::{Grid, Pattern, Rule, Size, Soup, Weather},
+    life::{Grid, Pattern, Point, Rule, Size, Soup, Start, Weather},
 };
 
 /// A paused simulation with small tiles and a keyframe every so many generations.
@@ -34,19 +32,13 @@ fn simulation(gpu: &Gpu, start: Setup, spacing: u64) -> Simulation {
     simulation
 }
 
-fn start_reading(simulation: &mut Simulation) -> mpsc::Receiver<Still> {
-    let (sender, receiver) = mpsc::channel();
-    simulation.send(Command::Read(Rect::EVERYTHING, sender));
-    receiver
-}
-
 fn contents(reading: mpsc::Receiver<Still>) -> (Laws, u64, Pattern) {
     let Still { laws, generation, cells, .. } = reading.try_recv().unwrap();
     (laws, generation, cells.read(Rect::EVERYTHING))
 }
 
 fn read(simulation: &mut Simulation) -> (Laws, u64, Pattern) {
-    let reading = start_reading(simulation);
+    let reading = simulation.read(Rect::EVERYTHING);
     simulation.work_until(Simulation::is_at_rest).unwrap();
     contents(reading)
 }
@@ -96,6 +88,73 @@ fn a_stroke_erases_if_it_begins_on_a_live_cell_and_is_undone_as_one() {
 }
 
 #[test]
+fn what_is_drawn_after_an_undo_in_mid_stroke_is_undone_by_itself() {
+    let mut simulation = simulation(gpu(), life(Grid::Infinite, named("block")), u64::MAX);
+    simulation.send(Command::BeginStroke { cells: vec![Point::new(9, 0)], state: 1 });
+    simulation.send(Command::Undo);
+    simulation.send(Command::ContinueStroke(vec![Point::new(10, 0)]));
+    assert_eq!(read(&mut simulation).2.population(), 5);
+    simulation.send(Command::Undo);
+    assert_eq!(read(&mut simulation).2, named("block"));
+}
+
+#[test]
+fn large_worlds_before_the_last_are_let_go() {
+    // Each cell has a block of its own, so that the pattern takes 40 MB.
+    let cells = (0..80_000).map(|n| Cell { at: Point::new(n % 400 * 64, n / 400 * 64), state: 1 });
+    let large = Arc::new(Pattern::of(cells));
+    let start = |cells| Setup::new(Rule::LIFE, Grid::Infinite, Start::Pattern(cells));
+    let (mut timeline, mut at) = timeline::Timeline::new(start(Arc::clone(&large)));
+    for owners in [2, 1, 1] {
+        at = timeline.push(at, Change::Start(start(named("block").into())));
+        assert_eq!(Arc::strong_count(&large), owners);
+    }
+    let undos = std::iter::successors(timeline.undo(at), |&at| timeline.undo(at));
+    assert_eq!(undos.count(), 2);
+}
+
+#[test]
+fn a_read_with_a_limit_stops_before_it_has_copied_everything() {
+    let start = soup("Life", Grid::Wrap(size(2000, 2000)), 0.5);
+    let mut simulation = simulation(gpu(), start, u64::MAX);
+    let population = read(&mut simulation).2.population();
+    let within = simulation.read_at_most(Rect::EVERYTHING, population);
+    let beyond = simulation.read_at_most(Rect::EVERYTHING, 1000);
+    let mut share = 0.0;
+    while simulation.has_reads() {
+        let mut encoder = gpu().encoder();
+        simulation.record(&mut encoder, 0.0, Duration::ZERO).unwrap();
+        gpu().submit(encoder).and_then(|()| gpu().wait()).unwrap();
+        share = simulation.activity().map_or(share, |activity| activity.share);
+    }
+    assert!(within.try_recv().is_ok() && beyond.try_recv().is_err() && share < 0.5, "{share}");
+    assert!(matches!(simulation.take_events()[..], [Event::Failed(Error::TooLarge(_))]));
+}
+
+#[test]
+fn a_read_behind_a_replay_that_fails_is_not_waited_for() {
+    let mut simulation = simulation(gpu(), life(Grid::Infinite, named("block")), u64::MAX);
+    simulation.work_until(Simulation::is_at_rest).unwrap();
+    // As if memory had run out on the way back to a large world.
+    let World { timeline, goal, at, .. } = &mut simulation.world;
+    let too_large = life(Grid::Wrap(size(1 << 30, 1 << 30)), named("block"));
+    (*goal, *at) = (timeline.push(*goal, Change::Start(too_large)), None);
+    let save = simulation.read(Rect::EVERYTHING);
+    assert!(simulation.work_until(|simulation| !simulation.has_reads()).is_err());
+    assert!(!simulation.has_reads() && save.recv().is_err());
+    assert!(simulation.work_until(Simulation::is_at_rest).is_err());
+}
+
+#[test]
+fn a_keyframe_beyond_the_budget_is_not_begun() {
+    let mut simulation = simulation(gpu(), life(Grid::Infinite, named("block")), u64::MAX);
+    simulation.work_until(Simulation::is_at_rest).unwrap();
+    let engine = simulation.engine().unwrap();
+    assert!(!Keyframes::new(engine.bytes() - 1).begin(engine, 1));
+    assert!(Keyframes::new(engine.bytes()).begin(engine, 1));
+}
+
+#[test]
 fn a_restart_keeps_the_first_drawing_and_the_present_rule() {
     let mut simulation = simulation(gpu(), life(Grid::Wrap(size(99, 99)), named("block")), 8);
     simulation.send(stamp("pulsar", 9, 9));
@@ -136,11 +195,10 @@ fn a_command_that_fails_or_is_cancelled_leaves_the_world_and_its_history() {
 #[test]
 fn a_read_is_of_the_generation_at_which_it_was_asked_for() {
     let setup = soup("Life", Grid::Wrap(size(200, 200)), 0.4);
-    let (mut simulation, (sender, receiver)) =
-        (simulation(gpu(), setup.clone(), 8), mpsc::channel());
-    [Command::Step(13), Command::Read(Rect::EVERYTHING, sender), Command::Step(100)]
-        .into_iter()
-        .for_each(|command| simulation.send(command));
+    let mut simulation = simulation(gpu(), setup.clone(), 8);
+    simulation.send(Command::Step(13));
+    let receiver = simulation.read(Rect::EVERYTHING);
+    simulation.send(Command::Step(100));
     simulation.work_until(Simulation::is_at_rest).unwrap();
     let (still, mut reference) = (receiver.recv().unwrap(), ReferenceEngine::new(&setup).unwrap());
     reference.step(13).unwrap();

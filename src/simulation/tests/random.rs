@@ -137,7 +137,7 @@ proptest! {
             }
             match sequel {
                 Sequel::Frames(count) => (0..count).for_each(|_| window.frame()),
-                Sequel::Save => saves.push((start_reading(simulation), model.state())),
+                Sequel::Save => saves.push((simulation.read(Rect::EVERYTHING), model.state())),
                 Sequel::CountObjects => simulation.send(Command::CountObjects(Size::square(20).centred())),
                 Sequel::Rest => {
                     window.rest();
