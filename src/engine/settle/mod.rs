@@ -193,7 +193,7 @@ fn is_free_of_collisions(watch: &mut Watch, period: u64) -> Result<bool, Stop> {
     let (gap, now) = (gap.unwrap_or(period), watch.engine.read(Rect::EVERYTHING)?);
     watch.step_to(watch.engine.generation() + gap)?;
     let later = watch.engine.read(Rect::EVERYTHING)?;
-    Ok(ships::all_escape(watch.setup.rule, now, &later, gap)?)
+    ships::all_escape(watch.setup.rule, now, &later, gap, &mut || watch.ask())
 }
 
 /// Watches every generation until the population shows a cycle that the samples agree with.
