@@ -75,7 +75,8 @@ impl Stage {
     }
 
     /// Draws a frame that comes `seconds` after the last, and says whether it is a new one. If the
-    /// world cannot be shown yet, it is the last one again, or black.
+    /// world cannot be shown yet, it is the last one again. With none, it is black, or what the
+    /// target held if that was to show through.
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -89,7 +90,9 @@ impl Stage {
             && self.held_seconds < HOLD_SECONDS
             && self.last_camera == Some(look.camera);
         if is_held || !self.can_draw(look, target.texture().format()) {
-            self.renderer.repeat(encoder, target);
+            if look.opacity == 1.0 || self.renderer.can_repeat_in(target.texture().format()) {
+                self.renderer.repeat(encoder, target);
+            }
             return Ok(false);
         }
         self.last_camera = Some(look.camera);

@@ -43,6 +43,8 @@ struct Act {
     /// If the user has chosen one.
     speed: Option<f64>,
     curtain: Curtain,
+    /// The seconds of its frames that could be drawn. A pipeline may be missing for some.
+    shown: f64,
     has_asked_for_finds: bool,
     visits: Option<Visits>,
 }
@@ -71,6 +73,7 @@ impl Act {
             legs: 0,
             speed: settings.speed,
             curtain: Curtain::default(),
+            shown: 0.0,
             has_asked_for_finds,
             visits: None,
         }
@@ -136,7 +139,9 @@ impl Act {
         let activity = activity.filter(|_| scene.setup.weather.is_none());
         self.curtain.advance(seconds, activity.map_or(1.0, |activity| activity.mean()));
 
-        self.stage.draw(frame.encoder, frame.target, self.look(opacity), seconds)?;
+        if self.stage.draw(frame.encoder, frame.target, self.look(opacity), seconds)? {
+            self.shown += seconds;
+        }
         self.stage.measure_activity(frame.encoder)
     }
 }
@@ -182,8 +187,7 @@ impl Show {
     pub fn record(&mut self, mut frame: Frame) -> Result<()> {
         self.change_scene_if_due(&mut frame)?;
         let fade_seconds = FADE_SECONDS.min(self.settings.scene_length / 2.0);
-        let progress =
-            self.playing.as_ref().map_or(0.0, |act| (act.curtain.age / fade_seconds).min(1.0));
+        let progress = self.playing.as_ref().map_or(0.0, |act| (act.shown / fade_seconds).min(1.0));
         if progress == 1.0 {
             self.leaving = None;
         } else if let Some(leaving) = &mut self.leaving {
@@ -230,27 +234,41 @@ impl Show {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::tests::gpu, modes::screensaver::Choices, render::Picture};
+    use crate::{
+        gpu::tests::{Deadline, open},
+        modes::screensaver::Choices,
+        render::Picture,
+    };
 
     #[test]
-    fn one_scene_fades_into_the_next() {
+    fn one_scene_fades_into_the_next_with_no_black_frame() {
+        // A device of its own has no pipelines, and no other test's compilers to wait for.
+        let (gpu, size) = (open(wgpu::Backends::PRIMARY), Size::square(64));
         let settings =
             Settings { scene_length: 1.0, ..Choices::default().over(Choices::default()) };
-        let (size, mut show) =
-            (Size::square(64), Show::new(gpu(), settings, 4, Winners::default()));
-        let picture = Picture::new(gpu(), size).unwrap();
-        let frame = |show: &mut Show| {
-            let mut encoder = gpu().encoder();
+        let mut show = Show::new(&gpu, settings, 4, Winners::default());
+        let (picture, deadline) = (Picture::new(&gpu, size).unwrap(), Deadline::start());
+        let is_lit_after_a_frame = |show: &mut Show| {
+            deadline.check("the second scene had faded in");
+            let mut encoder = gpu.encoder();
             show.record(Frame { encoder: &mut encoder, target: &picture.view, size, seconds: 0.1 })
                 .unwrap();
-            gpu().submit(encoder).and_then(|()| gpu().wait()).unwrap();
+            gpu.submit(encoder).unwrap();
+            gpu.wait_for_compilers();
+            picture.pixels().unwrap().iter().any(|&pixel| pixel != [0; 3])
         };
+        while show.coming.is_none() || show.playing.as_ref().is_none_or(|act| act.shown < 0.6) {
+            is_lit_after_a_frame(&mut show);
+        }
+        // The next scene takes over this governor, and is not ready for its lower resolution.
+        let governor = show.playing.as_mut().and_then(|act| act.stage.governor.as_mut()).unwrap();
+        (0..5).for_each(|_| governor.count(1.0));
         while show.leaving.is_none() {
-            frame(&mut show);
+            assert!(is_lit_after_a_frame(&mut show));
         }
         assert_ne!(show.caption(), show.leaving.as_ref().map(|act| act.scene.caption()));
-        (0..6).for_each(|_| frame(&mut show));
-        assert!(show.leaving.is_none());
-        assert!(picture.pixels().unwrap().iter().any(|&pixel| pixel != [0; 3]));
+        while show.leaving.is_some() {
+            assert!(is_lit_after_a_frame(&mut show));
+        }
     }
 }
