@@ -22,6 +22,7 @@ extern "C" {
     #[wasm_bindgen(js_name = toggleFullscreen)]
     pub fn toggle_fullscreen();
 
+    /// Whether it has worked comes later.
     pub fn copy(text: &str);
 
     /// The text comes later, and likewise the file.
@@ -36,7 +37,7 @@ extern "C" {
     /// Puts the fragment into the address, and copies that.
     pub fn share(fragment: &str);
 
-    /// These four are the browser's storage for this site.
+    /// These five are the browser's storage for this site.
     pub fn load(key: &str) -> Option<String>;
 
     #[wasm_bindgen(catch)]
@@ -44,7 +45,16 @@ extern "C" {
 
     pub fn remove(key: &str);
 
+    pub fn rename(from: &str, to: &str);
+
     pub fn keys() -> Vec<String>;
+
+    /// These two are the locks that this site's tabs share.
+    #[wasm_bindgen(js_name = takeLock)]
+    pub fn take_lock(name: &str);
+
+    #[wasm_bindgen(js_name = wasLocked)]
+    pub fn was_locked(name: &str) -> bool;
 
     /// Lets the browser run for a moment.
     pub async fn pause();

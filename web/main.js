@@ -1,7 +1,7 @@
 // Starts the program, and passes it what winit does not hear of.
 
 import load, * as program from './lifesoup.js';
-import { canvas, fail, find, tell, toggleFullscreen } from './page.js';
+import { canvas, expectCopy, fail, find, findLocks, tell, toggleFullscreen } from './page.js';
 
 const NO_WEBGPU = 'This browser offers no WebGPU here, so this is only a picture of it. Chrome and Edge have '
   + 'WebGPU from version 113 (121 on Android), Safari from 26, and Firefox from 141 on Windows. On Linux it may '
@@ -58,9 +58,14 @@ function connectFiles() {
     file ? open(file) : program.paste(clipboardData.getData('text') || undefined);
   });
   addEventListener('pasted', event => program.paste(event.detail || undefined));
-  // winit would swallow these keys, and they are the browser's.
+  addEventListener('copied', event => program.copied(event.detail));
   addEventListener('keydown', event => {
     const isCommand = event.ctrlKey || event.metaKey;
+    const isDemo = document.body.className === 'demo';
+    if (event.code === 'KeyC' && (isCommand || isDemo) || event.code === 'KeyX' && isCommand) {
+      expectCopy();
+    }
+    // winit would swallow these keys, and they are the browser's.
     if (['F5', 'F12'].includes(event.code) || isCommand && ['KeyV', 'KeyL', 'KeyR'].includes(event.code)) {
       event.stopPropagation();
     }
@@ -77,6 +82,7 @@ try {
     await load();
     connectButtons();
     connectFiles();
+    await findLocks();
     const [width, height] = [canvas().clientWidth, canvas().clientHeight].map(side => side * devicePixelRatio);
     await program.start(location.hash, width, height, matchMedia('(prefers-reduced-motion: reduce)').matches);
   }

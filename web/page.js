@@ -33,8 +33,28 @@ export function toggleFullscreen() {
   change?.catch(() => tell('The browser did not allow fullscreen.'));
 }
 
+let expectedCopy = null;
+
+// Safari lets a page write to the clipboard only during the key's own event, and the cells are read
+// after that. So the write begins there, with a promise of its text.
+export function expectCopy() {
+  if (expectedCopy || !globalThis.ClipboardItem) return;
+  const expected = expectedCopy = {};
+  const text = new Promise((resolve, reject) => Object.assign(expected, { resolve, reject }));
+  expected.written = navigator.clipboard.write([new ClipboardItem({ 'text/plain': text })]);
+  [text, expected.written].forEach(outcome => outcome.catch(() => {}));
+  setTimeout(() => {
+    expected.reject();
+    if (expectedCopy === expected) expectedCopy = null;
+  }, 3000);
+}
+
 export function copy(text) {
-  navigator.clipboard.writeText(text).catch(() => tell('The browser did not allow copying.'));
+  const plainly = () => navigator.clipboard.writeText(text);
+  const answer = detail => dispatchEvent(new CustomEvent('copied', { detail }));
+  expectedCopy?.resolve(new Blob([text], { type: 'text/plain' }));
+  (expectedCopy?.written.catch(plainly) ?? plainly()).then(() => answer(true), () => answer(false));
+  expectedCopy = null;
 }
 
 export function share(fragment) {
@@ -73,6 +93,27 @@ export const load = key => storage()?.getItem(key);
 export const store = (key, text) => storage().setItem(key, text);
 export const remove = key => storage()?.removeItem(key);
 export const keys = () => Object.keys(storage() ?? {});
+
+// The old key goes first, as there may be no room for both.
+export function rename(from, to) {
+  const text = load(from);
+  if (!text) return;
+  remove(from);
+  try {
+    store(to, text);
+  } catch {
+    store(from, text);
+  }
+}
+
+let locks = [];
+
+export async function findLocks() {
+  locks = await navigator.locks.query().then(({ held }) => held.map(lock => lock.name), () => []);
+}
+
+export const wasLocked = name => locks.includes(name);
+export const takeLock = name => navigator.locks.request(name, () => new Promise(() => {})).catch(() => {});
 
 export const pause = () => new Promise(resolve => setTimeout(resolve, 1));
 

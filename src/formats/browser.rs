@@ -54,7 +54,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The browser itself finds a free name for a download.
-pub(super) fn is_taken(path: &Path) -> bool {
+pub fn exists(path: &Path) -> bool {
     key_of(path).and_then(page::load).is_some()
 }
 
@@ -64,6 +64,25 @@ pub fn make_folder_for(_: &Path) -> Result<()> {
 
 pub fn remove_file(path: &Path) {
     key_of(path).into_iter().for_each(page::remove);
+}
+
+pub fn rename_file(from: &Path, to: &Path) {
+    key_of(from).zip(key_of(to)).into_iter().for_each(|(from, to)| page::rename(from, to));
+}
+
+/// Tells other tabs that this one is open. The browser releases it along with the page.
+pub struct Lock;
+
+impl Lock {
+    pub fn take(path: &Path) -> Result<Self> {
+        page::take_lock(&path.to_string_lossy());
+        Ok(Self)
+    }
+
+    /// As of when the page was loaded.
+    pub fn is_held(path: &Path) -> bool {
+        page::was_locked(&path.to_string_lossy())
+    }
 }
 
 pub struct AtomicFile {

@@ -10,18 +10,17 @@ use std::{
 use super::ENDINGS;
 use crate::error::{Error, Result, printable};
 
-/// The drafts that are being filled.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The temporary files that are being filled.
+static PARTIAL_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+fn partial_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    PARTIAL_FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Ends the process in the middle of whatever it is writing, and leaves none of that behind.
-#[cfg(unix)]
-pub fn exit_without_drafts(status: i32) -> ! {
-    let drafts = drafts();
-    drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+pub fn exit_without_partial_files(status: i32) -> ! {
+    let partial_files = partial_files();
+    partial_files.iter().for_each(|partial| _ = fs::remove_file(partial));
     signal_hook::low_level::exit(status)
 }
 
@@ -36,7 +35,7 @@ impl AtomicFile {
         let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
         let last = std::iter::successors(Some(path.to_owned()), target).take(40).last();
         let file = Self { path: last.unwrap_or_default() };
-        file.draft().map_err(|error| file.explain(error.into()))?;
+        file.partial().map_err(|error| file.explain(error.into()))?;
         Ok(file)
     }
 
@@ -46,23 +45,23 @@ impl AtomicFile {
 
     /// Whatever goes wrong, the old file stays whole.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let draft = self.draft().map_err(|error| self.explain(error.into()))?;
-        let name = draft.path().to_owned();
-        drafts().push(name.clone());
+        let partial = self.partial().map_err(|error| self.explain(error.into()))?;
+        let name = partial.path().to_owned();
+        partial_files().push(name.clone());
         let attempt = || {
-            let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
+            let mut out = BufWriter::with_capacity(1 << 16, partial.as_file());
             fill(&mut out)?;
             out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
-            draft.persist(&self.path).map_err(|error| error.error)?;
+            partial.persist(&self.path).map_err(|error| error.error)?;
             Ok(())
         };
         let outcome = attempt().map_err(|error| self.explain(error));
-        drafts().retain(|draft| *draft != name);
+        partial_files().retain(|partial| *partial != name);
         outcome
     }
 
     /// A hidden file beside the real one, which vanishes if it is dropped.
-    fn draft(&self) -> io::Result<tempfile::NamedTempFile> {
+    fn partial(&self) -> io::Result<tempfile::NamedTempFile> {
         let old = match fs::metadata(&self.path) {
             Ok(old) if !old.is_file() => {
                 return Err(io::Error::other("it is not an ordinary file"));
@@ -82,11 +81,11 @@ impl AtomicFile {
             return Err(io::Error::other("its folder does not exist"));
         }
         // Made like any new file, not private as temporary files are.
-        let draft = tempfile::Builder::new()
+        let partial = tempfile::Builder::new()
             .prefix(".lifesoup-")
             .make_in(folder, |path| fs::File::create_new(path))?;
-        old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-        Ok(draft)
+        old.map_or(Ok(()), |old| partial.as_file().set_permissions(old.permissions()))?;
+        Ok(partial)
     }
 
     fn explain(&self, error: Error) -> Error {
@@ -125,7 +124,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// A link to nothing takes its name too.
-pub(super) fn is_taken(path: &Path) -> bool {
+pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
@@ -140,4 +139,40 @@ pub fn make_folder_for(file: &Path) -> Result<()> {
 /// A file that cannot be removed does no harm.
 pub fn remove_file(path: &Path) {
     _ = fs::remove_file(path);
+}
+
+/// A file that cannot be renamed stays as it is.
+pub fn rename_file(from: &Path, to: &Path) {
+    _ = fs::rename(from, to);
+}
+
+/// Tells other processes that this one is running. The system releases it after a crash.
+pub struct Lock {
+    path: PathBuf,
+    _file: fs::File,
+}
+
+impl Lock {
+    pub fn take(path: &Path) -> Result<Self> {
+        make_folder_for(path)?;
+        let file = fs::File::create(path)?;
+        file.try_lock().map_err(io::Error::from)?;
+        Ok(Self { path: path.into(), _file: file })
+    }
+
+    /// It removes the file of a lock that a crash has left behind.
+    pub fn is_held(path: &Path) -> bool {
+        let attempt = fs::File::open(path).map(|file| file.try_lock_shared());
+        let is_held = matches!(attempt, Ok(Err(fs::TryLockError::WouldBlock)));
+        if !is_held {
+            remove_file(path);
+        }
+        is_held
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        remove_file(&self.path);
+    }
 }

@@ -19,6 +19,7 @@ mod png;
 mod read;
 mod rle;
 mod snapshot;
+mod stdout;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -30,12 +31,16 @@ use browser as files;
 pub use browser::{DATA_FOLDER, offer};
 #[cfg(not(target_family = "wasm"))]
 use disk as files;
-#[cfg(unix)]
-pub use disk::exit_without_drafts;
+#[cfg(not(target_family = "wasm"))]
+pub use disk::exit_without_partial_files;
 pub use document::Document;
 #[cfg(any(test, fuzzing, target_family = "wasm"))]
 pub use document::point;
-pub use files::{AtomicFile, OpenFile, files_in, make_folder_for, open_file, remove_file};
+pub use files::{
+    AtomicFile, Lock, OpenFile, exists, files_in, make_folder_for, open_file, remove_file,
+    rename_file,
+};
 pub use read::{ENDINGS, read, read_file};
 pub use snapshot::Snapshot;
+pub use stdout::Stdout;
 pub use write::{Destination, Format, unused_name};

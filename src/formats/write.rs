@@ -127,7 +127,7 @@ impl Destination {
 
     fn write(&self, snapshot: &mut Snapshot) -> Result<Option<String>> {
         let Self::File { file, format, gzipped } = self else {
-            let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+            let mut out = std::io::BufWriter::new(super::Stdout);
             Format::Rle.write(snapshot, &mut out)?;
             return Ok(out.flush().map(|()| None)?);
         };
@@ -137,7 +137,7 @@ impl Destination {
             AtomicFile::new(&rescue)?.write(|out| Format::Rle.write(snapshot, out))?;
             return Err(Error::TooLarge(format!(
                 "{error}; the cells are in {} instead",
-                rescue.display()
+                printable(&rescue.to_string_lossy())
             )));
         }
         file.write(|out| {
@@ -163,5 +163,5 @@ pub fn unused_name(stem: impl AsRef<Path>, ending: &str) -> PathBuf {
         name.push(if copy == 1 { format!(".{ending}") } else { format!("-{copy}.{ending}") });
         PathBuf::from(name)
     };
-    (1..).map(numbered).find(|name| !super::files::is_taken(name)).unwrap_or_default()
+    (1..).map(numbered).find(|name| !super::files::exists(name)).unwrap_or_default()
 }

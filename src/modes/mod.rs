@@ -65,7 +65,11 @@ pub enum Input {
     Share,
     ShiftHeld(bool),
     Dropped(PathBuf),
-    /// The answer to [`Request::Paste`].
+    /// The answer to [`Request::Copy`].
+    Copied {
+        has_worked: bool,
+    },
+    /// To [`Request::Paste`].
     Pasted(Option<String>),
     /// To a [`Request::Dialog`].
     Answered(Answer),

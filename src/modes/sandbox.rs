@@ -56,12 +56,21 @@ impl Sandbox {
         };
         self.editor.simulation_mut().send(command);
         let area = touched.into_iter().map(|at| Rect::spanning(at, at)).reduce(Rect::union);
-        area.into_iter().for_each(|area| self.editor.note_handiwork(area));
+        area.into_iter().for_each(|area| self.editor.note_edit(area));
     }
 
     fn act(&mut self, action: Action) {
         let Laws { rule, grid, weather } = self.editor.simulation().laws();
-        self.editor.keep_handiwork();
+        let Editor { autosave, stage, .. } = &mut self.editor;
+        match action {
+            Action::Undo | Action::Redo => autosave.read_edits(&mut stage.simulation),
+            _ => autosave.read_all(&mut stage.simulation),
+        }
+        match action {
+            Action::Undo | Action::Redo | Action::Restart => autosave.note_undo(),
+            Action::SetRule(_) | Action::SetGrid(_) => autosave.note_new_laws(),
+            _ => {}
+        }
         if action.takes_the_controls() {
             self.editor.take_controls();
         }
@@ -73,7 +82,7 @@ impl Sandbox {
                 } else {
                     Command::Redo
                 });
-                self.editor.keep_after_undo();
+                self.editor.pointer.end_stroke();
             }
             Action::Restart => self.editor.pause_and(Command::Restart),
             Action::FillSelection => {
@@ -153,11 +162,8 @@ impl Mode for Sandbox {
 
     fn record(&mut self, mut frame: Frame) -> Result<()> {
         self.editor.pointer.take_line().into_iter().for_each(|line| self.grant(Wish::Draw(line)));
-        if !self.editor.pointer.is_held() {
-            self.editor.keep_handiwork();
-        }
         if let Some(Finished::Opened { setup, notice }) = self.editor.collect_chores() {
-            self.editor.keep_handiwork();
+            self.editor.autosave.read_all(&mut self.editor.stage.simulation);
             self.editor.simulation_mut().send(Command::Start(setup.clone()));
             self.arriving = Some((setup, notice));
         }

@@ -68,7 +68,10 @@ impl ModeWindow {
             Request::ToggleFullscreen => {
                 fullscreen::set(&self.window, !fullscreen::is_on(&self.window))
             }
-            Request::Copy(text) => self.overlay().input.set_clipboard_text(text),
+            Request::Copy(text) => {
+                self.overlay().input.set_clipboard_text(text);
+                self.hear(Input::Copied { has_worked: true });
+            }
             Request::Dialog(dialog) => dialog::show(dialog, &self.window, &self.proxy),
             Request::Paste => {
                 let text = self.overlay().input.clipboard_text();

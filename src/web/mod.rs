@@ -123,6 +123,11 @@ pub fn paste(text: Option<String>) {
     send(Input::Pasted(text));
 }
 
+#[wasm_bindgen]
+pub fn copied(has_worked: bool) {
+    send(Input::Copied { has_worked });
+}
+
 #[wasm_bindgen(js_name = togglePanel)]
 pub fn toggle_panel() {
     let key = Key::Named(NamedKey::Tab);

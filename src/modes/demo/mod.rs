@@ -155,10 +155,7 @@ impl Demo {
                 .for_each(|limit| self.say(limit.in_words())),
             Cue::Loop => script.plan.loops = !script.plan.loops,
             Cue::Save => _ = self.saving.get_or_insert(Saving::Due),
-            Cue::Copy => {
-                self.requests.push(Request::Copy(as_text(&script.results)));
-                self.say("Copied the card as text.");
-            }
+            Cue::Copy => self.requests.push(Request::Copy(as_text(&script.results))),
             Cue::Fullscreen => self.requests.push(Request::ToggleFullscreen),
             Cue::Quit => self.requests.push(Request::Quit),
         }
@@ -262,8 +259,11 @@ fn shot(camera: Camera, viewport: Viewport, seconds: f64) -> Shot {
 
 impl Mode for Demo {
     fn input(&mut self, input: Input) {
-        if let Input::Key(press) = input {
-            Cue::of(&press).into_iter().for_each(|cue| self.follow(cue));
+        match input {
+            Input::Key(press) => Cue::of(&press).into_iter().for_each(|cue| self.follow(cue)),
+            Input::Copied { has_worked: true } => self.say("Copied the card as text."),
+            Input::Copied { has_worked: false } => self.say("The browser did not allow copying."),
+            _ => {}
         }
     }
 

@@ -222,8 +222,8 @@ impl Editor {
             Action::Save => self.save(),
             Action::AskToSave(scope) => self.ask_to_save(scope)?,
             Action::SaveAs(path, scope) => self.save_as_typed(path, scope)?,
-            Action::DiscardDraft(path) => self.drafts.discard(&path),
-            Action::DismissOffer => self.drafts.dismiss_offer(),
+            Action::DiscardDraft(path) => self.autosave.discard(&path),
+            Action::DismissOffer => self.autosave.dismiss_offer(),
             Action::Screenshot => self.ask_for_screenshot(),
             own => unreachable!("each mode deals with {own:?} itself"),
         }

@@ -1,17 +1,17 @@
 //! The editor's slow work, which runs on other threads.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use web_time::{Duration, Instant};
 
 use super::{
-    Editor, files,
+    Editor,
+    files::{self, Saved},
     readings::{Purpose, Reading},
 };
 use crate::{
     error::{Error, Result},
-    life::{Notes, Rect, RegionEdit, Setup, grouped},
-    modes::Request,
+    life::{Rect, Setup, grouped},
     simulation::{Activity, Progress, Task},
 };
 
@@ -26,20 +26,16 @@ pub enum Kind {
     Opening,
     Saving,
     Copying,
-    /// Of a draft. The user has not asked for it, so it is neither shown nor called off.
-    Keeping,
 }
 
 pub enum Finished {
     Saved {
         path: PathBuf,
         /// None if only a part of it was saved.
-        world: Option<Arc<Notes>>,
-        generation: u64,
+        world: Option<Saved>,
         notice: String,
     },
     Photographed(PathBuf),
-    Kept,
     Copied {
         text: String,
         population: u64,
@@ -80,18 +76,16 @@ impl Chores {
     }
 
     pub fn is_writing(&self) -> bool {
-        self.running.iter().any(|chore| matches!(chore.kind, Kind::Saving | Kind::Keeping))
-    }
-
-    fn asked_for(&self) -> impl Iterator<Item = &Chore> {
-        self.running.iter().filter(|chore| chore.kind != Kind::Keeping)
+        self.running.iter().any(|chore| chore.kind == Kind::Saving)
     }
 }
 
 impl Editor {
     /// Deals with the work that has finished, and gives the mode a file that has been read.
     pub fn collect_chores(&mut self) -> Option<Finished> {
-        let is_busy = self.chores.asked_for().next().is_some() || !self.simulation().is_at_rest();
+        let kept = self.autosave.update(&mut self.stage.simulation, self.pointer.is_held());
+        self.report(kept);
+        let is_busy = !self.chores.is_empty() || !self.simulation().is_at_rest();
         self.chores.busy_since =
             self.chores.busy_since.or(Some(Instant::now())).filter(|_| is_busy);
         let collected = self.collect_readings();
@@ -103,17 +97,16 @@ impl Editor {
     /// This waits, unless the chore has finished.
     fn complete(&mut self, index: usize) -> Result<Option<Finished>> {
         match self.chores.running.remove(index).task.join()? {
-            Finished::Saved { path, world, generation, notice } => {
-                self.note_save(path, world, generation);
+            Finished::Saved { path, world, notice } => {
+                self.note_save(&path, world);
                 self.say(notice);
             }
             Finished::Photographed(path) => self.say(files::notice("Saved", &path, None)),
-            Finished::Kept => {}
             Finished::Copied { text, population, cut } => {
-                self.requests.push(Request::Copy(text));
                 let deed = if cut.is_some() { "Cut" } else { "Copied" };
-                self.say(format!("{deed} {} live cells. Ctrl+V pastes them.", grouped(population)));
-                cut.map_or(Ok(()), |area| self.edit_region(RegionEdit::Clear(area)))?;
+                let notice =
+                    format!("{deed} {} live cells. Ctrl+V pastes them.", grouped(population));
+                self.put_on_clipboard(text, notice, cut);
             }
             opened => return Ok(Some(opened)),
         }
@@ -123,10 +116,10 @@ impl Editor {
     /// What the user is waiting for, if it has taken long enough to be worth showing.
     pub(super) fn activity(&self) -> Option<Activity> {
         self.chores.busy_since.filter(|since| since.elapsed() > PATIENCE)?;
-        let chore = self.chores.asked_for().next().map(|chore| {
+        let chore = self.chores.running.first().map(|chore| {
             let what = match chore.kind {
                 Kind::Opening => "Opening",
-                Kind::Saving | Kind::Keeping => "Saving",
+                Kind::Saving => "Saving",
                 Kind::Copying => "Copying",
             };
             Activity { what: what.into(), share: chore.task.share() }
@@ -136,12 +129,11 @@ impl Editor {
 
     /// Whether there is slow work on show that can be called off. Loading the first world cannot.
     pub(super) fn can_cancel(&self) -> bool {
-        let has_chores = self.chores.asked_for().next().is_some();
-        self.activity().is_some() && (has_chores || self.simulation().can_cancel())
+        self.activity().is_some() && (!self.chores.is_empty() || self.simulation().can_cancel())
     }
 
     pub(super) fn cancel(&mut self) {
-        self.chores.asked_for().for_each(|chore| chore.task.cancel());
+        self.chores.running.iter().for_each(|chore| chore.task.cancel());
         self.simulation_mut().cancel();
         self.say("Cancelled.");
     }
@@ -154,20 +146,22 @@ impl Editor {
         };
         let readings = self.readings.iter().filter(is_awaited).map(|reading| reading.begun);
         let copies = self.chores.running.iter().filter(|chore| chore.kind == Kind::Copying);
-        readings.chain(copies.map(|chore| chore.begun)).any(|begun| begun.elapsed() < LONGEST_HOLD)
+        let copies =
+            copies.map(|chore| chore.begun).chain(self.pending_copy.as_ref().map(|it| it.begun));
+        readings.chain(copies).any(|begun| begun.elapsed() < LONGEST_HOLD)
             || self.prompt.is_opening()
             || self.stamps.is_opening()
     }
 
     /// Waits for the files that are being written, and calls off the rest. Gives what to tell the user.
     pub fn finish(&mut self) -> Result<Vec<String>> {
-        self.keep_handiwork();
+        self.autosave.read_all(&mut self.stage.simulation);
         self.readings.retain(|reading| reading.purpose.writes_a_file());
-        self.chores.running.retain(|chore| matches!(chore.kind, Kind::Saving | Kind::Keeping));
+        self.chores.running.retain(|chore| chore.kind == Kind::Saving);
         let mut outcome = Ok(());
-        if !self.readings.is_empty() {
+        if !self.readings.is_empty() || self.autosave.is_reading() {
             self.simulation_mut().pacer.set_paused(true);
-            if self.readings.iter().all(|reading| matches!(reading.purpose, Purpose::Keep(_))) {
+            if self.readings.is_empty() {
                 self.simulation_mut().end_long_jump();
             }
             // An edit that is refused must not keep the save after it from being made.
@@ -180,14 +174,14 @@ impl Editor {
                 }
             }
         }
+        self.autosave.collect();
         while !self.readings.is_empty() || !self.chores.is_empty() {
             outcome = outcome.and(self.collect_readings());
             while !self.chores.is_empty() {
                 outcome = outcome.and(self.complete(0).map(drop));
             }
         }
-        let kept =
-            self.drafts.paths().map(|path| files::notice("unsaved work is kept in", path, None));
-        outcome.map(|()| kept.collect())
+        let notes = self.autosave.finish();
+        outcome.map(|()| notes)
     }
 }

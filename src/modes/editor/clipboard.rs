@@ -1,16 +1,42 @@
 //! Copying and pasting, as RLE.
 
+use web_time::Instant;
+
 use super::{
     Editor, Finished, chores::Kind, files::with_snapshot, pointer::MAX_STAMP, readings::Purpose,
 };
 use crate::{
     error::{Error, Result},
     formats::{self, Format},
-    life::{Rect, grouped},
+    life::{Rect, RegionEdit, grouped},
+    modes::Request,
     simulation::Still,
 };
 
+/// What follows once the window says that the clipboard has the text.
+pub struct PendingCopy {
+    notice: String,
+    cut: Option<Rect>,
+    pub begun: Instant,
+}
+
 impl Editor {
+    pub(super) fn put_on_clipboard(&mut self, text: String, notice: String, cut: Option<Rect>) {
+        self.requests.push(Request::Copy(text));
+        self.pending_copy = Some(PendingCopy { notice, cut, begun: Instant::now() });
+    }
+
+    pub(super) fn confirm_copy(&mut self, has_worked: bool) -> Result<()> {
+        let Some(PendingCopy { notice, cut, .. }) = self.pending_copy.take() else { return Ok(()) };
+        if !has_worked {
+            let cure = "The browser did not allow copying: use its own keys, or save the cells.";
+            return Err(Error::Unsupported(cure.into()));
+        }
+        self.say(notice);
+        // The draft keeps these cells until the next edit, as a clipboard may go with its window.
+        cut.map_or(Ok(()), |area| self.send_region_edit(RegionEdit::Clear(area)))
+    }
+
     /// Copies the selection; or the world; or if that is large, the part of it on the screen.
     pub(super) fn copy(&mut self) {
         let census = self.simulation().vitals().census;

@@ -3,7 +3,6 @@
 use std::{
     io::Read,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use super::{Editor, Finished, Scope, chores::Kind, prompt::Question, readings::Purpose};
@@ -12,7 +11,7 @@ use crate::{
     formats::{self, Destination, OpenFile, Snapshot, unused_name},
     life::{Grid, Notes, Rect, Rule},
     modes::{Answer, Dialog, Request},
-    simulation::{Progress, Still},
+    simulation::{Progress, Still, WorldId},
 };
 
 /// A page cannot open a file by its path.
@@ -30,10 +29,13 @@ pub enum Target {
 
 /// A file that we have written a whole world to.
 pub struct Saved {
-    /// See [`crate::life::Setup::notes`].
-    pub world: Arc<Notes>,
-    pub generation: u64,
-    pub path: PathBuf,
+    world: WorldId,
+    generation: u64,
+    /// See [`Still::serial`].
+    serial: u64,
+    /// Whether its format could not hold everything.
+    is_lossy: bool,
+    path: PathBuf,
 }
 
 #[derive(Default)]
@@ -49,17 +51,17 @@ pub struct Files {
 }
 
 impl Files {
-    fn last_of(&self, world: &Arc<Notes>) -> Option<&Saved> {
-        self.saved.iter().rfind(|saved| Arc::ptr_eq(&saved.world, world))
+    fn last_of(&self, world: WorldId) -> Option<&Saved> {
+        self.saved.iter().rfind(|saved| saved.world == world)
     }
 }
 
 impl Editor {
     /// The file that the world was last saved to, or else read from.
     pub(super) fn own_file(&self) -> Option<&Path> {
-        let world = self.simulation().notes();
-        let saved = self.files.last_of(world).map(|saved| saved.path.as_path());
-        saved.or(world.file.as_deref().filter(|file| !self.drafts.holds(file)))
+        let simulation = self.simulation();
+        let saved = self.files.last_of(simulation.world_id()).map(|saved| saved.path.as_path());
+        saved.or(simulation.notes().file.as_deref().filter(|file| !self.autosave.holds(file)))
     }
 
     pub(super) fn ask_to_open(&mut self) {
@@ -102,8 +104,8 @@ impl Editor {
     /// The mode gets the file's world as a [`Finished::Opened`].
     pub(super) fn open(&mut self, path: PathBuf) {
         self.take_controls();
-        self.drafts.dismiss_offer();
-        self.files.browsed = Some(absolute(&path)).filter(|path| !self.drafts.holds(path));
+        self.autosave.dismiss_offer();
+        self.files.browsed = Some(absolute(&path)).filter(|path| !self.autosave.holds(path));
         self.chores.begin(Kind::Opening, move |progress| {
             let watched = Watched { file: formats::open_file(&path)?, progress, read: 0 };
             let document = formats::read(watched, &printable(&path.to_string_lossy()), None);
@@ -133,7 +135,7 @@ impl Editor {
     }
 
     pub(super) fn remember(&mut self, file: &Path) {
-        if HAS_FOLDERS && !self.drafts.holds(file) {
+        if HAS_FOLDERS && !self.autosave.holds(file) {
             self.memory.add_recent(absolute(file));
         }
     }
@@ -161,7 +163,7 @@ impl Editor {
     pub(super) fn write(&mut self, still: Still, area: Rect, target: Target) -> Result<()> {
         let is_whole = area == Rect::EVERYTHING;
         let refused = self.files.refused.take();
-        let last = self.files.last_of(&still.notes).filter(|_| is_whole);
+        let last = self.files.last_of(still.world).filter(|_| is_whole);
         let own = last.filter(|last| last.generation == still.generation).map(|last| &last.path);
         let path = match target {
             Target::Usual => own.cloned().unwrap_or_else(|| self.new_name(&still)),
@@ -181,16 +183,18 @@ impl Editor {
             let destination = Destination::new(&path)?;
             let loss =
                 with_snapshot(&still, area, progress, |snapshot| destination.save(snapshot))?;
-            let (notice, world) = (notice("Saved", &path, loss), is_whole.then_some(still.notes));
-            Ok(Finished::Saved { path, world, generation: still.generation, notice })
+            let (Still { world, generation, serial, .. }, is_lossy) = (still, !loss.is_empty());
+            let world =
+                is_whole.then(|| Saved { world, generation, serial, is_lossy, path: path.clone() });
+            Ok(Finished::Saved { notice: notice("Saved", &path, loss), path, world })
         });
         Ok(())
     }
 
     /// Beside the world's last save, or else in the working folder.
     fn new_name(&self, still: &Still) -> PathBuf {
-        let opened = still.notes.file.as_deref().filter(|file| !self.drafts.holds(file));
-        let mut stem = match (self.files.last_of(&still.notes), opened.and_then(Path::file_name)) {
+        let opened = still.notes.file.as_deref().filter(|file| !self.autosave.holds(file));
+        let mut stem = match (self.files.last_of(still.world), opened.and_then(Path::file_name)) {
             (Some(last), _) => {
                 let stem = stem_of(&last.path).to_string_lossy().into_owned();
                 stem.strip_suffix(&format!("-{}", last.generation)).unwrap_or(&stem).into()
@@ -203,12 +207,14 @@ impl Editor {
     }
 
     /// `world` is none if only a part was saved.
-    pub(super) fn note_save(&mut self, path: PathBuf, world: Option<Arc<Notes>>, generation: u64) {
-        self.remember(&path);
+    pub(super) fn note_save(&mut self, path: &Path, world: Option<Saved>) {
+        self.remember(path);
+        self.autosave.note_file(path);
         self.files.saved.retain(|saved| saved.path != path);
-        if let Some(world) = world {
-            let saved = Saved { world, generation, path };
-            self.drafts.drop_those_in(&saved);
+        if let Some(saved) = world {
+            if !saved.is_lossy {
+                self.autosave.note_save(saved.world, saved.generation, saved.serial);
+            }
             self.files.saved.push(saved);
         }
     }

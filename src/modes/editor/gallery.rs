@@ -15,10 +15,7 @@ use crate::{
         self, Grid, Lattice, grouped,
         objects::{Cluster, Kind, Tally},
     },
-    modes::{
-        Request,
-        tour::{Course, Visits, zoom_for},
-    },
+    modes::tour::{Course, Visits, zoom_for},
     render::Camera,
     simulation::{Command, Condition, Finds},
 };
@@ -139,12 +136,8 @@ impl Editor {
             },
             &mut rle,
         )?;
-        self.requests.push(Request::Copy(format!(
-            "#N {}\n{}",
-            kind.label(),
-            String::from_utf8_lossy(&rle)
-        )));
-        self.say(format!("Copied the {}.", kind.label()));
+        let text = format!("#N {}\n{}", kind.label(), String::from_utf8_lossy(&rle));
+        self.put_on_clipboard(text, format!("Copied the {}.", kind.label()), None);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use egui::{Align2, Color32, Context, Pos2, RichText, Shape, Stroke, Ui, vec2};
 
 use super::{
-    Action, Editor, Tool, drafts, gallery, help, inspector, lesson, selection,
+    Action, Editor, Tool, autosave, gallery, help, inspector, lesson, selection,
     widgets::{Requests, button},
 };
 use crate::{
@@ -130,7 +130,7 @@ fn show(context: &Context, editor: &Editor, accents: &Accents, requests: &mut Re
     lesson::legend(context, editor);
     if accents.recipe.is_some() {
         help::notes(context, editor, requests);
-        drafts::offer(context, editor, requests);
+        autosave::offer::show(context, editor, requests);
     }
     if presence > 0.0 {
         plate(context, "status", Align2::LEFT_BOTTOM, [8.0, -8.0], presence, |ui| {
@@ -242,6 +242,18 @@ pub fn bar<T>(
     y: f32,
     fill: impl FnOnce(&mut Ui) -> T,
 ) -> T {
+    fading_bar(context, editor, name, edge, y, 1.0, fill)
+}
+
+pub fn fading_bar<T>(
+    context: &Context,
+    editor: &Editor,
+    name: &str,
+    edge: Align2,
+    y: f32,
+    opacity: f32,
+    fill: impl FnOnce(&mut Ui) -> T,
+) -> T {
     let Margins { left, right, bottom, .. } = editor.framing.covered;
     let [left, right, bottom] =
         [left, right, bottom].map(|pixels| pixels as f32 / context.pixels_per_point());
@@ -252,6 +264,7 @@ pub fn bar<T>(
     };
     let area = egui::Area::new(egui::Id::unique(name)).anchor(edge, [(left - right) / 2.0, y]);
     let shown = area.fade_in(false).show(context, |ui| {
+        ui.set_opacity(opacity);
         ui.set_max_width((context.content_rect().width() - left - right - 16.0).max(200.0));
         backing(ui).show(ui, |ui| ui.horizontal_wrapped(fill).inner).inner
     });

@@ -14,6 +14,8 @@ struct Contents {
     recent_files: Vec<PathBuf>,
     /// Each notch makes the interface a tenth larger.
     interface_notches: i32,
+    /// The draft that the last banner was for.
+    last_offered: Option<PathBuf>,
 }
 
 pub struct Memory {
@@ -21,13 +23,14 @@ pub struct Memory {
     contents: Contents,
 }
 
+fn read(file: &Path) -> Option<Contents> {
+    serde_json::from_reader(std::io::BufReader::new(formats::open_file(file).ok()?.input)).ok()
+}
+
 impl Memory {
     pub fn load(data_folder: Option<&Path>) -> Self {
         let file = data_folder.map(|folder| folder.join("editor.json"));
-        let opened = file.as_deref().and_then(|file| formats::open_file(file).ok());
-        let contents = opened
-            .and_then(|file| serde_json::from_reader(std::io::BufReader::new(file.input)).ok());
-        Self { file, contents: contents.unwrap_or_default() }
+        Self { contents: file.as_deref().and_then(read).unwrap_or_default(), file }
     }
 
     pub fn recent(&self) -> &[PathBuf] {
@@ -35,11 +38,19 @@ impl Memory {
     }
 
     pub fn add_recent(&mut self, file: PathBuf) {
-        let files = &mut self.contents.recent_files;
-        files.retain(|other| *other != file);
-        files.insert(0, file);
-        files.truncate(MOST_RECENT);
-        self.store();
+        self.change(|Contents { recent_files, .. }| {
+            recent_files.retain(|other| *other != file);
+            recent_files.insert(0, file);
+            recent_files.truncate(MOST_RECENT);
+        });
+    }
+
+    pub fn last_offered(&self) -> Option<&Path> {
+        self.contents.last_offered.as_deref()
+    }
+
+    pub fn note_offer(&mut self, draft: &Path) {
+        self.change(|contents| contents.last_offered = Some(draft.into()));
     }
 
     pub fn interface_scale(&self) -> f32 {
@@ -47,15 +58,20 @@ impl Memory {
     }
 
     pub fn scale_interface(&mut self, notches: i32) {
-        self.contents.interface_notches = self.notches() + notches;
-        self.store();
+        let notches = self.notches() + notches;
+        self.change(|contents| contents.interface_notches = notches);
     }
 
     fn notches(&self) -> i32 {
         self.contents.interface_notches.clamp(-5, 11)
     }
 
-    fn store(&self) {
+    /// It starts from the file, which another window may have changed.
+    fn change(&mut self, change: impl FnOnce(&mut Contents)) {
+        if let Some(stored) = self.file.as_deref().and_then(read) {
+            self.contents = Contents { interface_notches: self.notches(), ..stored };
+        }
+        change(&mut self.contents);
         let Some(file) = &self.file else { return };
         let write = |out: &mut dyn std::io::Write| {
             Ok(serde_json::to_writer(out, &self.contents).map_err(std::io::Error::from)?)

@@ -1,9 +1,9 @@
 //! What the sandbox and the duel share: a world with a camera, tools, notices and slow work.
 
 mod actions;
+mod autosave;
 mod chores;
 mod clipboard;
-mod drafts;
 mod files;
 mod framing;
 mod gallery;
@@ -41,17 +41,17 @@ pub use self::{
     sharing::Share,
 };
 use self::{
-    chores::Chores, drafts::Drafts, files::Files, framing::Framing, gallery::Gallery,
-    inspector::Inspector, memory::Memory, minimap::Minimap, panel::Panel, pointer::Pointer,
-    prompt::Prompt, rates::Rates, readings::Reading, screenshot::Screenshot, selection::Selection,
-    stamps::Stamps,
+    autosave::Autosave, chores::Chores, clipboard::PendingCopy, files::Files, framing::Framing,
+    gallery::Gallery, inspector::Inspector, memory::Memory, minimap::Minimap, panel::Panel,
+    pointer::Pointer, prompt::Prompt, rates::Rates, readings::Reading, screenshot::Screenshot,
+    selection::Selection, stamps::Stamps,
 };
 use super::{Canvas, Frame, Input, Request, tour::Tour};
 use crate::{
     engine::gpu::Detail,
     error::{Error, Result},
     gpu::Gpu,
-    life::{Lattice, Setup},
+    life::{Lattice, Rect, Setup},
     render::{Camera, Governor, Marks, Theme, Zoom},
     simulation::{Command, Event, Options, Pacer, Simulation, Speed},
     stage::{Look, Stage},
@@ -145,7 +145,8 @@ pub struct Editor {
     readings: Vec<Reading>,
     screenshot: Option<Screenshot>,
     files: Files,
-    drafts: Drafts,
+    pub autosave: Autosave,
+    pending_copy: Option<PendingCopy>,
     memory: Memory,
     rates: Rates,
     scale_factor: f64,
@@ -177,6 +178,10 @@ impl Editor {
             Simulation::new(canvas.gpu, setup.clone(), Pacer::new(speed, paused), options);
         let mut stage = Stage::new(simulation, Detail::Quick);
         stage.governor = Some(Governor::new(Duration::from_secs(1) / 60));
+        let mut memory = Memory::load(data_folder.as_deref());
+        let autosave = data_folder
+            .map_or_else(Autosave::default, |folder| Autosave::new(&folder, memory.last_offered()));
+        autosave.offer().inspect(|(draft, _)| memory.note_offer(&draft.path));
         let mut editor = Self {
             stage,
             glide: Glide::new(tour.as_ref().map_or(camera, Tour::camera)),
@@ -204,8 +209,9 @@ impl Editor {
             readings: Vec::new(),
             screenshot: None,
             files: Files::default(),
-            drafts: Drafts::new(data_folder.as_deref()),
-            memory: Memory::load(data_folder.as_deref()),
+            autosave,
+            pending_copy: None,
+            memory,
             rates: Rates::new(),
             scale_factor: canvas.scale_factor,
             is_fullscreen: false,
@@ -231,8 +237,14 @@ impl Editor {
         let start = self.simulation().start().clone();
         self.gallery.forget();
         self.deselect();
-        self.drafts.adopt(&start);
+        self.autosave.note_start(&self.stage.simulation);
         start.notes.file.iter().for_each(|file| self.remember(file));
+    }
+
+    /// The user has changed cells in `area`.
+    pub fn note_edit(&mut self, area: Rect) {
+        self.autosave.note_edit(area);
+        self.framing.stop_escorting();
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -269,6 +281,7 @@ impl Editor {
             Input::Tap => self.tap().map(|drawing| drawing.map(Wish::Draw)),
             Input::Share => self.share().map(|()| None),
             Input::Pasted(text) => self.paste(text).map(|()| None),
+            Input::Copied { has_worked } => self.confirm_copy(has_worked).map(|()| None),
             Input::Release => Ok(self.release()),
             Input::Answered(answer) => self.hear(answer).map(|()| None),
             other => {
@@ -378,6 +391,7 @@ impl Editor {
             || self.gallery.is_animating()
             || self.screenshot.is_some()
             || !self.readings.is_empty()
+            || self.autosave.is_busy()
             || self.fades() && self.presence() > 0.0
     }
 

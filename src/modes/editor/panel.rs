@@ -3,7 +3,7 @@
 use egui::{ComboBox, Context, Slider, Ui};
 
 use super::{
-    Action, Editor, Scope, Tool, drafts,
+    Action, Editor, Scope, Tool,
     files::HAS_FOLDERS,
     graph, hud,
     widgets::{Requests, button, buttons, field, heading, menu, path_of, switch},
@@ -208,7 +208,7 @@ impl Panel {
 }
 
 fn recent_files(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let unsaved = editor.drafts.earlier.iter().map(|path| (drafts::describe(path), path));
+    let unsaved = editor.autosave.abandoned().iter().map(|draft| (draft.describe(), &draft.path));
     let recent = editor
         .memory
         .recent()

@@ -68,6 +68,10 @@ impl Pointer {
         (!self.line.is_empty()).then(|| Drawing::Line(std::mem::take(&mut self.line)))
     }
 
+    pub fn end_stroke(&mut self) {
+        self.gesture.take_if(|gesture| matches!(gesture, Gesture::Stroke(_)));
+    }
+
     pub fn is_held(&self) -> bool {
         self.gesture.is_some()
     }

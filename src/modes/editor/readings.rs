@@ -1,19 +1,14 @@
 //! Cells that the editor has asked the simulation for, and what each lot is for.
 
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{Receiver, TryRecvError};
 
 use web_time::Instant;
 
-use super::{Editor, drafts::Keeping, files::Target};
-use crate::{
-    error::Result,
-    life::Rect,
-    simulation::{Command, Still},
-};
+use super::{Editor, files::Target, pointer::MAX_STAMP};
+use crate::{error::Result, life::Rect, simulation::Still};
 
 pub enum Purpose {
     Save(Target),
-    Keep(Keeping),
     Copy,
     Cut,
     Shrink,
@@ -24,7 +19,7 @@ pub enum Purpose {
 
 impl Purpose {
     pub fn writes_a_file(&self) -> bool {
-        matches!(self, Self::Save(_) | Self::Keep(_))
+        matches!(self, Self::Save(_))
     }
 }
 
@@ -38,8 +33,9 @@ pub struct Reading {
 impl Editor {
     /// Asks for the cells as the commands so far leave them.
     pub(super) fn read(&mut self, area: Rect, purpose: Purpose) {
-        let (sender, cells) = mpsc::channel();
-        self.simulation_mut().send(Command::Read(area, sender));
+        let is_for_clipboard = matches!(purpose, Purpose::Copy | Purpose::Cut);
+        let most_alive = if is_for_clipboard { MAX_STAMP } else { u64::MAX };
+        let cells = self.simulation_mut().read_at_most(area, most_alive);
         self.readings.push(Reading { area, purpose, begun: Instant::now(), cells });
     }
 
@@ -57,10 +53,8 @@ impl Editor {
             let Reading { area, purpose, .. } = self.readings.remove(index);
             match (purpose, still) {
                 // It was called off along with some slow work.
-                (Purpose::Keep(Keeping::Edit), None) => self.keep_again(),
                 (_, None) => {}
                 (Purpose::Save(target), Some(still)) => self.write(still, area, target)?,
-                (Purpose::Keep(keeping), Some(still)) => self.write_draft(still, area, keeping),
                 (Purpose::Copy, Some(still)) => self.encode(still, area, None),
                 (Purpose::Cut, Some(still)) => self.encode(still, area, Some(area)),
                 (Purpose::Shrink, Some(still)) => self.shrink_selection(area, &still),

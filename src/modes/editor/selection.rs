@@ -83,11 +83,14 @@ impl Editor {
         self.edit_region(RegionEdit::filling(self.selected()?, Soup::draw_seed(), density)?)
     }
 
-    pub(super) fn edit_region(&mut self, edit: RegionEdit) -> Result<()> {
+    fn edit_region(&mut self, edit: RegionEdit) -> Result<()> {
+        self.send_region_edit(edit).map(|()| self.note_edit(edit.area()))
+    }
+
+    pub(super) fn send_region_edit(&mut self, edit: RegionEdit) -> Result<()> {
         edit.check(self.simulation().laws().grid)?;
         self.pause_and(Command::EditRegion(edit));
         self.selection.area = Some(edit.area());
-        self.note_handiwork(edit.area());
         Ok(())
     }
 

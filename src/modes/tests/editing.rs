@@ -1,44 +1,48 @@
-//! Selecting, files, unsaved work, teaching and the duel, as a user meets them.
+//! Selecting, files, teaching and the duel, as a user meets them.
 
 use std::{fs, path::Path};
 
 use super::*;
 use crate::{
-    formats::{Document, files_in, read_file},
+    formats::{Document, read_file},
     life::{Point, Turn},
 };
 
 /// A paused sandbox with a folder for its files and its data. Cell (0, 0) is in the middle.
-struct Desk {
-    driver: Driver,
-    folder: tempfile::TempDir,
+pub(super) struct Desk {
+    pub(super) driver: Driver,
+    pub(super) folder: tempfile::TempDir,
 }
 
 impl Desk {
-    fn new(grid: Grid, cells: Pattern) -> Self {
+    pub(super) fn new(grid: Grid, cells: Pattern) -> Self {
         Self::in_folder(tempfile::tempdir().unwrap(), life(grid, cells))
     }
 
-    fn in_folder(folder: tempfile::TempDir, setup: Setup) -> Self {
-        let opening = Opening { data_folder: Some(folder.path().into()), ..opening(setup, true) };
-        let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
-        driver.settle();
-        Self { driver, folder }
+    pub(super) fn in_folder(folder: tempfile::TempDir, setup: Setup) -> Self {
+        Self { driver: Self::window(folder.path(), setup), folder }
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub(super) fn window(data_folder: &Path, setup: Setup) -> Driver {
+        let opening = Opening { data_folder: Some(data_folder.into()), ..opening(setup, true) };
+        let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
+        driver.settle();
+        driver
+    }
+
+    /// Closes the window, and opens another.
+    pub(super) fn reopen(mut self) -> Self {
+        self.driver.mode.finish().unwrap();
+        drop(self.driver);
+        Self::in_folder(self.folder, life(Grid::Infinite, named("pond")))
+    }
+
+    pub(super) fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
-    fn drafts(&self) -> Vec<Pattern> {
-        let mut drafts =
-            Vec::from_iter(files_in(&self.path("unsaved")).iter().map(|file| read(file).cells));
-        drafts.sort_by_key(Pattern::population);
-        drafts
-    }
-
     /// Answers the dialog that these keys open.
-    fn choose(&mut self, keys: &str, name: &str) {
+    pub(super) fn choose(&mut self, keys: &str, name: &str) {
         self.driver.press(keys);
         assert!(matches!(self.driver.mode.take_requests()[..], [Request::Dialog(_)]));
         let answer = Answer::Chosen(self.path(name));
@@ -46,23 +50,23 @@ impl Desk {
         self.driver.settle();
     }
 
-    fn cells(&mut self) -> Pattern {
+    pub(super) fn cells(&mut self) -> Pattern {
         self.choose("ctrl+shift+s", "look.rle");
         read(&self.path("look.rle")).cells
     }
 }
 
-fn read(file: &Path) -> Document {
+pub(super) fn read(file: &Path) -> Document {
     read_file(file, None).unwrap()
 }
 
 impl Driver {
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         self.until("at rest", |driver| !driver.mode.is_animating());
     }
 
     /// From one cell to another, at four pixels a cell.
-    fn drag(&mut self, button: MouseButton, from: [i32; 2], to: [i32; 2]) {
+    pub(super) fn drag(&mut self, button: MouseButton, from: [i32; 2], to: [i32; 2]) {
         let over = |[x, y]: [i32; 2]| Input::PointerMoved([82 + 4 * x, 62 + 4 * y].map(f64::from));
         for input in [over(from), Input::Press(button), over(to), Input::Release] {
             self.mode.input(input);
@@ -73,6 +77,16 @@ impl Driver {
         self.mode.input(Input::ShiftHeld(true));
         self.drag(MouseButton::Left, from, to);
         self.mode.input(Input::ShiftHeld(false));
+    }
+
+    /// Answers as the clipboard would, and gives the text.
+    pub(super) fn answer_copy(&mut self, has_worked: bool) -> String {
+        self.settle();
+        let Some(Request::Copy(text)) = self.mode.take_requests().pop() else {
+            panic!("nothing was copied")
+        };
+        self.mode.input(Input::Copied { has_worked });
+        text
     }
 
     fn has_quit(&mut self) -> bool {
@@ -104,10 +118,12 @@ fn a_selection_is_shrunk_turned_moved_cut_pasted_and_undone() {
     desk.driver.press("ctrl+z");
     desk.driver.settle();
     desk.driver.press("ctrl+x");
+    desk.driver.answer_copy(false);
+    desk.driver.await_words("did not allow copying");
+    desk.driver.await_title("population 13");
+    desk.driver.press("ctrl+x");
+    let text = desk.driver.answer_copy(true);
     desk.driver.await_title("population 8");
-    let Some(Request::Copy(text)) = desk.driver.mode.take_requests().pop() else {
-        panic!("nothing was cut")
-    };
     desk.driver.mode.input(Input::Pasted(Some(text)));
     desk.driver.drag(MouseButton::Left, [6, -5], [6, -5]);
     assert_eq!(desk.cells(), with_blocks(turned.moved(5, -6)));
@@ -163,61 +179,6 @@ fn escape_closes_one_thing_at_a_time_and_only_then_quits() {
 }
 
 #[test]
-fn a_drawing_is_kept_whatever_follows_it_and_the_next_start_offers_it() {
-    let mut desk = Desk::new(Grid::Wrap(size(64, 64)), Pattern::default());
-    // An empty world is centred on the middle of its cell (0, 0).
-    desk.driver.drag(MouseButton::Right, [-1, -1], [1, -1]);
-    desk.driver.press("space");
-    desk.driver.drag(MouseButton::Right, [8, 8], [8, 8]);
-    desk.driver.press("space r");
-    let told = desk.driver.mode.finish().unwrap();
-    assert!(told.len() == 2 && told[0].contains(&desk.path("unsaved").display().to_string()));
-    let later = Pattern::of(
-        [(1, -1), (1, 0), (1, 1), (9, 9)].map(|(x, y)| Cell { at: Point::new(x, y), state: 1 }),
-    );
-    assert_eq!(desk.drafts(), [named("blinker"), later]);
-
-    let mut desk = Desk::in_folder(desk.folder, life(Grid::Infinite, named("pond")));
-    desk.driver.click("Discard");
-    desk.driver.click("Open it");
-    desk.driver.await_title("64x64 torus - paused at generation 0, population 3");
-    assert_eq!(desk.cells(), named("blinker"));
-    assert_eq!((desk.drafts().len(), desk.driver.mode.finish().unwrap().len()), (0, 0));
-}
-
-#[test]
-fn of_a_large_world_only_what_is_near_the_drawing_is_kept() {
-    let setup = soup("Life", Grid::Wrap(size(3000, 2000)), 0.5);
-    let mut desk = Desk::in_folder(tempfile::tempdir().unwrap(), setup);
-    desk.driver.drag(MouseButton::Right, [0, 0], [2, 0]);
-    desk.driver.settle();
-    assert_eq!(desk.drafts()[0].bounds().map(|kept| (kept.width, kept.height)), Some((515, 513)));
-
-    // An undo that leads back to this world must not give its draft the area of the next one's.
-    desk.driver.press("r");
-    desk.driver.drag(MouseButton::Right, [0, 0], [9, 0]);
-    desk.driver.settle();
-    desk.driver.press("ctrl+z ctrl+z");
-    desk.driver.settle();
-    assert!(desk.drafts().iter().any(|draft| draft.bounds().unwrap().width == 515));
-}
-
-#[test]
-fn a_draft_comes_back_with_an_undo_and_does_not_wait_for_a_long_jump() {
-    let mut desk = Desk::new(Grid::Wrap(size(64, 64)), Pattern::default());
-    desk.driver.drag(MouseButton::Right, [0, 0], [2, 0]);
-    desk.driver.press("ctrl+a delete");
-    desk.driver.settle();
-    assert_eq!(desk.drafts().len(), 0);
-    desk.driver.press("ctrl+z g");
-    desk.driver.enter("1000000000000");
-    desk.driver.await_title("going to generation 1000000000000");
-    desk.driver.drag(MouseButton::Right, [9, 9], [9, 9]);
-    desk.driver.mode.finish().unwrap();
-    assert_eq!(desk.drafts().last().map(Pattern::population), Some(4));
-}
-
-#[test]
 fn save_replaces_only_the_same_generation_of_the_same_world() {
     let mut desk = Desk::new(Grid::Wrap(size(64, 64)), named("glider"));
     desk.choose("ctrl+shift+s", "mine.rle");
@@ -258,7 +219,7 @@ fn files_show_and_keep_their_notes_and_follow_each_other_in_their_folder() {
     desk.driver.press("pagedown");
     desk.driver.await_title("population 4");
 
-    let mut desk = Desk::in_folder(desk.folder, life(Grid::Infinite, named("pond")));
+    let mut desk = desk.reopen();
     desk.driver.press("tab");
     ["Recent", "a.rle"].into_iter().for_each(|label| desk.driver.click(label));
     desk.driver.await_title("population 3");

@@ -1,5 +1,6 @@
 //! Drives each mode as a window would, with no window.
 
+mod autosave;
 mod editing;
 
 use std::time::{Duration, Instant};
