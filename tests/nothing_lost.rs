@@ -91,3 +91,14 @@ fn cells_that_outgrow_their_format_are_rescued_every_time_with_their_comments() 
         assert!(text.contains("\n#N Parting\n#C two ways\nx = "), "{text}");
     }
 }
+
+#[test]
+fn a_signal_ends_a_program_whose_reader_has_stalled() {
+    for arguments in ["record acorn --frames 100000 -o -", "run --size 2000 --seed 1 -g 0 -o -"] {
+        let mut program = Process::start(lifesoup(arguments).stdout(std::process::Stdio::piped()));
+        let mut pipe = program.0.stdout.take().unwrap();
+        std::io::Read::read_exact(&mut pipe, &mut [0; 100]).unwrap();
+        program.signal("TERM");
+        assert_eq!(program.end().code(), Some(143), "{arguments}");
+    }
+}

@@ -7,7 +7,7 @@ use crate::{
     engine::generation_after,
     error::{Error, Result},
     formats::{
-        AtomicFile,
+        AtomicFile, Stdout,
         film::{self, FilmFormat},
     },
     gpu::Gpu,
@@ -114,7 +114,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let write = |out: &mut dyn Write| film::write(format, out, screen, args.fps, next_frame);
     let written = match file {
         Some(file) => file.write(write),
-        None => write(&mut std::io::BufWriter::new(std::io::stdout().lock())),
+        None => write(&mut std::io::BufWriter::new(Stdout)),
     };
     match written {
         Err(Error::Cancelled) => {

@@ -6,11 +6,17 @@ use std::{
         Arc,
         atomic::{AtomicUsize, Ordering},
     },
+    time::Duration,
 };
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Outcome;
+use crate::formats::{Stdout, exit_without_partial_files};
+
+/// After a signal, a reader of standard output that takes nothing for this long is not waited for.
+const STALL: Duration = Duration::from_secs(1);
+const POLLING: Duration = Duration::from_millis(50);
 
 /// The number of the signal that has come, or 0.
 pub struct Signals(Arc<AtomicUsize>);
@@ -28,23 +34,32 @@ impl Signals {
             for signal in signals.forever() {
                 // The others often come twice: to the process, and to its group.
                 if shared.swap(signal as usize, Ordering::Relaxed) != 0 && signal == SIGINT {
-                    crate::formats::exit_without_drafts(128 + signal);
+                    exit_without_partial_files(128 + signal);
                 }
+                std::thread::spawn(move || exit_if_output_stalls(signal));
                 wake();
             }
         });
         Ok(Self(caught))
     }
 
-    /// Here nothing can wait for a signal, so `wake` is never called.
+    /// Here nothing can wait for a signal, so a thread looks for one.
     #[cfg(not(unix))]
-    pub fn catch(_wake: impl Fn() + Send + 'static) -> io::Result<Self> {
+    pub fn catch(wake: impl Fn() + Send + 'static) -> io::Result<Self> {
         let (caught, is_second) = (Arc::new(AtomicUsize::new(0)), Arc::default());
         signal_hook::flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&is_second))?;
         signal_hook::flag::register(SIGINT, is_second)?;
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize)?;
         }
+        let shared = Arc::clone(&caught);
+        std::thread::spawn(move || {
+            while shared.load(Ordering::Relaxed) == 0 {
+                std::thread::sleep(POLLING);
+            }
+            wake();
+            exit_if_output_stalls(shared.load(Ordering::Relaxed) as i32)
+        });
         Ok(Self(caught))
     }
 
@@ -54,6 +69,13 @@ impl Signals {
             signal => Outcome::Interrupted { signal: signal as u8 },
         }
     }
+}
+
+fn exit_if_output_stalls(signal: i32) -> ! {
+    while Stdout::stalled_for() < STALL {
+        std::thread::sleep(POLLING);
+    }
+    exit_without_partial_files(128 + signal)
 }
 
 /// `nohup` works by ignoring a signal, and catching it would undo that.
