@@ -93,3 +93,13 @@ fn a_gif_that_cannot_play_so_fast_says_so() {
     let output = command.current_dir(&folder).output().unwrap();
     assert!(output.status.success() && common::stderr(&output).contains("at most 50"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_duel_prints_no_control_characters_of_a_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("red\u{1b}[31m.rle");
+    std::fs::write(&file, "x = 3, y = 1, rule = B36/S23\n3o!").unwrap();
+    let said = lifesoup("duel --json --cells 2").arg(&file).arg("block").failure(1);
+    assert!(said.matches("[31m.rle").count() == 2 && !said.contains('\u{1b}'), "{said:?}");
+}

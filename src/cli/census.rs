@@ -18,7 +18,7 @@ const PATIENCE: u64 = 250_000;
 pub struct Args {
     #[command(flatten)]
     subject: run::Subject,
-    /// How many generations to step first [default: until the world has settled, or 250000]
+    /// How many generations to step first [default: until the world has settled or grows steadily, or 250000]
     #[arg(long, short, value_name = "N", allow_negative_numbers = true)]
     generations: Option<u64>,
     /// Print the report and the objects as one JSON object

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     engine::{EngineKind, Universe, settle::MAX_WATCHED},
+    error::printable,
     life::{
         Edges, Pattern, Rule, Setup, Size,
         duel::{Ending, Player, Referee, Verdict, line_up},
@@ -69,22 +70,19 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         .iter()
         .map(|name| {
             let document = find_pattern(name, Some(Rule::LIFE))?;
+            let name = printable(&name.to_string_lossy());
             let own = document
                 .rule_name
                 .as_ref()
                 .filter(|_| document.rule.is_none_or(|rule| !rule.is_life()));
             if let Some(own) = own {
-                tell(
-                    "warning",
-                    format_args!("{} is meant for {own}, but a duel runs Life", name.display()),
-                );
+                tell("warning", format_args!("{name} is meant for {own}, but a duel runs Life"));
             }
             document.warnings.iter().for_each(|warning| tell("warning", warning));
             let (population, limit) = (document.cells.population(), args.cells.unwrap_or(u64::MAX));
             anyhow::ensure!(
                 population <= limit,
-                "{} has {population} cells, and --cells allows {limit}",
-                name.display()
+                "{name} has {population} cells, and --cells allows {limit}"
             );
             Ok(document.cells)
         })
