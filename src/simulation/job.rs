@@ -19,7 +19,7 @@ pub enum Job {
         area: Rect,
         /// It fails once it has met more live cells.
         most_alive: u64,
-        download: Option<Download>,
+        download: Option<Box<Download>>,
         then: Option<Laws>,
     },
     CountObjects {
@@ -163,7 +163,7 @@ impl Job {
                 Step::Done
             }
             Self::Read { area, most_alive, download, then } => {
-                let mut download = download.unwrap_or_else(|| Download::new(engine, area));
+                let mut download = download.unwrap_or_else(|| Download::new(engine, area).into());
                 let is_complete = download.collect(slice)?;
                 if download.least_population() > most_alive {
                     return Err(Error::TooLarge(format!(
@@ -200,7 +200,7 @@ impl Job {
     pub fn activity(&self, engine: Option<&GpuEngine>) -> Activity {
         let (what, share) = match self {
             Self::Read { download, .. } => {
-                ("Copying the cells", download.as_ref().map(Download::progress))
+                ("Copying the cells", download.as_deref().map(Download::progress))
             }
             Self::CountObjects { count, .. } => {
                 ("Counting the objects", count.as_ref().map(|it| it.progress()))

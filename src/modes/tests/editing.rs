@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use super::*;
 use crate::{
     formats::{Document, read_file},
-    life::{Point, Turn},
+    life::Turn,
 };
 
 /// A paused sandbox with a folder for its files and its data. Cell (0, 0) is in the middle.
