@@ -1,5 +1,9 @@
 //! Finding and choosing a graphics adapter.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use wgpu::Backends;
+
 use crate::error::{Error, Result, printable};
 
 /// PCI's numbers for the makers.
@@ -25,6 +29,31 @@ impl AdapterChoice {
 
     pub fn is_named(&self) -> bool {
         self.wanted().is_some()
+    }
+
+    /// What `open` makes of the best adapter that it takes.
+    ///
+    /// With some drivers, wgpu's OpenGL backend panics. So it is started only if no hardware serves
+    /// without it, and left out again if it fails.
+    pub fn first_that_serves<T>(
+        &self,
+        descriptor: impl Fn() -> wgpu::InstanceDescriptor,
+        mut open: impl FnMut(&wgpu::Instance, &wgpu::Adapter) -> Result<T>,
+    ) -> Result<T> {
+        let mut among = |backends, slowest: Class| {
+            let instance = instance(descriptor(), backends);
+            let adapters = self.candidates(&instance)?;
+            let allowed = adapters.iter().filter(|it| Class::of(&it.get_info()) <= slowest);
+            let mut opened = Err(no_adapter());
+            for adapter in allowed {
+                opened = opened.or_else(|_| open(&instance, adapter));
+            }
+            opened
+        };
+        among(Backends::PRIMARY, Class::Integrated).or_else(|_| {
+            catch_unwind(AssertUnwindSafe(|| among(Backends::all(), Class::Software)))
+                .unwrap_or_else(|_| among(Backends::PRIMARY, Class::Software))
+        })
     }
 
     /// The adapters that suit this choice, best first; at least one.
@@ -60,22 +89,34 @@ impl AdapterChoice {
     }
 }
 
-/// An instance that honours wgpu's environment variables.
-pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-    let descriptor = wgpu::InstanceDescriptor {
-        flags: wgpu::InstanceFlags::empty(),
+/// An instance with at most these backends, that honours wgpu's environment variables.
+fn instance(descriptor: wgpu::InstanceDescriptor, backends: Backends) -> wgpu::Instance {
+    wgpu::Instance::new(configured(descriptor, backends))
+}
+
+fn configured(
+    descriptor: wgpu::InstanceDescriptor,
+    backends: Backends,
+) -> wgpu::InstanceDescriptor {
+    // This resets the budget, so it comes first.
+    let descriptor =
+        wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env();
+    wgpu::InstanceDescriptor {
+        backends: descriptor.backends & backends,
         // With no budget, a grid that is too large would be paged to main memory and crawl.
         memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
             for_resource_creation: Some(97),
             for_device_loss: None,
         },
         ..descriptor
-    };
-    wgpu::Instance::new(descriptor.with_env())
+    }
 }
 
+/// With every backend, unless OpenGL's panics.
 pub fn headless_instance() -> wgpu::Instance {
-    instance(wgpu::InstanceDescriptor::new_without_display_handle())
+    let with =
+        |backends| instance(wgpu::InstanceDescriptor::new_without_display_handle(), backends);
+    catch_unwind(|| with(Backends::all())).unwrap_or_else(|_| with(Backends::PRIMARY))
 }
 
 /// Every adapter, fastest kind first. Only opening one shows whether it is of use.
@@ -83,7 +124,8 @@ pub fn list(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
-        (Class::of(&info), info.backend == wgpu::Backend::Gl)
+        // DirectX may have only FXC, which takes many seconds over the step kernel.
+        (Class::of(&info), info.backend == wgpu::Backend::Gl, info.backend == wgpu::Backend::Dx12)
     });
     adapters
 }
@@ -166,5 +208,30 @@ impl Vendor {
             _ if info.name.starts_with("Apple") => Self::Apple,
             _ => Self::Intel,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HEADLESS: fn() -> wgpu::InstanceDescriptor =
+        wgpu::InstanceDescriptor::new_without_display_handle;
+
+    #[test]
+    fn the_memory_budget_outlasts_the_environment() {
+        let budget = configured(HEADLESS(), Backends::all()).memory_budget_thresholds;
+        assert_eq!(budget.for_resource_creation, Some(97));
+    }
+
+    #[test]
+    fn a_panic_under_opengl_does_not_keep_another_backend_from_serving() {
+        let open = |instance: &wgpu::Instance, adapter: &wgpu::Adapter| {
+            let is_gl = |adapter: &wgpu::Adapter| adapter.get_info().backend == wgpu::Backend::Gl;
+            assert!(!list(instance).iter().any(is_gl), "as khronos-egl does");
+            Ok(adapter.get_info().backend)
+        };
+        let backend = AdapterChoice::default().first_that_serves(HEADLESS, open).unwrap();
+        assert_ne!(backend, wgpu::Backend::Gl);
     }
 }

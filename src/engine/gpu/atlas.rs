@@ -45,7 +45,7 @@ impl Atlas {
         layout: Layout,
         grid: Grid,
     ) -> Result<Self> {
-        let capacity = Capacity::new(&gpu.limits, gpu.info.backend, layout);
+        let capacity = Capacity::of(gpu, layout);
         let tiling = layout.tiling(grid);
         let (directory, columns) = match grid.size() {
             Some(size) if !capacity.holds(size) => {

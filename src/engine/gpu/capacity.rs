@@ -24,6 +24,13 @@ pub struct Capacity {
 }
 
 impl Capacity {
+    pub fn of(gpu: &Gpu, layout: Layout) -> Self {
+        let capacity = Self::new(&gpu.limits, gpu.info.backend, layout);
+        // The last shelves of a texture are partly empty, and the driver pads it.
+        let in_one = gpu.largest_allocation().map(|bytes| bytes / layout.slot_bytes() * 15 / 16);
+        Self { slots: capacity.slots.min(in_one.unwrap_or(u64::MAX)), ..capacity }
+    }
+
     pub fn new(limits: &wgpu::Limits, backend: wgpu::Backend, layout: Layout) -> Self {
         // The table has 16 bits for each coordinate.
         let side = limits.max_texture_dimension_2d.min(1 << 16);
@@ -118,7 +125,7 @@ pub struct LargestGrid {
 impl LargestGrid {
     pub fn on(gpu: &Gpu) -> Self {
         let layout = Tuning::new(gpu, None, Scale::Large).layout(&Rule::LIFE);
-        let size = Capacity::new(&gpu.limits, gpu.info.backend, layout).largest_square();
+        let size = Capacity::of(gpu, layout).largest_square();
         Self { size, bytes: 2 * layout.slot_bytes() * size.cells().div_ceil(layout.tile_cells()) }
     }
 }

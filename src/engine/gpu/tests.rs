@@ -189,6 +189,13 @@ fn the_largest_buffer_is_no_limit_where_running_out_of_memory_is_reported() {
 }
 
 #[test]
+fn no_texture_is_larger_than_one_allocation_may_be() {
+    let largest = super::LargestGrid::on(gpu());
+    assert!(largest.bytes / 2 < gpu().largest_allocation().unwrap_or(u64::MAX));
+    assert!(gpu().largest_allocation().is_some() || !gpu().is_software());
+}
+
+#[test]
 fn the_plane_gives_back_the_tiles_that_a_glider_has_left() {
     let mut engine = on_gpu(&life(Grid::Infinite, named("glider")), SMALL);
     engine.step(12_000).unwrap();
