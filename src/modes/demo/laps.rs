@@ -5,9 +5,6 @@ use crate::{
     gpu::{Fences, Gpu, Timer},
 };
 
-/// After so many laps in a row whose timestamps made no sense, the clock takes over.
-const FAILURES_ALLOWED: u32 = 8;
-
 /// Recording more passes than this would take the CPU much of a frame.
 const MOST_PASSES: u64 = 1024;
 
@@ -19,25 +16,15 @@ pub struct Track {
     pub shapes: Option<Shapes>,
     /// In all that has been submitted to it.
     pub fences: Fences,
-    failures: u32,
 }
 
 impl Track {
     pub fn new(gpu: &Gpu, shapes: Option<Shapes>) -> Self {
-        Self { gpu: gpu.clone(), shapes, fences: Fences::default(), failures: 0 }
+        Self { gpu: gpu.clone(), shapes, fences: Fences::default() }
     }
 
     pub fn timer(&self) -> Timer {
-        match self.gpu.has_timestamps() && self.failures < FAILURES_ALLOWED {
-            true => Timer::Timestamps,
-            false => Timer::Clock,
-        }
-    }
-
-    pub fn note_lap(&mut self, has_a_time: bool) {
-        if self.failures < FAILURES_ALLOWED {
-            self.failures = if has_a_time { 0 } else { self.failures + 1 };
-        }
+        if self.gpu.has_timestamps() { Timer::Timestamps } else { Timer::Clock }
     }
 
     /// The length of a full lap. It fits in a frame, or is long enough for the clock.

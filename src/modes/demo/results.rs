@@ -39,6 +39,8 @@ pub enum Limit {
     Memory,
     Smoothness,
     Time,
+    /// The device, for another reason than memory.
+    Lost,
 }
 
 impl Limit {
@@ -47,6 +49,7 @@ impl Limit {
             Self::Memory => "The next grid would not fit in memory.",
             Self::Smoothness => "The next grid would not run smoothly.",
             Self::Time => "There was no time for the next grid.",
+            Self::Lost => "The GPU stopped answering, so the climb ended.",
         }
     }
 }

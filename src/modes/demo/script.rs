@@ -190,8 +190,7 @@ impl Script {
 
     /// Takes in the laps that are over, and says whether one is still under way.
     pub fn collect(&mut self) -> Result<bool> {
-        let gpu = self.gpu_in_use();
-        let track = &mut self.tracks[gpu];
+        let track = &self.tracks[self.gpu_in_use()];
         let trials: Vec<&mut Trial> = match &mut self.part {
             Part::Race(race) => race.trials().collect(),
             Part::Climb(_, climb) => climb.trials().collect(),
@@ -199,7 +198,7 @@ impl Script {
         };
         let collected = track.gpu.poll().and_then(|()| {
             trials.into_iter().try_fold(false, |any, trial| {
-                trial.collect(track).map(|()| any || trial.has_a_lap_underway())
+                trial.collect().map(|()| any || trial.has_a_lap_underway())
             })
         });
         self.outlive_second_gpu(collected)
@@ -239,7 +238,7 @@ impl Script {
     fn outlive_second_gpu(&mut self, outcome: Result<bool>) -> Result<bool> {
         match outcome {
             Err(Error::DeviceLost(_)) if self.gpu_in_use() > 0 => {
-                self.end_climb();
+                self.end_climb(self.tracks[self.gpu_in_use()].gpu.ran_out_of_memory());
                 Ok(false)
             }
             outcome => outcome,
@@ -248,17 +247,18 @@ impl Script {
 
     /// Carries on with a new device in place of a lost one.
     pub fn recover(&mut self, gpu: &Gpu) {
-        self.tracks[0] = Track::new(gpu, self.plan.winners.on(gpu));
+        let lost =
+            std::mem::replace(&mut self.tracks[0], Track::new(gpu, self.plan.winners.on(gpu)));
         match self.part {
-            Part::Climb(0, _) => self.end_climb(),
+            Part::Climb(0, _) => self.end_climb(lost.gpu.ran_out_of_memory()),
             _ => self.begin(self.number()),
         }
     }
 
-    /// Some drivers lose the device when they run out of memory, so it is not tried again.
-    fn end_climb(&mut self) {
+    /// The grid may be why the device was lost, so it is not tried again.
+    fn end_climb(&mut self, ran_out_of_memory: bool) {
         let gpu = self.gpu_in_use();
-        self.results[gpu].limit = Some(Limit::Memory);
+        self.results[gpu].limit = Some(if ran_out_of_memory { Limit::Memory } else { Limit::Lost });
         self.skip();
     }
 }

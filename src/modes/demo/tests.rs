@@ -108,5 +108,6 @@ fn a_lost_device_ends_the_climb_and_not_the_demo() {
     script.skip();
     until(&mut script, 0.05, |script| script.results[0].is_verified());
     script.recover(gpu());
+    assert_eq!(script.results[0].limit, Some(Limit::Lost));
     assert!(matches!(script.part, Part::Card { .. }) && script.results[0].is_verified());
 }

@@ -107,13 +107,10 @@ impl Trial {
     }
 
     /// Takes in the laps that are over.
-    pub fn collect(&mut self, track: &mut Track) -> Result<()> {
+    pub fn collect(&mut self) -> Result<()> {
         while let Some((generations, lap)) = self.underway.pop_front_if(|(_, lap)| lap.is_over()) {
             let seconds = lap.seconds()?;
             seconds.into_iter().for_each(|seconds| self.laps.add(generations, seconds));
-            if self.kernel != Kernel::Cpu {
-                track.note_lap(seconds.is_some());
-            }
         }
         Ok(())
     }
