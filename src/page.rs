@@ -56,10 +56,28 @@ extern "C" {
     #[wasm_bindgen(js_name = wasLocked)]
     pub fn was_locked(name: &str) -> bool;
 
+    #[wasm_bindgen(js_name = isMac)]
+    pub fn is_mac() -> bool;
+
+    /// The seconds between two frames of the display.
+    #[wasm_bindgen(js_name = framePeriod)]
+    pub fn frame_period() -> f64;
+
+    #[wasm_bindgen(js_name = listenForErrors)]
+    fn listen_for_errors(device: &JsValue, listener: JsValue);
+
     /// Lets the browser run for a moment.
     pub async fn pause();
 
     /// `field` of a `GPUDevice`'s `adapterInfo`.
     #[wasm_bindgen(js_name = adapterInfo)]
     pub fn adapter_info(device: &JsValue, field: &str) -> String;
+}
+
+/// `listener` gets the name of the class of each error that nothing has caught, and its message.
+pub fn on_gpu_error(device: &wgpu::Device, listener: impl Fn(&str, String) + 'static) {
+    let listener = move |kind: String, message| listener(&kind, message);
+    if let Some(device) = device.as_webgpu() {
+        listen_for_errors(device, Closure::<dyn Fn(String, String)>::new(listener).into_js_value());
+    }
 }

@@ -1,7 +1,5 @@
 //! A simulation and its picture. Every mode, every recording and the library draw through this.
 
-use std::time::Duration;
-
 use crate::{
     engine::gpu::Detail,
     error::Result,
@@ -10,9 +8,6 @@ use crate::{
     render::{Activity, Camera, Governor, Marks, PendingActivity, Renderer, Shot, Theme},
     simulation::Simulation,
 };
-
-/// How long a frame may spend on the simulation, so that there are still 60 a second.
-const FRAME_TIME: Duration = Duration::from_millis(11);
 
 /// On the way to another generation, the picture stands still for so many seconds before it shows
 /// those in between.
@@ -59,11 +54,6 @@ impl Stage {
     pub fn recover(&mut self, gpu: &Gpu) {
         self.simulation.recover(gpu);
         (self.renderer, self.reading) = (Renderer::new(gpu, self.renderer.detail), None);
-    }
-
-    /// Moves the simulation on by `seconds`.
-    pub fn advance(&mut self, encoder: &mut wgpu::CommandEncoder, seconds: f64) -> Result<()> {
-        self.simulation.record(encoder, seconds, FRAME_TIME)
     }
 
     /// Whether [`Self::draw`] can show the world, having all its pipelines.

@@ -3,7 +3,7 @@
 use crate::{
     engine::gpu::Detail,
     error::{Error, Result},
-    gpu::Gpu,
+    gpu::{FIXED_BUDGET, Gpu},
     life::{Grid, Point, Rect, Rule, Setup, Size, Start},
     render::{Camera, Position, Theme},
     simulation::{Command, Counting, Event, Options, Pacer, Simulation, Speed},
@@ -69,7 +69,7 @@ impl Viewer {
         if !(seconds.is_finite() && seconds >= 0.0) {
             return Err(Error::Invalid(format!("{seconds} is no time: give 0 seconds or more")));
         }
-        self.stage.advance(encoder, seconds)?;
+        self.stage.simulation.record(encoder, seconds, FIXED_BUDGET)?;
         let screen = Size::new(target.texture().width(), target.texture().height())?;
         let look = Look { camera: self.camera(screen), theme: self.theme, opacity: 1.0 };
         let is_new = self.stage.draw(encoder, target, look, seconds)?;

@@ -1,7 +1,7 @@
 // Starts the program, and passes it what winit does not hear of.
 
 import load, * as program from './lifesoup.js';
-import { canvas, expectCopy, fail, find, findLocks, tell, toggleFullscreen } from './page.js';
+import { canvas, expectCopy, fail, find, findLocks, tell, timeFrames, toggleFullscreen } from './page.js';
 
 const NO_WEBGPU = 'This browser offers no WebGPU here, so this is only a picture of it. Chrome and Edge have '
   + 'WebGPU from version 113 (121 on Android), Safari from 26, and Firefox from 141 on Windows. On Linux it may '
@@ -74,6 +74,9 @@ function connectFiles() {
 
 // Another mode or world starts afresh, which also frees all of the GPU's memory.
 addEventListener('hashchange', () => location.reload());
+
+addEventListener('resize', timeFrames);
+timeFrames();
 
 try {
   if (!await navigator.gpu?.requestAdapter()) {

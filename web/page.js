@@ -115,6 +115,29 @@ export async function findLocks() {
 export const wasLocked = name => locks.includes(name);
 export const takeLock = name => navigator.locks.request(name, () => new Promise(() => {})).catch(() => {});
 
+export const isMac = () => /Mac|iPhone|iPad/.test(navigator.platform);
+
+// A browser does not say, so some frames are timed while the program loads, and again when the
+// window may have moved to another display. Frames can be late but not early.
+let period = 1 / 60;
+
+export const framePeriod = () => period;
+
+export async function timeFrames() {
+  const times = [];
+  while (times.length < 24) {
+    times.push(await new Promise(requestAnimationFrame));
+  }
+  const intervals = times.slice(1).map((time, index) => time - times[index]).sort((a, b) => a - b);
+  const usual = intervals.filter(interval => interval < 1.5 * intervals[2]);
+  const mean = usual.reduce((sum, interval) => sum + interval, 0) / usual.length / 1000;
+  period = Math.min(Math.max(mean || period, 1 / 500), 1 / 30);
+}
+
+export function listenForErrors(device, listener) {
+  device.addEventListener('uncapturederror', ({ error }) => listener(error.constructor.name, error.message));
+}
+
 export const pause = () => new Promise(resolve => setTimeout(resolve, 1));
 
 export const adapterInfo = (device, field) => device.adapterInfo?.[field] ?? '';

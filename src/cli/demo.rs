@@ -78,16 +78,24 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         None
     });
 
-    let results = match display {
+    match display {
         Some(event_loop) => {
-            let outcome = Rc::new(RefCell::default());
-            shell::run(event_loop, args.placement.at(args.resolution), choice, &mut |canvas| {
+            let (results, mut reported) = (Rc::new(RefCell::default()), Ok(()));
+            let make_mode: &mut shell::MakeMode = &mut |canvas| {
                 let mut demo =
-                    Demo::new(canvas, plan.clone(), args.card.clone(), Rc::clone(&outcome));
+                    Demo::new(canvas, plan.clone(), args.card.clone(), Rc::clone(&results));
                 demo.set_paused(args.placement.paused);
                 Box::new(demo)
-            })?;
-            outcome.take()
+            };
+            let conclude = &mut |_| reported = report(&results.take(), args, out);
+            shell::run(
+                event_loop,
+                args.placement.at(args.resolution),
+                choice,
+                make_mode,
+                conclude,
+            )?;
+            reported
         }
         None => {
             let open = || Gpu::open(&choice);
@@ -98,12 +106,15 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
                 gpu.wait_until(|| card.has_arrived())?;
                 demo::save(card, path)?;
             }
-            results
+            report(&results, args, out)
         }
-    };
+    }
+}
+
+fn report(results: &[Results], args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     match args.json {
-        true => super::print_json(out, &Report::of(&results))?,
-        false => writeln!(out, "{}", demo::as_text(&results))?,
+        true => super::print_json(out, &Report::of(results))?,
+        false => writeln!(out, "{}", demo::as_text(results))?,
     }
     anyhow::ensure!(
         !results.iter().any(Results::has_wrong_cells),

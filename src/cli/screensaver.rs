@@ -86,6 +86,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             seed = seed.wrapping_add(1);
             Box::new(show)
         },
+        &mut drop,
     )?;
     Ok(())
 }

@@ -72,7 +72,11 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let (placement, adapter) = (args.placement.with(&args.view), args.universe.adapter.choice());
     edit(event_loop, placement, adapter, &mut |canvas| {
         let setup = asked_for.clone().unwrap_or_else(|| {
-            let setup = pollster::block_on(default_world::for_screen(canvas.gpu, canvas.size));
+            let setup = pollster::block_on(default_world::for_screen(
+                canvas.gpu,
+                canvas.size,
+                canvas.period,
+            ));
             if let Some(Soup { size, seed, .. }) = setup.soup() {
                 tell("seed", seed);
                 tell(
@@ -97,8 +101,7 @@ pub fn edit(
 ) -> anyhow::Result<Outcome> {
     let proxy = event_loop.create_proxy();
     let signals = Signals::catch(move || _ = proxy.send_event(Message::Quit))?;
-    shell::run(event_loop, placement, adapter, make_mode)?
-        .iter()
-        .for_each(|note| tell("note", note));
+    let conclude = &mut |notes: Vec<String>| notes.iter().for_each(|note| tell("note", note));
+    shell::run(event_loop, placement, adapter, make_mode, conclude)?;
     Ok(signals.outcome())
 }

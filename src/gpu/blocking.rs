@@ -61,7 +61,10 @@ impl Gpu {
             Ok(is_done.then_some(()))
         })?;
         self.wait()?;
-        Ok(by_the_gpu.get().copied().flatten().unwrap_or(clock.elapsed().as_secs_f64()))
+        // A GPU that runs passes side by side may take the last timestamp before the work is done.
+        let by_the_clock = clock.elapsed().as_secs_f64();
+        let is_credible = |seconds: &f64| by_the_clock < 2.0 * seconds + SLICE_TIME.as_secs_f64();
+        Ok(by_the_gpu.get().copied().flatten().filter(is_credible).unwrap_or(by_the_clock))
     }
 
     /// Waits for everything submitted so far.
@@ -84,6 +87,7 @@ impl Gpu {
         #[cfg(target_family = "wasm")]
         while !is_done() {
             self.check()?;
+            self.ask_for_news();
             crate::page::pause().await;
         }
         self.wait_until(is_done)

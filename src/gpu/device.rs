@@ -10,9 +10,10 @@ use super::{
     Source,
     adapter::{self, AdapterChoice, Class},
     binding::LayoutKey,
+    pacing::Throughput,
     pipelines::Pipelines,
     shader_file,
-    slice::Throughput,
+    timestamps::Timestamps,
 };
 use crate::error::{Error, Result, printable};
 
@@ -36,12 +37,15 @@ pub(super) struct Shared {
     pub in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
     pub layouts: Mutex<HashMap<LayoutKey, wgpu::BindGroupLayout>>,
     pub pipelines: Pipelines,
+    pub timestamps: Timestamps,
     retired: Mutex<Vec<wgpu::Texture>>,
     pub spare_buffers: Mutex<Vec<wgpu::Buffer>>,
 }
 
 enum Fault {
     Lost(String),
+    /// What was being made is missing, so the only way on is a new device.
+    OutOfMemory,
     /// A command that wgpu or the driver would not take.
     Rejected(String),
 }
@@ -49,8 +53,7 @@ enum Fault {
 impl Fault {
     fn of(error: &wgpu::Error) -> Self {
         match error {
-            // What was being made is missing, so the only way on is a new device.
-            wgpu::Error::OutOfMemory { .. } => Self::Lost("it ran out of memory".into()),
+            wgpu::Error::OutOfMemory { .. } => Self::OutOfMemory,
             _ => Self::Rejected(error.to_string().trim().into()),
         }
     }
@@ -58,6 +61,7 @@ impl Fault {
     fn error(&self) -> Error {
         match self {
             Self::Lost(cause) => Error::DeviceLost(cause.clone()),
+            Self::OutOfMemory => Error::DeviceLost("it ran out of memory".into()),
             Self::Rejected(cause) => Error::Validation(cause.clone()),
         }
     }
@@ -71,12 +75,8 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Gpu {
     /// Opens the best adapter that will open, with no window in mind.
     pub fn open(choice: &AdapterChoice) -> Result<Self> {
-        let adapters = choice.candidates(&adapter::headless_instance())?;
-        let mut opened = Err(adapter::no_adapter());
-        for adapter in &adapters {
-            opened = opened.or_else(|_| Self::on(adapter));
-        }
-        opened
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle;
+        choice.first_that_serves(descriptor, |_, adapter| Self::on(adapter))
     }
 
     /// Fails with [`Error::NoAdapter`] if the adapter is of no use.
@@ -110,6 +110,16 @@ impl Gpu {
             let cause = if message.is_empty() { format!("{reason:?}") } else { message };
             on_loss.get_or_init(|| Fault::Lost(cause));
         });
+        // Safari has only the event, and wgpu's own handler panics on an internal error.
+        #[cfg(target_family = "wasm")]
+        crate::page::on_gpu_error(&device, move |kind, message| {
+            on_error.get_or_init(|| match kind {
+                "GPUOutOfMemoryError" => Fault::OutOfMemory,
+                "GPUValidationError" => Fault::Rejected(message),
+                _ => Fault::Lost(message),
+            });
+        });
+        #[cfg(not(target_family = "wasm"))]
         device.on_uncaptured_error(Arc::new(move |error| {
             _ = on_error.get_or_init(|| Fault::of(&error))
         }));
@@ -134,8 +144,9 @@ impl Gpu {
 
     /// A driver may offer compute shaders, and yet a shading language that is too old for ours.
     async fn compile_error(&self) -> Option<String> {
-        let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
-            .map(|filter| self.device.push_error_scope(filter));
+        let internal = cfg!(not(target_family = "wasm")).then_some(wgpu::ErrorFilter::Internal);
+        let filters = internal.into_iter().chain([wgpu::ErrorFilter::Validation]);
+        let scopes = Vec::from_iter(filters.map(|filter| self.device.push_error_scope(filter)));
         let module = self.module(&Source::default().code(shader_file!("probe")));
         self.compute_pipeline("probe", &module, "main", None);
         let mut errors = Vec::new();
@@ -157,6 +168,11 @@ impl Gpu {
 
     pub fn check(&self) -> Result<()> {
         self.shared.fault.get().map_or(Ok(()), |fault| Err(fault.error()))
+    }
+
+    /// Whether that is why the device was lost.
+    pub fn ran_out_of_memory(&self) -> bool {
+        matches!(self.shared.fault.get(), Some(Fault::OutOfMemory))
     }
 
     /// Runs `create`, which makes large resources, and fails harmlessly if memory runs out.
@@ -297,6 +313,14 @@ impl Gpu {
         {
             self.device.destroy();
             _ = self.wait();
+        }
+    }
+
+    /// For a caller that waits and submits nothing. Firefox looks for finished work only every
+    /// 100 ms, unless something is submitted.
+    pub fn ask_for_news(&self) {
+        if cfg!(target_family = "wasm") {
+            self.queue.submit([]);
         }
     }
 

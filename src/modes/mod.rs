@@ -33,6 +33,8 @@ pub struct Canvas<'a> {
     pub size: Size,
     /// Pixels a point.
     pub scale_factor: f64,
+    /// Between two frames of the display.
+    pub period: Duration,
 }
 
 /// What a mode draws into.
@@ -42,6 +44,8 @@ pub struct Frame<'a> {
     pub size: Size,
     /// Since the last frame.
     pub seconds: f64,
+    /// The GPU's time that is left for the simulation.
+    pub budget: Duration,
 }
 
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     engine::gpu::Winners,
     error::Result,
-    gpu::Gpu,
+    gpu::{FIXED_BUDGET, Gpu},
     life::{Grid, Pattern, Rect, Rule, Setup, Size, Soup, Weather},
     simulation::{Command, Event, Laws, Options},
 };
@@ -185,7 +185,7 @@ impl Mode for Sandbox {
     }
 
     fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
-        self.editor.stage.advance(encoder, 0.0).map(|()| true)
+        self.editor.simulation_mut().record(encoder, 0.0, FIXED_BUDGET).map(|()| true)
     }
 
     fn interface(&mut self, context: &egui::Context) {

@@ -1,6 +1,6 @@
 //! What the loop does in a browser, where opening a GPU cannot be waited for.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use winit::{
     event_loop::{ActiveEventLoop, EventLoop},
@@ -65,7 +65,20 @@ impl App<'_> {
     }
 }
 
+pub(super) fn display_period(_: &Window) -> Duration {
+    Duration::from_secs_f64(page::frame_period())
+}
+
+pub(super) fn is_mac() -> bool {
+    page::is_mac()
+}
+
 impl ModeWindow {
+    /// The browser itself asks for frames as the display shows them.
+    pub(super) fn least_spacing(&self) -> Duration {
+        Duration::ZERO
+    }
+
     pub(super) fn grant(&mut self, _: &ActiveEventLoop, request: Request) {
         match request {
             Request::Quit => {}

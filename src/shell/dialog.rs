@@ -23,8 +23,12 @@ pub fn show(dialog: Dialog, window: &Window, proxy: &EventLoopProxy<Message>) {
         |folder: Option<&Path>| folder.into_iter().fold(plain, AsyncFileDialog::set_directory);
     match dialog {
         Dialog::Open { folder } => {
-            let dialog = within(folder.as_deref()).add_filter("Patterns", &ENDINGS);
-            answer(dialog.add_filter("All files", &["*"]).pick_file(), proxy)
+            let mut dialog = within(folder.as_deref());
+            // A Mac has no choice of filters, and takes `*` for an ending.
+            if !super::is_mac() {
+                dialog = dialog.add_filter("Patterns", &ENDINGS).add_filter("All files", &["*"]);
+            }
+            answer(dialog.pick_file(), proxy)
         }
         Dialog::Save { suggested } => {
             let name = suggested.file_name().unwrap_or_default().to_string_lossy();

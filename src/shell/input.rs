@@ -39,7 +39,7 @@ pub fn input_for(
         {
             Input::Key(KeyPress {
                 key: in_latin(event.logical_key, event.physical_key),
-                command: if cfg!(target_os = "macos") {
+                command: if super::is_mac() {
                     modifiers.super_key()
                 } else {
                     modifiers.control_key()

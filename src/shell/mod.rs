@@ -27,11 +27,11 @@ use winit::{
 };
 
 #[cfg(target_family = "wasm")]
-use self::browser::Source;
-#[cfg(target_family = "wasm")]
 pub use self::browser::spawn;
+#[cfg(target_family = "wasm")]
+use self::browser::{Source, display_period, is_mac};
 #[cfg(not(target_family = "wasm"))]
-use self::native::Source;
+use self::native::{Source, display_period, is_mac};
 pub use self::{
     display::{Protocol, connect},
     placement::Placement,
@@ -64,7 +64,8 @@ struct App<'a> {
     windows: Vec<ModeWindow>,
     losses: Losses,
     proxy: EventLoopProxy<Message>,
-    outcome: Result<Vec<String>>,
+    conclude: Option<&'a mut dyn FnMut(Vec<String>)>,
+    outcome: Result<()>,
 }
 
 impl<'a> App<'a> {
@@ -82,7 +83,8 @@ impl<'a> App<'a> {
             windows: Vec::new(),
             losses,
             proxy,
-            outcome: Ok(Vec::new()),
+            conclude: None,
+            outcome: Ok(()),
         }
     }
 
@@ -92,7 +94,8 @@ impl<'a> App<'a> {
         for window in windows {
             let (size, scale_factor) =
                 (self.placement.first_size(event_loop, &window), window.scale_factor());
-            let mode = (self.make_mode)(Canvas { gpu: &graphics.gpu, size, scale_factor });
+            let period = display_period(&window);
+            let mode = (self.make_mode)(Canvas { gpu: &graphics.gpu, size, scale_factor, period });
             self.windows.push(ModeWindow::new(
                 &graphics,
                 window,
@@ -112,7 +115,7 @@ impl<'a> App<'a> {
         if let Err(error) = outcome {
             #[cfg(target_family = "wasm")]
             crate::page::fail(&format!("lifesoup cannot go on: {error}"));
-            self.outcome = if self.placement.host_is_gone() { Ok(Vec::new()) } else { Err(error) };
+            self.outcome = if self.placement.host_is_gone() { Ok(()) } else { Err(error) };
             event_loop.exit();
         }
     }
@@ -180,7 +183,9 @@ impl ApplicationHandler<Message> for App<'_> {
         }
         // The clipboard and the surface must go before the connection to the display does.
         for finished in windows.into_iter().map(ModeWindow::close) {
-            self.outcome = std::mem::replace(&mut self.outcome, Ok(Vec::new())).and(finished);
+            let concluded =
+                finished.map(|notes| self.conclude.as_mut().map_or((), |conclude| conclude(notes)));
+            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(concluded);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the loop does on a desktop.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use winit::{
     event_loop::{ActiveEventLoop, EventLoop},
@@ -12,18 +12,23 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    gpu::{AdapterChoice, Gpu, adapter},
+    gpu::{AdapterChoice, Gpu},
     modes::{Input, Request},
 };
 
-/// Runs a mode in each window of the placement, until one of them ends. Gives what to tell the user.
+/// Runs a mode in each window of the placement, until one of them ends.
+///
+/// `conclude` then gets what the modes have to tell the user. On a Mac the process may end right
+/// after it, without this function returning.
 pub fn run(
     event_loop: EventLoop<Message>,
     placement: Placement,
     adapter: AdapterChoice,
     make_mode: &mut MakeMode<'_>,
-) -> Result<Vec<String>> {
+    conclude: &mut dyn FnMut(Vec<String>),
+) -> Result<()> {
     let mut app = App::new(&event_loop, placement, adapter, Box::new(make_mode));
+    app.conclude = Some(conclude);
     event_loop.run_app(&mut app).map_err(screen::display_failed)?;
     app.outcome
 }
@@ -38,27 +43,33 @@ impl App<'_> {
         event_loop: &ActiveEventLoop,
         window: &Arc<Window>,
     ) -> Result<Graphics> {
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance =
-            adapter::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let adapters = self.source.candidates(&instance)?;
-        let surface = screen::create_surface(&instance, window)?;
-        let mut opened = Err(Error::NoAdapter(
-            "no adapter can draw on this display: install your GPU's Vulkan driver".into(),
-        ));
-        for adapter in adapters.into_iter().filter(|adapter| adapter.is_surface_supported(&surface))
-        {
-            opened = opened.or_else(|_| {
-                Gpu::on(&adapter).map(|gpu| Graphics { instance: instance.clone(), adapter, gpu })
-            });
-        }
-        opened
+        let descriptor = || {
+            let display = Box::new(event_loop.owned_display_handle());
+            wgpu::InstanceDescriptor::new_with_display_handle(display)
+        };
+        self.source.first_that_serves(descriptor, |instance, adapter| {
+            if !adapter.is_surface_supported(&screen::create_surface(instance, window)?) {
+                let cause = "no adapter can draw on this display: install your GPU's Vulkan driver";
+                return Err(Error::NoAdapter(cause.into()));
+            }
+            let (instance, adapter) = (instance.clone(), adapter.clone());
+            Ok(Graphics { gpu: Gpu::on(&adapter)?, instance, adapter })
+        })
     }
 
     pub(super) fn reopen(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let graphics = self.first_graphics(event_loop, &Arc::clone(&self.windows[0].window))?;
         self.carry_on(&graphics)
     }
+}
+
+pub(super) fn display_period(window: &Window) -> Duration {
+    let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+    Duration::from_secs(1000) / millihertz.unwrap_or(60_000).max(30_000)
+}
+
+pub(super) fn is_mac() -> bool {
+    cfg!(target_os = "macos")
 }
 
 impl ModeWindow {
@@ -78,6 +89,12 @@ impl ModeWindow {
                 self.hear(Input::Pasted(text));
             }
         }
+    }
+
+    /// The least time between two frames. It is a little less than the display's period, so that
+    /// where there is a vertical sync, that is what sets the pace.
+    pub(super) fn least_spacing(&self) -> Duration {
+        display_period(&self.window).mul_f64(0.9)
     }
 
     pub(super) fn set_title(&self, title: &str) {

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    gpu::{Fences, Gpu},
+    gpu::{Fences, FrameBudget, Gpu},
     modes::{Frame, Input, Mode},
 };
 
@@ -40,6 +40,7 @@ pub struct ModeWindow {
     is_without_gpu: bool,
     fingers: Fingers,
     fences: Fences,
+    budget: FrameBudget,
     takes_input: bool,
     /// Events that the mode is not ready for.
     held: VecDeque<WindowEvent>,
@@ -62,6 +63,7 @@ impl ModeWindow {
             mode,
             overlay: None,
             screen: Screen::new(graphics, &window)?,
+            budget: FrameBudget::new(super::display_period(&window)),
             window,
             proxy,
             is_without_gpu: false,
@@ -162,12 +164,7 @@ impl ModeWindow {
 
     /// Asks for a frame after `delay` at the latest, but no more often than the monitor shows them.
     fn draw_within(&mut self, delay: Duration) {
-        let spacing = self.mode.frame_spacing().unwrap_or_else(|| {
-            let millihertz =
-                self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-            // A little early, so that where there is a vertical sync, it is what sets the pace.
-            Duration::from_secs_f64(900.0 / f64::from(millihertz.unwrap_or(60_000).max(30_000)))
-        });
+        let spacing = self.mode.frame_spacing().unwrap_or_else(|| self.least_spacing());
         let time =
             Instant::now().checked_add(delay).map(|time| time.max(self.last_frame + spacing));
         self.next_frame = self.next_frame.into_iter().chain(time).min();
@@ -183,6 +180,7 @@ impl ModeWindow {
         self.next_frame = None;
         self.gpu.poll()?;
         if self.fences.is_behind() {
+            self.gpu.ask_for_news();
             self.draw_within(CATCH_UP);
             return Ok(());
         }
@@ -190,6 +188,8 @@ impl ModeWindow {
             let mut encoder = self.gpu.encoder();
             if self.mode.work(&mut encoder)? {
                 self.submit(encoder)?;
+            } else {
+                self.gpu.ask_for_news();
             }
             self.next_frame = Some(Instant::now() + POLLING);
             return Ok(());
@@ -206,7 +206,10 @@ impl ModeWindow {
         };
 
         let mut encoder = self.gpu.encoder();
+        let period =
+            super::display_period(&self.window).max(self.mode.frame_spacing().unwrap_or_default());
         self.mode.record(Frame {
+            budget: self.budget.next_frame(&self.gpu, period, seconds),
             encoder: &mut encoder,
             target: &frame.view,
             size: frame.size,

@@ -60,7 +60,8 @@ pub async fn start(fragment: &str, width: u32, height: u32, is_calm: bool) -> Re
         Some(setup) => opening.setup = setup,
         None if link.sandbox || link.duel || link.demo => {}
         None => {
-            opening.setup = default_world::for_screen(&graphics.gpu, size).await;
+            let period = std::time::Duration::from_secs_f64(page::frame_period());
+            opening.setup = default_world::for_screen(&graphics.gpu, size, period).await;
             opening.tour = opening.zoom.is_none();
         }
     }

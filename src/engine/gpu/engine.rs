@@ -27,8 +27,10 @@ use crate::{
     life::{Cell, FALL_INTERVAL, Grid, Rect, RegionEdit, Rule, Setup, Weather},
 };
 
-/// The most passes in a slice, for grids so small that the dispatches are the cost.
-const PASSES_PER_SLICE: u64 = 256;
+/// For grids so small that the dispatches are the cost: the most passes in a second of a slice's
+/// time, and in one call.
+const PASSES_PER_SECOND: f64 = 16_000.0;
+const MOST_PASSES: u64 = 256;
 
 /// Almost all that a soup leaves has a period that divides this.
 const PERIOD_OF_ASH: u32 = 6;
@@ -291,8 +293,8 @@ impl GpuEngine {
             true => u64::MAX,
             false => due.saturating_sub(before).div_ceil(depth).max(1),
         };
-        let rest_can_wait =
-            self.record_up_to(slice, reachable, length, until_due.min(PASSES_PER_SLICE));
+        let passes = until_due.min(slice.quota(PASSES_PER_SECOND).clamp(1, MOST_PASSES));
+        let rest_can_wait = self.record_up_to(slice, reachable, length, passes);
 
         let Self { stepper: Stepper { stored, .. }, atlas, surveyor, .. } = self;
         let stored = *stored;

@@ -177,7 +177,7 @@ impl Editor {
         let simulation =
             Simulation::new(canvas.gpu, setup.clone(), Pacer::new(speed, paused), options);
         let mut stage = Stage::new(simulation, Detail::Quick);
-        stage.governor = Some(Governor::new(Duration::from_secs(1) / 60));
+        stage.governor = Some(Governor::new(canvas.period.max(Duration::from_secs(1) / 60)));
         let mut memory = Memory::load(data_folder.as_deref());
         let autosave = data_folder
             .map_or_else(Autosave::default, |folder| Autosave::new(&folder, memory.last_offered()));
@@ -330,7 +330,7 @@ impl Editor {
         let taken = self.take_screenshot(frame.encoder);
         self.report(taken);
 
-        self.stage.advance(frame.encoder, frame.seconds)?;
+        self.stage.simulation.record(frame.encoder, frame.seconds, frame.budget)?;
         let simulation = &mut self.stage.simulation;
         self.rates.count_frame((!simulation.pacer.paused).then_some(simulation.generation()));
         let mut events = Vec::new();

@@ -23,9 +23,8 @@ use crate::{
 
 const FADE_SECONDS: f64 = 2.5;
 
-/// The most of a frame that a scene's generations may take, and that making the next scene may.
+/// The most of a frame's budget that a scene takes, however few frames there are.
 const PLAYING_TIME: Duration = Duration::from_millis(12);
-const PREPARING_TIME: Duration = Duration::from_millis(6);
 
 /// A screensaver should not make a fan turn, so it never runs as fast as a tour may.
 const TOP_SPEED: f64 = 200.0;
@@ -123,7 +122,7 @@ impl Act {
         let by_zoom = (scene.pace * tour::speed_for(&flight.camera)).clamp(3.0, TOP_SPEED);
         let simulation = &mut stage.simulation;
         simulation.pacer.speed = Speed::PerSecond(self.speed.unwrap_or(by_zoom));
-        simulation.record(frame.encoder, seconds, PLAYING_TIME)?;
+        simulation.record(frame.encoder, seconds, frame.budget.min(PLAYING_TIME))?;
 
         flight.camera.screen = frame.size;
         if flight.is_over() {
@@ -210,7 +209,8 @@ impl Show {
         });
         let is_due =
             self.playing.as_ref().is_none_or(|act| act.is_over(self.settings.scene_length));
-        match coming.prepare(frame, if is_due { 4 * PLAYING_TIME } else { PREPARING_TIME }) {
+        let time = frame.budget.min(PLAYING_TIME);
+        match coming.prepare(frame, if is_due { 4 * time } else { time / 2 }) {
             Ok(is_ready) if is_ready && is_due => {
                 log::info!("scene: {}", coming.scene.caption());
                 coming.stage.simulation.pacer.set_paused(false);
@@ -251,7 +251,8 @@ mod tests {
         let is_lit_after_a_frame = |show: &mut Show| {
             deadline.check("the second scene had faded in");
             let mut encoder = gpu.encoder();
-            show.record(Frame { encoder: &mut encoder, target: &picture.view, size, seconds: 0.1 })
+            let (target, budget) = (&picture.view, PLAYING_TIME);
+            show.record(Frame { encoder: &mut encoder, target, size, seconds: 0.1, budget })
                 .unwrap();
             gpu.submit(encoder).unwrap();
             gpu.wait_for_compilers();

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     engine::tests::{life, named, open, scene, size, soup},
     gpu::{
-        Fences,
+        FIXED_BUDGET, Fences,
         tests::{Counts, take_counts},
     },
     life::{Cell, Grid, Pattern, Rule, Setup, Soup},
@@ -41,7 +41,8 @@ impl Driver {
     /// It has a device of its own, so that no other test pushes its pipelines out of the cache.
     fn new<M: Mode + 'static>(make: impl FnOnce(Canvas) -> M) -> Self {
         let gpu = open(wgpu::Backends::PRIMARY);
-        let mode = Box::new(make(Canvas { gpu: &gpu, size: SCREEN, scale_factor: 1.0 }));
+        let period = Duration::from_secs(1) / 60;
+        let mode = Box::new(make(Canvas { gpu: &gpu, size: SCREEN, scale_factor: 1.0, period }));
         let picture = Picture::new(&gpu, SCREEN).unwrap();
         let context = Interface::new(&gpu, Picture::FORMAT).context;
         Self {
@@ -73,6 +74,7 @@ impl Driver {
             target: &self.picture.view,
             size: SCREEN,
             seconds: 0.05,
+            budget: FIXED_BUDGET,
         };
         self.mode.record(frame).unwrap();
         let input =
