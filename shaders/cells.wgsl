@@ -85,6 +85,7 @@ const NO_SKIPPING = 4u;
 //     bit 15          it slept
 //     bits 16 to 31   for how many passes it has not changed
 const WAKES_ALL = 0x1ffu;
+const WAKES_ITSELF = 0x10u;
 const OCCUPIED = 0x200u;
 const ONE_UNCHECKED_PASS = 0x400u;
 const UNCHECKED_PASSES = 0x7c00u;
@@ -114,9 +115,12 @@ fn slot_of(item: u32) -> u32 {
 
 // The texel of part 0 and plane 0 of a row, and its layer. Any row number stays inside the slot.
 fn address_of(slot: u32, row: u32) -> vec3<u32> {
-    let corner = tiles[slot].corner;
+    return address_in(tiles[slot].corner, tiles[slot].layer, row);
+}
+
+fn address_in(corner: u32, layer: u32, row: u32) -> vec3<u32> {
     let stack = min(row / STACK, STACKS - 1u);
-    return vec3((corner & 0xffffu) + stack, (corner >> 16u) + row % STACK, tiles[slot].layer);
+    return vec3((corner & 0xffffu) + stack, (corner >> 16u) + row % STACK, layer);
 }
 
 fn texel_at(address: vec3<u32>, part: u32, plane: u32) -> vec2<u32> {

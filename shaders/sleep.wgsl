@@ -7,9 +7,10 @@ const LIVELY_PASSES = 7u;
 // If nothing in a tile or its halo changed in the last pass, another of the same length would
 // change nothing in it. Then both textures hold its cells already.
 fn is_awake(slot: u32) -> bool {
-    var woken = batch.flags & ALL_AWAKE;
-    @unroll for (var i = 0u; i < 9u; i++) {
-        woken |= statuses[tiles[slot].around[i]] & (0x100u >> i);
+    // Most tiles that are awake have changed themselves, and need not look around.
+    var woken = (batch.flags & ALL_AWAKE) | (statuses[slot] & WAKES_ITSELF);
+    for (var i = 0u; (i < 9u) & (woken == 0u); i++) {
+        woken = statuses[tiles[slot].around[i]] & (0x100u >> i);
     }
     return woken != 0u;
 }

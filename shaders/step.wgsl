@@ -13,7 +13,8 @@
 //     lane 31  |           halo            |     sums of a lane's first and last row leave it,
 //              +---------------------------+     through workgroup memory.
 //
-// The rule's circuit is generated: `sums_of` a row, and `advance`, which steps a pair of rows.
+// The rule's circuit is `sums_of` a row, and `advance`, which steps a pair of rows. They are
+// generated, or come from `life.wgsl`.
 
 const LANES = (TILE_HEIGHT + 2u * HALO) / ROWS;
 
@@ -27,34 +28,27 @@ var<workgroup> changes: atomic<u32>;
 // The rows of this lane.
 var<private> rows: array<Row, ROWS>;
 
-// Unless the grid is RAGGED, a whole stack comes from one tile. So its first row decides for all,
-// and the compiler can work out their addresses once.
-const ROWS_ALIKE = select(STACK, 1u, RAGGED);
-
-fn deciding_row(first: i32, row: u32) -> i32 {
-    return first + i32(row - row % ROWS_ALIKE);
-}
-
-fn rows_further(row: u32) -> vec3<u32> {
-    return vec3(0u, row % ROWS_ALIKE, 0u);
-}
-
+// A lane's rows are loaded and stored in ROW_GROUPS of ROWS_ALIKE. Unless the grid is RAGGED, those
+// are rows of one stack. They then come from one tile, so their addresses are worked out once.
 fn load_rows(slot: u32, tile: Tile, first: i32) {
-    @unroll for (var row = 0u; row < ROWS; row++) {
-        let y = deciding_row(first, row);
+    @unroll for (var group = 0u; group < ROW_GROUPS; group++) {
+        let y = first + i32(group * ROWS_ALIKE);
         let above = y < i32(tile.top);
         let below = y >= i32(tile.bottom);
         let leftmost = select(select(3u, 6u, below), 0u, above);
         let source = u32(y) + select(select(0u, 0u - tile.south_gap, below), tile.north_gap, above);
         var addresses: array<vec3<u32>, 3>;
         @unroll for (var side = 0u; side < 3u; side++) {
-            addresses[side] = address_of(tiles[slot].around[leftmost + side], source) + rows_further(row);
+            addresses[side] = address_of(tiles[slot].around[leftmost + side], source);
         }
-        @unroll for (var plane = 0u; plane < PLANES; plane++) {
-            let from_west = moved_west(load_words(addresses[0], plane), tile.west_gap);
-            let from_east = moved_east(load_words(addresses[2], plane), tile.east_gap);
-            @unroll for (var part = 0u; part < PARTS; part++) {
-                rows[row][plane][part] = from_west[part] | load(addresses[1], part, plane) | from_east[part];
+        @unroll for (var row = 0u; row < ROWS_ALIKE; row++) {
+            const down = vec3(0u, row, 0u);
+            @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                let from_west = moved_west(load_words(addresses[0] + down, plane), tile.west_gap);
+                let from_east = moved_east(load_words(addresses[2] + down, plane), tile.east_gap);
+                @unroll for (var part = 0u; part < PARTS; part++) {
+                    rows[group * ROWS_ALIKE + row][plane][part] = from_west[part] | load(addresses[1] + down, part, plane) | from_east[part];
+                }
             }
         }
     }
@@ -132,7 +126,7 @@ fn clear_beyond_edges(tile: Tile, first: i32) {
         let open_columns = select(~Texel(), ~left_of(tile.left, part), tile.around[3] == 0u)
             & select(~Texel(), left_of(tile.right, part), tile.around[5] == 0u);
         @unroll for (var row = 0u; row < ROWS; row++) {
-            let y = deciding_row(first, row);
+            let y = first + i32(row - row % ROWS_ALIKE);
             let closed = ((y < i32(tile.top)) & (tile.around[1] == 0u)) | ((y >= i32(tile.bottom)) & (tile.around[7] == 0u));
             @unroll for (var plane = 0u; plane < PLANES; plane++) {
                 rows[row][plane][part] &= select(open_columns, Texel(), closed);
@@ -141,23 +135,31 @@ fn clear_beyond_edges(tile: Tile, first: i32) {
     }
 }
 
-// The columns of the tile that are in the grid. With whole words, one mask does for all of them.
+// Ones left of a column of the tile's borders. With whole words, one mask does for all of them.
+fn left_of_border(column: u32, part: u32) -> Texel {
+    return select(Texel((1u << ((column + HALO) / WORDS)) - 1u), left_of(column, part), RAGGED);
+}
+
+// The columns of the tile that are in the grid.
 fn kept_columns(tile: Tile, part: u32) -> Texel {
-    return select(between(tile.left, tile.right, 0u).xxxx, between(tile.left, tile.right, part), RAGGED);
+    return left_of_border(tile.right, part) & ~left_of_border(tile.left, part);
 }
 
 fn is_in_tile(tile: Tile, y: i32) -> bool {
     return u32(y) - tile.top < tile.bottom - tile.top;
 }
 
-fn store_rows(slot: u32, tile: Tile, first: i32) {
-    @unroll for (var row = 0u; row < ROWS; row++) {
-        let y = deciding_row(first, row);
+fn store_rows(tile: Tile, first: i32) {
+    @unroll for (var group = 0u; group < ROW_GROUPS; group++) {
+        let y = first + i32(group * ROWS_ALIKE);
         if is_in_tile(tile, y) {
-            let address = address_of(slot, u32(y)) + rows_further(row);
-            @unroll for (var plane = 0u; plane < PLANES; plane++) {
-                @unroll for (var part = 0u; part < PARTS; part++) {
-                    textureStore(next, texel_at(address, part, plane), address.z, rows[row][plane][part] & kept_columns(tile, part));
+            let address = address_in(tile.corner, tile.layer, u32(y));
+            @unroll for (var row = 0u; row < ROWS_ALIKE; row++) {
+                @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                    @unroll for (var part = 0u; part < PARTS; part++) {
+                        let cells = rows[group * ROWS_ALIKE + row][plane][part] & kept_columns(tile, part);
+                        textureStore(next, texel_at(address + vec3(0u, row, 0u), part, plane), address.z, cells);
+                    }
                 }
             }
         }
@@ -165,18 +167,20 @@ fn store_rows(slot: u32, tile: Tile, first: i32) {
 }
 
 // Compares this lane's rows with what they were before the pass, for the low bits of a status.
-fn changes_in_rows(slot: u32, tile: Tile, first: i32) -> u32 {
+fn changes_in_rows(tile: Tile, first: i32) -> u32 {
     var changed: Words;
-    var seen = Texel();
-    @unroll for (var row = 0u; row < ROWS; row++) {
-        let y = deciding_row(first, row);
+    var seen = 0u;
+    @unroll for (var group = 0u; group < ROW_GROUPS; group++) {
+        let y = first + i32(group * ROWS_ALIKE);
         if is_in_tile(tile, y) {
-            let address = address_of(slot, u32(y)) + rows_further(row);
-            @unroll for (var plane = 0u; plane < PLANES; plane++) {
-                @unroll for (var part = 0u; part < PARTS; part++) {
-                    let before = load(address, part, plane);
-                    changed[part] |= before ^ rows[row][plane][part];
-                    seen |= before;
+            let address = address_in(tile.corner, tile.layer, u32(y));
+            @unroll for (var row = 0u; row < ROWS_ALIKE; row++) {
+                @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                    @unroll for (var part = 0u; part < PARTS; part++) {
+                        let before = load(address + vec3(0u, row, 0u), part, plane);
+                        changed[part] |= before ^ rows[group * ROWS_ALIKE + row][plane][part];
+                        seen |= before.x | before.y | before.z | before.w;
+                    }
                 }
             }
         }
@@ -186,14 +190,14 @@ fn changes_in_rows(slot: u32, tile: Tile, first: i32) -> u32 {
     var across = 0u;
     @unroll for (var part = 0u; part < PARTS; part++) {
         let inside = changed[part] & kept_columns(tile, part);
-        let near_west = left_of(min(tile.left + HALO, tile.right), part);
-        let near_east = ~left_of(max(tile.right, HALO) - HALO, part);
+        let near_west = left_of_border(min(tile.left + HALO, tile.right), part);
+        let near_east = ~left_of_border(max(tile.right, HALO) - HALO, part);
         across |= select(1u, 0u, is_empty(inside & near_west)) | select(2u, 0u, is_empty(inside)) | select(4u, 0u, is_empty(inside & near_east));
     }
     let near_top = first < i32(tile.top + HALO);
     let near_bottom = first + i32(ROWS + HALO) > i32(tile.bottom);
     return select(0u, across, near_top) | (across << 3u) | select(0u, across << 6u, near_bottom)
-        | select(OCCUPIED, 0u, (across == 0u) & is_empty(seen));
+        | select(OCCUPIED, 0u, (across | seen) == 0u);
 }
 
 @compute @workgroup_size(LANES)
@@ -224,7 +228,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             clear_beyond_edges(tile, first);
         }
     }
-    store_rows(slot, tile, first);
+    store_rows(tile, first);
 
     let is_lively = (status & UNCHECKED_PASSES) != 0u && (batch.flags & ALL_AWAKE) == 0u;
     if is_lively || (batch.flags & NO_SKIPPING) != 0u {
@@ -233,7 +237,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
         return;
     }
-    atomicOr(&changes, changes_in_rows(slot, tile, first));
+    atomicOr(&changes, changes_in_rows(tile, first));
     workgroupBarrier();
     if lane == 0u {
         next_statuses[slot] = status_after(status, atomicLoad(&changes));

@@ -124,7 +124,7 @@ pub struct LargestGrid {
 
 impl LargestGrid {
     pub fn on(gpu: &Gpu) -> Self {
-        let layout = Tuning::new(gpu, None, Scale::Large).layout(&Rule::LIFE);
+        let layout = Tuning::new(gpu, None, Scale::LARGEST).layout(&Rule::LIFE);
         let size = Capacity::of(gpu, layout).largest_square();
         Self { size, bytes: 2 * layout.slot_bytes() * size.cells().div_ceil(layout.tile_cells()) }
     }

@@ -10,7 +10,7 @@ use std::sync::{
 };
 
 use super::{
-    Cells, Hashing, Origin, PendingCensus, Scale, Shapes, Tuning,
+    Cells, Hashing, Origin, PendingCensus, Scale, Tuning, Variants,
     atlas::Atlas,
     batch::Batches,
     counter::Counter,
@@ -35,33 +35,46 @@ const MOST_PASSES: u64 = 256;
 /// Almost all that a soup leaves has a period that divides this.
 const PERIOD_OF_ASH: u32 = 6;
 
+/// What is left out once it has settled.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Skipping {
+    /// On the infinite plane, tiles sleep all the same.
+    Off,
+    Tiles,
+    /// Once every tile sleeps, passes are not dispatched at all.
+    TilesAndPasses,
+}
+
 #[derive(Clone, Copy)]
 pub struct Options {
     pub tuning: Tuning,
-    /// Whether settled tiles sleep. On the infinite plane they always do.
-    pub skipping: bool,
+    pub skipping: Skipping,
     /// The most generations in a pass, where the halo would allow more.
     pub longest_pass: u32,
 }
 
 impl Options {
     pub fn with(tuning: Tuning) -> Self {
-        Self { tuning, skipping: true, longest_pass: u32::MAX }
+        Self { tuning, skipping: Skipping::TilesAndPasses, longest_pass: u32::MAX }
     }
 
-    /// With the GPU's default shapes, unless others are given.
-    pub fn suiting(gpu: &Gpu, shapes: Option<Shapes>, setup: &Setup) -> Self {
-        Self::with(Tuning::new(gpu, shapes, Scale::of(setup)))
+    /// With the GPU's default variants, unless others are given.
+    pub fn suiting(gpu: &Gpu, variants: Option<Variants>, setup: &Setup) -> Self {
+        Self::with(Tuning::new(gpu, variants, Scale::of(setup)))
     }
 
     /// The same with no sleeping, so that every cell is computed.
-    pub fn dense(gpu: &Gpu, shapes: Option<Shapes>, setup: &Setup) -> Self {
-        Self { skipping: false, ..Self::suiting(gpu, shapes, setup) }
+    pub fn dense(gpu: &Gpu, variants: Option<Variants>, setup: &Setup) -> Self {
+        Self { skipping: Skipping::Off, ..Self::suiting(gpu, variants, setup) }
     }
 
     /// One generation a pass, to compare with. A deep halo would only be a burden to it.
     pub fn packed(gpu: &Gpu) -> Self {
-        Self { tuning: Tuning::new(gpu, None, Scale::Large), skipping: false, longest_pass: 1 }
+        Self {
+            tuning: Tuning::new(gpu, None, Scale::LARGEST),
+            skipping: Skipping::Off,
+            longest_pass: 1,
+        }
     }
 }
 
@@ -101,7 +114,7 @@ impl GpuEngine {
         let mut atlas = Atlas::new(gpu, encoder, origin.layout(), grid)?;
         let mut surveyor = Surveyor::new(options.tuning.many_tiles, generation);
         surveyor.occupy(encoder, &mut atlas, &tiles, generation)?;
-        let skipping = options.skipping || grid == Grid::Infinite;
+        let skipping = options.skipping != Skipping::Off || grid == Grid::Infinite;
         Ok(Self {
             options,
             batches: Batches::new(gpu),
@@ -131,7 +144,8 @@ impl GpuEngine {
         (self.falls, self.loading) =
             (falls_of(&self.atlas, origin.weather, generation)?, Some(loading));
         self.atlas.store.sides.end_staging();
-        self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), options.skipping, generation);
+        let skipping = options.skipping != Skipping::Off;
+        self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), skipping, generation);
         self.surveyor = Surveyor::new(options.tuning.many_tiles, generation);
         (self.options, self.generation) = (options, generation);
         (self.counters, self.revision) = ([None, None], Revision::new());
@@ -159,6 +173,7 @@ impl GpuEngine {
     pub fn record_loading(&mut self, slice: &mut Slice) -> Result<bool> {
         let Some(mut loading) = self.loading.take() else { return Ok(true) };
         self.revision.edits += 1;
+        self.surveyor.forget_period();
         if !loading.record(slice, self)? {
             self.loading = Some(loading);
         }
@@ -280,11 +295,12 @@ impl GpuEngine {
             self.stepper.restart_pass();
         }
         collected?;
+        self.skip_whole_periods(target);
 
         let (horizon, due) = (self.surveyor.horizon(&self.atlas), self.surveyor.due(&self.atlas));
         let (before, is_bounded) = (self.stepper.stored, self.grid() != Grid::Infinite);
         // Only a pass of the length for ash shows how much would sleep at that length.
-        let is_trial = is_bounded && self.options.skipping && before >= due;
+        let is_trial = is_bounded && self.options.skipping != Skipping::Off && before >= due;
         let length = self.depth_dividing(stride, is_trial || self.surveyor.forecast.is_ash);
         let (reachable, depth) = (target.min(horizon), u64::from(length));
         // A survey arrives only when its whole submit is done, so it ends the slice.
@@ -296,15 +312,30 @@ impl GpuEngine {
         let passes = until_due.min(slice.quota(PASSES_PER_SECOND).clamp(1, MOST_PASSES));
         let rest_can_wait = self.record_up_to(slice, reachable, length, passes);
 
-        let Self { stepper: Stepper { stored, .. }, atlas, surveyor, .. } = self;
-        let stored = *stored;
+        let Self { stepper, atlas, surveyor, falls, options, .. } = self;
+        let stored = stepper.stored;
         self.generation = self.generation.max(if rest_can_wait { reachable } else { stored });
         let is_stuck = self.generation == horizon && surveyor.is_idle();
         let is_due = if is_bounded { is_trial && stored > before } else { stored >= due };
         if is_due || is_stuck {
-            surveyor.start(slice.encoder, atlas, stored)?;
+            let may_repeat = falls.is_none() && options.skipping == Skipping::TilesAndPasses;
+            surveyor.start(
+                slice.encoder,
+                atlas,
+                stored,
+                stepper.last_length().filter(|_| may_repeat),
+            )?;
         }
         Ok(())
+    }
+
+    /// If the whole world repeats, the current texture is that of any number of periods later too.
+    fn skip_whole_periods(&mut self, target: u64) {
+        let Some(period) = self.surveyor.period().map(u64::from) else { return };
+        let skipped = target.saturating_sub(self.stepper.stored) / period * period;
+        self.stepper.stored += skipped;
+        self.generation = self.generation.max(self.stepper.stored);
+        self.surveyor.skip(skipped);
     }
 
     /// Records at most so many `passes` of this `depth` on the way to generation `target`, with the
@@ -392,6 +423,7 @@ impl GpuEngine {
         self.stepper.kernel = self.kernel_for(rule);
         self.stepper.wake_all();
         self.surveyor.forecast = Forecast::LIVELY;
+        self.surveyor.forget_period();
         Ok(())
     }
 

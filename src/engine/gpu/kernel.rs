@@ -88,13 +88,16 @@ impl StepKernel {
 
     fn source(self) -> Source {
         let circuit = circuit::wgsl(&self.rule, self.gates, self.layout.parts());
+        let rows_alike = if self.ragged { 1 } else { self.layout.stack.min(self.rows) };
         self.layout
             .source()
             .number("ROWS", self.rows)
+            .number("ROWS_ALIKE", rows_alike)
+            .number("ROW_GROUPS", self.rows / rows_alike)
             .number("PAIRS", self.rows / 2)
             .number("WORD_DIGITS", self.layout.words.ilog2())
             .number("SIGNALS", circuit::signals(&self.rule))
-            .flag("FETCH_EARLY", self.gates == Gates::ThreeInput)
+            .flag("FETCH_EARLY", self.gates != Gates::TwoInput)
             .flag("RAGGED", self.ragged)
             .flag("DEAD_EDGES", self.dead_edges)
             .code(shader_file!("rows"))
@@ -107,6 +110,13 @@ impl StepKernel {
 /// The step kernel's WGSL, as the driver gets it.
 pub fn step_source(tuning: Tuning, rule: Rule, grid: Grid) -> Source {
     StepKernel::new(tuning, tuning.layout(&rule), rule, grid).source()
+}
+
+/// The step kernel for a torus of whole words and stacks.
+#[cfg(not(target_family = "wasm"))]
+pub fn for_life(tuning: Tuning) -> Kernel {
+    let grid = Grid::Wrap(crate::life::Size::square(1024));
+    Kernel::Step(StepKernel::new(tuning, tuning.layout(&Rule::LIFE), Rule::LIFE, grid))
 }
 
 fn gather_source(layout: Layout, bin: Bin, grain: Grain) -> Source {
@@ -241,7 +251,7 @@ impl Shader for Kernel {
 
     fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::ComputePipeline {
         let module = match self {
-            // SAFETY: the step kernel's one loop counts down, and it divides by constants. It
+            // SAFETY: the step kernel's loops count to fixed ends, and it divides by constants. It
             // indexes by constants, by its lane, and by slots, which the directory hands out below
             // the size of the atlas; `address_of` keeps every texel inside its slot. The checks
             // would cost 4% on an H200.

@@ -202,6 +202,10 @@ impl Status {
         self.0 & Self::WAKES_ITSELF != 0
     }
 
+    pub fn wakes_any(self) -> bool {
+        self.0 & Self::WAKES_ALL != 0
+    }
+
     pub fn is_occupied(self) -> bool {
         self.0 & Self::OCCUPIED != 0
     }

@@ -68,9 +68,10 @@ fn every_shader_is_valid_and_within_the_least_limits() {
         .map(Kernel::source),
     );
     for &vendor in Vendor::value_variants() {
-        let defaults = Scale::ALL.map(|scale| Tuning::default_for(vendor, scale));
-        assert!(defaults[2].shape.fits(&limits));
-        for tuning in defaults.into_iter().filter(|tuning| tuning.shape.fits(&limits)) {
+        let mut defaults =
+            Vec::from(Scale::ALL.map(|scale| Tuning::default_for(vendor, scale).within(&limits)));
+        defaults.dedup();
+        for tuning in defaults {
             assert!(Shape::all().any(|shape| shape == tuning.shape));
             for rule in
                 ["Life", "Immigration", "2/13/21", "B2-a/S12"].map(|rule| rule.parse().unwrap())
@@ -170,6 +171,45 @@ fn blinkers_and_pulsars_sleep_at_one_generation_a_step() {
     assert_eq!(changed_tiles(&engine), 0);
     reference.step(900).unwrap();
     assert_same(&mut engine, &mut reference);
+}
+
+#[test]
+fn a_world_that_all_sleeps_takes_no_passes_until_it_is_changed() {
+    let plane = life(Grid::Infinite, scene(&[("blinker", -300, 0), ("block", 200, 90)]));
+    for setup in [oscillators(), life(Grid::Wrap(size(64, 64)), named("pulsar")), plane] {
+        let (mut engine, mut cpu) = (on_gpu(&setup, SMALL), CpuEngine::new(&setup).unwrap());
+        engine.step(6_000_000_000_005).unwrap();
+        assert!(engine.stepper.passes < 2000);
+        cpu.step(5).unwrap();
+        assert_eq!(cells(&mut engine), cells(&mut cpu));
+
+        let fire = Vec::from_iter(named("r-pentomino").moved(20, 20).cells());
+        engine.edit(&fire).unwrap();
+        let edited = life(setup.grid, cells(&mut engine));
+        let mut cpu = CpuEngine::new(&edited).unwrap();
+        engine.step(700).and_then(|()| cpu.step(700)).unwrap();
+        assert_eq!(cells(&mut engine), cells(&mut cpu));
+    }
+}
+
+#[test]
+fn a_survey_from_before_an_edit_or_a_new_rule_does_not_put_the_world_to_sleep() {
+    let setup = life(Grid::Wrap(size(64, 64)), named("block"));
+    for changes_the_rule in [false, true] {
+        let mut engine = on_gpu(&setup, SMALL);
+        while engine.surveyor.is_idle() {
+            engine.work(engine.generation() + 8).unwrap();
+        }
+        engine.catch_up().unwrap();
+        match changes_the_rule {
+            true => engine.set_laws("B2/S".parse().unwrap(), None).unwrap(),
+            false => engine.edit(&Vec::from_iter(named("glider").moved(9, 9).cells())).unwrap(),
+        }
+        let changed = Setup::new(engine.rule(), setup.grid, cells(&mut engine));
+        let mut cpu = CpuEngine::new(&changed).unwrap();
+        engine.step(100).and_then(|()| cpu.step(100)).unwrap();
+        assert_eq!(cells(&mut engine), cells(&mut cpu));
+    }
 }
 
 #[test]

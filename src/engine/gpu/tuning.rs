@@ -1,6 +1,6 @@
 //! The shape of the step kernel, and the defaults for each maker's GPUs.
 
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::{
     layout::{Layout, Texel},
 };
 use crate::{
-    gpu::{Gpu, Vendor, shader_file},
+    gpu::{Gpu, Vendor},
     life::{Grid, Rule, Setup},
 };
 
@@ -33,7 +33,7 @@ impl Shape {
 
     /// Every shape that is worth a try on some GPU.
     pub fn all() -> impl Iterator<Item = Self> {
-        let lanes = [(16, 16), (8, 32), (8, 64), (4, 32), (4, 64), (2, 128)];
+        let lanes = [(16, 16), (8, 32), (8, 64), (4, 32), (4, 64), (4, 128), (2, 128)];
         let with_words = move |words| {
             lanes.into_iter().flat_map(move |(rows, lanes)| {
                 [8, 16, 32].map(|halo| Self::new(words, rows, lanes, halo))
@@ -42,6 +42,23 @@ impl Shape {
         // The first and the last tile of a grid are about half full, and must hold a halo.
         let has_room = |shape: &Self| 4 * shape.halo + 16 < (32 * shape.words).min(shape.height());
         [8, 4].into_iter().flat_map(with_words).filter(has_room)
+    }
+
+    /// All, with those first that are nearest to the maker's defaults for large and middling grids.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn likeliest(vendor: Vendor) -> impl Iterator<Item = Self> {
+        let defaults = Variants::default_for(vendor);
+        let distance = |shape: &Self, scale| {
+            let Self { words, rows, lanes, halo } = defaults.of(scale).shape;
+            let sides = [(shape.words, words), (shape.rows, rows), (shape.halo, halo)];
+            let doublings = |(a, b): (u32, u32)| a.ilog2().abs_diff(b.ilog2());
+            sides.into_iter().chain([(shape.height(), rows * lanes)]).map(doublings).sum::<u32>()
+        };
+        let mut shapes = Vec::from_iter(Self::all());
+        shapes.sort_by_key(|shape| {
+            2 * distance(shape, Scale::LARGEST) + distance(shape, Scale::MEDIUM)
+        });
+        shapes.into_iter()
     }
 
     /// Whether the GPU's workgroups can hold it.
@@ -85,88 +102,94 @@ impl fmt::Display for Shape {
     }
 }
 
-/// The sizes of grid that want different shapes. On a small one, a pass takes as long as one
-/// workgroup and a dispatch do, however much of the GPU is idle.
+/// A size of grid, to the nearest doubling of its side. The best shape changes with each: on a
+/// small grid, a pass takes as long as one workgroup and a dispatch do, however much is idle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    Small,
-    Medium,
-    Large,
-}
+pub struct Scale(u8);
 
 impl Scale {
-    pub const ALL: [Self; 3] = [Self::Small, Self::Medium, Self::Large];
+    /// From 1024² to 65536².
+    pub const ALL: [Self; 7] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6)];
+    pub const MEDIUM: Self = Self(2);
+    pub const LARGEST: Self = Self(6);
 
     pub fn of(setup: &Setup) -> Self {
-        match setup.cells() {
-            // The plane may grow to any size.
-            ..=0x40_0000 if setup.grid != Grid::Infinite => Self::Small,
-            ..=0x400_0000 => Self::Medium,
-            _ => Self::Large,
-        }
+        // The plane may grow to any size.
+        let least = if setup.grid == Grid::Infinite { Self::MEDIUM } else { Self(0) };
+        let suits = |scale: &Self| setup.cells() <= 2 * u64::from(scale.side()).pow(2);
+        Self::ALL.into_iter().skip(least.index()).find(suits).unwrap_or(Self::LARGEST)
+    }
+
+    pub fn side(self) -> u32 {
+        1024 << self.0
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
     }
 }
 
-/// A shape for each [`Scale`].
+/// What tuning chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shapes([Shape; 3]);
+pub struct Variant {
+    #[serde(flatten)]
+    pub shape: Shape,
+    #[serde(rename = "circuit")]
+    pub gates: Gates,
+}
 
-impl Shapes {
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let gates = match self.gates {
+            Gates::TwoInput => "two-input gates",
+            Gates::ThreeInput => "three-input gates",
+            Gates::ThreeInputByWord => "three-input gates by word",
+        };
+        write!(f, "{}, {gates}", self.shape)
+    }
+}
+
+/// A variant for each [`Scale`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variants([Variant; Scale::ALL.len()]);
+
+impl Variants {
+    pub fn from_fn(variant: impl FnMut(Scale) -> Variant) -> Self {
+        Self(Scale::ALL.map(variant))
+    }
+
     pub fn default_for(vendor: Vendor) -> Self {
-        const FOR_SMALL_GRIDS: [Shape; 2] = [Shape::new(8, 2, 128, 32), Shape::new(8, 4, 64, 16)];
-        let [small, medium] = FOR_SMALL_GRIDS;
-        Self(match vendor {
-            Vendor::Nvidia => [small, medium, Shape::new(8, 8, 32, 8)],
+        let shape = |side| match (vendor, side) {
+            (Vendor::Nvidia | Vendor::Amd, ..=2048) => Shape::new(8, 2, 128, 32),
+            (Vendor::Nvidia, 4096) => Shape::new(8, 4, 128, 32),
+            (Vendor::Nvidia, 8192) => Shape::new(8, 8, 32, 16),
+            (Vendor::Nvidia, _) => Shape::new(8, 8, 64, 16),
+            (Vendor::Amd, ..=8192) => Shape::new(8, 4, 64, 16),
             // Eight rows would spill on RDNA 3.
-            Vendor::Amd => [small, medium, Shape::new(8, 4, 64, 8)],
-            Vendor::Intel | Vendor::Apple => {
-                [Shape::new(4, 4, 64, 16), Shape::new(4, 4, 64, 8), Shape::new(4, 4, 64, 8)]
-            }
+            (Vendor::Amd, _) => Shape::new(8, 4, 64, 8),
+            (Vendor::Intel | Vendor::Apple, ..=2048) => Shape::new(4, 4, 64, 16),
+            (Vendor::Intel | Vendor::Apple, _) => Shape::new(4, 4, 64, 8),
             // A barrier costs lavapipe more than a generation of eight rows does.
-            Vendor::Software => {
-                [Shape::new(4, 8, 32, 8), Shape::new(8, 16, 16, 16), Shape::new(8, 16, 16, 8)]
-            }
-        })
+            (Vendor::Software, ..=2048) => Shape::new(4, 8, 32, 8),
+            (Vendor::Software, ..=8192) => Shape::new(8, 16, 16, 16),
+            (Vendor::Software, _) => Shape::new(8, 16, 16, 8),
+        };
+        let gates =
+            if vendor == Vendor::Nvidia { Gates::ThreeInputByWord } else { Gates::TwoInput };
+        Self::from_fn(|scale| Variant { shape: shape(scale.side()), gates })
     }
 
     #[cfg(test)]
-    pub fn all_of(shape: Shape) -> Self {
-        Self([shape; 3])
+    pub fn all_of(variant: Variant) -> Self {
+        Self::from_fn(|_| variant)
     }
 
-    pub fn of(&self, scale: Scale) -> Shape {
-        self.0[scale as usize]
+    pub fn of(&self, scale: Scale) -> Variant {
+        self.0[scale.index()]
     }
 
-    pub fn set(&mut self, scale: Scale, shape: Shape) {
-        self.0[scale as usize] = shape;
-    }
-
-    fn are_known(&self) -> bool {
-        self.0.iter().all(|&shape| Shape::all().any(|known| known == shape))
-    }
-}
-
-/// The shapes that tuning has found fastest, by adapter. Entries for other kernels may have any form.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Winners(BTreeMap<String, serde_json::Value>);
-
-impl Winners {
-    pub fn on(&self, gpu: &Gpu) -> Option<Shapes> {
-        Shapes::deserialize(self.0.get(&Self::key(&gpu.info))?).ok().filter(Shapes::are_known)
-    }
-
-    pub fn set(&mut self, gpu: &Gpu, shapes: Shapes) {
-        self.0.insert(Self::key(&gpu.info), serde_json::json!(shapes));
-    }
-
-    /// A new driver or a new kernel may have new winners, so both are in the key.
-    fn key(info: &wgpu::AdapterInfo) -> String {
-        let kernel = shader_file!("step")
-            .bytes()
-            .fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = info;
-        format!("{name} | {backend} | {driver} {driver_info} | kernel {kernel:08x}")
+    pub(super) fn are_known(&self) -> bool {
+        self.0.iter().all(|variant| Shape::all().any(|known| known == variant.shape))
     }
 }
 
@@ -181,24 +204,42 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn default_for(vendor: Vendor, scale: Scale) -> Self {
+        let Variant { shape, gates } = Variants::default_for(vendor).of(scale);
         Self {
-            shape: Shapes::default_for(vendor).of(scale),
-            gates: if vendor == Vendor::Nvidia { Gates::ThreeInput } else { Gates::TwoInput },
+            shape,
+            gates,
             many_tiles: match vendor {
-                Vendor::Nvidia | Vendor::Amd => 2048,
+                Vendor::Nvidia => 1024,
+                Vendor::Amd => 2048,
                 Vendor::Intel | Vendor::Apple => 512,
                 Vendor::Software => 8,
             },
         }
     }
 
-    /// With the GPU's default shapes, unless others are given.
-    pub fn new(gpu: &Gpu, shapes: Option<Shapes>, scale: Scale) -> Self {
-        let vendor = Vendor::of(&gpu.info);
-        let defaults = Shapes::default_for(vendor);
-        let wanted = shapes.unwrap_or(defaults).of(scale);
-        let shape = if wanted.fits(&gpu.limits) { wanted } else { defaults.of(Scale::Large) };
-        Self { shape, ..Self::default_for(vendor, scale) }
+    /// With the GPU's default variants, unless others are given.
+    pub fn new(gpu: &Gpu, variants: Option<Variants>, scale: Scale) -> Self {
+        let default = Self::default_for(Vendor::of(&gpu.info), scale);
+        let Variant { shape, gates } = variants.map_or(default.variant(), |all| all.of(scale));
+        Self { shape, gates, ..default }.within(&gpu.limits)
+    }
+
+    /// With half the lanes, as often as it takes to fit. A browser may allow only 16 KiB.
+    pub fn within(self, limits: &wgpu::Limits) -> Self {
+        let halved = |shape: &Shape| Some(Shape { lanes: shape.lanes / 2, ..*shape });
+        let smaller = std::iter::successors(Some(self.shape), halved).take(3);
+        let mut known = smaller.filter(|&shape| Shape::all().any(|known| known == shape));
+        match self.shape.fits(limits) {
+            true => self,
+            false => Self {
+                shape: known.find(|it| it.fits(limits)).unwrap_or(Shape::new(8, 4, 64, 16)),
+                ..self
+            },
+        }
+    }
+
+    pub fn variant(self) -> Variant {
+        Variant { shape: self.shape, gates: self.gates }
     }
 
     pub fn shape_for(self, rule: &Rule) -> Shape {

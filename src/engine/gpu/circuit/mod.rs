@@ -108,7 +108,7 @@ impl Circuit {
             Gates::TwoInput => {
                 ("var word = 0u; word < WORDS; word++", "[word / 4u][word % 4u]", "u32")
             }
-            Gates::ThreeInput => ("var part = 0u; part < PARTS; part++", "[part]", "Texel"),
+            _ => ("var part = 0u; part < PARTS; part++", "[part]", "Texel"),
         };
         let wires: Vec<_> = outputs.iter().map(|output| output.wire).collect();
         let gates = self.needed_for(&wires);

@@ -8,13 +8,21 @@ use super::{
 use crate::life::{CENTRE, Family, Lattice, Rule};
 
 /// What one instruction of a GPU can compute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Gates {
     TwoInput,
     /// Any function of three words. WGSL has no such operator, and the compiler fuses gates
     /// greedily, so each function is spelled in a way that it is known to fuse whole. Check any
     /// change against the machine code: sharing one `a ^ b` between two can cost a third more.
     ThreeInput,
+    /// The same, but Life has the spelling of `shaders/life.wgsl`. That is the one which NVIDIA's
+    /// Vulkan driver fuses whole, and the other is the one which CUDA's compiler does.
+    ThreeInputByWord,
+}
+
+impl Gates {
+    pub const ALL: [Self; 3] = [Self::TwoInput, Self::ThreeInput, Self::ThreeInputByWord];
 }
 
 /// What lanes tell each other about their first and last row.
@@ -56,6 +64,9 @@ struct Row {
 
 /// The functions `sums_of` and `advance` that `shaders/step.wgsl` calls.
 pub fn wgsl(rule: &Rule, gates: Gates, parts: u32) -> String {
+    if (*rule, gates) == (Rule::LIFE, Gates::ThreeInputByWord) {
+        return crate::gpu::shader_file!("life").into();
+    }
     format!(
         "// {rule}\n\
          fn sums_of(row0: Row) -> Sums {{\n    var sums: Sums;\n{}    return sums;\n}}\n\n\
@@ -116,7 +127,7 @@ fn advance(rule: &Rule, gates: Gates, parts: u32) -> String {
         let is_life = [Rule::LIFE, Rule::IMMIGRATION].contains(rule);
         let lives = match gates {
             Gates::TwoInput if is_life => life(&mut circuit, rows, centre),
-            Gates::ThreeInput if is_life => life_by_threes(&mut circuit, rows, centre),
+            _ if is_life => life_by_threes(&mut circuit, rows, centre),
             _ => {
                 let others: Vec<_> = outputs.iter().map(|output| output.wire).collect();
                 any_rule(&mut circuit, rule, rows, centre, &others)
@@ -159,7 +170,7 @@ fn sum_across(circuit: &mut Circuit, gates: Gates, cells: Wire) -> Sum {
     let mut beside = |side| circuit.add(Gate::Beside(side, cells));
     let [a, b, c] = match gates {
         Gates::TwoInput => [cells, beside(Side::Inner), beside(Side::Outer)],
-        Gates::ThreeInput => [beside(Side::West), beside(Side::East), cells],
+        _ => [beside(Side::West), beside(Side::East), cells],
     };
     sum(circuit, gates, a, b, c)
 }
