@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Activity, Finds, Laws, Task, timeline::Change};
 use crate::{
-    engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Packed, Shapes},
+    engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Packed, Variants},
     error::{Error, Result},
     gpu::{Gpu, Slice},
     life::{Cell, Grid, Pattern, Rect, RegionEdit, Setup, Size, grouped},
@@ -43,7 +43,7 @@ pub enum Job {
 /// What a job works with.
 pub struct Workshop<'a> {
     pub gpu: &'a Gpu,
-    pub shapes: Option<Shapes>,
+    pub variants: Option<Variants>,
     pub engine: &'a mut Option<GpuEngine>,
 }
 
@@ -59,11 +59,11 @@ pub enum Step {
 
 impl Job {
     /// The job that makes a change to a world under these laws.
-    pub fn making(change: &Change, laws: Laws, gpu: &Gpu, shapes: Option<Shapes>) -> Self {
+    pub fn making(change: &Change, laws: Laws, gpu: &Gpu, variants: Option<Variants>) -> Self {
         match change {
             Change::Start(setup) => {
                 let setup = setup.clone();
-                Self::preparing(gpu, shapes, move || setup)
+                Self::preparing(gpu, variants, move || setup)
             }
             Change::Edit { cells, .. } => Self::Edit(Arc::clone(cells)),
             Change::Region(edit) => Self::EditRegion(*edit),
@@ -85,21 +85,21 @@ impl Job {
 
     fn preparing(
         gpu: &Gpu,
-        shapes: Option<Shapes>,
+        variants: Option<Variants>,
         setup: impl FnOnce() -> Setup + Send + 'static,
     ) -> Self {
         let gpu = gpu.clone();
         Self::Prepare(Task::spawn(move |progress| {
             let setup = setup();
             setup.check()?;
-            Origin::new(&setup, Options::suiting(&gpu, shapes, &setup))
+            Origin::new(&setup, Options::suiting(&gpu, variants, &setup))
                 .packed(|share| progress.report(share))
         }))
     }
 
     /// Does what this frame has room for. Only a start may find no engine.
     pub fn advance(self, slice: &mut Slice, shop: Workshop) -> Result<Step> {
-        let Workshop { gpu, shapes, engine } = shop;
+        let Workshop { gpu, variants, engine } = shop;
         Ok(match (self, engine.as_mut()) {
             (Self::Prepare(task), _) if !task.is_finished() => Step::Later(Self::Prepare(task)),
             (Self::Prepare(task), _) => Step::Next(Self::Compile(task.join()?)),
@@ -136,7 +136,7 @@ impl Job {
             }
             // The rest need the very generation in the texture.
             (job, Some(engine)) => match engine.record_catching_up(slice) {
-                true => job.advance_caught_up(slice, engine, gpu, shapes)?,
+                true => job.advance_caught_up(slice, engine, gpu, variants)?,
                 false => Step::Later(job),
             },
         })
@@ -147,7 +147,7 @@ impl Job {
         slice: &mut Slice,
         engine: &mut GpuEngine,
         gpu: &Gpu,
-        shapes: Option<Shapes>,
+        variants: Option<Variants>,
     ) -> Result<Step> {
         Ok(match self {
             Self::Edit(cells) => {
@@ -178,7 +178,7 @@ impl Job {
                 }
                 let (old, generation) = (Laws::of(engine), engine.generation());
                 match then {
-                    Some(new) => Step::Next(Self::preparing(gpu, shapes, move || Setup {
+                    Some(new) => Step::Next(Self::preparing(gpu, variants, move || Setup {
                         generation,
                         ..carried_over(&download.cells, old, new)
                     })),

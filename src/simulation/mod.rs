@@ -437,7 +437,11 @@ impl Simulation {
         let laws = self.laws();
         self.current = Some(command.clone());
         let change = match command {
-            Command::Start(setup) => Change::Start(setup),
+            Command::Start(setup) => {
+                // Tuning may have finished in the background.
+                self.world.variants = self.winners.on(self.gpu()).or(self.world.variants);
+                Change::Start(setup)
+            }
             Command::Edit { cells, continues } => {
                 if cells.iter().any(|cell| u16::from(cell.state) >= laws.rule.states()) {
                     let rule = laws.rule;

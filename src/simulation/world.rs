@@ -9,7 +9,7 @@ use super::{
     timeline::{Change, Position, Timeline},
 };
 use crate::{
-    engine::gpu::{GpuEngine, Packed, Shapes},
+    engine::gpu::{GpuEngine, Packed, Variants},
     error::Result,
     gpu::{Gpu, Slice},
     life::{Rect, Setup},
@@ -43,7 +43,7 @@ pub enum Turn {
 
 pub struct World {
     pub gpu: Gpu,
-    shapes: Option<Shapes>,
+    pub variants: Option<Variants>,
     pub timeline: Timeline,
     pub keyframes: Keyframes,
     /// None until the first start is loaded.
@@ -57,12 +57,12 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(gpu: &Gpu, shapes: Option<Shapes>, start: Setup, keyframes: Keyframes) -> Self {
+    pub fn new(gpu: &Gpu, variants: Option<Variants>, start: Setup, keyframes: Keyframes) -> Self {
         let (timeline, goal) = Timeline::new(start);
         let gpu = gpu.clone();
         Self {
             gpu,
-            shapes,
+            variants,
             timeline,
             keyframes,
             engine: None,
@@ -74,9 +74,9 @@ impl World {
     }
 
     /// Carries on with another device, by way of a keyframe or the start.
-    pub fn move_to(&mut self, gpu: &Gpu, shapes: Option<Shapes>) {
+    pub fn move_to(&mut self, gpu: &Gpu, variants: Option<Variants>) {
         self.abandon_job();
-        (self.gpu, self.shapes, self.engine, self.at) = (gpu.clone(), shapes, None, None);
+        (self.gpu, self.variants, self.engine, self.at) = (gpu.clone(), variants, None, None);
     }
 
     pub fn has_job(&self) -> bool {
@@ -94,7 +94,7 @@ impl World {
 
     /// It must be at rest.
     pub fn begin_change(&mut self, change: Change) {
-        let job = Job::making(&change, self.timeline.laws(self.goal), &self.gpu, self.shapes);
+        let job = Job::making(&change, self.timeline.laws(self.goal), &self.gpu, self.variants);
         self.job = Some((job, Purpose::Make(change)));
     }
 
@@ -183,7 +183,7 @@ impl World {
 
     fn begin_entry(&mut self, index: usize) {
         let laws = self.timeline.laws(self.at.unwrap_or(self.goal));
-        let job = Job::making(self.timeline.change(index), laws, &self.gpu, self.shapes);
+        let job = Job::making(self.timeline.change(index), laws, &self.gpu, self.variants);
         self.job = Some((job, Purpose::Reach(self.timeline.after(index))));
     }
 
@@ -222,7 +222,7 @@ impl World {
     }
 
     fn carry_on(&mut self, slice: &mut Slice, job: Job, purpose: Purpose) -> Result<Turn> {
-        let shop = Workshop { gpu: &self.gpu, shapes: self.shapes, engine: &mut self.engine };
+        let shop = Workshop { gpu: &self.gpu, variants: self.variants, engine: &mut self.engine };
         let (job, turn) = match (job.advance(slice, shop)?, &purpose) {
             (Step::Next(job), _) => (job, Turn::Again),
             (Step::Later(job), _) => (job, Turn::Wait),

@@ -45,6 +45,10 @@ impl Stepper {
         Self { kernel, skipping, stored, passes: 0, last_length: None, underway: None, lister }
     }
 
+    pub fn last_length(&self) -> Option<u32> {
+        self.last_length
+    }
+
     /// Forgets which tiles may sleep.
     pub fn wake_all(&mut self) {
         (self.last_length, self.underway) = (None, None);

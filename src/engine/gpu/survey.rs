@@ -29,8 +29,14 @@ const MARGINS: [u32; 4] = [8, 4, 2, 1];
 const ASH_BELOW: f64 = 0.3;
 const LIVELY_ABOVE: f64 = 0.45;
 
+/// Listing the tiles that are awake takes a dispatch of its own. That pays only with this many
+/// times as many tiles as the GPU steps at once.
+const WORTH_LISTING: f64 = 4.0;
+
 struct Survey {
     generation: u64,
+    /// Of the pass before it, unless the world has been changed from outside since.
+    pass_length: Option<u32>,
     statuses: Ticket<Status>,
     /// Slots that have been given cells since.
     edited: HashSet<u32>,
@@ -58,7 +64,7 @@ impl Forecast {
         Self {
             // Each changed tile wakes about one more. The floor bounds the harm of a sudden wake.
             cost: (2.0 * changed / all + 0.125).min(1.0),
-            is_mostly_asleep: all > many && changed < all / 2.0,
+            is_mostly_asleep: all > WORTH_LISTING * many && changed < all / 2.0,
             is_ash: occupied > many
                 && changed < occupied * if self.is_ash { LIVELY_ABOVE } else { ASH_BELOW },
         }
@@ -72,6 +78,7 @@ pub struct Surveyor {
     /// The generations of the last survey that was started, and of the last that was acted on.
     started: u64,
     known: u64,
+    period: Option<u32>,
     pub forecast: Forecast,
 }
 
@@ -82,6 +89,7 @@ impl Surveyor {
             pending: VecDeque::new(),
             started: generation,
             known: generation,
+            period: None,
             forecast: Forecast::LIVELY,
         }
     }
@@ -106,6 +114,23 @@ impl Surveyor {
         Ok(())
     }
 
+    /// A number of generations that leaves every cell as it is, if a pass has been seen to.
+    pub fn period(&self) -> Option<u32> {
+        self.period
+    }
+
+    /// The cells or the rule are being changed.
+    pub fn forget_period(&mut self) {
+        self.period = None;
+        self.pending.iter_mut().for_each(|survey| survey.pass_length = None);
+    }
+
+    /// Whole periods have passed, so all that is known holds for that much later.
+    pub fn skip(&mut self, generations: u64) {
+        (self.started, self.known) = (self.started + generations, self.known + generations);
+        self.pending.iter_mut().for_each(|survey| survey.generation += generations);
+    }
+
     /// The last generation that the tiles are known to be enough for.
     pub fn horizon(&self, atlas: &Atlas) -> u64 {
         match &atlas.directory {
@@ -120,9 +145,7 @@ impl Surveyor {
             Directory::Sparse(sparse) => {
                 self.started + reach(atlas, sparse.margin()) / SURVEYS_TO_HORIZON
             }
-            _ if atlas.directory.slots() > self.many_tiles && self.pending.is_empty() => {
-                self.started + INTERVAL
-            }
+            _ if self.pending.is_empty() && self.period.is_none() => self.started + INTERVAL,
             _ => u64::MAX,
         }
     }
@@ -133,10 +156,16 @@ impl Surveyor {
         encoder: &mut wgpu::CommandEncoder,
         atlas: &Atlas,
         generation: u64,
+        pass_length: Option<u32>,
     ) -> Result<()> {
         let slots = atlas.directory.slots() as usize;
         let statuses = atlas.gpu.read_buffer(encoder, &atlas.current().statuses, slots)?;
-        self.pending.push_back(Survey { generation, statuses, edited: HashSet::new() });
+        self.pending.push_back(Survey {
+            generation,
+            pass_length,
+            statuses,
+            edited: HashSet::new(),
+        });
         self.started = generation;
         Ok(())
     }
@@ -161,6 +190,9 @@ impl Surveyor {
         while let Some(survey) = self.pending.pop_front_if(|survey| survey.statuses.has_arrived()) {
             let statuses = survey.statuses.redeem()?;
             self.forecast = self.forecast.after(&statuses, self.many_tiles);
+
+            let all_sleep = !statuses.iter().any(|status| status.wakes_any());
+            self.period = self.period.or(survey.pass_length.filter(|_| all_sleep));
 
             let Directory::Sparse(sparse) = &atlas.directory else { continue };
             let occupied = statuses.iter().filter(|status| status.is_occupied()).count();
@@ -188,23 +220,28 @@ impl Surveyor {
 }
 
 /// How much of a pass was skipped, on its way from the GPU.
-pub struct PendingSleep(Ticket<Status>);
+pub struct PendingSleep {
+    statuses: Ticket<Status>,
+    skips_passes: bool,
+}
 
 impl PendingSleep {
     /// Of the last whole pass.
     pub fn start(encoder: &mut wgpu::CommandEncoder, engine: &GpuEngine) -> Result<Self> {
         let (atlas, slots) = (&engine.atlas, engine.atlas.directory.slots() as usize);
-        atlas.gpu.read_buffer(encoder, &atlas.current().statuses, slots).map(Self)
+        let statuses = atlas.gpu.read_buffer(encoder, &atlas.current().statuses, slots)?;
+        Ok(Self { statuses, skips_passes: engine.surveyor.period.is_some() })
     }
 
     pub fn has_arrived(&self) -> bool {
-        self.0.has_arrived()
+        self.statuses.has_arrived()
     }
 
     /// The share of the tiles that slept.
     pub fn redeem(self) -> Result<f64> {
-        let tiles = &self.0.redeem()?[1..];
-        Ok(tiles.iter().filter(|tile| tile.has_slept()).count() as f64 / tiles.len().max(1) as f64)
+        let tiles = &self.statuses.redeem()?[1..];
+        Ok(tiles.iter().filter(|tile| self.skips_passes || tile.has_slept()).count() as f64
+            / tiles.len().max(1) as f64)
     }
 }
 

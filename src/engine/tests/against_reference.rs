@@ -98,7 +98,7 @@ proptest! {
     #[test]
     fn gpu_runs_any_rule(
         setup in setups(prop_oneof![plain_rule(), select(&FAMILIES[..]).prop_map(String::from)], length()),
-        gates in select(vec![Gates::TwoInput, Gates::ThreeInput]),
+        gates in select(Gates::ALL.to_vec()),
         is_cramped: bool,
         steps in steps(),
     ) {
@@ -151,6 +151,9 @@ fn every_family_is_right_on_all_512_neighbourhoods() {
         let setup = Setup::new(rule.parse().unwrap(), Grid::Wrap(size(520, 132)), cells.clone());
         let mut engines = every_engine(&setup);
         engines.push(Box::new(on_gpu(&setup, Tuning { gates: Gates::ThreeInput, ..SMALL })));
+        if setup.rule == Rule::LIFE {
+            engines.push(Box::new(on_gpu(&setup, hardware())));
+        }
         for mut engine in engines {
             assert_follows_reference(&mut *engine, &setup, &[1]);
         }
@@ -181,12 +184,12 @@ fn every_shape_that_tuning_can_choose_is_right() {
 #[test]
 fn every_default_is_right_for_rules_with_more_planes_or_letters() {
     for (rule, vendor, scale) in [
-        ("Immigration", Vendor::Nvidia, Scale::Large),
-        ("/2/3", Vendor::Nvidia, Scale::Large),
-        ("345/2/4", Vendor::Amd, Scale::Medium),
-        ("2/13/21", Vendor::Nvidia, Scale::Small),
-        ("B2-a/S12", Vendor::Nvidia, Scale::Large),
-        ("B2/S34H", Vendor::Intel, Scale::Small),
+        ("Immigration", Vendor::Nvidia, Scale::LARGEST),
+        ("/2/3", Vendor::Nvidia, Scale::LARGEST),
+        ("345/2/4", Vendor::Amd, Scale::MEDIUM),
+        ("2/13/21", Vendor::Nvidia, Scale::ALL[0]),
+        ("B2-a/S12", Vendor::Nvidia, Scale::LARGEST),
+        ("B2/S34H", Vendor::Intel, Scale::ALL[0]),
     ] {
         let setup = soup(rule, Grid::Dead(size(264, 256)), 0.3);
         let mut engine = on_gpu(&setup, Tuning::default_for(vendor, scale));

@@ -33,7 +33,7 @@ pub fn on(gpu: &Gpu, setup: &Setup, tuning: Tuning) -> GpuEngine {
 }
 
 pub fn hardware() -> Tuning {
-    Tuning::default_for(Vendor::Nvidia, Scale::Large)
+    Tuning::default_for(Vendor::Nvidia, Scale::LARGEST)
 }
 
 /// The GPU engine, the CPU engine if it has the rule, and the reference.

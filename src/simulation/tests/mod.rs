@@ -8,7 +8,7 @@ use super::*;
 use crate::{
     engine::{
         Engine, ReferenceEngine,
-        gpu::Shapes,
+        gpu::Variants,
         tests::{
             SMALL, cells, gpu, life, named, open,
             regions::{edited, region_edits},
@@ -27,7 +27,7 @@ fn simulation(gpu: &Gpu, start: Setup, spacing: u64) -> Simulation {
         Pacer::new(Speed::Max, true),
         Options::full(Winners::default()),
     );
-    simulation.world.move_to(gpu, Some(Shapes::all_of(SMALL.shape)));
+    simulation.world.move_to(gpu, Some(Variants::all_of(SMALL.variant())));
     simulation.world.keyframes.fixed_spacing = Some(spacing);
     simulation
 }
@@ -182,7 +182,7 @@ fn a_command_that_fails_or_is_cancelled_leaves_the_world_and_its_history() {
     assert_eq!(read(&mut simulation), before);
 
     // On a cramped GPU, seeding takes many frames, and spoils the engine meanwhile.
-    simulation.world.move_to(&gpu().cramped(), Some(Shapes::all_of(SMALL.shape)));
+    simulation.world.move_to(&gpu().cramped(), Some(Variants::all_of(SMALL.variant())));
     simulation.work_until(Simulation::is_at_rest).unwrap();
     simulation.send(Command::Start(soup("Life", Grid::Wrap(size(200, 200)), 0.1)));
     simulation.work_until(|simulation| simulation.world.at.is_none()).unwrap();
