@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::{
-    engine::gpu::{GpuEngine, LargestGrid, Options, Scale, Tuning},
+    engine::gpu::{GpuEngine, LargestGrid, Options, Scale, Skipping, Tuning},
     error::Result,
     gpu::{Gpu, Timer},
     life::{Grid, Rule, Setup, Size, Soup},
@@ -85,8 +85,10 @@ async fn measured_rate(mut time: impl AsyncFnMut(Size, u64) -> Result<Option<f64
 }
 
 fn stopwatch(gpu: &Gpu) -> impl AsyncFnMut(Size, u64) -> Result<Option<f64>> {
-    let options =
-        Options { skipping: false, ..Options::with(Tuning::new(gpu, None, Scale::Large)) };
+    let options = Options {
+        skipping: Skipping::Off,
+        ..Options::with(Tuning::new(gpu, None, Scale::LARGEST))
+    };
     let mut kept: Option<GpuEngine> = None;
     async move |size, generations| {
         let setup = Setup::new(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, 1, 0.5));

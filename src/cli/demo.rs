@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, io::Write, path::PathBuf, rc::Rc};
 
-use super::{tell, universe::AdapterArg, view, window, winners, wrong_usage};
+use super::{tell, tuning, universe::AdapterArg, view, window, wrong_usage};
 use crate::{
     formats::AtomicFile,
     gpu::{AdapterChoice, Gpu, adapter},
@@ -71,7 +71,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     }
     let choice = args.adapter.choice();
     let also = args.also.clone().map(|name| second_gpu(&choice, name)).transpose()?;
-    let plan = Plan { seconds: args.seconds, loops: args.loops, also, winners: winners::load() };
+    let plan = Plan { seconds: args.seconds, loops: args.loops, also, winners: tuning::load() };
     let display = (!args.json).then(|| shell::connect(shell::Protocol::Any)).transpose();
     let display = display.unwrap_or_else(|cause| {
         tell("note", format!("{cause}, so the demo runs without one for {} s", args.seconds));
@@ -81,7 +81,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     match display {
         Some(event_loop) => {
             let (results, mut reported) = (Rc::new(RefCell::default()), Ok(()));
+            let mut tuner = None;
             let make_mode: &mut shell::MakeMode = &mut |canvas| {
+                tuner.replace(tuning::Background::start(canvas.gpu, &plan.winners));
                 let mut demo =
                     Demo::new(canvas, plan.clone(), args.card.clone(), Rc::clone(&results));
                 demo.set_paused(args.placement.paused);

@@ -122,7 +122,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         args.adapter.choice(),
         &mut |canvas| {
             let game = Game::new(arena, args.cells.unwrap_or(duel::ALLOWANCE), args.generations);
-            Box::new(Duel::new(canvas, opening.clone(), game, super::winners::load()))
+            Box::new(Duel::new(canvas, opening.clone(), game, super::tuning::load()))
         },
     )
 }
@@ -141,7 +141,7 @@ fn arena_for(patterns: &[Pattern]) -> Size {
 
 fn referee(setup: &Setup, args: &Args) -> anyhow::Result<Verdict> {
     let mut engine =
-        Universe::open(setup, args.engine, &args.adapter.choice(), &super::winners::load())?.engine;
+        Universe::open(setup, args.engine, &args.adapter.choice(), &super::tuning::load())?.engine;
     let mut referee = Referee::new(args.generations);
     let mut censuses = vec![engine.quick_census()?];
     loop {

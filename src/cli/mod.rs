@@ -15,8 +15,8 @@ mod run;
 mod screensaver;
 mod shader;
 mod signals;
+mod tuning;
 mod window;
-mod winners;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

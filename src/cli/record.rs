@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     };
     let mut progress = Progress::start(last - setup.generation, "generations")?;
     let mut go_on = |generation| progress.reached(generation - setup.generation);
-    let mut recording = Recording::new(&gpu, &setup, plan, super::winners::load(), &mut go_on)?;
+    let mut recording = Recording::new(&gpu, &setup, plan, super::tuning::load(), &mut go_on)?;
 
     let mut frames_left = frames;
     let next_frame = || -> Result<_> {

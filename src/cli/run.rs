@@ -27,7 +27,7 @@ pub struct Subject {
 impl Subject {
     /// Ready to step.
     pub fn open(&self, setup: &Setup) -> Result<Universe> {
-        let (choice, winners) = (self.universe.adapter.choice(), super::winners::load());
+        let (choice, winners) = (self.universe.adapter.choice(), super::tuning::load());
         let mut universe = Universe::open(setup, self.engine, &choice, &winners)?;
         if self.engine == EngineKind::Auto && universe.is_without_gpu() {
             tell("note", "no hardware GPU was found, so this runs on the CPU");

@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         host.map(Box::new).map_or(Placement::EveryMonitor, Placement::Inside),
         adapter,
         &mut |canvas| {
-            let show = Screensaver::new(canvas, settings, seed, super::winners::load());
+            let show = Screensaver::new(canvas, settings, seed, super::tuning::load());
             // Each monitor has a show of its own.
             seed = seed.wrapping_add(1);
             Box::new(show)

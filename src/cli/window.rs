@@ -2,7 +2,7 @@
 
 use winit::event_loop::EventLoop;
 
-use super::{Outcome, default_world, run, signals::Signals, tell, universe, view};
+use super::{Outcome, default_world, run, signals::Signals, tell, tuning, universe, view};
 use crate::{
     gpu::AdapterChoice,
     life::{Setup, Size, Soup},
@@ -70,6 +70,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     }
     let is_touring = asked_for.is_none() && args.view.zoom.is_none();
     let (placement, adapter) = (args.placement.with(&args.view), args.universe.adapter.choice());
+    let (winners, mut tuner) = (tuning::load(), None);
     edit(event_loop, placement, adapter, &mut |canvas| {
         let setup = asked_for.clone().unwrap_or_else(|| {
             let setup = pollster::block_on(default_world::for_screen(
@@ -88,7 +89,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         });
         let mut opening = args.placement.opening(&args.view, setup);
         opening.tour |= is_touring;
-        Box::new(Sandbox::new(canvas, opening, super::winners::load()))
+        tuner.replace(tuning::Background::start(canvas.gpu, &winners));
+        Box::new(Sandbox::new(canvas, opening, winners.clone()))
     })
 }
 

@@ -75,7 +75,12 @@ impl Gpu {
         self.shared.pipelines.entry(shader, start).get().is_some()
     }
 
-    /// The same for several, which are all started.
+    /// Whether it may be left with DirectX's old compiler, which takes many seconds over a kernel.
+    pub fn compiles_slowly(&self) -> bool {
+        self.info.backend == wgpu::Backend::Dx12 && cfg!(not(feature = "static-dxc"))
+    }
+
+    /// [`Self::is_compiled`] for several, which are all started.
     pub fn are_compiled<S: Shader>(&self, shaders: impl IntoIterator<Item = S>) -> bool {
         shaders.into_iter().filter(|shader| !self.is_compiled(shader)).count() == 0
     }

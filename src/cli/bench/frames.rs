@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::{
     engine::{
         Engine,
-        gpu::{Detail, GpuEngine, Options, Shapes},
+        gpu::{Detail, GpuEngine, Options, Variants},
     },
     error::Result,
     gpu::Gpu,
@@ -46,10 +46,10 @@ impl FrameRow {
     pub const HEADING: &str = "    frame  view      cells      ms  a second";
 
     /// Both views of a young world with weather, in which nearly every tile must be counted.
-    pub fn measure(gpu: &Gpu, shapes: Option<Shapes>, screen: Size) -> Result<[Self; 2]> {
+    pub fn measure(gpu: &Gpu, variants: Option<Variants>, screen: Size) -> Result<[Self; 2]> {
         let size = Size::new(CELLS_A_PIXEL * screen.width, CELLS_A_PIXEL * screen.height)?;
         let setup = Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, 1, 0.5));
-        let mut engine = GpuEngine::new(gpu, &setup, Options::suiting(gpu, shapes, &setup))?;
+        let mut engine = GpuEngine::new(gpu, &setup, Options::suiting(gpu, variants, &setup))?;
         let picture = Picture::new(gpu, screen)?;
         let mut row = |view, zoom, cells_in_view| -> Result<Self> {
             let camera = Camera { zoom, ..Camera::new(screen, &setup.rule) };

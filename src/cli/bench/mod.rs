@@ -3,22 +3,25 @@
 mod frames;
 mod measure;
 mod table;
-mod tune;
 
-use std::io::Write;
-
-use anyhow::Context;
+use std::{
+    io::Write,
+    time::{Duration, Instant},
+};
 
 use self::{
     frames::FrameRow,
     measure::{Rate, Trial, copy_bandwidth},
     table::{Kernel, KernelShape, Row, Table},
 };
-use super::{tell, universe::AdapterArg, winners};
+use super::{tell, tuning, universe::AdapterArg};
 use crate::{
     engine::{
         CpuEngine, Engine,
-        gpu::{GpuEngine, LargestGrid, Options, Scale, Shapes, Tuning, baseline::NaiveEngine},
+        gpu::{
+            GpuEngine, LargestGrid, Options, Scale, Skipping, Tuning, Variants,
+            baseline::NaiveEngine,
+        },
     },
     error::{Error, Result},
     gpu::{Gpu, adapter},
@@ -39,6 +42,9 @@ const SETTLED_GENERATION: u64 = 30_000;
 /// The time that getting there may take; the soup is made smaller until it should be enough.
 const SETTLING_SECONDS: f64 = 15.0;
 
+/// With `--tune` alone, no row is begun after this long, so that all is over within 20 seconds.
+const TIME_WITH_TUNING: Duration = Duration::from_secs(16);
+
 /// A grid smaller than this may stay in a cache, where the memory's bandwidth is no limit.
 const LARGEST_CACHE_BYTES: f64 = 128e6;
 
@@ -47,7 +53,7 @@ pub struct Args {
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
-    /// First find the fastest shapes of the kernel on this adapter, and remember it
+    /// First find the fastest variants of the kernel on this adapter, and remember them; then measure what 20 s allow
     #[arg(long)]
     tune: bool,
     /// The rule to measure
@@ -68,7 +74,12 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     let is_narrowed = !args.sizes.is_empty() || !args.kernels.is_empty();
-    let plan = if args.frames && !is_narrowed { Vec::new() } else { plan(args) };
+    let mut plan = if args.frames && !is_narrowed { Vec::new() } else { plan(args) };
+    let (start, is_hurried) = (Instant::now(), args.tune && !is_narrowed);
+    if is_hurried {
+        plan.retain(|&(_, kernel)| kernel != Kernel::Settled);
+        plan.sort_by_key(|&(_, kernel)| kernel != Kernel::Tuned);
+    }
     anyhow::ensure!(
         !plan.is_empty() || args.frames,
         "there is nothing to measure: naive runs only Life, at sides up to {LARGEST_NAIVE_SIDE} that \
@@ -76,24 +87,18 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
          --kernels, --sizes or --rule"
     );
     let gpu = Gpu::open(&args.adapter.choice())?;
-    let mut known = winners::load();
-    if args.tune {
-        let shapes = tune::search(&gpu)?;
-        for scale in Scale::ALL {
-            tell("winner", format!("{scale:?} grids: {}", shapes.of(scale)).to_lowercase());
-        }
-        known.set(&gpu, shapes);
-        let path = winners::save(&known).context("the winners cannot be remembered")?;
-        tell("note", format!("remembered in {}", path.display()));
-    }
-    let bench = Bench { args, shapes: known.on(&gpu), gpu };
-    let shape = Tuning::new(&bench.gpu, bench.shapes, Scale::Large).shape_for(&args.rule);
+    let known = tuning::load();
+    let candidates = if args.tune { tuning::search(&gpu, &known)? } else { Vec::new() };
+    let bench = Bench { args, variants: known.on(&gpu), gpu };
+    let shape = Tuning::new(&bench.gpu, bench.variants, Scale::LARGEST).shape_for(&args.rule);
     let mut table = Table {
         adapter: adapter::describe(&bench.gpu.info),
         rule: args.rule.to_string(),
         tuning: KernelShape::of(shape),
-        timestamps: bench.gpu.has_timestamps(),
+        candidates,
         copy_bytes_per_second: copy_bandwidth(&bench.gpu)?,
+        // Only now is it known whether they work.
+        timestamps: bench.gpu.has_timestamps(),
         rows: Vec::new(),
         frames: Vec::new(),
     };
@@ -101,6 +106,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         table.print_heading(out)?;
     }
     for (side, kernel) in plan {
+        if is_hurried && start.elapsed() > TIME_WITH_TUNING && !table.rows.is_empty() {
+            break;
+        }
         let Some(side) = bench.affordable_side(kernel, side, &table) else { continue };
         match bench.measure(kernel, side, &table) {
             Ok(row) => table.rows.push(row),
@@ -114,8 +122,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
             table.print_last_row(out)?;
         }
     }
-    for screen in frames::SCREENS.into_iter().filter(|_| args.frames || !is_narrowed) {
-        match FrameRow::measure(&bench.gpu, bench.shapes, screen) {
+    for screen in frames::SCREENS.into_iter().filter(|_| args.frames || !is_narrowed && !is_hurried)
+    {
+        match FrameRow::measure(&bench.gpu, bench.variants, screen) {
             Ok(rows) => table.frames.extend(rows),
             Err(Error::TooLarge(cause)) => tell("note", format!("{screen} is left out: {cause}")),
             Err(error) => return Err(error.into()),
@@ -161,7 +170,7 @@ fn plan(args: &Args) -> Vec<(u32, Kernel)> {
 struct Bench<'a> {
     args: &'a Args,
     gpu: Gpu,
-    shapes: Option<Shapes>,
+    variants: Option<Variants>,
 }
 
 impl Bench<'_> {
@@ -222,8 +231,12 @@ impl Bench<'_> {
 
         let options = match kernel {
             Kernel::Packed => Options::packed(gpu),
-            Kernel::Tuned => Options::dense(gpu, self.shapes, &trial.setup),
-            _ => Options::suiting(gpu, self.shapes, &trial.setup),
+            Kernel::Tuned => Options::dense(gpu, self.variants, &trial.setup),
+            // A world that takes no passes at all has no rate.
+            _ => Options {
+                skipping: Skipping::Tiles,
+                ..Options::suiting(gpu, self.variants, &trial.setup)
+            },
         };
         let mut engine = GpuEngine::new(gpu, &trial.setup, options)?;
         let (depth, bytes) = (engine.depth(), Some(engine.bytes_per_update()));

@@ -8,7 +8,11 @@ use std::{
 use serde::Serialize;
 
 use super::frames::FrameRow;
-use crate::{engine::gpu::Shape, life::metric, modes::demo::results::Headline};
+use crate::{
+    engine::gpu::{Candidate, Shape},
+    life::metric,
+    modes::demo::results::Headline,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,6 +76,9 @@ pub struct Table {
     pub adapter: String,
     pub rule: String,
     pub tuning: KernelShape,
+    /// Every timing that `--tune` made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Candidate>,
     /// Whether the GPU has a clock of its own to time its work by.
     pub timestamps: bool,
     pub copy_bytes_per_second: f64,

@@ -31,14 +31,16 @@ mod survey;
 #[cfg(test)]
 pub mod tests;
 mod transfer;
+#[cfg(not(target_family = "wasm"))]
+mod tuner;
 mod tuning;
+mod winners;
 
 pub use blocks::{Bin, Blocks};
 pub use capacity::LargestGrid;
-#[cfg(test)]
 pub use circuit::Gates;
 pub use counter::{Hashing, PendingCensus};
-pub use engine::{GpuEngine, Options, Revision};
+pub use engine::{GpuEngine, Options, Revision, Skipping};
 pub use gather::{Detail, Gatherer};
 pub use kernel::step_source;
 pub use object_count::ObjectCount;
@@ -47,4 +49,7 @@ pub use packed::Packed;
 pub use sieve::{Mesh, PendingBand, Sieve};
 pub use survey::PendingSleep;
 pub use transfer::Download;
-pub use tuning::{Scale, Shape, Shapes, Tuning, Winners};
+#[cfg(not(target_family = "wasm"))]
+pub use tuner::{Candidate, Effort, tune};
+pub use tuning::{Scale, Shape, Tuning, Variant, Variants};
+pub use winners::Winners;

@@ -1,7 +1,7 @@
 //! A lap is some generations, timed. This is how laps are timed on a GPU, and how they make a rate.
 
 use crate::{
-    engine::gpu::Shapes,
+    engine::gpu::Variants,
     gpu::{Fences, Gpu, Timer},
 };
 
@@ -13,14 +13,14 @@ const LAPS_KEPT: usize = 255;
 /// A GPU to run laps on.
 pub struct Track {
     pub gpu: Gpu,
-    pub shapes: Option<Shapes>,
+    pub variants: Option<Variants>,
     /// In all that has been submitted to it.
     pub fences: Fences,
 }
 
 impl Track {
-    pub fn new(gpu: &Gpu, shapes: Option<Shapes>) -> Self {
-        Self { gpu: gpu.clone(), shapes, fences: Fences::default() }
+    pub fn new(gpu: &Gpu, variants: Option<Variants>) -> Self {
+        Self { gpu: gpu.clone(), variants, fences: Fences::default() }
     }
 
     pub fn timer(&self) -> Timer {

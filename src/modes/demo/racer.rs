@@ -48,7 +48,7 @@ impl Unmade {
         let compiling = |options| Self::Compiling(Origin::new(&setup, options).into());
         match kernel {
             Kernel::Packed => compiling(Options::packed(&gpu)),
-            Kernel::Tuned => compiling(Options::dense(&gpu, track.shapes, &setup)),
+            Kernel::Tuned => compiling(Options::dense(&gpu, track.variants, &setup)),
             Kernel::Naive => Self::Seeding(Task::spawn(move |_| {
                 Ok(Racer::Naive(NaiveEngine::new(&gpu, &soup)?.into()))
             })),

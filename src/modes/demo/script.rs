@@ -117,6 +117,8 @@ impl Script {
     fn begin(&mut self, number: usize) {
         // The last part's grids go first, to make room.
         self.part = Part::Card { age: 0.0 };
+        // Tuning may have finished in the background.
+        self.tracks.iter_mut().for_each(|track| track.variants = self.plan.winners.on(&track.gpu));
         let (length, is_watched) = (self.length(number), self.is_watched);
         if number == 0 {
             self.part = Part::Race(Race::new(&self.tracks[0], length, is_watched).into());

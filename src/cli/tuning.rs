@@ -1,0 +1,110 @@
+//! Finds the fastest variants of the kernel, and keeps them in the user's cache folder.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use anyhow::Context;
+
+use super::tell;
+use crate::{
+    engine::gpu::{Candidate, Effort, Scale, Winners, tune},
+    error::{Error, Result, printable},
+    formats::{self, AtomicFile},
+    gpu::Gpu,
+    life::metric,
+    simulation::Task,
+};
+
+/// No new variant is begun after this long. Verifying the winners takes a little more.
+const SEARCH_TIME: Duration = Duration::from_secs(10);
+
+/// In the background, it waits until the window has its own kernels, and tries only a few shapes.
+const HEAD_START: Duration = Duration::from_secs(3);
+const BACKGROUND_SHAPES: usize = 4;
+
+/// A file that is missing or damaged has none.
+pub fn load() -> Winners {
+    let text = file().and_then(|file| std::fs::read(file).ok());
+    text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default()
+}
+
+fn save(winners: &Winners) -> Result<PathBuf> {
+    let file = file().ok_or_else(|| Error::File("there is no cache folder".into()))?;
+    formats::make_folder_for(&file)?;
+    AtomicFile::new(&file)?.write(|out| {
+        Ok(serde_json::to_writer_pretty(out, winners).map_err(std::io::Error::from)?)
+    })?;
+    Ok(file)
+}
+
+fn file() -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("lifesoup").join("tuning.json"))
+}
+
+/// For `bench --tune`. Gives every timing.
+pub fn search(gpu: &Gpu, winners: &Winners) -> anyhow::Result<Vec<Candidate>> {
+    let (start, mut candidates) = (Instant::now(), Vec::new());
+    let report = &mut |candidate: Candidate| {
+        let Candidate { size, variant, cells_per_second, verified } = candidate;
+        match verified {
+            true => tell("tuning", format!("{:>8} at {size}: {variant}", metric(cells_per_second))),
+            false => tell("warning", format!("wrong cells at {size} from {variant}")),
+        }
+        candidates.push(candidate);
+        Ok(())
+    };
+    let (bytes, has_time) = (gpu.likely_memory_bytes() / 2, &|| start.elapsed() < SEARCH_TIME);
+    let variants = tune(gpu, Effort { shapes: usize::MAX, bytes, has_time, report })?;
+    for scale in Scale::ALL {
+        tell("winner", format!("at {}: {}", scale.side(), variants.of(scale)));
+    }
+    winners.set(gpu, variants);
+    let file = save(winners).context("the winners cannot be remembered")?;
+    tell("note", format!("remembered in {}", printable(&file.to_string_lossy())));
+    Ok(candidates)
+}
+
+/// A search beside a window. Dropping it calls the search off, and waits for its thread: a driver
+/// may crash if the process ends under it.
+pub struct Background(Option<Task<()>>);
+
+impl Background {
+    /// It searches once for each GPU and driver. Worlds that begin after that get the winners.
+    pub fn start(gpu: &Gpu, winners: &Winners) -> Self {
+        // By the clock, the window's frames would spoil the timings.
+        let is_worth_it = gpu.has_timestamps() && !gpu.compiles_slowly();
+        let (gpu, winners) = (gpu.clone(), winners.clone());
+        Self((is_worth_it && winners.on(&gpu).is_none()).then(|| {
+            Task::spawn(move |progress| {
+                let start = Instant::now();
+                while start.elapsed() < HEAD_START {
+                    progress.report(0.0)?;
+                    std::thread::sleep(Duration::from_millis(20));
+                }
+                let effort = Effort {
+                    shapes: BACKGROUND_SHAPES,
+                    bytes: (gpu.likely_memory_bytes() / 16).min(400 << 20),
+                    has_time: &|| true,
+                    report: &mut |_| progress.report(0.0),
+                };
+                let variants = tune(&gpu, effort)?;
+                if gpu.has_timestamps() {
+                    winners.set(&gpu, variants);
+                    save(&winners)?;
+                }
+                Ok(())
+            })
+        }))
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        if let Some(task) = self.0.take() {
+            task.cancel();
+            _ = task.join().inspect_err(|error| log::info!("the kernel was not tuned: {error}"));
+        }
+    }
+}
