@@ -38,6 +38,12 @@ fn an_object_with_no_name_has_a_code_and_a_place() {
 }
 
 #[test]
+fn a_long_thin_torus_is_neither_waited_for_nor_searched() {
+    let report = lifesoup("census --size 2000000x1 --seed 1 --json").json();
+    assert!(report["generation"] == 0 && report["unidentified_cells"] == report["population"]);
+}
+
+#[test]
 fn worlds_that_have_no_objects_are_refused() {
     assert!(lifesoup("census --size 64 --rule B03/S23").failure(1).contains("without B0"));
     assert!(lifesoup("census --size 64 --rule Immigration").failure(1).contains("two-state"));

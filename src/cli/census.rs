@@ -6,13 +6,19 @@ use super::{Outcome, progress::Progress, report::Report, run, tell, wrong_usage}
 use crate::{
     engine::{generation_after, settle::step_until_settled},
     life::{
-        Point, grouped,
+        Grid, Point, grouped,
         objects::{self, ObjectCensus, Tally},
     },
 };
 
 /// The last fire of a 65536² soup of Life goes out long before this generation.
 const PATIENCE: u64 = 250_000;
+
+/// On a torus that is thinner than this, every cell is near its own copy, so nothing is an object.
+const LEAST_ROOM: u32 = 3;
+
+/// Such a ring is not waited for if it is longer than this, as it would hardly ever settle.
+const LONGEST_RING: u64 = 4096;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,14 +38,20 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     }
     let setup = args.subject.universe.setup()?;
     objects::check_rule(&setup.rule)?;
-    let generations = args.generations.unwrap_or(PATIENCE);
+    let is_ring =
+        matches!(setup.grid, Grid::Wrap(size) if size.width.min(size.height) < LEAST_ROOM);
+    if is_ring {
+        tell("note", format!("a torus under {LEAST_ROOM} cells thick has no room for an object"));
+    }
+    let asked = args.generations.or((is_ring && setup.cells() > LONGEST_RING).then_some(0));
+    let generations = asked.unwrap_or(PATIENCE);
     let target = generation_after(setup.generation, generations)?;
     let mut universe = args.subject.open(&setup)?;
 
     let (engine, clock) = (&mut *universe.engine, Instant::now());
     let mut progress = Progress::start(generations, "generations")?;
     let mut go_on = |generation| progress.reached(generation - setup.generation);
-    let is_ready = match args.generations {
+    let is_ready = match asked {
         Some(_) => run::step_to(engine, target, &mut go_on).map(|()| true)?,
         None => step_until_settled(engine, &setup, target, &mut go_on)?,
     };
@@ -47,7 +59,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     let (generation, clock) = (engine.generation(), Instant::now());
 
     progress.begin_again(1000, "thousandths of the world counted");
-    let counted = engine.count_objects(&mut |share| progress.reached((1000.0 * share) as u64));
+    let counted = match is_ring {
+        true => engine.quick_census().map(|cells| ObjectCensus::of_no_objects(cells.population)),
+        false => engine.count_objects(&mut |share| progress.reached((1000.0 * share) as u64)),
+    };
     let census = match (progress.finish(), counted) {
         (Outcome::Done, census) => census?,
         (interrupted, _) => {

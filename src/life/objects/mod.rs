@@ -63,6 +63,10 @@ pub struct ObjectCensus {
 }
 
 impl ObjectCensus {
+    pub fn of_no_objects(unidentified_cells: u64) -> Self {
+        Self { unidentified_cells, ..Self::default() }
+    }
+
     pub fn add(&mut self, tally: Tally) {
         match self.tallies.get_mut(&tally.kind.apgcode) {
             Some(other) if other.at < tally.at => other.count += tally.count,
