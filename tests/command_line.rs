@@ -228,6 +228,16 @@ fn bench_verifies_each_kernel_and_ignores_a_damaged_cache() {
 }
 
 #[test]
+fn tuning_lists_its_candidates_and_keeps_its_winners() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut command = lifesoup("bench --tune --json --sizes 256 --kernels tuned");
+    let table = command.env("XDG_CACHE_HOME", cache.path()).json();
+    let candidates = table["candidates"].as_array().unwrap();
+    assert!(candidates.iter().all(|it| it["verified"] == true && it["circuit"].is_string()));
+    assert!(!candidates.is_empty() && cache.path().join("lifesoup/tuning.json").is_file());
+}
+
+#[test]
 fn bench_fails_if_it_has_nothing_to_measure() {
     for flags in ["--kernels naive --rule HighLife", "--kernels naive --sizes 8192"] {
         assert!(lifesoup(&format!("bench {flags}")).failure(1).contains("nothing to measure"));

@@ -95,6 +95,14 @@ test('a drawing is downloaded, outlasts a reload and a lost device, and goes int
   await page.mouse.up({ button: 'right' });
   await page.awaitTitle('population 7');
   await eventually(() => 'a draft', () => page.evaluate(() => localStorage.length > 0));
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  await eventually(() => 'a second tab', async () => (await tab.title()).endsWith('population 4'));
+  await tab.mouse.click(350, 78, { delay: 100 });
+  await tab.keyboard.press('Space');
+  await eventually(() => 'a step', async () => /generation 1, population/.test(await tab.title()));
+  assert.match(await tab.title(), /population 4$/, "it was offered the first tab's work");
+  await tab.close();
   await page.reload();
   await page.awaitTitle('population 4');
   await eventually(() => 'the offer', async () => {

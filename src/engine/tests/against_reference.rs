@@ -235,7 +235,7 @@ fn every_kind_of_soup_is_the_same_on_every_engine() {
 fn a_pass_that_takes_many_submits_can_be_given_up_half_way() {
     let setup = soup("B3/S23", Grid::Wrap(size(1001, 800)), 0.5);
     let (mut engine, mut cpu) = (engine(true, &setup, hardware()), CpuEngine::new(&setup).unwrap());
-    engine.work(8).unwrap();
+    engine.work(engine.depth().into()).unwrap();
     assert_eq!(engine.generation(), 0);
     for generations in [1, 48] {
         engine.step(generations).unwrap();

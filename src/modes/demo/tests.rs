@@ -104,9 +104,11 @@ fn running_out_of_memory_ends_the_climb_and_a_second_gpu_climbs_too() {
 
 #[test]
 fn a_lost_device_ends_the_climb_and_not_the_demo() {
-    let mut script = script_on(gpu(), 10.0, None);
+    // With nobody watching, the laps do not wait for the clock, which stands still here.
+    let plan = Plan { seconds: 10.0, loops: false, also: None, winners: Default::default() };
+    let mut script = Script::new(gpu(), plan, false);
     script.skip();
-    until(&mut script, 0.05, |script| script.results[0].is_verified());
+    until(&mut script, 0.0, |script| script.results[0].is_verified());
     script.recover(gpu());
     assert_eq!(script.results[0].limit, Some(Limit::Lost));
     assert!(matches!(script.part, Part::Card { .. }) && script.results[0].is_verified());

@@ -264,8 +264,13 @@ fn the_period_of_a_world_that_repeats_is_found_at_any_speed() {
     for (cells, period) in [(named("block"), 1), (oscillators, 30), (named("glider"), 256)] {
         let mut simulation = simulation(gpu(), life(Grid::Wrap(size(64, 64)), cells), u64::MAX);
         simulation.pacer = Pacer::new(Speed::Max, false);
-        simulation.pacer.let_pass(1.0);
-        simulation.work_until(|simulation| simulation.vitals().period().is_some()).unwrap();
+        let deadline = crate::gpu::tests::Deadline::start();
+        while simulation.vitals().period().is_none() {
+            deadline.check("the period was found");
+            let mut encoder = gpu().encoder();
+            simulation.record(&mut encoder, 0.02, crate::gpu::SLICE_TIME).unwrap();
+            gpu().submit(encoder).unwrap();
+        }
         assert_eq!(simulation.vitals().period(), Some(period));
     }
 }
