@@ -14,43 +14,23 @@
 //! assert_eq!(universe.census()?.population, 116);
 //! # Ok::<(), lifesoup::Error>(())
 //! ```
+//!
+//! Only what these pages show is kept from release to release. Hidden members are for lifesoup's
+//! own crates.
 
-#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
-// Most of the insides are there for the program on a desktop.
-#![cfg_attr(
-    any(not(feature = "program"), target_family = "wasm"),
-    allow(dead_code, unused_imports)
-)]
+#![warn(missing_docs)]
 
-#[cfg(feature = "program")]
-mod arguments;
 #[cfg(all(feature = "program", not(target_family = "wasm")))]
 mod cli;
-mod engine;
-mod error;
-#[cfg(feature = "program")]
-mod formats;
-mod gpu;
-mod life;
-#[cfg(feature = "program")]
-mod modes;
-#[cfg(target_family = "wasm")]
-mod page;
-mod render;
-#[cfg(feature = "program")]
-mod shell;
-mod simulation;
-mod stage;
-mod viewer;
 #[cfg(all(feature = "program", target_family = "wasm"))]
 mod web;
 
 #[cfg(all(feature = "program", not(target_family = "wasm")))]
 pub use cli::run_command_line;
-pub use engine::{EngineKind, Universe};
-pub use error::Error;
-pub use life::{Census, Grid, Pattern, Point, Rect, Rule, Size, Soup, Start};
-pub use render::Theme;
-pub use viewer::Viewer;
+pub use lifesoup_base::Error;
+pub use lifesoup_engine::{EngineKind, Universe};
+pub use lifesoup_life::{Census, Grid, Pattern, Point, Rect, Rule, Size, Soup, Start};
+pub use lifesoup_render::Theme;
+pub use lifesoup_viewer::Viewer;
 /// The version that [`Viewer`] takes its device from.
 pub use wgpu;

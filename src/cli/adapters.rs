@@ -2,12 +2,11 @@
 
 use std::io::Write;
 
+use lifesoup_engine::gpu::LargestGrid;
+use lifesoup_gpu::{Class, Gpu, adapter};
+use lifesoup_life::Size;
+
 use super::tell;
-use crate::{
-    engine::gpu::LargestGrid,
-    gpu::{Class, Gpu, adapter},
-    life::Size,
-};
 
 #[derive(clap::Args)]
 pub struct Args {

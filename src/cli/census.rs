@@ -2,14 +2,13 @@
 
 use std::{fmt, io::Write, time::Instant};
 
-use super::{Outcome, progress::Progress, report::Report, run, tell, wrong_usage};
-use crate::{
-    engine::{generation_after, settle::step_until_settled},
-    life::{
-        Grid, Point, grouped,
-        objects::{self, ObjectCensus, Tally},
-    },
+use lifesoup_engine::{generation_after, settle::step_until_settled};
+use lifesoup_life::{
+    Grid, Point, grouped,
+    objects::{self, ObjectCensus, Tally},
 };
+
+use super::{Outcome, progress::Progress, report::Report, run, tell, wrong_usage};
 
 /// The last fire of a 65536² soup of Life goes out long before this generation.
 const PATIENCE: u64 = 250_000;
@@ -36,7 +35,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     if args.subject.universe.weather {
         return Err(wrong_usage("a world with weather never settles: leave out --weather"));
     }
-    let setup = args.subject.universe.setup()?;
+    let setup = super::pattern::setup_of(&args.subject.universe)?;
     objects::check_rule(&setup.rule)?;
     let is_ring =
         matches!(setup.grid, Grid::Wrap(size) if size.width.min(size.height) < LEAST_ROOM);

@@ -2,14 +2,13 @@
 
 use std::{cell::RefCell, io::Write, path::PathBuf, rc::Rc};
 
+use lifesoup_formats::AtomicFile;
+use lifesoup_gpu::{AdapterChoice, Gpu, adapter};
+use lifesoup_life::Size;
+use lifesoup_modes::demo::{self, Demo, Kernel, Plan, Script, card, results::Results};
+use lifesoup_shell as shell;
+
 use super::{tell, tuning, universe::AdapterArg, view, window, wrong_usage};
-use crate::{
-    formats::AtomicFile,
-    gpu::{AdapterChoice, Gpu, adapter},
-    life::Size,
-    modes::demo::{self, Demo, Kernel, Plan, Script, card, results::Results},
-    shell,
-};
 
 #[derive(clap::Args)]
 #[group(skip)]

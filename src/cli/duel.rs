@@ -2,18 +2,17 @@
 
 use std::{io::Write, path::PathBuf};
 
+use lifesoup_base::printable;
+use lifesoup_engine::{EngineKind, Universe, settle::MAX_WATCHED};
+use lifesoup_life::{
+    Edges, Pattern, Rule, Setup, Size,
+    duel::{Ending, Player, Referee, Verdict, line_up},
+};
+use lifesoup_modes::duel::{self, Duel, Game};
+use lifesoup_shell as shell;
+
 use super::{
     Outcome, pattern::find_pattern, tell, universe::AdapterArg, view, window, wrong_usage,
-};
-use crate::{
-    engine::{EngineKind, Universe, settle::MAX_WATCHED},
-    error::printable,
-    life::{
-        Edges, Pattern, Rule, Setup, Size,
-        duel::{Ending, Player, Referee, Verdict, line_up},
-    },
-    modes::duel::{self, Duel, Game},
-    shell,
 };
 
 /// For two patterns.

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use crate::life::{NAMED_RULES, catalogue};
+use lifesoup_life::{NAMED_RULES, catalogue};
 
 pub fn patterns(out: &mut dyn Write) -> Result<()> {
     catalogue::ENTRIES.iter().try_for_each(|entry| {

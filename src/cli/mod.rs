@@ -21,11 +21,9 @@ mod window;
 use std::{ffi::OsString, io::Write, process::ExitCode};
 
 use clap::{Parser, Subcommand};
-
-use crate::{
-    arguments::{WrongUsage, default_world, universe, view, wrong_usage},
-    error::Error,
-};
+use lifesoup_arguments::{WrongUsage, universe, view, wrong_usage};
+use lifesoup_base::Error;
+use lifesoup_modes::tour::default_world;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,18 +2,15 @@
 
 use std::path::Path;
 
-use super::{tell, universe};
-use crate::{
-    error::{Error, Result, printable, suggestion},
-    formats::{self, Document, apgcode},
-    life::{Rule, Setup, catalogue},
-};
+use lifesoup_base::{Error, Result, printable, suggestion};
+use lifesoup_formats::{self as formats, Document, apgcode};
+use lifesoup_life::{Rule, Setup, catalogue};
 
-impl universe::Args {
-    /// Reads the pattern, if there is one, and prints any warnings.
-    pub fn setup(&self) -> anyhow::Result<Setup> {
-        self.setup_with(find_pattern, &mut |warning| tell("warning", warning))
-    }
+use super::{tell, universe};
+
+/// Reads the pattern, if there is one, and prints any warnings.
+pub fn setup_of(universe: &universe::Args) -> anyhow::Result<Setup> {
+    universe.setup_with(find_pattern, &mut |warning| tell("warning", warning))
 }
 
 /// A file comes before a built-in pattern of the same name.

@@ -2,22 +2,21 @@
 
 use std::{io::Write, path::PathBuf};
 
-use super::{Outcome, progress::Progress, tell, universe, view, wrong_usage};
-use crate::{
-    engine::generation_after,
-    error::{Error, Result},
-    formats::{
-        AtomicFile, Stdout,
-        film::{self, FilmFormat},
-    },
-    gpu::Gpu,
-    modes::{
-        DEFAULT_WINDOW,
-        recording::{Plan, Recording},
-        tour::TOP_SPEED,
-    },
-    simulation::Speed,
+use lifesoup_base::{Error, Result};
+use lifesoup_engine::generation_after;
+use lifesoup_formats::{
+    AtomicFile, Stdout,
+    film::{self, FilmFormat},
 };
+use lifesoup_gpu::Gpu;
+use lifesoup_modes::{
+    DEFAULT_WINDOW,
+    recording::{Plan, Recording},
+    tour::TOP_SPEED,
+};
+use lifesoup_simulation::Speed;
+
+use super::{Outcome, progress::Progress, tell, universe, view, wrong_usage};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,7 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     }
     let frames = args.frames.unwrap_or(if format == FilmFormat::Png { 1 } else { 100 });
     let file = (!to_stdout).then(|| AtomicFile::new(&args.output)).transpose()?;
-    let setup = args.universe.setup()?;
+    let setup = super::pattern::setup_of(&args.universe)?;
     let first = generation_after(setup.generation, args.generations)?;
     let fastest = per_frame.unwrap_or(TOP_SPEED / f64::from(args.fps));
     let last = generation_after(first, ((frames - 1) as f64 * fastest) as u64)?;

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use crate::{
-    engine::{EngineKind, Universe},
-    life::{Census, Edges, Family, Grid, Rect, Setup, Size, fate::Fate},
-};
+use lifesoup_engine::{EngineKind, Universe};
+use lifesoup_life::{Census, Edges, Family, Grid, Rect, Setup, Size, fate::Fate};
 
 #[derive(serde::Serialize)]
 pub struct Report {

@@ -2,16 +2,15 @@
 
 use std::{io::Write, path::PathBuf, time::Instant};
 
-use super::{Outcome, progress::Progress, report::Report, tell, universe, wrong_usage};
-use crate::{
-    engine::{
-        Engine, EngineKind, GoOn, Universe, generation_after,
-        settle::{MAX_WATCHED, settle},
-    },
-    error::{Error, Result},
-    formats::{Destination, Snapshot},
-    life::Setup,
+use lifesoup_base::{Error, Result};
+use lifesoup_engine::{
+    Engine, EngineKind, GoOn, Universe, generation_after,
+    settle::{MAX_WATCHED, settle},
 };
+use lifesoup_formats::{Destination, Snapshot};
+use lifesoup_life::Setup;
+
+use super::{Outcome, progress::Progress, report::Report, tell, universe, wrong_usage};
 
 // A universe and its engine, for the commands that step with no window.
 #[derive(clap::Args)]
@@ -84,7 +83,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     if cells_go_to_stdout && args.json {
         return Err(wrong_usage("--json and --output - both need standard output: save to a file"));
     }
-    let setup = args.subject.universe.setup()?;
+    let setup = super::pattern::setup_of(&args.subject.universe)?;
     let target = generation_after(setup.generation, generations)?;
     if let Some(destination) = &destination {
         destination.check_fits(&setup)?;

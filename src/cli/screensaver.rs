@@ -2,13 +2,12 @@
 
 use std::{ffi::OsString, io::Write};
 
+use lifesoup_gpu::AdapterChoice;
+use lifesoup_life::Soup;
+use lifesoup_modes::screensaver::{Choices, Screensaver};
+use lifesoup_shell::{self as shell, Host, Placement, Protocol};
+
 use super::{tell, universe::AdapterArg, wrong_usage};
-use crate::{
-    gpu::AdapterChoice,
-    life::Soup,
-    modes::screensaver::{Choices, Screensaver},
-    shell::{self, Host, Placement, Protocol},
-};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,9 @@
 
 use std::io::Write;
 
-use crate::{
-    engine::gpu::{Scale, Tuning, step_source},
-    gpu::{Class, Vendor},
-    life::{Edges, Rule, Setup, Size, Soup},
-};
+use lifesoup_engine::gpu::{Scale, Tuning, step_source};
+use lifesoup_gpu::{Class, Vendor};
+use lifesoup_life::{Edges, Rule, Setup, Size, Soup};
 
 #[derive(clap::Args)]
 pub struct Args {

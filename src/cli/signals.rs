@@ -12,7 +12,7 @@ use std::{
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Outcome;
-use crate::formats::{Stdout, exit_without_partial_files};
+use lifesoup_formats::{Stdout, exit_without_partial_files};
 
 /// After a signal, a reader of standard output that takes nothing for this long is not waited for.
 const STALL: Duration = Duration::from_secs(1);

@@ -8,14 +8,11 @@ use std::{
 use anyhow::Context;
 
 use super::tell;
-use crate::{
-    engine::gpu::{Candidate, Effort, Scale, Winners, tune},
-    error::{Error, Result, printable},
-    formats::{self, AtomicFile},
-    gpu::Gpu,
-    life::metric,
-    simulation::Task,
-};
+use lifesoup_base::{Error, Result, Task, printable};
+use lifesoup_engine::gpu::{Candidate, Effort, Scale, Winners, tune};
+use lifesoup_formats::{self as formats, AtomicFile};
+use lifesoup_gpu::Gpu;
+use lifesoup_life::metric;
 
 /// No new variant is begun after this long. Verifying the winners takes a little more.
 const SEARCH_TIME: Duration = Duration::from_secs(10);

@@ -1,14 +1,12 @@
 //! `lifesoup` with no command: the window.
 
+use lifesoup_gpu::AdapterChoice;
+use lifesoup_life::{Setup, Size, Soup};
+use lifesoup_modes::{Opening, sandbox::Sandbox};
+use lifesoup_shell::{self as shell, Message};
 use winit::event_loop::EventLoop;
 
 use super::{Outcome, default_world, run, signals::Signals, tell, tuning, universe, view};
-use crate::{
-    gpu::AdapterChoice,
-    life::{Setup, Size, Soup},
-    modes::{Opening, sandbox::Sandbox},
-    shell::{self, Message},
-};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -39,7 +37,7 @@ pub struct Placement {
 impl Placement {
     pub fn opening(&self, view: &view::Args, setup: Setup) -> Opening {
         let data_folder = dirs::data_dir().map(|folder| folder.join("lifesoup"));
-        Opening { paused: self.paused, data_folder, ..view.opening(setup) }
+        Opening { paused: self.paused, data_folder, ..Opening::with(view, setup) }
     }
 
     pub fn with(&self, view: &view::Args) -> shell::Placement {
@@ -64,7 +62,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             return run::run(&run::Args::plain(args.universe.clone()));
         }
     };
-    let asked_for = (!args.universe.is_unspoken()).then(|| args.universe.setup()).transpose()?;
+    let asked_for = (!args.universe.is_unspoken())
+        .then(|| super::pattern::setup_of(&args.universe))
+        .transpose()?;
     if let Some(seed) = asked_for.as_ref().and_then(Setup::seed) {
         tell("seed", seed);
     }

@@ -2,29 +2,24 @@
 
 use std::cell::OnceCell;
 
+use lifesoup_arguments::link::{self, Link};
+use lifesoup_base::page;
+use lifesoup_engine::gpu::Winners;
+use lifesoup_formats::{self as formats, DATA_FOLDER};
+use lifesoup_life::{Grid, Pattern, Rule, Setup, Size};
+use lifesoup_modes::{
+    Canvas, DEFAULT_WINDOW, Input, KeyPress, Mode, Opening,
+    demo::{Demo, Plan},
+    duel::{self, Duel, Game},
+    sandbox::Sandbox,
+    tour::default_world,
+};
+use lifesoup_render::{Theme, Zoom};
+use lifesoup_shell::{self as shell, Graphics, Message};
 use wasm_bindgen::prelude::*;
 use winit::{
     event_loop::EventLoopProxy,
     keyboard::{Key, NamedKey},
-};
-
-use crate::{
-    arguments::{
-        default_world,
-        link::{self, Link},
-    },
-    engine::gpu::Winners,
-    formats::{self, DATA_FOLDER},
-    life::{Grid, Pattern, Rule, Setup, Size},
-    modes::{
-        Canvas, DEFAULT_WINDOW, Input, KeyPress, Mode, Opening,
-        demo::{Demo, Plan},
-        duel::{self, Duel, Game},
-        sandbox::Sandbox,
-    },
-    page,
-    render::{Theme, Zoom},
-    shell::{self, Graphics, Message},
 };
 
 thread_local! {
@@ -54,7 +49,7 @@ pub async fn start(fragment: &str, width: u32, height: u32, is_calm: bool) -> Re
         with_tools: link.sandbox,
         paused: link.paused || link.sandbox,
         data_folder: Some(DATA_FOLDER.into()),
-        ..link.view.opening(Setup::new(Rule::LIFE, Grid::Infinite, Pattern::default()))
+        ..Opening::with(&link.view, Setup::new(Rule::LIFE, Grid::Infinite, Pattern::default()))
     };
     match setup {
         Some(setup) => opening.setup = setup,
@@ -106,7 +101,7 @@ fn mode_for(link: &Link, opening: Opening, canvas: Canvas) -> Box<dyn Mode> {
     }
 }
 
-fn share(setup: &Setup, theme: Theme, paused_at: Option<u64>) -> crate::error::Result<()> {
+fn share(setup: &Setup, theme: Theme, paused_at: Option<u64>) -> lifesoup_base::Result<()> {
     link::write(setup, theme, paused_at).map(|fragment| page::share(&fragment))
 }
 

@@ -2,18 +2,15 @@
 
 use std::{fmt, time::Instant};
 
-use serde::Serialize;
-
-use crate::{
-    engine::{
-        Engine,
-        gpu::{Detail, GpuEngine, Options, Variants},
-    },
-    error::Result,
-    gpu::Gpu,
-    life::{Grid, Rule, Setup, Size, Soup},
-    render::{Camera, Picture, Renderer, Shot, Theme},
+use lifesoup_base::Result;
+use lifesoup_engine::{
+    Engine,
+    gpu::{Detail, GpuEngine, Options, Variants},
 };
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
+use lifesoup_render::{Camera, Picture, Renderer, Shot, Theme};
+use serde::Serialize;
 
 pub const SCREENS: [Size; 2] =
     [Size { width: 1920, height: 1080 }, Size { width: 3840, height: 2160 }];
@@ -53,17 +50,8 @@ impl FrameRow {
         let picture = Picture::new(gpu, screen)?;
         let mut row = |view, zoom, cells_in_view| -> Result<Self> {
             let camera = Camera { zoom, ..Camera::new(screen, &setup.rule) };
-            let (theme, seconds) = (Theme::default(), 1.0 / 60.0);
-            let shot = Shot {
-                marks: Default::default(),
-                camera,
-                theme,
-                seconds,
-                speed: 600.0,
-                opacity: 1.0,
-                resolution: 1.0,
-                viewport: None,
-            };
+            let shot =
+                Shot { seconds: 1.0 / 60.0, speed: 600.0, ..Shot::new(camera, Theme::default()) };
             let mut renderer = Renderer::new(gpu, Detail::Quick);
             let mut frame = || {
                 engine.step(engine.depth().into())?;
@@ -93,7 +81,7 @@ impl fmt::Display for FrameRow {
             View::Whole => "whole",
         };
         let (screen, cells) =
-            (self.resolution.to_string(), crate::life::metric(self.cells_in_view as f64));
+            (self.resolution.to_string(), lifesoup_life::metric(self.cells_in_view as f64));
         let (milliseconds, rate) = (1000.0 * self.seconds, 1.0 / self.seconds);
         write!(f, "{screen:>9}  {view}  {cells:>8}  {milliseconds:>6.1}  {rate:>8.0}")
     }

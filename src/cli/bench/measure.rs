@@ -2,19 +2,17 @@
 
 use std::time::Instant;
 
-use crate::{
-    engine::{
-        CpuEngine, Engine,
-        gpu::{
-            GpuEngine,
-            baseline::{Copier, CopyMethod, NaiveEngine},
-        },
-        spot_check::spots,
+use lifesoup_base::Result;
+use lifesoup_engine::{
+    CpuEngine, Engine,
+    gpu::{
+        GpuEngine,
+        baseline::{Copier, CopyMethod, NaiveEngine},
     },
-    error::Result,
-    gpu::Gpu,
-    life::{Grid, Rule, Setup, Size, Soup},
+    spot_check::spots,
 };
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
 
 const SAMPLES: usize = 5;
 const SHORTEST_SAMPLE_SECONDS: f64 = 0.1;

@@ -9,24 +9,22 @@ use std::{
     time::{Duration, Instant},
 };
 
+use lifesoup_base::{Error, Result};
+use lifesoup_engine::{
+    CpuEngine, Engine,
+    gpu::{
+        GpuEngine, LargestGrid, Options, Scale, Skipping, Tuning, Variants, baseline::NaiveEngine,
+    },
+};
+use lifesoup_gpu::{Gpu, adapter};
+use lifesoup_life::Rule;
+
 use self::{
     frames::FrameRow,
     measure::{Rate, Trial, copy_bandwidth},
     table::{Kernel, KernelShape, Row, Table},
 };
 use super::{tell, tuning, universe::AdapterArg};
-use crate::{
-    engine::{
-        CpuEngine, Engine,
-        gpu::{
-            GpuEngine, LargestGrid, Options, Scale, Skipping, Tuning, Variants,
-            baseline::NaiveEngine,
-        },
-    },
-    error::{Error, Result},
-    gpu::{Gpu, adapter},
-    life::Rule,
-};
 
 const SIDES: [u32; 4] = [1024, 4096, 16384, 65536];
 

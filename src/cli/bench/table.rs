@@ -8,11 +8,9 @@ use std::{
 use serde::Serialize;
 
 use super::frames::FrameRow;
-use crate::{
-    engine::gpu::{Candidate, Shape},
-    life::metric,
-    modes::demo::results::Headline,
-};
+use lifesoup_engine::gpu::{Candidate, Shape};
+use lifesoup_life::metric;
+use lifesoup_modes::demo::results::Headline;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]

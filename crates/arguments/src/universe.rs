@@ -1,0 +1,152 @@
+//! The arguments that say which universe to run.
+
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use lifesoup_base::{Error, Result};
+use lifesoup_formats::Document;
+use lifesoup_gpu::AdapterChoice;
+use lifesoup_life::{Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, Weather};
+
+use super::wrong_usage;
+
+#[derive(clap::Args, Clone)]
+#[group(id = "universe")]
+pub struct Args {
+    /// A file, - for standard input, a name from `lifesoup patterns` or an apgcode [default: a random soup]
+    pub pattern: Option<PathBuf>,
+    /// The size of the grid, such as 640x480, or one number for a square [default: 4096]
+    #[arg(long, value_name = "WxH", help_heading = "Universe")]
+    size: Option<Size>,
+    /// What lies beyond the edges [default: the file's own; else wrap for a soup, or with --size or --weather; else infinite]
+    #[arg(long, value_enum, help_heading = "Universe")]
+    edges: Option<Edges>,
+    /// A rule such as B36/S23, or a name from `lifesoup rules` [default: the file's, else B3/S23]
+    #[arg(long, help_heading = "Universe")]
+    rule: Option<RuleChoice>,
+    /// The seed of the soup and the weather [default: drawn, and reported]
+    #[arg(long, value_name = "N", help_heading = "Universe")]
+    seed: Option<u64>,
+    /// The soup's share of live cells, from 0 to 1 [default: 0.5, or what suits a rule given by name]
+    #[arg(long, value_name = "P", allow_negative_numbers = true, help_heading = "Universe")]
+    density: Option<f64>,
+    /// The soup's symmetry
+    #[arg(long, value_enum, help_heading = "Universe")]
+    symmetry: Option<Symmetry>,
+    /// Let the soup's density swell and ebb across the grid
+    #[arg(long, help_heading = "Universe")]
+    clouds: bool,
+    /// Keep fresh soup falling along moving fronts, on a bounded grid
+    #[arg(long, help_heading = "Universe")]
+    pub weather: bool,
+    #[command(flatten)]
+    pub adapter: AdapterArg,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct AdapterArg {
+    /// The GPU to use: part of its name, or its number in `lifesoup adapters`
+    #[arg(long, value_name = "TEXT|INDEX")]
+    adapter: Option<String>,
+}
+
+impl AdapterArg {
+    pub fn choice(&self) -> AdapterChoice {
+        AdapterChoice { name: self.adapter.clone(), low_power: false }
+    }
+}
+
+/// A rule, with what its spelling says besides.
+#[derive(Clone, Copy)]
+struct RuleChoice {
+    rule: Rule,
+    grid: Option<Grid>,
+    density: Option<f64>,
+}
+
+impl FromStr for RuleChoice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (rule, grid) = Grid::split_from_rule(text)?;
+        Ok(Self {
+            rule: rule.parse()?,
+            grid,
+            density: NamedRule::find(rule).map(|named| named.density),
+        })
+    }
+}
+
+impl Args {
+    /// Whether nothing at all is said about the universe.
+    pub fn is_unspoken(&self) -> bool {
+        let Self { pattern, size, edges, rule, seed, density, symmetry, clouds, weather, .. } =
+            self;
+        let given = [
+            pattern.is_some(),
+            size.is_some(),
+            edges.is_some(),
+            rule.is_some(),
+            seed.is_some(),
+            density.is_some(),
+            symmetry.is_some(),
+            *clouds,
+            *weather,
+        ];
+        !given.contains(&true)
+    }
+
+    /// `find` reads the pattern, if there is one.
+    pub fn setup_with(
+        &self,
+        find: impl FnOnce(&Path, Option<Rule>) -> Result<Document>,
+        warn: &mut dyn FnMut(&str),
+    ) -> anyhow::Result<Setup> {
+        let chosen_rule = self.rule.map(|choice| choice.rule);
+        let document = self.pattern.as_deref().map(|name| find(name, chosen_rule)).transpose()?;
+        let named_grid =
+            self.rule.and_then(|choice| choice.grid).or(document.as_ref().and_then(|d| d.grid));
+        let size = self.size.or(named_grid.and_then(Grid::size));
+        let edges = self.edges.or(named_grid.map(Grid::edges));
+        let edges = edges.unwrap_or(if document.is_none() || size.is_some() || self.weather {
+            Edges::Wrap
+        } else {
+            Edges::Infinite
+        });
+        let size = size.unwrap_or(Soup::DEFAULT_SIZE);
+        let grid = edges.around(size);
+        if self.weather && grid == Grid::Infinite {
+            return Err(wrong_usage(
+                "--weather cannot cover the infinite plane: give --edges wrap or dead",
+            ));
+        }
+
+        let rule = chosen_rule.or(document.as_ref().and_then(|d| d.rule)).unwrap_or(Rule::LIFE);
+        let setup = match document {
+            None if self.weather => Setup::with_weather(rule, grid, self.soup(size)?),
+            None => Setup::new(rule, grid, self.soup(size)?),
+            Some(mut document) => {
+                let is_seeded = self.seed.is_some() || self.density.is_some();
+                if is_seeded && !self.weather || self.symmetry.is_some() || self.clouds {
+                    warn("--seed, --density, --symmetry and --clouds shape soups, not patterns");
+                }
+                let soup = self.weather.then(|| self.soup(size)).transpose()?;
+                let weather = soup.as_ref().map(Weather::of);
+                let setup = Setup { weather, ..document.take_setup(rule, grid) };
+                document.warnings.iter().for_each(|warning| warn(warning));
+                setup
+            }
+        };
+        setup.check()?;
+        Ok(setup)
+    }
+
+    fn soup(&self, size: Size) -> anyhow::Result<Soup> {
+        let density = self.density.or(self.rule.and_then(|choice| choice.density)).unwrap_or(0.5);
+        let soup = Soup::new(size, self.seed.unwrap_or_else(Soup::draw_seed), density)
+            .map_err(wrong_usage)?;
+        Ok(Soup { symmetry: self.symmetry.unwrap_or_default(), clouds: self.clouds, ..soup })
+    }
+}

@@ -1,0 +1,38 @@
+//! The arguments that say how a universe is shown.
+
+use lifesoup_life::Size;
+use lifesoup_render::{Picture, Theme, Zoom};
+use lifesoup_simulation::Speed;
+
+#[derive(clap::Args, Clone)]
+#[group(id = "view")]
+pub struct Args {
+    /// Generations a second, or max [default: 60, or 15 for a small pattern; on a tour, what suits the zoom]
+    #[arg(long, value_name = "N|max", help_heading = "View")]
+    pub speed: Option<Speed>,
+    /// The look
+    #[arg(long, value_enum, ignore_case = true, default_value = "trails", help_heading = "View")]
+    pub theme: Theme,
+    /// Pixels a cell, such as 4 or 0.25; fit shows everything
+    #[arg(long, value_name = "PIXELS_PER_CELL|fit", help_heading = "View")]
+    pub zoom: Option<Zoom>,
+    /// Let the camera fly by itself, and time run faster the further out it is
+    #[arg(long, conflicts_with = "zoom", help_heading = "View")]
+    pub tour: bool,
+    /// The size of the window or the recording, in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = resolution, help_heading = "View")]
+    pub resolution: Option<Size>,
+}
+
+pub fn resolution(text: &str) -> Result<Size, String> {
+    let size = text.parse::<Size>().map_err(|error| error.to_string())?;
+    if size.width.max(size.height) > Picture::MAX_SIDE {
+        return Err(format!("the limit is {} pixels a side", Picture::MAX_SIDE));
+    }
+    Ok(size)
+}
+
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
+    seconds.ok_or("give seconds, from 0.1 to 86400")
+}

@@ -1,0 +1,16 @@
+//! What every other crate needs: errors, answers that are on their way, and the clock.
+
+mod error;
+#[cfg(target_family = "wasm")]
+pub mod page;
+mod task;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use error::{Error, Result, printable, suggestion, without_controls};
+pub use task::{Activity, Progress, Task};
+
+/// What is behind these locks stays usable after a panic on another thread.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

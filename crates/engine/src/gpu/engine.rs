@@ -1,0 +1,437 @@
+//! A universe on the GPU. Everything here records into the caller's encoder, and nothing waits.
+//!
+//! A pass costs little more for eight generations than for one, and only passes of one length let
+//! tiles sleep. So generations are put off until there are enough for a whole pass. A picture
+//! steps just the tiles that it shows, and whatever needs all the cells catches up first.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+use lifesoup_base::Result;
+use lifesoup_gpu::{Gpu, Slice};
+use lifesoup_life::{Cell, FALL_INTERVAL, Grid, Rect, RegionEdit, Rule, Setup, Weather};
+
+use super::{
+    Cells, Hashing, Origin, PendingCensus, Scale, Tuning, Variants,
+    atlas::Atlas,
+    batch::Batches,
+    counter::Counter,
+    falls::Falls,
+    kernel::{Kernel, StepKernel},
+    loading::Loading,
+    region::Rewrite,
+    stepper::Stepper,
+    survey::{Forecast, Surveyor},
+};
+
+/// For grids so small that the dispatches are the cost: the most passes in a second of a slice's
+/// time, and in one call.
+const PASSES_PER_SECOND: f64 = 16_000.0;
+const MOST_PASSES: u64 = 256;
+
+/// Almost all that a soup leaves has a period that divides this.
+const PERIOD_OF_ASH: u32 = 6;
+
+/// What is left out once it has settled.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Skipping {
+    /// On the infinite plane, tiles sleep all the same.
+    Off,
+    Tiles,
+    /// Once every tile sleeps, passes are not dispatched at all.
+    TilesAndPasses,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub tuning: Tuning,
+    pub skipping: Skipping,
+    /// The most generations in a pass, where the halo would allow more.
+    pub longest_pass: u32,
+}
+
+impl Options {
+    pub fn with(tuning: Tuning) -> Self {
+        Self { tuning, skipping: Skipping::TilesAndPasses, longest_pass: u32::MAX }
+    }
+
+    /// With the GPU's default variants, unless others are given.
+    pub fn suiting(gpu: &Gpu, variants: Option<Variants>, setup: &Setup) -> Self {
+        Self::with(Tuning::new(gpu, variants, Scale::of(setup)))
+    }
+
+    /// The same with no sleeping, so that every cell is computed.
+    pub fn dense(gpu: &Gpu, variants: Option<Variants>, setup: &Setup) -> Self {
+        Self { skipping: Skipping::Off, ..Self::suiting(gpu, variants, setup) }
+    }
+
+    /// One generation a pass, to compare with. A deep halo would only be a burden to it.
+    pub fn packed(gpu: &Gpu) -> Self {
+        Self {
+            tuning: Tuning::new(gpu, None, Scale::LARGEST),
+            skipping: Skipping::Off,
+            longest_pass: 1,
+        }
+    }
+}
+
+pub struct GpuEngine {
+    options: Options,
+    pub(super) atlas: Atlas,
+    pub(super) batches: Batches,
+    pub(super) stepper: Stepper,
+    pub(super) surveyor: Surveyor,
+    falls: Option<Falls>,
+    loading: Option<Loading>,
+    /// By [`Hashing`].
+    counters: [Option<Counter>; 2],
+    pub(super) generation: u64,
+    revision: Revision,
+}
+
+/// Tells apart the states that one generation has had.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Revision {
+    /// No two starts of any engine have the same.
+    pub start: u64,
+    edits: u64,
+}
+
+impl Revision {
+    fn new() -> Self {
+        static STARTS: AtomicU64 = AtomicU64::new(0);
+        Self { start: STARTS.fetch_add(1, Ordering::Relaxed), edits: 0 }
+    }
+}
+
+impl GpuEngine {
+    /// An engine that is of use once [`Self::record_loading`] has finished.
+    pub fn start(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, origin: &Origin) -> Result<Self> {
+        let (&Origin { grid, generation, options, .. }, tiles) = (origin, origin.tiles()?);
+        let mut atlas = Atlas::new(gpu, encoder, origin.layout(), grid)?;
+        let mut surveyor = Surveyor::new(options.tuning.many_tiles, generation);
+        surveyor.occupy(encoder, &mut atlas, &tiles, generation)?;
+        let skipping = options.skipping != Skipping::Off || grid == Grid::Infinite;
+        Ok(Self {
+            options,
+            batches: Batches::new(gpu),
+            stepper: Stepper::new(gpu, origin.kernel(), skipping, generation),
+            falls: falls_of(&atlas, origin.weather, generation)?,
+            loading: Some(Loading::new(&atlas, origin, tiles)?),
+            counters: [None, None],
+            revision: Revision::new(),
+            atlas,
+            surveyor,
+            generation,
+        })
+    }
+
+    /// Whether [`Self::restart`] takes this origin.
+    pub fn can_restart_from(&self, origin: &Origin) -> bool {
+        let is_alike = (origin.grid, origin.layout()) == (self.grid(), self.atlas.layout);
+        is_alike && origin.grid != Grid::Infinite && !matches!(origin.cells, Cells::Pattern(_))
+    }
+
+    /// Starts afresh in the memory that it has, so it needs loading again.
+    pub fn restart(&mut self, origin: &Origin) -> Result<()> {
+        let &Origin { generation, options, .. } = origin;
+        let tiles = matches!(origin.cells, Cells::Packed(_))
+            .then(|| self.atlas.tiles_under(Rect::EVERYTHING));
+        let loading = Loading::new(&self.atlas, origin, tiles.unwrap_or_default())?;
+        (self.falls, self.loading) =
+            (falls_of(&self.atlas, origin.weather, generation)?, Some(loading));
+        self.atlas.store.sides.end_staging();
+        let skipping = options.skipping != Skipping::Off;
+        self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), skipping, generation);
+        self.surveyor = Surveyor::new(options.tuning.many_tiles, generation);
+        (self.options, self.generation) = (options, generation);
+        (self.counters, self.revision) = ([None, None], Revision::new());
+        Ok(())
+    }
+
+    /// Sets cells, so it needs loading again. The engine must have caught up.
+    pub fn begin_edit(&mut self, cells: Arc<[Cell]>) {
+        self.stepper.restart_pass();
+        self.loading = Some(Loading::edit(cells));
+    }
+
+    /// The same for a rectangle.
+    pub fn begin_region_edit(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        edit: RegionEdit,
+    ) -> Result<()> {
+        self.loading = Some(Loading::region(Rewrite::new(encoder, self, edit)?));
+        self.stepper.restart_pass();
+        Ok(())
+    }
+
+    /// Says whether all the cells are in. After an error, only some may be.
+    pub fn record_loading(&mut self, slice: &mut Slice) -> Result<bool> {
+        let Some(mut loading) = self.loading.take() else { return Ok(true) };
+        self.revision.edits += 1;
+        self.surveyor.forget_period();
+        if !loading.record(slice, self)? {
+            self.loading = Some(loading);
+        }
+        Ok(self.loading.is_none())
+    }
+
+    /// From 0 to 1.
+    pub fn loading_progress(&self) -> f64 {
+        self.loading.as_ref().map_or(1.0, |loading| loading.progress(&self.atlas))
+    }
+
+    /// An origin for the generation in the current texture, whose cells are yet to be put in.
+    pub fn empty_origin(&self) -> Origin {
+        let (rule, grid, generation) = (self.rule(), self.grid(), self.stepper.stored);
+        Origin {
+            rule,
+            grid,
+            weather: self.weather(),
+            generation,
+            options: self.options,
+            cells: Cells::Pattern(Arc::default()),
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    /// The generation in the current texture.
+    pub fn stored_generation(&self) -> u64 {
+        self.stepper.stored
+    }
+
+    /// The size of a copy of the current texture.
+    pub fn bytes(&self) -> u64 {
+        u64::from(self.atlas.directory.slots()) * self.atlas.layout.slot_bytes()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.stepper.kernel.rule
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.atlas.tiling.grid
+    }
+
+    pub fn weather(&self) -> Option<Weather> {
+        self.falls.as_ref().map(|falls| falls.weather)
+    }
+
+    /// The cells of the grid; on the infinite plane, of the tiles in use.
+    pub fn cells(&self) -> u64 {
+        let in_tiles = u64::from(self.atlas.directory.slots()) * self.atlas.layout.tile_cells();
+        self.grid().size().map_or(in_tiles, |size| size.cells())
+    }
+
+    /// The grid; on the infinite plane, the bounds of the tiles in use.
+    pub fn extent(&self) -> Option<Rect> {
+        let in_use = || self.atlas.tiles_under(Rect::EVERYTHING).into_iter();
+        let areas = || in_use().map(|tile| self.atlas.tiling.area_of(tile));
+        self.grid().size().map(|size| size.centred()).or_else(|| areas().reduce(Rect::union))
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// The least memory traffic of a cell update, in bytes.
+    pub fn bytes_per_update(&self) -> f64 {
+        let layout = self.atlas.layout;
+        2.0 * layout.slot_bytes() as f64 / layout.tile_cells() as f64 / f64::from(self.depth())
+    }
+
+    /// The generations in a whole pass.
+    pub fn depth(&self) -> u32 {
+        self.depth_dividing(0, self.surveyor.forecast.is_ash)
+    }
+
+    /// The longest pass that divides `stride`. In ash, it is one that lets pulsars sleep too.
+    fn depth_dividing(&self, stride: u32, is_ash: bool) -> u32 {
+        let longest = self
+            .options
+            .longest_pass
+            .min(self.atlas.layout.halo)
+            .min(self.atlas.tiling.deepest_pass());
+        let interval = if self.falls.is_some() { FALL_INTERVAL as u32 } else { 0 };
+        let fits = |depth| stride.is_multiple_of(depth) && interval.is_multiple_of(depth);
+        let longest_multiple_of =
+            |unit| (1..=longest).rfind(|&depth| depth % unit == 0 && fits(depth));
+        let for_ash = longest_multiple_of(PERIOD_OF_ASH).filter(|_| is_ash);
+        for_ash.or(longest_multiple_of(1)).unwrap_or(1)
+    }
+
+    /// How far the current texture is behind.
+    pub(super) fn generations_put_off(&self) -> u32 {
+        (self.generation - self.stepper.stored) as u32
+    }
+
+    /// Goes as far towards generation `target` as the slice has room for. After an error other
+    /// than a lost device, the generation reached is still whole.
+    pub fn record_steps(&mut self, slice: &mut Slice, target: u64) -> Result<()> {
+        self.record_passes(slice, target, 0)
+    }
+
+    /// The same, in passes whose length divides `stride`.
+    pub(super) fn record_passes(
+        &mut self,
+        slice: &mut Slice,
+        target: u64,
+        stride: u32,
+    ) -> Result<()> {
+        let version = self.atlas.version;
+        let collected = self.surveyor.collect(slice.encoder, &mut self.atlas, self.generation);
+        if self.atlas.version != version {
+            self.stepper.restart_pass();
+        }
+        collected?;
+        self.skip_whole_periods(target);
+
+        let (horizon, due) = (self.surveyor.horizon(&self.atlas), self.surveyor.due(&self.atlas));
+        let (before, is_bounded) = (self.stepper.stored, self.grid() != Grid::Infinite);
+        // Only a pass of the length for ash shows how much would sleep at that length.
+        let is_trial = is_bounded && self.options.skipping != Skipping::Off && before >= due;
+        let length = self.depth_dividing(stride, is_trial || self.surveyor.forecast.is_ash);
+        let (reachable, depth) = (target.min(horizon), u64::from(length));
+        // A survey arrives only when its whole submit is done, so it ends the slice.
+        let until_due = match is_bounded {
+            true if is_trial => 1,
+            true => u64::MAX,
+            false => due.saturating_sub(before).div_ceil(depth).max(1),
+        };
+        let passes = until_due.min(slice.quota(PASSES_PER_SECOND).clamp(1, MOST_PASSES));
+        let rest_can_wait = self.record_up_to(slice, reachable, length, passes);
+
+        let Self { stepper, atlas, surveyor, falls, options, .. } = self;
+        let stored = stepper.stored;
+        self.generation = self.generation.max(if rest_can_wait { reachable } else { stored });
+        let is_stuck = self.generation == horizon && surveyor.is_idle();
+        let is_due = if is_bounded { is_trial && stored > before } else { stored >= due };
+        if is_due || is_stuck {
+            let may_repeat = falls.is_none() && options.skipping == Skipping::TilesAndPasses;
+            surveyor.start(
+                slice.encoder,
+                atlas,
+                stored,
+                stepper.last_length().filter(|_| may_repeat),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// If the whole world repeats, the current texture is that of any number of periods later too.
+    fn skip_whole_periods(&mut self, target: u64) {
+        let Some(period) = self.surveyor.period().map(u64::from) else { return };
+        let skipped = target.saturating_sub(self.stepper.stored) / period * period;
+        self.stepper.stored += skipped;
+        self.generation = self.generation.max(self.stepper.stored);
+        self.surveyor.skip(skipped);
+    }
+
+    /// Records at most so many `passes` of this `depth` on the way to generation `target`, with the
+    /// falls between them. Says whether what is left is less than a pass.
+    fn record_up_to(
+        &mut self,
+        slice: &mut Slice,
+        target: u64,
+        depth: u32,
+        mut passes: u64,
+    ) -> bool {
+        let (rule, Self { stepper, atlas, batches, surveyor, falls, .. }) = (self.rule(), self);
+        loop {
+            let before = stepper.stored;
+            let next_fall = falls.as_ref().map(|_| Weather::next_fall(before));
+            // After catching up, one shorter pass gets back in step with the falls.
+            let length = match next_fall.map(|fall| (fall - before) % u64::from(depth)) {
+                Some(short @ 1..) => short,
+                _ => depth.into(),
+            };
+            if target - before < length {
+                return true;
+            }
+            let end = if length < depth.into() { before + length } else { target };
+            let count = ((end.min(next_fall.unwrap_or(end)) - before) / length).min(passes);
+            stepper.record(slice, atlas, batches, length as u32, count, surveyor.forecast);
+            if let Some(falls) = falls.as_mut().filter(|_| next_fall == Some(stepper.stored)) {
+                let cost = falls.record(slice.encoder, atlas, batches, &rule, stepper.stored);
+                slice.spend(cost);
+            }
+            if count == 0 || stepper.stored < before + count * length {
+                return false;
+            }
+            passes -= count;
+        }
+    }
+
+    /// Whether stepping must wait for news from the GPU.
+    pub fn is_held_up(&self) -> bool {
+        self.generation == self.surveyor.horizon(&self.atlas) && self.surveyor.is_awaited()
+    }
+
+    /// Steps the generations that were put off, and says whether that is done.
+    pub fn record_catching_up(&mut self, slice: &mut Slice) -> bool {
+        let behind = self.generations_put_off();
+        if behind > 0 {
+            self.stepper.record(
+                slice,
+                &mut self.atlas,
+                &mut self.batches,
+                behind,
+                1,
+                self.surveyor.forecast,
+            );
+        }
+        self.generations_put_off() == 0
+    }
+
+    /// Goes on with a census of the current texture, which is a few generations old unless the
+    /// engine has caught up. Stepping before it is done makes it begin again.
+    pub fn record_census(
+        &mut self,
+        slice: &mut Slice,
+        hashing: Hashing,
+    ) -> Result<Option<PendingCensus>> {
+        let Self { counters, atlas, batches, stepper, .. } = self;
+        let place = &mut counters[hashing as usize];
+        let counter = match place.take() {
+            Some(counter) if counter.slots == atlas.store.shelving.slots() => counter,
+            _ => Counter::new(atlas, hashing)?,
+        };
+        place.insert(counter).record(slice, atlas, batches, stepper.passes, stepper.stored)
+    }
+
+    /// Whether [`Self::set_laws`] would leave it able to run without waiting for a kernel.
+    pub fn is_compiled_for(&self, rule: Rule, weather: Option<Weather>) -> bool {
+        let falling = weather.iter().flat_map(|_| Kernel::falling(self.atlas.layout));
+        self.atlas.gpu.are_compiled(falling.chain([Kernel::Step(self.kernel_for(rule))]))
+    }
+
+    /// Changes the rule and the weather over the cells. The engine must have caught up, the new rule
+    /// must be of the same family, and both must suit the grid.
+    pub fn set_laws(&mut self, rule: Rule, weather: Option<Weather>) -> Result<()> {
+        self.falls = falls_of(&self.atlas, weather, self.generation)?;
+        self.stepper.kernel = self.kernel_for(rule);
+        self.stepper.wake_all();
+        self.surveyor.forecast = Forecast::LIVELY;
+        self.surveyor.forget_period();
+        Ok(())
+    }
+
+    fn kernel_for(&self, rule: Rule) -> StepKernel {
+        StepKernel::new(self.options.tuning, self.atlas.layout, rule, self.grid())
+    }
+}
+
+fn falls_of(atlas: &Atlas, weather: Option<Weather>, generation: u64) -> Result<Option<Falls>> {
+    let bounded = weather.zip(atlas.tiling.grid.size());
+    bounded.map(|(weather, size)| Falls::new(atlas, weather, size, generation)).transpose()
+}

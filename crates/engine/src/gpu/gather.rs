@@ -1,0 +1,279 @@
+//! Counts the cells under each texel of a picture, with `shaders/gather.wgsl`.
+
+use std::ops::Range;
+
+use lifesoup_base::Result;
+use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_life::{Grid, Pattern};
+
+use super::{
+    GpuEngine,
+    batch::{Batch, Order},
+    blocks::{Bin, Blocks, Grain, HIGHEST_LEVEL, Instance, instances},
+    kernel::Kernel,
+    sides::Back,
+    stepper::{Preview, tiles_per_dispatch},
+};
+
+/// Counting a cell costs about this many cell updates.
+const COST_OF_A_CELL: f64 = 12.0;
+
+/// How true the counts of blocks must be. Single cells are always exact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    /// They depend only on the cells, if the engine has caught up.
+    Exact,
+    /// They may be of a generation so recent that nothing can have crossed a block since.
+    Quick,
+}
+
+/// `Gathering` in `shaders/gather.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Gathering {
+    pub size: [u32; 2],
+    pub level: u32,
+    pub from_other: u32,
+    pub stamp: u32,
+    pub passes: u32,
+}
+
+/// The tiles in one view of one start of an engine.
+struct View {
+    blocks: Blocks,
+    start: u64,
+    instances: Vec<Instance>,
+    buffer: wgpu::Buffer,
+    /// The last count that has begun.
+    count: Option<Count>,
+}
+
+#[derive(Clone, Copy)]
+struct Count {
+    detail: Detail,
+    gathering: Gathering,
+    /// How many passes there had been when it began.
+    passes: u64,
+    /// So many instances have been recorded.
+    done: usize,
+}
+
+/// It keeps the tiles in view and their counts from one frame to the next.
+pub struct Gatherer {
+    pub bins: wgpu::Buffer,
+    stamps: wgpu::Buffer,
+    last_stamp: u32,
+    view: Option<View>,
+}
+
+impl Gatherer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let [bins, stamps] = ["bins", "stamps"].map(|name| gpu.storage(name, 16));
+        Self { bins, stamps, last_stamp: 0, view: None }
+    }
+
+    /// Whether it can count at this level without waiting for a kernel.
+    pub fn is_compiled(engine: &GpuEngine, level: u32) -> bool {
+        let wipe = (level > 0).then(|| wiping(engine, level));
+        engine.atlas.gpu.are_compiled(wipe.into_iter().chain([counting(engine, level)]))
+    }
+
+    /// The generation that a count would show.
+    pub fn generation_shown(engine: &GpuEngine, level: u32, detail: Detail) -> u64 {
+        engine.stored_generation() + u64::from(generations_ahead(engine, level, detail))
+    }
+
+    /// Puts the counts of these blocks into [`Self::bins`].
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &mut GpuEngine,
+        blocks: Blocks,
+        detail: Detail,
+    ) -> Result<()> {
+        self.begin(encoder, engine, blocks, detail)?;
+        self.go_on(encoder, engine, f64::INFINITY);
+        Ok(())
+    }
+
+    /// Fills the bins of single cells from main memory.
+    pub fn fill(&mut self, gpu: &Gpu, blocks: Blocks, cells: &Pattern) {
+        let (area, mut states) = (blocks.area(), vec![0; blocks.count() as usize]);
+        for cell in cells.cells().filter(|cell| area.contains(cell.at)) {
+            states[((cell.at.y - area.y) * area.width + cell.at.x - area.x) as usize] = cell.state;
+        }
+        (self.bins, self.view) =
+            (gpu.buffer_of("bins", wgpu::BufferUsages::STORAGE, &states), None);
+    }
+
+    /// Begins a count, for [`Self::go_on`] to spread over frames.
+    pub fn begin(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &mut GpuEngine,
+        blocks: Blocks,
+        detail: Detail,
+    ) -> Result<()> {
+        let bytes = Bin::at(blocks.level, &engine.rule()).bytes() * blocks.count();
+        self.make_room(&engine.atlas.gpu, blocks, bytes)?;
+        let mut view = self.take_view(engine, blocks, detail);
+        // Where most tiles are awake, clearing all the bins is quicker than wiping theirs.
+        let is_worth_keeping = |last: &Count| {
+            (last.done, last.detail, detail) == (view.instances.len(), Detail::Quick, Detail::Quick)
+                && blocks.level > 0
+                && engine.surveyor.forecast.is_mostly_asleep
+        };
+        let (kept, passes) = (view.count.filter(is_worth_keeping), engine.stepper.passes);
+        self.last_stamp = self.last_stamp % u32::MAX + 1;
+        let gathering = Gathering {
+            size: blocks.size,
+            level: blocks.level.min(HIGHEST_LEVEL),
+            from_other: 0,
+            stamp: kept.map_or(0, |_| self.last_stamp),
+            passes: kept.map_or(0, |last| (passes - last.passes).min(u32::MAX.into()) as u32),
+        };
+        view.count = Some(Count { detail, gathering, passes, done: 0 });
+        if kept.is_none() {
+            encoder.clear_buffer(&self.bins, 0, Some(bytes));
+        } else if !view.instances.is_empty() {
+            let batches = batches(engine, 0..view.instances.len());
+            let (atlas, group) = (&engine.atlas, self.group(engine, &view, gathering));
+            let groups = [&atlas.current().as_source, &batches[0].group, &group];
+            let mut pass = wiping(engine, blocks.level).begin(&atlas.gpu, encoder, &groups);
+            batches.iter().for_each(|batch| batch.dispatch(&mut pass));
+        }
+        self.view = Some(view);
+        Ok(())
+    }
+
+    /// Records about so many `seconds` of the count that has begun, and says whether it is done.
+    /// The engine must not have been started anew since.
+    pub fn go_on(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &mut GpuEngine,
+        seconds: f64,
+    ) -> bool {
+        let Some(view @ View { count: Some(count), .. }) = &self.view else { return true };
+        let (mut count, level, all) = (*count, view.blocks.level, view.instances.len());
+        let affordable = (engine.atlas.gpu.rate() * seconds / cost_of_a_tile(engine)).max(1.0);
+        let part = count.done..count.done.saturating_add(affordable as usize).min(all);
+        if part.is_empty() {
+            return true;
+        }
+        let preview = preview_length(engine, level, count.detail);
+        let from_other = generations_ahead(engine, level, count.detail) > 0;
+        let gathering = Gathering { from_other: from_other.into(), ..count.gathering };
+        let (group, kernel) = (self.group(engine, view, gathering), counting(engine, level));
+        let (parts, length) = (batches(engine, part.clone()), engine.depth());
+
+        let GpuEngine { atlas, batches, stepper, .. } = engine;
+        // Blocks read both textures, and need the statuses of the current one.
+        let (gpu, sides) = (atlas.gpu.clone(), &atlas.store.sides);
+        let source = if from_other && level == 0 { sides.other() } else { sides.front() };
+        let source = source.as_source.clone();
+        let gather = |encoder: &mut wgpu::CommandEncoder| {
+            let mut pass = kernel.begin(&gpu, encoder, &[&source, &parts[0].group, &group]);
+            parts.iter().for_each(|batch| batch.dispatch(&mut pass));
+        };
+        match preview {
+            None => gather(encoder),
+            Some(ahead) => {
+                let mut slots: Vec<_> =
+                    view.instances[part.clone()].iter().map(|seen| seen.slot).collect();
+                slots.sort_unstable();
+                slots.dedup();
+                let exact = level == 0 || count.detail == Detail::Exact;
+                let preview = Preview { slots: &slots, ahead, length, exact };
+                stepper.preview(encoder, atlas, batches, preview, gather);
+            }
+        }
+        count.done = part.end;
+        self.view.iter_mut().for_each(|view| view.count = Some(count));
+        count.done == all
+    }
+
+    fn make_room(&mut self, gpu: &Gpu, blocks: Blocks, bin_bytes: u64) -> Result<()> {
+        let stamp_bytes = (4 * blocks.count()) >> (2 * (6 - blocks.level.min(6)));
+        for (buffer, bytes) in [(&mut self.bins, bin_bytes), (&mut self.stamps, stamp_bytes)] {
+            if buffer.size() < bytes {
+                // With some to spare, as a map grows step by step.
+                let roomy = (bytes + bytes / 4).min(gpu.limits.max_storage_buffer_binding_size);
+                self.view = None;
+                *buffer = gpu.allocate("the picture", || gpu.storage("bins", roomy / 4 * 4))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The last view if it still holds, and otherwise a new one.
+    fn take_view(&mut self, engine: &GpuEngine, blocks: Blocks, detail: Detail) -> View {
+        let (atlas, start) = (&engine.atlas, engine.revision().start);
+        match self.view.take().filter(|view| (view.blocks, view.start) == (blocks, start)) {
+            // Only the plane's tiles come and go.
+            Some(view) if engine.grid() != Grid::Infinite => view,
+            last => {
+                let instances = instances(atlas, blocks, detail);
+                last.filter(|view| view.instances == instances).unwrap_or_else(|| {
+                    let usage = wgpu::BufferUsages::STORAGE;
+                    let buffer = atlas.gpu.buffer_of("instances", usage, &instances);
+                    View { blocks, start, instances, buffer, count: None }
+                })
+            }
+        }
+    }
+
+    fn group(&self, engine: &GpuEngine, view: &View, gathering: Gathering) -> wgpu::BindGroup {
+        let gpu = &engine.atlas.gpu;
+        gpu.group(&[
+            // It is no uniform, for the same reason as a batch.
+            Binding::Read(&gpu.buffer_of("gathering", wgpu::BufferUsages::STORAGE, &[gathering])),
+            Binding::Read(&view.buffer),
+            Binding::Write(&self.bins),
+            Binding::Write(&self.stamps),
+            Binding::Load(&engine.atlas.store.sides.other().cells),
+        ])
+    }
+}
+
+/// How many of the generations that were put off a count shows. For blocks it is an even number.
+fn generations_ahead(engine: &GpuEngine, level: u32, detail: Detail) -> u32 {
+    match engine.generations_put_off() {
+        put_off if level == 0 => put_off,
+        put_off if detail == Detail::Quick && put_off >> level.min(31) == 0 => 0,
+        put_off => put_off / 2 * 2,
+    }
+}
+
+/// How far the tiles must first be stepped into the other texture, if at all.
+fn preview_length(engine: &GpuEngine, level: u32, detail: Detail) -> Option<u32> {
+    let back = engine.atlas.store.sides.back_holds();
+    let can_compare = detail == Detail::Quick && back == Back::EvenlyApart;
+    match generations_ahead(engine, level, detail) {
+        _ if back == Back::Staged => None,
+        0 if level == 0 || can_compare => None,
+        0 => Some(2),
+        ahead => Some(ahead),
+    }
+}
+
+fn cost_of_a_tile(engine: &GpuEngine) -> f64 {
+    COST_OF_A_CELL * engine.atlas.layout.tile_cells() as f64
+}
+
+fn batches(engine: &mut GpuEngine, instances: Range<usize>) -> Vec<Batch> {
+    let most = tiles_per_dispatch(&engine.atlas, cost_of_a_tile(engine));
+    let batch_from = |first: usize| {
+        engine.batches.range(first as u32..instances.end.min(first + most) as u32, Order::NONE)
+    };
+    instances.clone().step_by(most).map(batch_from).collect()
+}
+
+fn counting(engine: &GpuEngine, level: u32) -> Kernel {
+    let layout = engine.atlas.layout;
+    Kernel::Gather(layout, Bin::at(level, &engine.rule()), Grain::at(level, layout))
+}
+
+fn wiping(engine: &GpuEngine, level: u32) -> Kernel {
+    Kernel::Wipe(engine.atlas.layout, Bin::at(level, &engine.rule()))
+}

@@ -1,0 +1,267 @@
+//! The engine's compute shaders: what tells one from another, and their sources.
+
+use lifesoup_gpu::{Gpu, Shader, Slot, Source, Texels, shader_file};
+use lifesoup_life::{Grid, Rule, SoupField};
+
+use super::{
+    Hashing, Tuning,
+    blocks::{Bin, Grain},
+    circuit::{self, Gates},
+    layout::Layout,
+    sieve::SieveStage,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kernel {
+    Step(StepKernel),
+    List(Layout),
+    Wake,
+    /// The two halves of an edit.
+    Merge,
+    Patch,
+    Seed {
+        layout: Layout,
+        symmetry: u32,
+        clouds: bool,
+        two_colours: bool,
+    },
+    Region {
+        layout: Layout,
+        two_colours: bool,
+    },
+    /// The two halves of a fall.
+    MixIn(Layout),
+    PutBack(Layout),
+    Count(Layout, Hashing),
+    Total(Layout),
+    Gather(Layout, Bin, Grain),
+    Wipe(Layout, Bin),
+    Sieve(SieveStage),
+    Naive,
+    Copy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StepKernel {
+    layout: Layout,
+    pub rule: Rule,
+    gates: Gates,
+    /// In a lane.
+    rows: u32,
+    ragged: bool,
+    dead_edges: bool,
+}
+
+impl StepKernel {
+    pub fn new(tuning: Tuning, layout: Layout, rule: Rule, grid: Grid) -> Self {
+        Self {
+            layout,
+            rule,
+            gates: tuning.gates,
+            // The circuit for Hensel's letters is so long that a lane can afford only one pair.
+            rows: if rule.is_totalistic() { tuning.shape_for(&rule).rows } else { 2 },
+            ragged: layout.is_ragged(grid),
+            dead_edges: matches!(grid, Grid::Dead(_)),
+        }
+    }
+
+    /// This kernel, and the others that an engine with it cannot run without.
+    pub fn with_helpers(self) -> [Kernel; 7] {
+        let layout = self.layout;
+        let count = Kernel::Count(layout, Hashing::Fingerprint);
+        use Kernel::{List, Merge, Patch, Step, Total, Wake};
+        [Step(self), List(layout), Wake, Merge, Patch, count, Total(layout)]
+    }
+
+    /// Roughly what a pass over one tile costs, in cell updates of Life.
+    pub fn cost(self, generations: u32) -> f64 {
+        let per_plane = match self.rule {
+            Rule::LIFE => 1,
+            rule if rule.is_totalistic() => 2,
+            _ => 8,
+        };
+        // Loading and storing cost about as much as four generations.
+        let per_cell = self.layout.planes * (generations * per_plane + 4);
+        self.layout.tile_cells() as f64 * f64::from(per_cell)
+    }
+
+    fn source(self) -> Source {
+        let circuit = circuit::wgsl(&self.rule, self.gates, self.layout.parts());
+        let rows_alike = if self.ragged { 1 } else { self.layout.stack.min(self.rows) };
+        self.layout
+            .source()
+            .number("ROWS", self.rows)
+            .number("ROWS_ALIKE", rows_alike)
+            .number("ROW_GROUPS", self.rows / rows_alike)
+            .number("PAIRS", self.rows / 2)
+            .number("WORD_DIGITS", self.layout.words.ilog2())
+            .number("SIGNALS", circuit::signals(&self.rule))
+            .flag("FETCH_EARLY", self.gates != Gates::TwoInput)
+            .flag("RAGGED", self.ragged)
+            .flag("DEAD_EDGES", self.dead_edges)
+            .code(shader_file!("rows"))
+            .code(&circuit)
+            .code(shader_file!("sleep"))
+            .code(shader_file!("step"))
+    }
+}
+
+/// The step kernel's WGSL, as the driver gets it.
+pub fn step_source(tuning: Tuning, rule: Rule, grid: Grid) -> Source {
+    StepKernel::new(tuning, tuning.layout(&rule), rule, grid).source()
+}
+
+/// The step kernel for a torus of whole words and stacks.
+#[cfg(not(target_family = "wasm"))]
+pub fn for_life(tuning: Tuning) -> Kernel {
+    let grid = Grid::Wrap(lifesoup_life::Size::square(1024));
+    Kernel::Step(StepKernel::new(tuning, tuning.layout(&Rule::LIFE), Rule::LIFE, grid))
+}
+
+fn gather_source(layout: Layout, bin: Bin, grain: Grain) -> Source {
+    // Single cells have no use for groups, and the least would make too large a workgroup.
+    let group = grain.columns.max(2);
+    layout
+        .source()
+        .flag("WIDE", bin == Bin::Wide)
+        .number("GROUP", group)
+        .number("PARTS_IN_A_GROUP", group.div_ceil(4))
+        .number("ROWS", grain.rows)
+        .code(shader_file!("gather"))
+}
+
+impl Kernel {
+    pub fn falling(layout: Layout) -> [Self; 2] {
+        [Self::MixIn(layout), Self::PutBack(layout)]
+    }
+
+    pub fn seeding(layout: Layout, field: &SoupField) -> Self {
+        let (clouds, two_colours) = (field.clouds != 0, field.two_colours != 0);
+        Self::Seed { layout, symmetry: field.symmetry, clouds, two_colours }
+    }
+
+    pub fn source(self) -> Source {
+        let with_hash = |layout: Layout| layout.source().code(shader_file!("hash"));
+        let soup = |layout, symmetry, clouds, two_colours| {
+            with_hash(layout)
+                .number("SYMMETRY", symmetry)
+                .flag("CLOUDS", clouds)
+                .flag("TWO_COLOURS", two_colours)
+                .code(shader_file!("soup"))
+        };
+        let census = |layout, hashing| {
+            with_hash(layout)
+                .flag("TRUE_DIGEST", hashing == Hashing::Digest)
+                .code(shader_file!("census"))
+        };
+        match self {
+            Self::Step(step) => step.source(),
+            Self::List(layout) => {
+                layout.source().code(shader_file!("sleep")).code(shader_file!("list"))
+            }
+            Self::Merge => Source::default().code(shader_file!("edit")).code(shader_file!("merge")),
+            Self::Patch => Source::default().code(shader_file!("edit")).code(shader_file!("patch")),
+            Self::Wake => Source::default().code(shader_file!("wake")),
+            Self::Seed { layout, symmetry, clouds, two_colours } => {
+                soup(layout, symmetry, clouds, two_colours).code(shader_file!("seed"))
+            }
+            Self::Region { layout, two_colours } => {
+                soup(layout, 0, false, two_colours).code(shader_file!("region"))
+            }
+            Self::MixIn(layout) | Self::PutBack(layout) => {
+                with_hash(layout).code(shader_file!("fall"))
+            }
+            Self::Count(layout, hashing) => census(layout, hashing),
+            Self::Total(layout) => census(layout, Hashing::Fingerprint),
+            Self::Gather(layout, bin, grain) => gather_source(layout, bin, grain),
+            Self::Wipe(layout, bin) => gather_source(layout, bin, Grain::at(1, layout)),
+            Self::Sieve(_) => SieveStage::source(),
+            Self::Copy => Source::default().code(shader_file!("copy")),
+            Self::Naive => Source::default().code(shader_file!("naive")),
+        }
+    }
+
+    /// A compute pass with this kernel and these groups set.
+    pub fn begin<'a>(
+        self,
+        gpu: &Gpu,
+        encoder: &'a mut wgpu::CommandEncoder,
+        groups: &[&wgpu::BindGroup],
+    ) -> wgpu::ComputePass<'a> {
+        let descriptor =
+            wgpu::ComputePassDescriptor { label: Some(self.name()), ..Default::default() };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
+        pass.set_pipeline(&gpu.pipeline(&self));
+        (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, *group, &[]));
+        pass
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Step(_) => "step",
+            Self::List(_) => "list",
+            Self::Merge => "merge",
+            Self::Patch => "patch",
+            Self::Wake => "wake",
+            Self::Seed { .. } => "seed",
+            Self::Region { .. } => "region",
+            Self::MixIn(_) => "mix_in",
+            Self::PutBack(_) => "put_back",
+            Self::Count(..) => "count",
+            Self::Total(_) => "total",
+            Self::Gather(_, Bin::Cell, _) => "copy_cells",
+            Self::Gather(..) => "count_blocks",
+            Self::Wipe(..) => "wipe",
+            Self::Sieve(stage) => stage.name(),
+            Self::Naive => "naive",
+            Self::Copy => "copy",
+        }
+    }
+}
+
+impl Shader for Kernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::COMPUTE;
+
+    fn groups(&self) -> Vec<&'static [Slot]> {
+        use Slot::{Load, Read, Store, Uniform, Write};
+        const CELLS: Texels = Texels { format: wgpu::TextureFormat::Rgba32Uint, layered: true };
+        const PLAIN: Texels = Texels::flat(wgpu::TextureFormat::R32Uint);
+        // The first two are those of `shaders/cells.wgsl`.
+        let over_tiles = |own| vec![&[Load(CELLS), Read, Read][..], &[Read], own];
+        match self {
+            Self::Step(_) => over_tiles(&[Store(CELLS), Write]),
+            Self::List(_) => [over_tiles(&[Write]), vec![&[Write, Write, Write]]].concat(),
+            Self::Seed { .. } => over_tiles(&[Uniform, Store(CELLS)]),
+            Self::Region { .. } => over_tiles(&[Uniform, Store(CELLS), Read, Read]),
+            Self::Count(..) | Self::Total(_) => over_tiles(&[Write, Write]),
+            Self::MixIn(_) => over_tiles(&[Read, Read, Write]),
+            Self::PutBack(_) => [over_tiles(&[Read, Read, Write]), vec![&[Store(CELLS)]]].concat(),
+            Self::Gather(..) | Self::Wipe(..) => {
+                over_tiles(&[Read, Read, Write, Write, Load(CELLS)])
+            }
+            Self::Sieve(_) => vec![&[Read, Read, Read, Write, Write, Write, Write]],
+            Self::Wake | Self::Copy => vec![&[Read, Write]],
+            Self::Merge => vec![&[Write, Load(CELLS)]],
+            Self::Patch => vec![&[Read, Store(CELLS)]],
+            Self::Naive => vec![&[Load(PLAIN), Store(PLAIN)]],
+        }
+    }
+
+    fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::ComputePipeline {
+        let module = match self {
+            // SAFETY: the step kernel's loops count to fixed ends, and it divides by constants. It
+            // indexes by constants, by its lane, and by slots, which the directory hands out below
+            // the size of the atlas; `address_of` keeps every texel inside its slot. The checks
+            // would cost 4% on an H200.
+            Self::Step(_) => unsafe { gpu.unchecked_module(&self.source()) },
+            _ => gpu.module(&self.source()),
+        };
+        let entry_point = match self {
+            Self::Count(..) | Self::Total(_) | Self::MixIn(_) | Self::PutBack(_) => self.name(),
+            Self::Gather(..) | Self::Wipe(..) | Self::Sieve(_) => self.name(),
+            _ => "main",
+        };
+        gpu.compute_pipeline(self.name(), &module, entry_point, Some(layout))
+    }
+}

@@ -1,0 +1,55 @@
+//! The GPU engine. `docs/architecture.md` tells how its parts fit together. Nothing outside this
+//! module knows how cells sit in textures.
+
+mod atlas;
+pub mod baseline;
+mod batch;
+mod blocking;
+mod blocks;
+mod capacity;
+mod circuit;
+mod counter;
+mod directory;
+mod edit;
+mod engine;
+mod falls;
+mod gather;
+#[cfg(test)]
+mod gather_tests;
+mod kernel;
+mod layout;
+mod lister;
+mod loading;
+mod object_count;
+mod origin;
+mod packed;
+mod region;
+mod sides;
+mod sieve;
+mod stepper;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod transfer;
+#[cfg(not(target_family = "wasm"))]
+mod tuner;
+mod tuning;
+mod winners;
+
+pub use blocks::{Bin, Blocks};
+pub use capacity::LargestGrid;
+pub use circuit::Gates;
+pub use counter::{Hashing, PendingCensus};
+pub use engine::{GpuEngine, Options, Revision, Skipping};
+pub use gather::{Detail, Gatherer};
+pub use kernel::step_source;
+pub use object_count::ObjectCount;
+pub use origin::{Cells, Origin};
+pub use packed::Packed;
+pub use sieve::{Mesh, PendingBand, Sieve};
+pub use survey::PendingSleep;
+pub use transfer::Download;
+#[cfg(not(target_family = "wasm"))]
+pub use tuner::{Candidate, Effort, tune};
+pub use tuning::{Scale, Shape, Tuning, Variant, Variants};
+pub use winners::Winners;

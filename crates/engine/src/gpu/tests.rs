@@ -1,0 +1,256 @@
+//! What can be told about the shaders without running them, what sleeps, and what happens at the
+//! limits.
+
+use clap::ValueEnum;
+
+use super::{
+    Bin, GpuEngine, Hashing, Scale, Shape, Tuning,
+    batch::Header,
+    blocks::{Grain, Instance},
+    capacity::Capacity,
+    counter::{TILE_COUNT_BYTES, Tally},
+    edit::Patch,
+    gather::Gathering,
+    kernel::Kernel,
+    layout::{Layout, Mark, Status, TileEntry},
+    region::Piece,
+    sieve::{Matches, SieveStage, Sifting, Window},
+    step_source,
+};
+use crate::{CpuEngine, Engine, testing::*};
+use lifesoup_base::Error;
+use lifesoup_gpu::{
+    Source, Vendor,
+    testing::{rust_layout, validated, wgsl_layout},
+};
+use lifesoup_life::{FallField, Grid, Rule, Setup, Size, SoupField};
+
+fn seed_source() -> Source {
+    Kernel::Seed { layout: SMALL.layout(&Rule::LIFE), symmetry: 1, clouds: true, two_colours: true }
+        .source()
+}
+
+fn region_kernel() -> Kernel {
+    Kernel::Region { layout: SMALL.layout(&Rule::IMMIGRATION), two_colours: true }
+}
+
+fn gather_source(layout: Layout) -> Source {
+    Kernel::Gather(layout, Bin::Wide, Grain::at(1, layout)).source()
+}
+
+/// The bytes of workgroup memory that a shader declares, and the lanes of its workgroups.
+fn workgroup_needs(source: &Source) -> (u32, u32) {
+    let module = validated(source);
+    let variables = module.global_variables.iter().map(|(_, variable)| variable);
+    let shared = variables.filter(|variable| variable.space == wgpu::naga::AddressSpace::WorkGroup);
+    let bytes = shared.map(|variable| module.types[variable.ty].inner.size(module.to_ctx())).sum();
+    (bytes, module.entry_points.iter().map(|entry| entry.workgroup_size[0]).max().unwrap())
+}
+
+#[test]
+fn every_shader_is_valid_and_within_the_least_limits() {
+    let limits = wgpu::Limits::default();
+    let mut sources = vec![seed_source()];
+    sources.extend(
+        [
+            Kernel::Naive,
+            Kernel::Copy,
+            Kernel::Wake,
+            Kernel::Merge,
+            Kernel::Patch,
+            region_kernel(),
+            Kernel::Sieve(SieveStage::Sift),
+            Kernel::MixIn(SMALL.layout(&Rule::IMMIGRATION)),
+            Kernel::List(SMALL.layout(&Rule::LIFE)),
+        ]
+        .map(Kernel::source),
+    );
+    for &vendor in Vendor::value_variants() {
+        let mut defaults =
+            Vec::from(Scale::ALL.map(|scale| Tuning::default_for(vendor, scale).within(&limits)));
+        defaults.dedup();
+        for tuning in defaults {
+            assert!(Shape::all().any(|shape| shape == tuning.shape));
+            for rule in
+                ["Life", "Immigration", "2/13/21", "B2-a/S12"].map(|rule| rule.parse().unwrap())
+            {
+                sources.push(step_source(tuning, rule, Grid::Dead(size(999, 999))));
+                sources.push(Kernel::Count(tuning.layout(&rule), Hashing::Digest).source());
+                let layout = tuning.layout(&rule);
+                sources.push(gather_source(layout));
+                let two_colours = rule == Rule::IMMIGRATION;
+                let seed = Kernel::Seed { layout, symmetry: 0, clouds: false, two_colours };
+                let region = Kernel::Region { layout, two_colours };
+                sources.extend(
+                    [seed, region, Kernel::MixIn(layout), Kernel::List(layout)].map(Kernel::source),
+                );
+            }
+        }
+    }
+    for (bytes, lanes) in sources.iter().map(workgroup_needs) {
+        assert!(bytes <= limits.max_compute_workgroup_storage_size);
+        assert!(lanes <= limits.max_compute_invocations_per_workgroup);
+    }
+}
+
+#[test]
+fn rust_and_wgsl_agree_on_their_structs() {
+    let census = Kernel::Total(SMALL.layout(&Rule::LIFE)).source();
+    assert_eq!(
+        wgsl_layout(&census, "Tile"),
+        rust_layout!(TileEntry: around, corner, layer, left, right, top, bottom, west_gap, east_gap, north_gap, south_gap, x, y)
+    );
+    assert_eq!(
+        wgsl_layout(&census, "Batch"),
+        rust_layout!(Header: first, count, width, steps, flags, slots)
+    );
+    assert_eq!(
+        wgsl_layout(&census, "Tally"),
+        rust_layout!(Tally: population, in_state_one, digest, left, top, right, bottom)
+    );
+    assert_eq!(wgsl_layout(&census, "TileCount").0 as u64, TILE_COUNT_BYTES);
+    assert_eq!(
+        wgsl_layout(&Kernel::Merge.source(), "Patch"),
+        rust_layout!(Patch: bits, mask, at, unused)
+    );
+    assert_eq!(
+        wgsl_layout(&region_kernel().source(), "Piece"),
+        rust_layout!(Piece: left, right, top, bottom, origin, across, down, source, unused)
+    );
+    assert_eq!(wgsl_layout(&Kernel::Wake.source(), "Mark"), rust_layout!(Mark: slot, keep, add));
+    assert_eq!(
+        wgsl_layout(&seed_source(), "SoupField"),
+        rust_layout!(SoupField: first, last, centring, keys, cloud_step, threshold, symmetry, clouds, two_colours)
+    );
+    assert_eq!(
+        wgsl_layout(&Kernel::MixIn(SMALL.layout(&Rule::LIFE)).source(), "FallField"),
+        rust_layout!(FallField: first, middle, shift, columns, place_key, cell_key, start, window, two_colours, clearing)
+    );
+    let sieve = SieveStage::source();
+    assert_eq!(wgsl_layout(&sieve, "Sifting"), rust_layout!(Sifting: core, open, size, unused));
+    assert_eq!(
+        wgsl_layout(&sieve, "Shape"),
+        rust_layout!(Window: envelope, first_x, room, first_y)
+    );
+    assert_eq!(wgsl_layout(&sieve, "Tally"), rust_layout!(Matches: count, first));
+    let gather = gather_source(SMALL.layout(&Rule::LIFE));
+    assert_eq!(
+        wgsl_layout(&gather, "Gathering"),
+        rust_layout!(Gathering: size, level, from_other, stamp, passes)
+    );
+    assert_eq!(
+        wgsl_layout(&gather, "Instance"),
+        rust_layout!(Instance: slot, block_x, block_y, indent_x, indent_y)
+    );
+}
+
+/// How many tiles changed in the last pass. If none did, the next steps none.
+fn changed_tiles(engine: &GpuEngine) -> usize {
+    let (statuses, slots) = (&engine.atlas.current().statuses, engine.atlas.directory.slots());
+    let ticket =
+        gpu().submit_slice(|slice| gpu().read_buffer(slice.encoder, statuses, slots as usize));
+    let statuses: Vec<Status> = gpu().wait_for(ticket.unwrap()).unwrap();
+    statuses.into_iter().filter(|status| status.has_changed()).count()
+}
+
+#[test]
+fn blinkers_and_pulsars_sleep_at_one_generation_a_step() {
+    let setup = oscillators();
+    let (mut engine, mut reference) = (on_gpu(&setup, SMALL), CpuEngine::new(&setup).unwrap());
+    (0..900).for_each(|_| engine.step(1).unwrap());
+    assert_eq!(changed_tiles(&engine), 0);
+    reference.step(900).unwrap();
+    assert_same(&mut engine, &mut reference);
+}
+
+#[test]
+fn a_world_that_all_sleeps_takes_no_passes_until_it_is_changed() {
+    let plane = life(Grid::Infinite, scene(&[("blinker", -300, 0), ("block", 200, 90)]));
+    for setup in [oscillators(), life(Grid::Wrap(size(64, 64)), named("pulsar")), plane] {
+        let (mut engine, mut cpu) = (on_gpu(&setup, SMALL), CpuEngine::new(&setup).unwrap());
+        engine.step(6_000_000_000_005).unwrap();
+        assert!(engine.stepper.passes < 2000);
+        cpu.step(5).unwrap();
+        assert_eq!(cells(&mut engine), cells(&mut cpu));
+
+        let fire = Vec::from_iter(named("r-pentomino").moved(20, 20).cells());
+        engine.edit(&fire).unwrap();
+        let edited = life(setup.grid, cells(&mut engine));
+        let mut cpu = CpuEngine::new(&edited).unwrap();
+        engine.step(700).and_then(|()| cpu.step(700)).unwrap();
+        assert_eq!(cells(&mut engine), cells(&mut cpu));
+    }
+}
+
+#[test]
+fn a_survey_from_before_an_edit_or_a_new_rule_does_not_put_the_world_to_sleep() {
+    let setup = life(Grid::Wrap(size(64, 64)), named("block"));
+    for changes_the_rule in [false, true] {
+        let mut engine = on_gpu(&setup, SMALL);
+        while engine.surveyor.is_idle() {
+            engine.work(engine.generation() + 8).unwrap();
+        }
+        engine.catch_up().unwrap();
+        match changes_the_rule {
+            true => engine.set_laws("B2/S".parse().unwrap(), None).unwrap(),
+            false => engine.edit(&Vec::from_iter(named("glider").moved(9, 9).cells())).unwrap(),
+        }
+        let changed = Setup::new(engine.rule(), setup.grid, cells(&mut engine));
+        let mut cpu = CpuEngine::new(&changed).unwrap();
+        engine.step(100).and_then(|()| cpu.step(100)).unwrap();
+        assert_eq!(cells(&mut engine), cells(&mut cpu));
+    }
+}
+
+#[test]
+fn the_largest_buffer_is_no_limit_where_running_out_of_memory_is_reported() {
+    let limits = wgpu::Limits {
+        max_texture_dimension_2d: 16384,
+        max_buffer_size: (1 << 31) - 1,
+        max_storage_buffer_binding_size: (1 << 31) - 1,
+        ..Default::default()
+    };
+    let layout = hardware().layout(&Rule::LIFE);
+    // That takes 131 GB.
+    assert!(Capacity::new(&limits, wgpu::Backend::Vulkan, layout).holds(Size::square(700_000)));
+    let on_gl = Capacity::new(&limits, wgpu::Backend::Gl, layout);
+    assert!(on_gl.holds(Size::square(100_000)));
+    assert!(!on_gl.holds(Size::square(on_gl.largest_square().width + 1)));
+}
+
+#[test]
+fn no_texture_is_larger_than_one_allocation_may_be() {
+    let largest = super::LargestGrid::on(gpu());
+    assert!(largest.bytes / 2 < gpu().largest_allocation().unwrap_or(u64::MAX));
+    assert!(gpu().largest_allocation().is_some() || !gpu().is_software());
+}
+
+#[test]
+fn the_plane_gives_back_the_tiles_that_a_glider_has_left() {
+    let mut engine = on_gpu(&life(Grid::Infinite, named("glider")), SMALL);
+    engine.step(12_000).unwrap();
+    assert_eq!(cells(&mut engine), named("glider").moved(3000, 3000));
+    assert!(engine.atlas.directory.slots() < 64);
+}
+
+#[test]
+fn the_atlas_grows_under_a_running_plane() {
+    let setup = Setup::new("B1/S1".parse().unwrap(), Grid::Infinite, named("r-pentomino"));
+    let mut engine = on(&gpu().cramped(), &setup, SMALL);
+    let slots = engine.atlas.store.shelving.slots();
+    assert_follows(&mut engine, &mut CpuEngine::new(&setup).unwrap(), &[300]);
+    assert!(engine.atlas.store.shelving.slots() > 2 * slots);
+}
+
+#[test]
+fn a_plane_that_runs_out_of_room_keeps_its_last_generation() {
+    let setup = Setup::new("B1/S1".parse().unwrap(), Grid::Infinite, named("r-pentomino"));
+    let mut engine = on_gpu(&setup, SMALL);
+    engine.atlas.slot_limit = 40;
+    for _ in 0..2 {
+        assert!(matches!(engine.step(10_000), Err(Error::TooLarge(_))));
+    }
+    let mut cpu = CpuEngine::new(&setup).unwrap();
+    cpu.step(engine.generation()).unwrap();
+    assert_same(&mut engine, &mut cpu);
+}

@@ -1,0 +1,116 @@
+//! Single objects and small groups.
+
+use std::collections::HashSet;
+
+use lifesoup_life::{
+    catalogue::drawn,
+    objects::{Band, Cluster, Finder, Kind, Law, named_shapes},
+};
+
+use super::*;
+
+fn census_on(grid: Grid, rule: &str, cells: &Pattern) -> String {
+    let band = Band { core: cells.bounds().unwrap(), grid };
+    let bitmap = band.bitmap_of(std::slice::from_ref(cells));
+    let census = Finder::new(&rule.parse().unwrap()).count(&band, bitmap);
+    let tallies = census.commonest_first().into_iter();
+    let rest =
+        (census.unidentified_cells > 0).then(|| format!("{} cells", census.unidentified_cells));
+    Vec::from_iter(tallies.map(|it| format!("{} {}", it.count, it.kind.label())).chain(rest))
+        .join(", ")
+}
+
+/// It must be the same in so many generations, whichever way the cells face.
+#[track_caller]
+fn assert_census(start: Pattern, generations: u64, expected: &str) {
+    let mut engine = ReferenceEngine::new(&Setup::new(Rule::LIFE, Grid::Infinite, start)).unwrap();
+    for generation in 0..generations {
+        let mut cells = cells(&mut engine);
+        for side in 0..8 {
+            assert_eq!(census_on(Grid::Infinite, "Life", &cells), expected, "at {generation}");
+            cells = cells.mapped(|at| Point::new(if side == 3 { at.y } else { -at.y }, at.x));
+        }
+        engine.step(1).unwrap();
+    }
+}
+
+#[test]
+fn every_named_object_comes_back_under_its_own_code_in_every_phase() {
+    let mut codes = HashSet::new();
+    for (name, cells) in named_shapes() {
+        let kind = Kind::of(&Cluster::from_pattern(&cells), &Law::new(&Rule::LIFE)).expect(name);
+        assert_census(cells, kind.motion.period.into(), &format!("1 {name}"));
+        assert_census(
+            lifesoup_formats::apgcode::decode(&kind.apgcode).unwrap(),
+            1,
+            &format!("1 {name}"),
+        );
+        assert!(codes.insert(kind.apgcode));
+    }
+    assert!(codes.len() > 60);
+}
+
+#[test]
+fn codes_and_motions_are_spelt_as_catagolue_spells_them() {
+    let spelt = |cells: Pattern| {
+        let kind = Kind::of(&Cluster::from_pattern(&cells), &Law::new(&Rule::LIFE)).unwrap();
+        format!("{}: {}", kind.apgcode, kind.motion)
+    };
+    assert_eq!(spelt(named("loaf")), "xs7_2596: still life");
+    assert_eq!(spelt(named("pentadecathlon")), "xp15_4r4z4r4: period 15");
+    assert_eq!(spelt(named("glider")), "xq4_153: c/4 diagonal, period 4");
+    assert_eq!(spelt(named("hwss")), "xq4_27deee6: c/2 orthogonal, period 4");
+    let blocks = scene(&[("block", 0, 0), ("block", 7, 0), ("block", 0, 7), ("block", 7, 7)]);
+    assert_eq!(spelt(blocks), "xs16_33y133zccy1cc: still life");
+}
+
+#[test]
+fn a_cluster_is_split_where_its_parts_evolve_the_same_apart() {
+    assert_census(drawn("OO.OO OO.OO"), 1, "2 block");
+    assert_census(drawn("..OOO . O.....O O.....O O.....O . ..OOO"), 2, "4 blinker");
+    assert_census(scene(&[("glider", 0, 0), ("glider", 5, 0)]), 4, "2 glider");
+    assert_census(scene(&[("lwss", 0, 0), ("block", 8, 7)]), 40, "1 lwss, 1 block");
+    assert_census(
+        scene(&[("pentadecathlon", 0, 0), ("beehive", 16, 0)]),
+        15,
+        "1 pentadecathlon, 1 beehive",
+    );
+}
+
+#[test]
+fn what_burns_is_not_guessed_at_and_what_it_has_not_reached_is_counted() {
+    assert_census(named("r-pentomino"), 1, "5 cells");
+    assert_census(scene(&[("r-pentomino", 0, 0), ("block", 4, 0)]), 1, "9 cells");
+    assert_census(scene(&[("r-pentomino", 0, 0), ("block", -10, 0)]), 1, "1 block, 5 cells");
+    assert_census(scene(&[("glider", 0, 0), ("block", 9, 9)]), 4, "1 glider, 1 block");
+}
+
+#[test]
+fn a_wall_or_its_own_copy_makes_an_object_something_else() {
+    let (walled, block) = (Grid::Dead(size(20, 20)), named("block"));
+    assert_eq!(census_on(walled, "Life", &block.clone().moved(-10, -10)), "1 block");
+    assert_eq!(census_on(walled, "Life", &named("blinker").moved(0, -10)), "3 cells");
+    assert_eq!(census_on(Grid::Wrap(size(4, 4)), "Life", &block), "1 block");
+    assert_eq!(census_on(Grid::Wrap(size(2, 9)), "Life", &block.moved(-1, 0)), "4 cells");
+}
+
+#[test]
+fn a_hexagonal_object_has_one_code_in_all_twelve_orientations() {
+    let dominoes = drawn("OO . . . . . . O O . . . . . . O .O");
+    assert_eq!(census_on(Grid::Infinite, "B/S1H", &dominoes), "3 xs2_3");
+}
+
+#[test]
+fn clusters_step_as_the_reference_does_under_any_rule() {
+    for rule in ["Life", "B3678/S34678", "B2-a/S12", "B2/S34H", "B13/S024V", "B3/S0125678"] {
+        let soup = Soup::plain(size(90, 30), 5, 0.55);
+        let setup = Setup::new(rule.parse().unwrap(), Grid::Infinite, soup);
+        let (mut engine, law) = (ReferenceEngine::new(&setup).unwrap(), Law::new(&setup.rule));
+        let mut cluster = Cluster::from_pattern(&cells(&mut engine));
+        for _ in 0..6 {
+            cluster = cluster.stepped(&law);
+            engine.step(1).unwrap();
+            assert_eq!(cluster.pattern(), cells(&mut engine), "{rule}");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Catagolue's object codes, such as `xq4_153`: strips five rows tall, a character a column.
+
+use lifesoup_base::Result;
+use lifesoup_life::{Pattern, Point, set_bits};
+
+use super::{builder::Builder, document::expected};
+
+/// Whether `text` starts like the code of a still life, an oscillator or a spaceship.
+pub fn is_code(text: &str) -> bool {
+    match text
+        .split_once('_')
+        .map(|(prefix, _)| prefix.to_ascii_lowercase().into_bytes())
+        .as_deref()
+    {
+        Some([b'x', b's' | b'p' | b'q', number @ ..]) => {
+            !number.is_empty() && number.iter().all(u8::is_ascii_digit)
+        }
+        _ => false,
+    }
+}
+
+pub fn decode(code: &str) -> Result<Pattern> {
+    let wrong = || expected("an apgcode such as xq4_153", code);
+    let (_, body) = code.split_once('_').filter(|(_, body)| !body.is_empty()).ok_or_else(wrong)?;
+    let mut digits = body.chars().map(|c| c.to_digit(36).ok_or_else(wrong));
+    let mut builder = Builder::default();
+    let mut at = Point::default();
+    while let Some(digit) = digits.next() {
+        match digit? {
+            column @ 0..32 => {
+                set_bits(column.into())
+                    .try_for_each(|dy| builder.word(at.moved(0, dy.into()), 1, 1))?;
+                at.x += 1;
+            }
+            // w, x and y skip columns; z starts the next strip.
+            32 => at.x += 2,
+            33 => at.x += 3,
+            34 => at.x += 4 + i64::from(digits.next().ok_or_else(wrong)??),
+            _ => at = Point::new(0, at.y + 5),
+        }
+    }
+    builder.finish()
+}

@@ -1,0 +1,44 @@
+//! Pattern files. Reading tells the format by content; writing, by the file's ending.
+
+pub mod apgcode;
+#[cfg(target_family = "wasm")]
+mod browser;
+mod builder;
+mod dblife;
+#[cfg(not(target_family = "wasm"))]
+mod disk;
+mod document;
+pub mod film;
+mod life1;
+mod lines;
+mod macrocell;
+mod mcell;
+mod pbm;
+mod plaintext;
+mod png;
+mod read;
+mod rle;
+mod snapshot;
+mod stdout;
+#[cfg(test)]
+mod tests;
+mod text;
+mod write;
+
+#[cfg(target_family = "wasm")]
+use browser as files;
+#[cfg(target_family = "wasm")]
+pub use browser::{DATA_FOLDER, offer};
+#[cfg(not(target_family = "wasm"))]
+use disk as files;
+#[cfg(not(target_family = "wasm"))]
+pub use disk::exit_without_partial_files;
+pub use document::{Document, point};
+pub use files::{
+    AtomicFile, Lock, OpenFile, exists, files_in, make_folder_for, open_file, remove_file,
+    rename_file,
+};
+pub use read::{ENDINGS, read, read_file};
+pub use snapshot::Snapshot;
+pub use stdout::Stdout;
+pub use write::{Destination, Format, unused_name};

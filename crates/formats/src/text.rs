@@ -1,0 +1,163 @@
+//! Finds where the pattern in a text begins and in which format it is, and reads what follows it.
+
+use lifesoup_base::{Error, Result};
+use lifesoup_life::Pattern;
+
+use super::{
+    apgcode, dblife,
+    document::{Header, expected, point, without_prefix},
+    life1,
+    lines::Lines,
+    macrocell, mcell, plaintext, rle,
+};
+
+/// A post may have so many lines of prose before its pattern.
+const LONGEST_PREAMBLE: u64 = 1000;
+
+type Reader = fn(&mut Lines, &mut Header) -> Result<Pattern>;
+
+/// The reader of a format that names itself in this line.
+pub fn announced_by(line: &str) -> Option<Reader> {
+    let starts = |prefix| without_prefix(line, prefix).is_some();
+    Some(match () {
+        _ if starts("[M2]") => macrocell::read,
+        _ if starts("#MCell") => mcell::read,
+        _ if starts("#Life") => life1::read,
+        _ if dblife::is_offset(line) => dblife::read,
+        _ => return None,
+    })
+}
+
+pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
+    let cells = read_first(lines, header)?;
+    let last_line = lines.number;
+    // Reading on to the end also makes gzip check its checksum.
+    while !lines.is_exhausted {
+        let Some(line) = lines.next_text()?.map(String::from) else { continue };
+        header.read_afterword(&line, lines.number);
+    }
+    lines.number = last_line;
+    Ok(cells)
+}
+
+/// Whether a line after the end of a pattern looks like the start of another.
+pub fn starts_a_pattern(line: &str) -> bool {
+    let is_rle = line.contains(['$', '!'])
+        && line.contains('o')
+        && !line.contains(|c: char| !"0123456789bo$!".contains(c));
+    let is_picture = line.len() > 1 && line.contains(['O', 'o']) && plaintext::is_row(line);
+    announced_by(line).is_some()
+        || without_prefix(line, "!Name:").is_some()
+        || rle::is_header(line)
+        || apgcode::is_code(line)
+        || is_rle
+        || is_picture
+}
+
+/// Reads the comments at the top, until a line gives the format away.
+fn read_first(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
+    let mut picture = plaintext::Beginning::default();
+    let mut block_start = None;
+    while !lines.is_exhausted {
+        let Some(line) = lines.next_text()?.map(String::from) else {
+            if picture.stands_alone() {
+                return plaintext::read_beginning(picture);
+            }
+            picture = Default::default();
+            continue;
+        };
+        let reader: Reader = if let Some(reader) = announced_by(&line) {
+            reader
+        } else if without_prefix(&line, "#GAME").is_some() {
+            mcell::read
+        } else if point(&line).is_ok() {
+            life1::read
+        } else if picture.take(&line, lines.indent()) {
+            continue;
+        } else if line.starts_with(['#', '!']) {
+            picture.pass_comment(&line, header);
+            block_start =
+                without_prefix(&line, "#P").and_then(|rest| point(rest).ok()).or(block_start);
+            match line.strip_prefix('!') {
+                Some(comment) => header.read_comment(comment)?,
+                None => rle::read_comment(&line, header)?,
+            }
+            continue;
+        } else if apgcode::is_code(&line) {
+            return apgcode::decode(&line);
+        } else if plaintext::is_row(&line) {
+            lines.put_back();
+            return match block_start {
+                Some(start) => life1::read_from(start, lines, header),
+                None => plaintext::read(lines, header, picture),
+            };
+        } else if rle::is_header(&line) || !is_preamble(&line, header) {
+            rle::read
+        } else if picture.stands_alone() && picture.has_dead_cells() {
+            header.ignore_prose_from(lines.number);
+            return plaintext::read_beginning(picture);
+        } else {
+            skip_preamble(&line, lines)?;
+            picture = Default::default();
+            continue;
+        };
+        picture.give_up(header);
+        lines.put_back();
+        return reader(lines, header);
+    }
+    // An empty world is saved as our own comment and no rows.
+    if header.position.is_some() && header.document.rule.is_some() {
+        return Ok(Pattern::default());
+    }
+    Err(Error::Invalid("there is no pattern in it, only comments or nothing at all".into()))
+}
+
+/// Whether a line can be neither RLE nor a row of a picture, even a damaged one.
+fn is_preamble(line: &str, header: &Header) -> bool {
+    let letters = if header.has_many_states() { "bopqrstuvwxy" } else { "boxyz" };
+    let is_foreign = |c: char| {
+        !(c.is_ascii_digit()
+            || c.is_ascii_uppercase()
+            || letters.contains(c)
+            || ".! \t".contains(c))
+    };
+    line.contains(is_foreign) && !may_have_cells(line)
+}
+
+fn may_have_cells(line: &str) -> bool {
+    let word = line.split_whitespace().next().unwrap_or_default();
+    word.contains('$') && !word.starts_with('$')
+        || plaintext::is_row(word) && (word.contains('.') || word == line && !word.is_empty())
+}
+
+/// Goes on to a code block or to a line that may begin a pattern, or fails at the first line.
+fn skip_preamble(first: &str, lines: &mut Lines) -> Result<()> {
+    let start = lines.number;
+    while lines.number < start + LONGEST_PREAMBLE {
+        if lines.enter_code() {
+            return Ok(());
+        }
+        let Some(line) = lines.next_text()? else {
+            if lines.is_exhausted { break } else { return Ok(()) }
+        };
+        let is_tagged = matches!(line.as_bytes(), [b'#', b'A'..=b'z', b' ' | b'\t', ..])
+            || line.starts_with("#CXRLE");
+        if is_tagged || starts_a_pattern(&line) || may_have_cells(&line) {
+            lines.put_back();
+            return Ok(());
+        }
+    }
+    lines.number = start;
+    Err(no_pattern(first))
+}
+
+pub fn no_pattern(line: &str) -> Error {
+    if line.contains('\0') {
+        return Error::Invalid(
+            "it is not text: if it is UTF-16, save it as UTF-8 or with a byte-order mark".into(),
+        );
+    }
+    let formats =
+        "RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, dblife, apgcode, PBM or PNG";
+    expected(&format!("a pattern ({formats})"), &String::from_iter(line.chars().take(24)))
+}

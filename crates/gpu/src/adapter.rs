@@ -1,0 +1,236 @@
+//! Finding and choosing a graphics adapter.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use lifesoup_base::{Error, Result, printable};
+use wgpu::Backends;
+
+/// PCI's numbers for the makers.
+const NVIDIA: u32 = 0x10de;
+const AMD: u32 = 0x1002;
+const APPLE: u32 = 0x106b;
+
+#[derive(Clone, Debug, Default)]
+pub struct AdapterChoice {
+    /// Part of a name, or an index into the list that `lifesoup adapters` prints.
+    pub name: Option<String>,
+    /// Prefer an integrated GPU to a discrete one.
+    pub low_power: bool,
+}
+
+impl AdapterChoice {
+    fn wanted(&self) -> Option<String> {
+        self.name
+            .clone()
+            .or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok())
+            .filter(|name| !name.is_empty())
+    }
+
+    pub fn is_named(&self) -> bool {
+        self.wanted().is_some()
+    }
+
+    /// What `open` makes of the best adapter that it takes.
+    ///
+    /// With some drivers, wgpu's OpenGL backend panics. So it is started only if no hardware serves
+    /// without it, and left out again if it fails.
+    pub fn first_that_serves<T>(
+        &self,
+        descriptor: impl Fn() -> wgpu::InstanceDescriptor,
+        mut open: impl FnMut(&wgpu::Instance, &wgpu::Adapter) -> Result<T>,
+    ) -> Result<T> {
+        let mut among = |backends, slowest: Class| {
+            let instance = instance(descriptor(), backends);
+            let adapters = self.candidates(&instance)?;
+            let allowed = adapters.iter().filter(|it| Class::of(&it.get_info()) <= slowest);
+            let mut opened = Err(no_adapter());
+            for adapter in allowed {
+                opened = opened.or_else(|_| open(&instance, adapter));
+            }
+            opened
+        };
+        among(Backends::PRIMARY, Class::Integrated).or_else(|_| {
+            catch_unwind(AssertUnwindSafe(|| among(Backends::all(), Class::Software)))
+                .unwrap_or_else(|_| among(Backends::PRIMARY, Class::Software))
+        })
+    }
+
+    /// The adapters that suit this choice, best first; at least one.
+    pub fn candidates(&self, instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
+        let mut adapters = list(instance);
+        let Some(wanted) = self.wanted() else {
+            if self.low_power {
+                adapters
+                    .sort_by_key(|a| a.get_info().device_type != wgpu::DeviceType::IntegratedGpu);
+            }
+            return if adapters.is_empty() { Err(no_adapter()) } else { Ok(adapters) };
+        };
+        // A small number is an index; a larger one is part of a name, such as 4090.
+        match wanted.parse::<usize>() {
+            Ok(index) if index < 10 => {
+                adapters = adapters.into_iter().skip(index).take(1).collect()
+            }
+            _ => adapters.retain(|a| {
+                describe(&a.get_info()).to_lowercase().contains(&wanted.to_lowercase())
+            }),
+        }
+        if adapters.is_empty() {
+            let wanted = printable(&wanted);
+            let all = list(instance).into_iter().enumerate();
+            let all: Vec<_> =
+                all.map(|(index, a)| format!("{index}: {}", describe(&a.get_info()))).collect();
+            return Err(Error::Invalid(format!(
+                "no adapter matches '{wanted}': choose from [{}]",
+                all.join("; ")
+            )));
+        }
+        Ok(adapters)
+    }
+}
+
+/// An instance with at most these backends, that honours wgpu's environment variables.
+fn instance(descriptor: wgpu::InstanceDescriptor, backends: Backends) -> wgpu::Instance {
+    wgpu::Instance::new(configured(descriptor, backends))
+}
+
+fn configured(
+    descriptor: wgpu::InstanceDescriptor,
+    backends: Backends,
+) -> wgpu::InstanceDescriptor {
+    // This resets the budget, so it comes first.
+    let descriptor =
+        wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env();
+    wgpu::InstanceDescriptor {
+        backends: descriptor.backends & backends,
+        // With no budget, a grid that is too large would be paged to main memory and crawl.
+        memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+            for_resource_creation: Some(97),
+            for_device_loss: None,
+        },
+        ..descriptor
+    }
+}
+
+/// With every backend, unless OpenGL's panics.
+pub fn headless_instance() -> wgpu::Instance {
+    let with =
+        |backends| instance(wgpu::InstanceDescriptor::new_without_display_handle(), backends);
+    catch_unwind(|| with(Backends::all())).unwrap_or_else(|_| with(Backends::PRIMARY))
+}
+
+/// Every adapter, fastest kind first. Only opening one shows whether it is of use.
+pub fn list(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        // DirectX may have only FXC, which takes many seconds over the step kernel.
+        (Class::of(&info), info.backend == wgpu::Backend::Gl, info.backend == wgpu::Backend::Dx12)
+    });
+    adapters
+}
+
+pub fn info_of(device: &wgpu::Device) -> wgpu::AdapterInfo {
+    let info = device.adapter_info();
+    // A browser seldom gives a name, and wgpu passes on neither the maker nor the family.
+    #[cfg(target_family = "wasm")]
+    if let Some(device) = device.as_webgpu() {
+        let [maker, family] = ["vendor", "architecture"]
+            .map(|field| lifesoup_base::page::adapter_info(device, field));
+        let vendor = match maker.as_str() {
+            "nvidia" => NVIDIA,
+            "amd" => AMD,
+            "apple" => APPLE,
+            _ => 0,
+        };
+        let names = [info.name.clone(), format!("{maker} {family}"), "WebGPU".into()];
+        let name = names.iter().map(|name| printable(name.trim())).find(|name| !name.is_empty());
+        return wgpu::AdapterInfo { name: name.unwrap_or_default(), vendor, ..info };
+    }
+    info
+}
+
+pub fn describe(info: &wgpu::AdapterInfo) -> String {
+    format!("{} ({})", info.name, info.backend)
+}
+
+pub fn no_adapter() -> Error {
+    Error::NoAdapter(
+        "no graphics adapter can run compute shaders: install your GPU's Vulkan driver; on Debian \
+         or Ubuntu, `apt install mesa-vulkan-drivers libvulkan1` also brings a software one"
+            .into(),
+    )
+}
+
+/// What kind of adapter it is. That says little of its speed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Class {
+    Discrete,
+    /// Also any GPU of unknown kind.
+    Integrated,
+    Software,
+}
+
+impl Class {
+    pub fn of(info: &wgpu::AdapterInfo) -> Self {
+        match info.device_type {
+            wgpu::DeviceType::DiscreteGpu => Self::Discrete,
+            wgpu::DeviceType::Cpu => Self::Software,
+            _ => Self::Integrated,
+        }
+    }
+}
+
+/// Who made the GPU, which decides its registers and instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Vendor {
+    Nvidia,
+    Amd,
+    /// Also any other maker, as these defaults ask the least
+    Intel,
+    Apple,
+    /// A driver that runs on the CPU
+    Software,
+}
+
+impl Vendor {
+    pub fn of(info: &wgpu::AdapterInfo) -> Self {
+        // Metal gives no number.
+        match info.vendor {
+            _ if Class::of(info) == Class::Software => Self::Software,
+            NVIDIA => Self::Nvidia,
+            AMD => Self::Amd,
+            APPLE => Self::Apple,
+            _ if info.name.starts_with("AMD") => Self::Amd,
+            _ if info.name.starts_with("Apple") => Self::Apple,
+            _ => Self::Intel,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HEADLESS: fn() -> wgpu::InstanceDescriptor =
+        wgpu::InstanceDescriptor::new_without_display_handle;
+
+    #[test]
+    fn the_memory_budget_outlasts_the_environment() {
+        let budget = configured(HEADLESS(), Backends::all()).memory_budget_thresholds;
+        assert_eq!(budget.for_resource_creation, Some(97));
+    }
+
+    #[test]
+    fn a_panic_under_opengl_does_not_keep_another_backend_from_serving() {
+        let open = |instance: &wgpu::Instance, adapter: &wgpu::Adapter| {
+            let is_gl = |adapter: &wgpu::Adapter| adapter.get_info().backend == wgpu::Backend::Gl;
+            assert!(!list(instance).iter().any(is_gl), "as khronos-egl does");
+            Ok(adapter.get_info().backend)
+        };
+        let backend = AdapterChoice::default().first_that_serves(HEADLESS, open).unwrap();
+        assert_ne!(backend, wgpu::Backend::Gl);
+    }
+}

@@ -1,0 +1,153 @@
+//! Compiles pipelines beside the frame, and keeps those that were used lately.
+
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    hash::Hash,
+    num::NonZeroUsize,
+    sync::{Arc, Mutex, OnceLock},
+};
+
+use lru::LruCache;
+
+use super::{Gpu, Slot, Source, binding::LayoutKey};
+use lifesoup_base::locked;
+
+/// Of each type. It is enough for all that the screensaver uses, but random rules must not pile up.
+const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
+
+/// All that tells one pipeline from another.
+pub trait Shader: Clone + Eq + Hash + Send + 'static {
+    type Pipeline: Clone + Send + Sync;
+    const STAGES: wgpu::ShaderStages;
+
+    /// What each of its bind groups holds.
+    fn groups(&self) -> Vec<&'static [Slot]>;
+
+    fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> Self::Pipeline;
+}
+
+/// A pipeline that may still be compiling.
+type Entry<S> = Arc<OnceLock<<S as Shader>::Pipeline>>;
+
+/// A cache for each type of [`Shader`].
+#[derive(Default)]
+pub struct Pipelines {
+    caches: Mutex<HashMap<TypeId, Box<dyn Any + Send>>>,
+    /// Each thread that is compiling holds a clone.
+    pub compilers: Arc<()>,
+}
+
+impl Pipelines {
+    /// `on_new` is called if nobody has asked for this pipeline lately.
+    fn entry<S: Shader>(&self, shader: &S, on_new: impl FnOnce(&Entry<S>)) -> Entry<S> {
+        let mut caches = locked(&self.caches);
+        let cache = caches
+            .entry(TypeId::of::<S>())
+            .or_insert_with(|| Box::new(LruCache::<S, Entry<S>>::new(KEPT)));
+        let cache: &mut LruCache<S, Entry<S>> =
+            cache.downcast_mut().expect("each cache is filed under its own type");
+        Arc::clone(cache.get_or_insert(shader.clone(), || {
+            #[cfg(any(test, feature = "testing"))]
+            super::testing::count(|counts| &mut counts.creations);
+            let entry = Entry::<S>::default();
+            on_new(&entry);
+            entry
+        }))
+    }
+}
+
+impl Gpu {
+    /// Whether the pipeline for `shader` is there. If not, another thread is now making it.
+    pub fn is_compiled<S: Shader>(&self, shader: &S) -> bool {
+        if cfg!(target_family = "wasm") {
+            // A browser compiles in a process of its own, and holds back only the work that needs it.
+            self.pipeline(shader);
+            return true;
+        }
+        let start = |entry: &Entry<S>| {
+            let (gpu, shader, entry) = (self.clone(), shader.clone(), Arc::clone(entry));
+            let at_work = Arc::clone(&self.shared.pipelines.compilers);
+            std::thread::spawn(move || {
+                entry.get_or_init(|| gpu.compile(&shader));
+                drop((entry, gpu, at_work));
+            });
+        };
+        self.shared.pipelines.entry(shader, start).get().is_some()
+    }
+
+    /// Whether it may be left with DirectX's old compiler, which takes many seconds over a kernel.
+    pub fn compiles_slowly(&self) -> bool {
+        self.info.backend == wgpu::Backend::Dx12 && cfg!(not(feature = "static-dxc"))
+    }
+
+    /// [`Self::is_compiled`] for several, which are all started.
+    pub fn are_compiled<S: Shader>(&self, shaders: impl IntoIterator<Item = S>) -> bool {
+        shaders.into_iter().filter(|shader| !self.is_compiled(shader)).count() == 0
+    }
+
+    /// The pipeline for `shader`. This waits for it unless [`Self::is_compiled`] has said yes.
+    pub fn pipeline<S: Shader>(&self, shader: &S) -> S::Pipeline {
+        let entry = self.shared.pipelines.entry(shader, |_| {});
+        #[cfg(any(test, feature = "testing"))]
+        if entry.get().is_none() {
+            super::testing::count(|counts| &mut counts.waits);
+        }
+        entry.get_or_init(|| self.compile(shader)).clone()
+    }
+
+    fn compile<S: Shader>(&self, shader: &S) -> S::Pipeline {
+        let layout = |slots: &[Slot]| {
+            self.layout_for(LayoutKey { visibility: S::STAGES, slots: slots.into() })
+        };
+        let layouts: Vec<_> = shader.groups().into_iter().map(layout).collect();
+        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &Vec::from_iter(layouts.iter().map(Some)),
+            ..Default::default()
+        });
+        shader.compile(self, &layout)
+    }
+
+    pub fn module(&self, source: &Source) -> wgpu::ShaderModule {
+        self.device.create_shader_module(descriptor(source))
+    }
+
+    /// A module without wgpu's checks at run time.
+    ///
+    /// # Safety
+    ///
+    /// Every loop of the shader must end, every index be in range, and no divisor be zero.
+    pub unsafe fn unchecked_module(&self, source: &Source) -> wgpu::ShaderModule {
+        let checks = wgpu::ShaderRuntimeChecks::unchecked();
+        // SAFETY: the caller vouches for what the checks would have ensured.
+        unsafe { self.device.create_shader_module_trusted(descriptor(source), checks) }
+    }
+
+    /// Workgroup memory starts with any contents.
+    pub fn compute_pipeline(
+        &self,
+        label: &str,
+        module: &wgpu::ShaderModule,
+        entry_point: &str,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> wgpu::ComputePipeline {
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(label),
+            layout,
+            module,
+            entry_point: Some(entry_point),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        })
+    }
+}
+
+fn descriptor(source: &Source) -> wgpu::ShaderModuleDescriptor<'_> {
+    wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(source.text().into()),
+    }
+}

@@ -1,0 +1,32 @@
+//! Life as plain data and logic: no GPU, window or file.
+
+pub mod catalogue;
+mod census;
+pub mod duel;
+pub mod fate;
+mod geometry;
+mod grid;
+mod hash;
+mod notes;
+pub mod objects;
+mod pattern;
+mod region;
+mod rule;
+mod setup;
+mod soup;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod units;
+mod weather;
+
+pub use census::Census;
+pub use geometry::{MAX_COORDINATE, Point, Rect, Size};
+pub use grid::{Edges, Grid, Part};
+pub use notes::Notes;
+pub use pattern::{Cell, Pattern, Run, set_bits};
+pub use region::{Move, RegionEdit, Turn};
+pub use rule::{CENTRE, Event, Family, Lattice, NAMED_RULES, NamedRule, Rule};
+pub use setup::{FirstCells, Setup, Start};
+pub use soup::{Soup, SoupField, Symmetry};
+pub use units::{grouped, in_words, metric, precisely_in_words};
+pub use weather::{BLOCK, CYCLE, Chart, FALL_INTERVAL, Fall, FallField, Weather};

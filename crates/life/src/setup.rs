@@ -1,0 +1,149 @@
+//! Everything that fixes how a universe starts.
+
+use std::sync::Arc;
+
+use lifesoup_base::{Error, Result};
+
+use super::{Chart, Grid, Notes, Pattern, Rect, Rule, Soup, Weather};
+
+/// The first cells of a universe.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Start {
+    /// Random cells.
+    Soup(Soup),
+    /// Given cells, where they stand.
+    Pattern(Arc<Pattern>),
+}
+
+impl From<Soup> for Start {
+    fn from(soup: Soup) -> Self {
+        Self::Soup(soup)
+    }
+}
+
+impl From<Pattern> for Start {
+    fn from(pattern: Pattern) -> Self {
+        Self::Pattern(Arc::new(pattern))
+    }
+}
+
+/// A [`Start`] that the other crates can match in full.
+#[derive(Clone, Debug)]
+pub enum FirstCells {
+    Soup(Soup),
+    Pattern(Arc<Pattern>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub rule: Rule,
+    pub grid: Grid,
+    pub start: FirstCells,
+    pub generation: u64,
+    pub weather: Option<Weather>,
+    pub notes: Arc<Notes>,
+}
+
+impl Setup {
+    pub fn new(rule: Rule, grid: Grid, start: impl Into<Start>) -> Self {
+        Self {
+            rule,
+            grid,
+            start: match start.into() {
+                Start::Soup(soup) => FirstCells::Soup(soup),
+                Start::Pattern(pattern) => FirstCells::Pattern(pattern),
+            },
+            generation: 0,
+            weather: None,
+            notes: Arc::default(),
+        }
+    }
+
+    /// A soup that fills a bounded grid, with more of it falling for ever.
+    pub fn with_weather(rule: Rule, grid: Grid, soup: Soup) -> Self {
+        let weather = Some(Weather::of(&soup));
+        Self { weather, ..Self::new(rule, grid, soup.under(weather)) }
+    }
+
+    /// Of the soup, or else of the weather.
+    pub fn seed(&self) -> Option<u64> {
+        self.soup().map(|soup| soup.seed).or(self.weather.map(|weather| weather.seed))
+    }
+
+    /// The chart whose flood is the first cells, if they are a soup of islands.
+    pub fn islands(&self) -> Option<Chart> {
+        self.soup()
+            .filter(|soup| soup.islands)
+            .map(|soup| Chart::new(Weather::of(&soup), soup.size, 0))
+    }
+
+    /// The chart of the first generation, if there is weather.
+    pub fn chart(&self) -> Option<Chart> {
+        Some(Chart::new(self.weather?, self.grid.size()?, self.generation))
+    }
+
+    pub fn soup(&self) -> Option<Soup> {
+        match self.start {
+            FirstCells::Soup(soup) => Some(soup),
+            FirstCells::Pattern(_) => None,
+        }
+    }
+
+    /// The area of a soup, or the bounds of a pattern.
+    pub fn bounds(&self) -> Option<Rect> {
+        match &self.start {
+            FirstCells::Soup(soup) => Some(soup.size.centred()),
+            FirstCells::Pattern(pattern) => pattern.bounds(),
+        }
+    }
+
+    /// How many cells an engine must hold at the start, roughly.
+    pub fn cells(&self) -> u64 {
+        match (self.grid.size(), &self.start) {
+            (Some(size), _) => size.cells(),
+            (None, FirstCells::Soup(soup)) => soup.size.cells(),
+            (None, FirstCells::Pattern(pattern)) => 64 * 64 * pattern.blocks_held(),
+        }
+    }
+
+    /// Fails unless the rule, the grid and the cells go together.
+    pub fn check(&self) -> Result<()> {
+        let Self { rule, grid, .. } = self;
+        Self::check_laws(rule, *grid, self.weather)?;
+        let highest_state = match &self.start {
+            FirstCells::Soup(_) => 1,
+            FirstCells::Pattern(pattern) => pattern.highest_state(),
+        };
+        if u16::from(highest_state) >= rule.states() {
+            return Err(Error::Invalid(format!(
+                "the pattern has cells in state {highest_state}, but {rule} has only {} states: \
+                 choose the pattern's own rule",
+                rule.states()
+            )));
+        }
+        match self.bounds() {
+            Some(bounds) if !grid.area().encloses(bounds) => Err(Error::Invalid(format!(
+                "the {}x{} pattern at ({}, {}) does not fit the {grid}: \
+                 choose a larger size, or infinite edges",
+                bounds.width, bounds.height, bounds.x, bounds.y
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_laws(rule: &Rule, grid: Grid, weather: Option<Weather>) -> Result<()> {
+        if weather.is_some() && grid == Grid::Infinite {
+            return Err(Error::Unsupported(
+                "weather cannot cover the infinite plane: give the grid a size and edges".into(),
+            ));
+        }
+        if rule.fills_the_void() && grid == Grid::Infinite {
+            return Err(Error::Unsupported(format!(
+                "{rule} has B0, so it would fill the infinite plane in one step: \
+                 give the grid a size and edges"
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! The weather of some hundred generations, on a coarse lattice over the grid.
+
+use super::{
+    CYCLE, Weather,
+    noise::{Key, Noise, ease},
+    storms::Storms,
+};
+use crate::Size;
+
+/// A chart holds for so many generations. The next differs by less than the scatter of the drops.
+const VALIDITY: u64 = 256;
+
+/// The most squares along a side, which bounds what a chart costs however large the grid.
+const MOST_SQUARES: u32 = 256;
+
+const SHARE_OF_SEA: f32 = 0.17;
+
+/// A narrower grid is all land.
+const NARROWEST_WITH_SEAS: u32 = 256;
+
+/// A point of the lattice. `shaders/fall.wgsl` reads it as one word.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Corner {
+    /// When soup falls, in 65,536ths of the cycle.
+    pub time: u16,
+    /// In 256ths.
+    pub density: u8,
+    /// The chance of the second colour under Immigration, in 256ths.
+    pub colour: u8,
+}
+
+/// The times in a square, which may run on past the end of the cycle.
+#[derive(Clone, Copy)]
+pub struct Times {
+    pub first: u16,
+    pub span: u16,
+}
+
+pub struct Chart {
+    pub(super) weather: Weather,
+    pub(super) size: Size,
+    first_generation: u64,
+    /// The side of a square in cells: a power of two. The lattice starts at the grid's top left.
+    pub(super) spacing: u32,
+    /// Squares in a row; it has one corner more.
+    pub(super) columns: usize,
+    pub corners: Vec<Corner>,
+    pub(super) squares: Vec<Times>,
+}
+
+impl Chart {
+    pub fn new(weather: Weather, size: Size, generation: u64) -> Self {
+        let (sides, first_generation) =
+            ([size.width, size.height], generation / VALIDITY * VALIDITY);
+        let long = size.width.max(size.height);
+        let spacing = (long / 32).clamp(8, 64).max(long.div_ceil(MOST_SQUARES)).next_power_of_two();
+        let [across, down] = sides.map(|side| -> Vec<_> {
+            (0..=side.div_ceil(spacing))
+                .map(|corner| (corner * spacing) as f32 / side as f32)
+                .collect()
+        });
+        let (key, world) = (Key(0).and(weather.seed), sides.map(|side| side as f32));
+        let storms = Storms::new(key.and(0), world, spacing as f32, first_generation);
+        let noise = |what, hills_in_a_side: f32, roughness, cycles| {
+            let hills = world.map(|side| hills_in_a_side * side / storms.unit);
+            let noise = Noise { key: key.and(what), hills, roughness, period: cycles * CYCLE };
+            noise.on(&across, &down, first_generation)
+        };
+
+        // The storms are seen through rough glass, which gives the fronts capes and bays of all sizes.
+        let warp = [1, 2].map(|what| noise(what, 4.5, 0.6, 16));
+        let place = |index: usize| {
+            let corner = [index % across.len(), index / across.len()];
+            [0, 1]
+                .map(|i| (corner[i] as u32 * spacing) as f32 + WARP * storms.unit * warp[i][index])
+        };
+        let places: Vec<_> = (0..across.len() * down.len()).map(place).collect();
+        let times = times(&storms, &places, across.len(), spacing as f32);
+
+        let mut heights = noise(3, 6.5, 0.68, 60);
+        let middle = world.map(|side| side / 2.0);
+        for (height, &place) in heights.iter_mut().zip(&places) {
+            // The middle is land, as that is where a tour begins.
+            let [x, y] = storms.offset(middle, place).map(|cells| cells / storms.unit);
+            *height += 0.9 * ease(1.0 - 70.0 * (x * x + y * y));
+        }
+        let has_seas = size.width.min(size.height) >= NARROWEST_WITH_SEAS;
+        let sea_level = if has_seas { sea_level(heights.clone()) } else { f32::MIN };
+
+        let colours = noise(4, 3.0, 0.5, 5);
+        let corner = |index: usize| {
+            // Thin soup leaves thin ash, so the land shelves into the sea.
+            let inland = ((heights[index] - sea_level) / 0.3).clamp(0.0, 1.0);
+            Corner {
+                time: (times[index] * 65536.0) as i32 as u16,
+                density: (256.0 * weather.density as f32 * inland * inland.sqrt()) as u8,
+                colour: (128.0 + 4000.0 * colours[index]) as u8,
+            }
+        };
+        let corners: Vec<_> = (0..places.len()).map(corner).collect();
+        let columns = across.len() - 1;
+        let squares = (0..down.len() - 1).flat_map(|row| (0..columns).map(move |x| (x, row)));
+        let squares = squares.map(|(x, y)| Times::among(corners_of(&corners, columns, x, y)));
+        Self {
+            weather,
+            size,
+            first_generation,
+            spacing,
+            columns,
+            squares: squares.collect(),
+            corners,
+        }
+    }
+
+    /// Whether it is the chart for this generation.
+    pub fn holds_in(&self, generation: u64) -> bool {
+        generation / VALIDITY * VALIDITY == self.first_generation
+    }
+
+    /// Replaces it, if it is not the one for this generation, and says whether it did.
+    pub fn bring_to(&mut self, generation: u64) -> bool {
+        let is_stale = !self.holds_in(generation);
+        if is_stale {
+            *self = Self::new(self.weather, self.size, generation);
+        }
+        is_stale
+    }
+}
+
+/// How far the rough glass moves a place, as a share of the world's side.
+const WARP: f32 = 0.055;
+
+/// The time at each of the places, in cycles. They are the corners of a lattice, after warping.
+fn times(storms: &Storms, places: &[[f32; 2]], columns: usize, spacing: f32) -> Vec<f32> {
+    let mut times: Vec<_> = places.iter().map(|&place| storms.winding_at(place)).collect();
+    for storm in &storms.all {
+        // The noise never reaches 2.5, so this passes over only what the storm cannot touch.
+        let reach = storm.radius + 2.5 * WARP * storms.unit;
+        let lines = times.chunks_mut(columns).zip(places.chunks(columns));
+        for (row, (times, places)) in lines.enumerate() {
+            if storms.offset(storm.centre, [0.0, row as f32 * spacing])[1].abs() > reach {
+                continue;
+            }
+            for (time, &place) in times.iter_mut().zip(places) {
+                let [x, y] = storms.offset(storm.centre, place);
+                if x * x + y * y < storm.radius * storm.radius {
+                    *time += storm.time_at([x, y]);
+                }
+            }
+        }
+    }
+    times
+}
+
+fn sea_level(mut heights: Vec<f32>) -> f32 {
+    let lowest_land = (SHARE_OF_SEA * heights.len() as f32) as usize;
+    *heights.select_nth_unstable_by(lowest_land, f32::total_cmp).1
+}
+
+/// The four corners of a square, in reading order.
+pub fn corners_of(corners: &[Corner], columns: usize, x: usize, y: usize) -> [Corner; 4] {
+    [0, 1, columns + 1, columns + 2].map(|further| corners[y * (columns + 1) + x + further])
+}
+
+impl Corner {
+    /// How much later it is here than at `other`, the short way round the cycle.
+    pub fn after(self, other: Self) -> i32 {
+        (self.time.wrapping_sub(other.time) as i16).into()
+    }
+}
+
+impl Times {
+    fn among(corners: [Corner; 4]) -> Self {
+        let later = corners.map(|corner| corner.after(corners[0]));
+        let [least, most] = [i32::min, i32::max].map(|pick| later.into_iter().fold(0, pick));
+        Self { first: corners[0].time.wrapping_add(least as u16), span: (most - least) as u16 }
+    }
+}

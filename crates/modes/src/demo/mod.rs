@@ -1,0 +1,347 @@
+//! The performance demo: a race, a climb and a card, for an audience.
+
+pub mod card;
+mod climb;
+mod climb_view;
+mod laps;
+mod race;
+mod race_view;
+mod racer;
+pub mod results;
+mod script;
+mod slide;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use std::{cell::RefCell, path::PathBuf, rc::Rc};
+
+use egui::{Align2, Rect, pos2, vec2};
+use winit::keyboard::{Key, NamedKey};
+
+use self::{
+    climb_view::ClimbView,
+    race_view::RaceView,
+    results::Results,
+    script::Part,
+    slide::{AMBER, FAINT, INK, Slide, Type},
+};
+pub use self::{
+    racer::Kernel,
+    script::{Plan, Script},
+};
+use lifesoup_base::{Result, Task, printable};
+use lifesoup_formats::{AtomicFile, film, unused_name};
+use lifesoup_gpu::Gpu;
+use lifesoup_render::{Camera, PendingPixels, Shot, Theme, Viewport, clear};
+
+use super::{Canvas, Frame, Input, KeyPress, Mode, Request};
+
+const NOTICE_SECONDS: f64 = 5.0;
+
+/// A window that was hidden carries on as if so many seconds had passed.
+const LONGEST_FRAME: f64 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cue {
+    Pause,
+    Back,
+    Skip,
+    Grow,
+    Shrink,
+    Loop,
+    Save,
+    Copy,
+    Fullscreen,
+    Quit,
+}
+
+impl Cue {
+    fn of(press: &KeyPress) -> Option<Self> {
+        use NamedKey::*;
+        Some(match press.key.as_ref() {
+            _ if press.is_repeat => return None,
+            Key::Named(Space | Enter) => Self::Pause,
+            // A presenter's remote sends the page keys.
+            Key::Named(ArrowLeft | PageUp) => Self::Back,
+            Key::Named(ArrowRight | PageDown) => Self::Skip,
+            Key::Named(ArrowUp) => Self::Grow,
+            Key::Named(ArrowDown) => Self::Shrink,
+            Key::Character("l" | "L") => Self::Loop,
+            Key::Character("s" | "S") => Self::Save,
+            Key::Character("c" | "C") => Self::Copy,
+            Key::Named(F11) => Self::Fullscreen,
+            Key::Named(Escape) => Self::Quit,
+            _ => return None,
+        })
+    }
+}
+
+enum View {
+    Race(Box<RaceView>),
+    Climb(Box<ClimbView>),
+    None,
+}
+
+/// The card on its way to a file.
+enum Saving {
+    Due,
+    Drawing(PendingPixels),
+    Writing(Task<PathBuf>),
+}
+
+pub struct Demo {
+    script: Script,
+    view: View,
+    /// Where the card is saved whenever it comes up.
+    card_path: Option<PathBuf>,
+    saving: Option<Saving>,
+    /// The part that the view is of.
+    part_on_show: usize,
+    /// By the clock, laps and pictures take turns.
+    has_had_its_turn: bool,
+    is_timing: bool,
+    /// With the seconds that it has left.
+    notice: Option<(String, f64)>,
+    requests: Vec<Request>,
+    /// The caller's, who gets the results when the window closes.
+    outcome: Rc<RefCell<Vec<Results>>>,
+}
+
+impl Demo {
+    pub fn new(
+        canvas: Canvas,
+        plan: Plan,
+        card_path: Option<PathBuf>,
+        outcome: Rc<RefCell<Vec<Results>>>,
+    ) -> Self {
+        Self {
+            script: Script::new(canvas.gpu, plan, true),
+            view: View::None,
+            card_path,
+            saving: None,
+            part_on_show: usize::MAX,
+            has_had_its_turn: false,
+            is_timing: false,
+            notice: None,
+            requests: Vec::new(),
+            outcome,
+        }
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.script.paused = paused;
+    }
+
+    fn gpu(&self) -> &Gpu {
+        &self.script.tracks[0].gpu
+    }
+
+    fn say(&mut self, text: impl Into<String>) {
+        self.notice = Some((text.into(), NOTICE_SECONDS));
+    }
+
+    fn follow(&mut self, cue: Cue) {
+        let script = &mut self.script;
+        match cue {
+            Cue::Pause => script.paused = !script.paused,
+            Cue::Back => script.go_back(),
+            Cue::Skip => script.skip(),
+            Cue::Grow | Cue::Shrink => script
+                .resize(cue == Cue::Grow)
+                .into_iter()
+                .for_each(|limit| self.say(limit.in_words())),
+            Cue::Loop => script.plan.loops = !script.plan.loops,
+            Cue::Save => _ = self.saving.get_or_insert(Saving::Due),
+            Cue::Copy => self.requests.push(Request::Copy(as_text(&script.results))),
+            Cue::Fullscreen => self.requests.push(Request::ToggleFullscreen),
+            Cue::Quit => self.requests.push(Request::Quit),
+        }
+    }
+
+    fn change_view_if_due(&mut self) {
+        if std::mem::replace(&mut self.part_on_show, self.script.number()) == self.part_on_show {
+            return;
+        }
+        self.view = match self.script.part {
+            Part::Race(_) => View::Race(RaceView::new(self.gpu()).into()),
+            Part::Climb(0, _) => View::Climb(ClimbView::new(self.gpu()).into()),
+            _ => View::None,
+        };
+        if matches!(self.script.part, Part::Card { .. }) && self.card_path.is_some() {
+            self.follow(Cue::Save);
+        }
+    }
+
+    fn go_on_saving(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        self.saving = match self.saving.take() {
+            Some(Saving::Due) => Some(Saving::Drawing(card::start_picture(
+                self.gpu(),
+                encoder,
+                &self.script.results,
+            )?)),
+            Some(Saving::Drawing(pixels)) if pixels.has_arrived() => {
+                let path =
+                    self.card_path.clone().unwrap_or_else(|| unused_name("lifesoup-card", "png"));
+                Some(Saving::Writing(Task::spawn(move |_| save(pixels, &path).map(|()| path))))
+            }
+            Some(Saving::Writing(task)) if task.is_finished() => {
+                self.say(format!("Saved {}", printable(&task.join()?.to_string_lossy())));
+                None
+            }
+            waiting => waiting,
+        };
+        Ok(())
+    }
+
+    /// The keys, which can be clicked too; or a notice.
+    fn show_footer(&mut self, slide: &Slide) {
+        let whole = Rect::from_min_max(pos2(0.0, 716.0), slide::SIZE.to_pos2());
+        slide.bar(whole, self.script.progress(), AMBER.gamma_multiply(0.6));
+        let mut at = pos2(24.0, 698.0);
+        if let Some((notice, _)) = &self.notice {
+            slide.text_within(1232.0, at, Align2::LEFT_CENTER, Type(22.0, INK), notice);
+            return;
+        }
+        let Script { paused, plan: Plan { loops, .. }, .. } = self.script;
+        for (cue, key, deed, is_on) in [
+            (Cue::Pause, "Space", if paused { "paused" } else { "pause" }, paused),
+            (Cue::Back, "Left", "back", false),
+            (Cue::Skip, "Right", "next", false),
+            (Cue::Grow, "Up", "grow", false),
+            (Cue::Shrink, "Down", "shrink", false),
+            (Cue::Loop, "L", if loops { "looping" } else { "loop" }, loops),
+            (Cue::Save, "S", "save card", false),
+            (Cue::Copy, "C", "copy card", false),
+            (Cue::Fullscreen, "F11", "fullscreen", false),
+            (Cue::Quit, "Esc", "quit", false),
+        ] {
+            if cue == Cue::Quit && cfg!(target_family = "wasm") {
+                continue;
+            }
+            let key = slide.text(at, Align2::LEFT_CENTER, Type(17.0, FAINT), key);
+            let style = Type(17.0, if is_on { AMBER } else { FAINT.gamma_multiply(0.65) });
+            let deed =
+                slide.text(key.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, style, deed);
+            if slide.was_clicked(key.union(deed).expand(12.0)) {
+                self.follow(cue);
+            }
+            at.x = deed.right() + 30.0;
+        }
+    }
+}
+
+/// The cards of all the GPUs.
+pub fn as_text(results: &[Results]) -> String {
+    Vec::from_iter(results.iter().map(Results::to_string)).join("\n\n")
+}
+
+/// The pixels must have arrived.
+pub fn save(card: PendingPixels, path: &std::path::Path) -> Result<()> {
+    let size = card.size;
+    AtomicFile::new(path)?.write(|out| film::write_png(out, size, &card.redeem()?))
+}
+
+fn shot(camera: Camera, viewport: Viewport, seconds: f64) -> Shot {
+    let (seconds, viewport) = (seconds as f32, Some(viewport));
+    Shot { seconds, speed: 1000.0, viewport, ..Shot::new(camera, Theme::Trails) }
+}
+
+impl Mode for Demo {
+    fn input(&mut self, input: Input) {
+        match input {
+            Input::Key(press) => Cue::of(&press).into_iter().for_each(|cue| self.follow(cue)),
+            Input::Copied { has_worked: true } => self.say("Copied the card as text."),
+            Input::Copied { has_worked: false } => self.say("The browser did not allow copying."),
+            _ => {}
+        }
+    }
+
+    fn record(&mut self, mut frame: Frame) -> Result<()> {
+        let seconds = frame.seconds.min(LONGEST_FRAME);
+        self.script.advance(seconds);
+        self.notice = self
+            .notice
+            .take()
+            .map(|(text, left)| (text, left - seconds))
+            .filter(|(_, left)| *left > 0.0);
+        self.change_view_if_due();
+        if !self.script.is_timed_by_the_clock() {
+            self.script.work(frame.encoder)?;
+        }
+        self.script.tracks[0].fences.put_into(frame.encoder);
+        self.has_had_its_turn = false;
+
+        clear(frame.encoder, frame.target);
+        let drawn = match (&mut self.view, &mut self.script.part) {
+            (View::Race(view), Part::Race(race)) => view.draw(&mut frame, race),
+            (View::Climb(view), Part::Climb(0, climb)) => view.draw(&mut frame, climb),
+            _ => Ok(()),
+        };
+        // With no memory for a picture or no room for a file, the figures still stand.
+        if let Err(error) = drawn.and(self.go_on_saving(frame.encoder)) {
+            self.gpu().check()?;
+            self.say(error.to_string());
+        }
+        Ok(())
+    }
+
+    fn prefers_work(&self) -> bool {
+        let wants_a_turn = !self.has_had_its_turn && !self.script.paused;
+        self.script.is_timed_by_the_clock() && (wants_a_turn || self.is_timing)
+    }
+
+    fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
+        let has_worked = !self.has_had_its_turn && self.script.work(encoder)?;
+        if has_worked {
+            self.script.tracks[0].fences.put_into(encoder);
+        }
+        self.has_had_its_turn |= has_worked;
+        self.is_timing = self.script.collect()?;
+        Ok(has_worked)
+    }
+
+    fn interface(&mut self, context: &egui::Context) {
+        let (slide, results) = (Slide::new(context), &self.script.results);
+        match &self.script.part {
+            Part::Race(race) => race_view::show(&slide, race),
+            Part::Climb(gpu, climb) => climb_view::show(&slide, climb, *gpu, results),
+            Part::Card { .. } => card::show(&slide, results),
+        }
+        self.show_footer(&slide);
+    }
+
+    fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    fn title(&self) -> String {
+        let part = match &self.script.part {
+            Part::Race(_) => "the race".into(),
+            Part::Climb(_, climb) => format!("the climb at {0}x{0}", climb.side()),
+            Part::Card { .. } => "the card".into(),
+        };
+        format!("lifesoup - demo - {part}{}", if self.script.paused { ", paused" } else { "" })
+    }
+
+    fn is_animating(&self) -> bool {
+        let is_at_the_end = self.script.progress() > 0.999 && !self.script.plan.loops;
+        !(self.script.paused || is_at_the_end) || self.notice.is_some() || self.saving.is_some()
+    }
+
+    fn recover(&mut self, gpu: &Gpu) -> String {
+        self.script.recover(gpu);
+        (self.view, self.part_on_show, self.saving) = (View::None, usize::MAX, None);
+        "the GPU was lost and has been reopened".into()
+    }
+
+    fn finish(&mut self) -> Result<Vec<String>> {
+        self.outcome.replace(self.script.results.clone());
+        while self.saving.is_some() {
+            let mut encoder = self.gpu().encoder();
+            self.go_on_saving(&mut encoder)?;
+            self.gpu().submit(encoder).and_then(|()| self.gpu().wait())?;
+        }
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,196 @@
+//! The race: one soup under four kernels, each with the same time to compute in.
+//!
+//! A fast GPU would burn the soup to ash within a frame. So the kernels are first timed flat out,
+//! and then race in slow motion.
+
+use lifesoup_base::Result;
+use lifesoup_gpu::Timer;
+use lifesoup_life::{Pattern, Size, Soup};
+
+use super::{
+    laps::Track,
+    racer::{Kernel, PendingCells},
+    results::Finisher,
+    trial::Trial,
+};
+
+/// The part of the soup that is on show.
+pub const WINDOW: Size = Size::square(160);
+
+/// The tuned kernel reaches this generation, when the soup is ash, after this share of the run.
+const ASH: f64 = 9000.0;
+const ASH_AFTER: f64 = 0.7;
+
+/// The least shares of the race's time for the timing, and for the run.
+const TIMING_SHARE: f64 = 0.12;
+const RUNNING_SHARE: f64 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Checking,
+    Timing { until: f64 },
+    LiningUp,
+    Running { since: f64, until: f64 },
+}
+
+pub struct Lane {
+    pub trial: Trial,
+    /// The generation on show, and its cells in the window.
+    pub shown: Option<(u64, Pattern)>,
+    reading: Option<(u64, PendingCells)>,
+}
+
+impl Lane {
+    /// The time that its generations so far take at full speed.
+    fn seconds(&self) -> f64 {
+        self.trial.speed().map_or(0.0, |speed| self.trial.generation as f64 / speed)
+    }
+
+    fn look(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        let generation = self.trial.generation;
+        let is_stale = self.shown.as_ref().is_none_or(|(shown, _)| *shown != generation);
+        if is_stale && self.reading.is_none() && self.trial.is_free() {
+            let cells = self.trial.start_reading(track, encoder, WINDOW.centred())?;
+            self.reading = cells.map(|cells| (generation, cells));
+        }
+        Ok(())
+    }
+}
+
+pub struct Race {
+    /// In the order of [`Kernel::ALL`].
+    pub lanes: [Lane; 4],
+    pub phase: Phase,
+    pub age: f64,
+    length: f64,
+    /// With nobody watching, all the time goes into the timing.
+    is_watched: bool,
+    /// Whose lap it is in the timing.
+    turn: usize,
+}
+
+impl Race {
+    pub fn new(track: &Track, length: f64, is_watched: bool) -> Self {
+        // One generation of the larger soup takes a software GPU's tutorial shader 0.2 s.
+        let side = if track.gpu.is_software() && length < 8.0 { 1024 } else { 4096 };
+        let soup = Soup::plain(Size::square(side), 1, 0.5);
+        let lane =
+            |kernel| Lane { trial: Trial::new(track, kernel, soup), shown: None, reading: None };
+        let lanes = Kernel::ALL.map(lane);
+        Self { lanes, phase: Phase::Checking, age: 0.0, length, is_watched, turn: 0 }
+    }
+
+    pub fn trials(&mut self) -> impl Iterator<Item = &mut Trial> {
+        self.lanes.iter_mut().map(|lane| &mut lane.trial)
+    }
+
+    pub fn finishers(&self, track: &Track) -> Vec<Finisher> {
+        let timed = self.lanes.iter().filter(|lane| lane.trial.is_timed(track));
+        timed.filter_map(|lane| Finisher::of(&lane.trial)).collect()
+    }
+
+    /// The time that every kernel has had in the run.
+    pub fn seconds_each(&self) -> f64 {
+        self.lanes[Kernel::Tuned as usize].seconds()
+    }
+
+    pub fn is_over(&self, track: &Track) -> bool {
+        match self.phase {
+            Phase::Running { until, .. } => self.age >= until,
+            Phase::Timing { until } => {
+                !self.is_watched && self.age >= until && self.is_timed(track)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_timed(&self, track: &Track) -> bool {
+        self.lanes.iter().all(|lane| lane.trial.is_timed(track))
+    }
+
+    pub fn work(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        for lane in &mut self.lanes {
+            if let Some((generation, cells)) = lane.reading.take_if(|(_, it)| it.has_arrived()) {
+                lane.shown = Some((generation, cells.redeem()?));
+            }
+        }
+        let (age, length, phase) = (self.age, self.length, self.phase);
+        match phase {
+            Phase::Checking if self.prepare(track, encoder)? => {
+                let until = if self.is_watched { age + TIMING_SHARE * length } else { length };
+                self.phase = Phase::Timing { until };
+            }
+            Phase::Timing { until } if self.is_watched && age >= until && self.is_timed(track) => {
+                self.trials().for_each(|trial| trial.restart(track));
+                self.phase = Phase::LiningUp;
+            }
+            Phase::Timing { until } => self.time_next(track, encoder, age >= until)?,
+            Phase::LiningUp if self.prepare(track, encoder)? => {
+                let until = length.max(age + RUNNING_SHARE * length);
+                self.phase = Phase::Running { since: age, until };
+            }
+            Phase::Running { since, until } => {
+                self.run(track, encoder, (age - since) / (until - since))?
+            }
+            Phase::Checking | Phase::LiningUp => {}
+        }
+        // The lanes show the first generation until the run begins.
+        let is_running = matches!(self.phase, Phase::Running { .. });
+        let lanes = self.lanes.iter_mut().filter(|_| self.is_watched);
+        lanes
+            .filter(|lane| is_running || lane.trial.generation == 0)
+            .try_for_each(|lane| lane.look(track, encoder))
+    }
+
+    fn prepare(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
+        self.trials().try_fold(true, |all, trial| Ok(trial.prepare(track, encoder)? && all))
+    }
+
+    /// A full lap for each in turn; or when it `is_late`, for those that still need one.
+    fn time_next(
+        &mut self,
+        track: &Track,
+        encoder: &mut wgpu::CommandEncoder,
+        is_late: bool,
+    ) -> Result<()> {
+        for _ in 0..self.lanes.len() {
+            self.turn = (self.turn + 1) % self.lanes.len();
+            let trial = &mut self.lanes[self.turn].trial;
+            if trial.is_free() && !(is_late && trial.is_timed(track)) {
+                return trial.start_lap(track, encoder, u64::MAX);
+            }
+        }
+        Ok(())
+    }
+
+    /// Laps for those that have had the least time. `progress` is from 0 to 1.
+    fn run(
+        &mut self,
+        track: &Track,
+        encoder: &mut wgpu::CommandEncoder,
+        progress: f64,
+    ) -> Result<()> {
+        let Some(pace) = self.lanes[Kernel::Tuned as usize].trial.speed() else { return Ok(()) };
+        let least = self.lanes.iter().map(Lane::seconds).fold(f64::INFINITY, f64::min);
+        let allowed =
+            (ASH * (progress / ASH_AFTER).powi(2) / pace).min(least + track.lap_seconds());
+        let mut lanes: Vec<_> = self.lanes.iter_mut().filter(|lane| lane.trial.is_free()).collect();
+        lanes.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
+        let mut spent = 0.0;
+        for lane in lanes {
+            let (before, speed) = (lane.seconds(), lane.trial.speed().unwrap_or(0.0));
+            let due = ((allowed - before) * speed).round() as u64;
+            // One whose pass is longer than a lap must not hold the others up.
+            let holds_up = allowed >= before + track.lap_seconds();
+            if 2 * due >= lane.trial.depth().into() || holds_up {
+                lane.trial.start_lap(track, encoder, due)?;
+                spent += lane.seconds() - before;
+            }
+            // The clock can time only one lap at once.
+            if spent >= track.lap_seconds() / 2.0 || spent > 0.0 && track.timer() == Timer::Clock {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

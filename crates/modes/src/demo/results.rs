@@ -1,0 +1,236 @@
+//! What the demo has found, and what others have.
+
+use std::fmt;
+
+use lifesoup_base::printable;
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{grouped, in_words, metric, precisely_in_words};
+use serde::{Deserialize, Serialize};
+
+use super::{racer::Kernel, trial::Trial};
+
+/// A kernel's rate on a square torus.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Finisher {
+    pub kernel: Kernel,
+    /// The side.
+    pub size: u32,
+    pub cells_per_second: f64,
+    pub verified: bool,
+}
+
+impl Finisher {
+    pub(super) fn of(trial: &Trial) -> Option<Self> {
+        Some(Self {
+            kernel: trial.kernel,
+            size: trial.soup.size.width,
+            cells_per_second: trial.rate()?,
+            verified: trial.is_right()?,
+        })
+    }
+}
+
+/// What ends a climb.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Limit {
+    Memory,
+    Smoothness,
+    Time,
+    /// The device, for another reason than memory.
+    Lost,
+}
+
+impl Limit {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Memory => "The next grid would not fit in memory.",
+            Self::Smoothness => "The next grid would not run smoothly.",
+            Self::Time => "There was no time for the next grid.",
+            Self::Lost => "The GPU stopped answering, so the climb ended.",
+        }
+    }
+}
+
+/// Of one GPU.
+#[derive(Clone, Debug, Serialize)]
+pub struct Results {
+    pub adapter: String,
+    pub backend: String,
+    pub driver: String,
+    pub race: Vec<Finisher>,
+    pub climb: Vec<Finisher>,
+    pub limit: Option<Limit>,
+}
+
+impl Results {
+    pub fn new(gpu: &Gpu) -> Self {
+        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = &*gpu.info;
+        Self {
+            adapter: printable(if name.is_empty() { "This GPU" } else { name }),
+            backend: backend.to_string(),
+            driver: printable(format!("{driver} {driver_info}").trim()),
+            race: Vec::new(),
+            climb: Vec::new(),
+            limit: None,
+        }
+    }
+
+    /// Whether something was measured, and all of it had the right cells.
+    pub fn is_verified(&self) -> bool {
+        self.finishers().next().is_some() && !self.has_wrong_cells()
+    }
+
+    pub fn has_wrong_cells(&self) -> bool {
+        self.finishers().any(|finisher| !finisher.verified)
+    }
+
+    /// The side of the largest grid.
+    pub fn largest(&self) -> Option<u32> {
+        self.of(Kernel::Tuned).map(|finisher| finisher.size).max()
+    }
+
+    /// The best rate of a kernel. A wrong result has none.
+    pub fn rate(&self, kernel: Kernel) -> Option<f64> {
+        self.of(kernel).map(|finisher| finisher.cells_per_second).reduce(f64::max)
+    }
+
+    pub fn headline(&self) -> Option<Headline<'_>> {
+        let [naive, cpu] = [Kernel::Naive, Kernel::Cpu].map(|kernel| self.rate(kernel));
+        Some(Headline { adapter: &self.adapter, rate: self.rate(Kernel::Tuned)?, naive, cpu })
+    }
+
+    pub fn platform(&self) -> String {
+        [&self.backend[..], &self.driver].join(", ").trim_end_matches(", ").into()
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        match self.is_verified() {
+            true => "The cells were checked against the reference engine.",
+            false if self.has_wrong_cells() => "A kernel gave WRONG cells: please report this.",
+            false => "Nothing has been measured yet.",
+        }
+    }
+
+    fn finishers(&self) -> impl Iterator<Item = &Finisher> {
+        self.race.iter().chain(&self.climb)
+    }
+
+    fn of(&self, kernel: Kernel) -> impl Iterator<Item = &Finisher> {
+        self.finishers().filter(move |finisher| finisher.kernel == kernel && finisher.verified)
+    }
+}
+
+/// The card as text, for a forum or a bug report.
+impl fmt::Display for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let version = env!("CARGO_PKG_VERSION");
+        writeln!(f, "lifesoup {version} on {} ({})", self.adapter, self.platform())?;
+        for &Finisher { kernel, size, cells_per_second, verified } in self.finishers() {
+            let (kernel, grid) = (format!("{kernel:?}").to_lowercase(), format!("{size}x{size}"));
+            let rate = if verified { metric(cells_per_second) } else { "WRONG".into() };
+            writeln!(f, "  {kernel:<7}{grid:>15}{rate:>9}")?;
+        }
+        if let (Some(headline), Some(side)) = (self.headline(), self.largest()) {
+            let cells = in_words(f64::from(side).powi(2));
+            let limit = self.limit.map_or("", Limit::in_words);
+            writeln!(
+                f,
+                "{headline}\n{}",
+                format!("The largest grid had {cells} cells. {limit}").trim()
+            )?;
+        }
+        write!(f, "{}", self.verdict())
+    }
+}
+
+/// The best rate, and what it compares with, in a sentence.
+pub struct Headline<'a> {
+    pub adapter: &'a str,
+    pub rate: f64,
+    pub naive: Option<f64>,
+    pub cpu: Option<f64>,
+}
+
+impl Headline<'_> {
+    /// Each is a factor, and what it is of.
+    pub fn comparisons(&self) -> impl Iterator<Item = (String, &'static str)> {
+        let others = [(self.naive, "the tutorial shader"), (self.cpu, "this machine's CPU")];
+        others.into_iter().filter_map(|(other, name)| {
+            let factor = match self.rate / other? {
+                large @ 10.0.. => grouped(large.round() as u64),
+                middling @ 1.0.. => format!("{middling:.1}"),
+                small => format!("{small:.2}"),
+            };
+            Some((factor, name))
+        })
+    }
+}
+
+impl fmt::Display for Headline<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} updates {} cells a second", self.adapter, precisely_in_words(self.rate))?;
+        for ((factor, name), joint) in self.comparisons().zip([":", ", and"]) {
+            write!(f, "{joint} {factor} times {name}")?;
+        }
+        write!(f, ".")
+    }
+}
+
+/// A line of `data/results.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Record {
+    pub program: String,
+    pub version: String,
+    pub gpu: String,
+    pub cells_per_second: f64,
+    pub ours: bool,
+    pub source: String,
+}
+
+pub fn records() -> Vec<Record> {
+    #[derive(Deserialize)]
+    struct File {
+        result: Vec<Record>,
+    }
+    let file = toml::from_str::<File>(include_str!("../../../../data/results.toml"));
+    file.expect("a test reads it too").result
+}
+
+#[cfg(test)]
+mod tests {
+    use lifesoup_gpu::testing::gpu;
+
+    use super::*;
+
+    #[test]
+    fn each_record_says_where_it_comes_from() {
+        let records = records();
+        assert!(records.iter().any(|it| it.ours) && records.iter().any(|it| !it.ours));
+        for Record { program, version, gpu, source, .. } in records {
+            assert!(![program, version, gpu, source].contains(&String::new()));
+        }
+    }
+
+    #[test]
+    fn a_wrong_kernel_has_no_rate_and_spoils_the_verdict() {
+        let finisher = |kernel, size, cells_per_second, verified| Finisher {
+            kernel,
+            size,
+            cells_per_second,
+            verified,
+        };
+        let mut results = Results { adapter: "X".into(), ..Results::new(gpu()) };
+        assert!(!results.is_verified() && results.headline().is_none());
+        results.race =
+            vec![finisher(Kernel::Naive, 4096, 8e9, true), finisher(Kernel::Cpu, 4096, 9e12, true)];
+        results.climb = vec![finisher(Kernel::Tuned, 1024, 2.86e13, true)];
+        let headline = "X updates 28.6 trillion cells a second: 3,575 times the tutorial shader, \
+                        and 3.2 times this machine's CPU.";
+        assert!(results.is_verified() && results.to_string().contains(headline));
+        results.climb.push(finisher(Kernel::Tuned, 2048, 9e13, false));
+        assert!(!results.is_verified() && results.largest() == Some(1024));
+        assert!(results.to_string().contains(headline) && results.to_string().contains("WRONG"));
+    }
+}

@@ -1,0 +1,116 @@
+//! The script with no window. Its clock is made up, so nothing here depends on speed.
+
+use lifesoup_gpu::testing::{gpu, open};
+
+use super::{
+    race::Phase,
+    results::Limit,
+    script::{Part, Plan, Script},
+    *,
+};
+
+fn script_on(gpu: &Gpu, seconds: f64, also: Option<Gpu>) -> Script {
+    Script::new(gpu, Plan { seconds, loops: false, also, winners: Default::default() }, true)
+}
+
+/// Gives it turns that are so many `seconds` apart.
+#[track_caller]
+fn until(script: &mut Script, seconds: f64, holds: impl Fn(&Script) -> bool) {
+    let start = std::time::Instant::now();
+    while !holds(script) {
+        assert!(start.elapsed().as_secs() < 200, "stuck in part {}", script.number());
+        let (gpu, mut encoder) = (script.tracks[0].gpu.clone(), script.tracks[0].gpu.encoder());
+        let has_worked = script.work(&mut encoder).unwrap();
+        gpu.submit(encoder).and_then(|()| gpu.wait()).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        script.advance(if has_worked { seconds } else { 0.0 });
+    }
+}
+
+fn side(script: &Script) -> Option<u32> {
+    let Part::Climb(_, climb) = &script.part else { return None };
+    climb.rung.as_ref().map(|_| climb.side())
+}
+
+#[test]
+fn the_race_starts_from_one_soup_and_gives_each_kernel_the_same_time() {
+    let mut script = script_on(gpu(), 10.0, None);
+    fn race(script: &Script) -> &race::Race {
+        let Part::Race(race) = &script.part else { panic!("the race is over") };
+        race
+    }
+    until(&mut script, 0.1, |script| race(script).phase == Phase::LiningUp);
+    until(&mut script, 0.0, |script| {
+        race(script).lanes.iter().all(|lane| matches!(lane.shown, Some((0, _))))
+    });
+    let [first, others @ ..] = race(&script).lanes.each_ref().map(|lane| &lane.shown);
+    assert!(first.as_ref().unwrap().1.population() > 10_000 && others == [first; 3]);
+
+    until(&mut script, 0.001, |script| race(script).lanes[2].trial.generation > 600);
+    for lane in &race(&script).lanes {
+        let seconds = lane.trial.generation as f64 / lane.trial.speed().unwrap();
+        let slack =
+            0.1 + 0.3 * seconds + f64::from(lane.trial.depth()) / lane.trial.speed().unwrap();
+        assert!((seconds - race(&script).seconds_each()).abs() < slack, "{:?}", lane.trial.kernel);
+    }
+    let results = &script.results[0];
+    assert!(results.is_verified() && Kernel::ALL.iter().all(|&it| results.rate(it) > Some(0.0)));
+}
+
+#[test]
+fn the_presenter_can_pause_skip_go_back_resize_and_loop() {
+    let mut script = script_on(gpu(), 10.0, None);
+    script.paused = true;
+    script.advance(100.0);
+    assert!(!script.work(&mut gpu().encoder()).unwrap() && script.progress() == 0.0);
+
+    script.skip();
+    until(&mut script, 0.0, |script| side(script) == Some(1024));
+    script.resize(false);
+    until(&mut script, 0.0, |script| side(script) == Some(512));
+    until(&mut script, 0.1, |script| script.results[0].climb.iter().any(|rung| rung.size == 512));
+    assert_eq!(script.resize(true), None);
+    until(&mut script, 0.0, |script| side(script) == Some(1024));
+
+    script.skip();
+    script.advance(100.0);
+    assert!(matches!(script.part, Part::Card { .. }) && script.results[0].is_verified());
+    script.go_back();
+    script.advance(0.1);
+    assert!(script.number() == 1 && script.results[0].is_verified());
+    script.skip();
+    script.plan.loops = true;
+    script.advance(100.0);
+    assert_eq!(script.number(), 0);
+}
+
+#[test]
+fn running_out_of_memory_ends_the_climb_and_a_second_gpu_climbs_too() {
+    let small = |gpu: &Gpu| {
+        let limits = wgpu::Limits {
+            max_texture_dimension_2d: 128,
+            max_texture_array_layers: 2,
+            ..(*gpu.limits).clone()
+        };
+        gpu.with_limits(limits)
+    };
+    let mut script = script_on(&small(gpu()), 1000.0, Some(small(&open(wgpu::Backends::GL))));
+    script.skip();
+    until(&mut script, 2.0, |script| matches!(script.part, Part::Card { .. }));
+    for (results, backend) in script.results.iter().zip(["vulkan", "gl"]) {
+        assert_eq!((&*results.backend, results.limit), (backend, Some(Limit::Memory)));
+        assert!(results.is_verified() && results.largest() == Some(1024), "{results}");
+    }
+}
+
+#[test]
+fn a_lost_device_ends_the_climb_and_not_the_demo() {
+    // With nobody watching, the laps do not wait for the clock, which stands still here.
+    let plan = Plan { seconds: 10.0, loops: false, also: None, winners: Default::default() };
+    let mut script = Script::new(gpu(), plan, false);
+    script.skip();
+    until(&mut script, 0.0, |script| script.results[0].is_verified());
+    script.recover(gpu());
+    assert_eq!(script.results[0].limit, Some(Limit::Lost));
+    assert!(matches!(script.part, Part::Card { .. }) && script.results[0].is_verified());
+}

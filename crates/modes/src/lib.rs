@@ -1,0 +1,169 @@
+//! What a window can show: the sandbox, the duel, the screensaver and the demo.
+//!
+//! A mode is plain state that takes input and records frames, so it is tested without a window.
+//! The sandbox and the duel share the `editor`, and no mode knows of another.
+
+pub mod demo;
+pub mod duel;
+mod editor;
+mod interface;
+#[cfg(not(target_family = "wasm"))]
+pub mod recording;
+pub mod sandbox;
+#[cfg(not(target_family = "wasm"))]
+pub mod screensaver;
+#[cfg(test)]
+mod tests;
+pub mod tour;
+
+use std::{path::PathBuf, time::Duration};
+
+pub use editor::Opening;
+pub use interface::Interface;
+use lifesoup_base::Result;
+use lifesoup_gpu::Gpu;
+use lifesoup_life::Size;
+use lifesoup_render::Pixel;
+use winit::{event::MouseButton, keyboard::Key};
+
+pub const DEFAULT_WINDOW: Size = Size { width: 1280, height: 720 };
+
+/// What a mode is made for.
+#[derive(Clone, Copy)]
+pub struct Canvas<'a> {
+    pub gpu: &'a Gpu,
+    pub size: Size,
+    /// Pixels a point.
+    pub scale_factor: f64,
+    /// Between two frames of the display.
+    pub period: Duration,
+}
+
+/// What a mode draws into.
+pub struct Frame<'a> {
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub target: &'a wgpu::TextureView,
+    pub size: Size,
+    /// Since the last frame.
+    pub seconds: f64,
+    /// The GPU's time that is left for the simulation.
+    pub budget: Duration,
+}
+
+#[derive(Clone)]
+pub enum Input {
+    Key(KeyPress),
+    PointerMoved(Pixel),
+    Press(MouseButton),
+    /// Of any button, or the window has lost the focus.
+    Release,
+    /// By the wheel or a pinch, as a factor.
+    Zoom(f64),
+    /// A finger has come down. What it does follows as other input.
+    Touch,
+    /// At the pointer.
+    Tap,
+    /// The user wants a link to the world.
+    Share,
+    ShiftHeld(bool),
+    Dropped(PathBuf),
+    /// The answer to [`Request::Copy`].
+    Copied {
+        has_worked: bool,
+    },
+    /// To [`Request::Paste`].
+    Pasted(Option<String>),
+    /// To a [`Request::Dialog`].
+    Answered(Answer),
+    /// The window has moved, or has another size or scale.
+    Placed {
+        scale_factor: f64,
+        is_fullscreen: bool,
+    },
+}
+
+#[derive(Clone)]
+pub struct KeyPress {
+    pub key: Key,
+    /// Ctrl, or on a Mac the command key.
+    pub command: bool,
+    pub shift: bool,
+    pub alt: bool,
+    /// Whether it comes from holding the key.
+    pub is_repeat: bool,
+}
+
+/// What only the window can do.
+#[derive(Debug, PartialEq)]
+pub enum Request {
+    Quit,
+    ToggleFullscreen,
+    Copy(String),
+    Paste,
+    Dialog(Dialog),
+}
+
+/// The system's own.
+#[derive(Debug, PartialEq)]
+pub enum Dialog {
+    Open { folder: Option<PathBuf> },
+    Save { suggested: PathBuf },
+}
+
+#[derive(Clone)]
+pub enum Answer {
+    Chosen(PathBuf),
+    Cancelled,
+    /// This system has none.
+    NoDialog,
+}
+
+pub trait Mode {
+    fn input(&mut self, input: Input);
+
+    /// Records a frame. It neither submits nor waits, and fails only if the mode cannot go on.
+    fn record(&mut self, frame: Frame) -> Result<()>;
+
+    /// Whether its next work is better done with no picture, by [`Self::work`].
+    fn prefers_work(&self) -> bool {
+        false
+    }
+
+    /// Says whether it has recorded anything. If not, it is waiting for the GPU.
+    fn work(&mut self, _encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Whether there is anything to lay out over the picture.
+    fn has_interface(&self) -> bool {
+        true
+    }
+
+    fn interface(&mut self, context: &egui::Context);
+
+    fn take_requests(&mut self) -> Vec<Request>;
+
+    /// Whether input should be kept back for a moment, as it may depend on work that is under way.
+    fn holds_input(&self) -> bool {
+        false
+    }
+
+    /// It holds still while the world runs.
+    fn title(&self) -> String;
+
+    /// Whether the next frame would differ from the last.
+    fn is_animating(&self) -> bool;
+
+    /// The least time between two frames, if that is not the monitor's to say.
+    fn frame_spacing(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Carries on with a new device in place of a lost one, and says how.
+    fn recover(&mut self, gpu: &Gpu) -> String;
+
+    /// Waits for whatever must not be lost when the window closes, and gives what to tell the user.
+    fn finish(&mut self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,170 @@
+//! The window's picture frame by frame, with no window and no clock: the same pixels every time.
+
+use lifesoup_base::Result;
+use lifesoup_engine::{
+    GoOn,
+    gpu::{Detail, GpuEngine, Winners},
+};
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{Grid, Setup, Size};
+use lifesoup_render::{Camera, Picture, Shot, Theme, Zoom};
+use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
+use lifesoup_viewer::Stage;
+
+use super::{
+    Interface,
+    tour::{self, Sight, Tour},
+};
+
+/// Frames that are drawn but not kept before the first, so that it has its trails.
+const LEAD_IN: u64 = 40;
+
+/// Before those, the ash gets its tint from at most so many looks, over at most so many generations.
+const LOOKS: u64 = 192;
+const HISTORY: u64 = 6000;
+
+pub struct Plan {
+    pub screen: Size,
+    pub theme: Theme,
+    pub zoom: Option<Zoom>,
+    pub fps: u32,
+    /// Of the first frame.
+    pub generation: u64,
+    /// With none, it suits the zoom.
+    pub generations_a_frame: Option<f64>,
+    pub tour: bool,
+}
+
+pub struct Recording {
+    pub picture: Picture,
+    plan: Plan,
+    stage: Stage,
+    camera: Camera,
+    /// With what draws its scale.
+    tour: Option<(Tour, Interface)>,
+    /// The generations from the first frame to the next that is drawn.
+    elapsed: f64,
+}
+
+impl Recording {
+    /// Runs up to the first frame, or until it should not go on.
+    pub fn new(
+        gpu: &Gpu,
+        setup: &Setup,
+        plan: Plan,
+        winners: Winners,
+        go_on: GoOn<u64>,
+    ) -> Result<Self> {
+        let picture = Picture::new(gpu, plan.screen)?;
+        let pacer = Pacer::new(Speed::Max, true);
+        let mut simulation = Simulation::new(gpu, setup.clone(), pacer, Options::frugal(winners));
+        simulation.work_until(Simulation::is_at_rest)?;
+        let tour = plan.tour.then(|| Tour::opening(plan.screen, setup));
+        let camera = Camera::opening(plan.screen, setup, plan.zoom, 1.0);
+        let mut recording = Self {
+            picture,
+            stage: Stage::new(simulation, Detail::Exact),
+            camera: tour.as_ref().map_or(camera, Tour::camera),
+            tour: tour.map(|tour| (tour, Interface::new(gpu, Picture::FORMAT))),
+            elapsed: 0.0,
+            plan,
+        };
+        recording.stage.renderer.keeps_overview = recording.plan.tour;
+        recording.lead_in(setup, go_on)?;
+        Ok(recording)
+    }
+
+    fn lead_in(&mut self, setup: &Setup, go_on: GoOn<u64>) -> Result<()> {
+        let (first, pace) = (self.plan.generation, self.generations_a_frame());
+        let frames = LEAD_IN.min(((first - setup.generation) as f64 / pace) as u64);
+        let before = |frames: u64| first - (frames as f64 * pace).ceil() as u64;
+        let start = before(frames).max(setup.generation);
+        if self.plan.zoom == Some(Zoom::Fit) && setup.grid == Grid::Infinite && !self.plan.tour {
+            // A pattern may have moved or grown by then.
+            self.go_to(start, go_on)?;
+            let simulation = &mut self.stage.simulation;
+            simulation.set_counting(Counting::NowAndThen);
+            simulation.work_until(Simulation::is_counted)?;
+            simulation.set_counting(Counting::Never);
+            let bounds = simulation.vitals().census.and_then(|census| census.bounds);
+            self.camera = self.camera.fitted(setup.grid, bounds);
+        }
+
+        // Often enough that a glider's trail has no gaps.
+        let stride = (8.0 / self.camera.zoom.clamp(1.0 / 16.0, 4.0)) as u64 / 2 * 2;
+        let looks = LOOKS.min(HISTORY.min(start - self.stage.simulation.generation()) / stride);
+        let history = (1..=looks).rev().map(|look| start - look * stride);
+        for generation in history.chain((1..=frames).rev().map(before)) {
+            if !self.go_to(generation.max(setup.generation), go_on)? {
+                break;
+            }
+            let (gpu, shot) = (self.stage.simulation.gpu().clone(), self.shot());
+            gpu.submit_slice(|slice| self.stage.observe(slice.encoder, &shot))?;
+        }
+        Ok(())
+    }
+
+    /// Draws the next frame, and says whether to go on. If not, it shows the generation reached.
+    pub fn draw(&mut self, go_on: GoOn<u64>) -> Result<bool> {
+        // Sums of fractions may fall just short.
+        let generation = self.plan.generation.saturating_add((self.elapsed + 1e-6) as u64);
+        let is_wanted = self.go_to(generation, go_on)?;
+        if let Some((tour, _)) = &mut self.tour {
+            let sight = Sight { generation, activity: self.stage.activity.as_ref() };
+            let (grid, extent) = (self.stage.simulation.laws().grid, self.stage.renderer.extent());
+            let seconds = 1.0 / f64::from(self.plan.fps);
+            self.camera = tour.advance(seconds, self.plan.screen, grid, extent, sight);
+        }
+        self.paint(self.shot())?;
+        self.elapsed += self.generations_a_frame();
+        Ok(is_wanted)
+    }
+
+    /// Draws the last frame again as a still: its generation exactly, with nothing lagging behind.
+    pub fn hold_still(&mut self) -> Result<()> {
+        self.paint(Shot { seconds: 10.0, speed: 0.0, ..self.shot() })
+    }
+
+    fn paint(&mut self, shot: Shot) -> Result<()> {
+        let Self { stage, picture, tour, .. } = self;
+        let (gpu, grid) = (stage.simulation.gpu().clone(), stage.simulation.laws().grid);
+        gpu.submit_slice(|slice| {
+            stage.draw_shot(slice.encoder, &picture.view, &shot)?;
+            let Some((_, interface)) = tour else { return Ok(()) };
+            stage.measure_activity(slice.encoder)?;
+            let scale = |context: &egui::Context| {
+                tour::scale::show(context, &shot.camera, grid, shot.theme.is_light(), 1.0, 0.0)
+            };
+            let input = Interface::no_input(shot.camera.screen);
+            interface.record(slice.encoder, &picture.view, input, scale).map(drop)
+        })?;
+        // So the activity is always there for the next frame.
+        gpu.wait()
+    }
+
+    fn generations_a_frame(&self) -> f64 {
+        let by_zoom = || tour::speed_for(&self.camera) / f64::from(self.plan.fps);
+        self.plan.generations_a_frame.unwrap_or_else(by_zoom)
+    }
+
+    fn shot(&self) -> Shot {
+        let fps = self.plan.fps as f32;
+        let speed = self.generations_a_frame() as f32 * fps;
+        Shot { seconds: 1.0 / fps, speed, ..Shot::new(self.camera, self.plan.theme) }
+    }
+
+    /// Says whether to go on. If not, it stays at the generation reached.
+    fn go_to(&mut self, generation: u64, go_on: GoOn<u64>) -> Result<bool> {
+        let (simulation, mut is_wanted) = (&mut self.stage.simulation, true);
+        simulation.send(Command::GoTo(generation));
+        simulation.work_until(|simulation| {
+            is_wanted = simulation.engine().is_none_or(|engine| go_on(engine.generation()));
+            !is_wanted || simulation.is_at_rest()
+        })?;
+        simulation.cancel();
+        // Only then are the counts of blocks exact. Single cells always are.
+        let has_blocks = self.plan.tour || self.camera.zoom < 1.0;
+        simulation.engine_to_draw().filter(|_| has_blocks).map_or(Ok(()), GpuEngine::catch_up)?;
+        Ok(is_wanted)
+    }
+}

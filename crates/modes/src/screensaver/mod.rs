@@ -1,0 +1,97 @@
+//! The screensaver: scenes that cross-fade, until there is input.
+
+mod director;
+mod dismissal;
+mod scene;
+mod seeds;
+mod settings;
+mod show;
+
+use std::time::{Duration, Instant};
+
+pub use self::settings::{Choices, Settings};
+use lifesoup_base::Result;
+use lifesoup_engine::gpu::Winners;
+use lifesoup_gpu::Gpu;
+
+use self::{dismissal::Dismissal, show::Show};
+use super::{Canvas, Frame, Input, Mode, Request};
+
+/// After a stop signal or a suspend, the show carries on as if this many seconds had passed.
+const LONGEST_FRAME: f64 = 1.1;
+
+pub struct Screensaver {
+    show: Show,
+    settings: Settings,
+    dismissal: Dismissal,
+    started: Instant,
+    is_dismissed: bool,
+}
+
+impl Screensaver {
+    pub fn new(canvas: Canvas, settings: Settings, seed: u64, winners: Winners) -> Self {
+        Self {
+            show: Show::new(canvas.gpu, settings, seed, winners),
+            settings,
+            dismissal: Dismissal::default(),
+            started: Instant::now(),
+            is_dismissed: false,
+        }
+    }
+}
+
+impl Mode for Screensaver {
+    fn input(&mut self, input: Input) {
+        let now = self.started.elapsed().as_secs_f64();
+        match input {
+            Input::Placed { .. } => self.dismissal.window_placed(now),
+            Input::PointerMoved(to) => {
+                self.is_dismissed |= self.dismissal.is_real_movement(to, now)
+            }
+            Input::Key(press) => self.is_dismissed |= !press.is_repeat,
+            Input::Press(_) | Input::Zoom(_) | Input::Touch => self.is_dismissed = true,
+            _ => {}
+        }
+    }
+
+    fn record(&mut self, frame: Frame) -> Result<()> {
+        self.show.record(Frame { seconds: frame.seconds.min(LONGEST_FRAME), ..frame })
+    }
+
+    fn has_interface(&self) -> bool {
+        self.settings.caption
+            && (self.show.caption().is_some() || self.show.find_caption().is_some())
+    }
+
+    fn interface(&mut self, context: &egui::Context) {
+        context.set_cursor_icon(egui::CursorIcon::None);
+        self.show.find_caption().into_iter().for_each(|caption| caption.show(context));
+        if let Some(text) = self.show.caption() {
+            let corner = egui::Align2::LEFT_BOTTOM;
+            super::editor::hud::plate(context, "caption", corner, [16.0, -16.0], 1.0, |ui| {
+                _ = ui.label(text)
+            });
+        }
+    }
+
+    fn take_requests(&mut self) -> Vec<Request> {
+        Vec::from_iter(self.is_dismissed.then_some(Request::Quit))
+    }
+
+    fn title(&self) -> String {
+        "lifesoup".into()
+    }
+
+    fn is_animating(&self) -> bool {
+        true
+    }
+
+    fn frame_spacing(&self) -> Option<Duration> {
+        Some(Duration::from_secs_f64(1.0 / self.settings.fps))
+    }
+
+    fn recover(&mut self, gpu: &Gpu) -> String {
+        self.show.move_to(gpu);
+        "the GPU was lost; starting a new scene".into()
+    }
+}

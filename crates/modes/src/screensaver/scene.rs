@@ -1,0 +1,112 @@
+//! A scene of the show, and when it is over.
+
+use lifesoup_life::Setup;
+use lifesoup_render::{Position, Theme};
+
+use crate::tour::Leg;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    // These have weather, and are far larger than the screen.
+    Ascent,
+    Dive,
+    Front,
+    // These have none. The first is ash, and the others grow from a few cells.
+    Finds,
+    Bloom,
+    Kaleidoscope,
+    Methuselahs,
+    Guns,
+}
+
+impl Kind {
+    pub const VAST: [Self; 3] = [Self::Ascent, Self::Dive, Self::Front];
+    pub const SMALL: [Self; 5] =
+        [Self::Finds, Self::Bloom, Self::Kaleidoscope, Self::Methuselahs, Self::Guns];
+
+    fn description(self) -> &'static str {
+        match self {
+            Self::Ascent => "from one glider to the whole world",
+            Self::Dive => "from the whole world to one cell, and back",
+            Self::Front => "along a front",
+            Self::Finds => "the rarest things that a soup has left",
+            Self::Bloom => "out of a few sparks",
+            Self::Kaleidoscope => "in a kaleidoscope",
+            Self::Methuselahs => "small seeds with long lives",
+            Self::Guns => "glider guns",
+        }
+    }
+}
+
+pub struct Scene {
+    pub kind: Kind,
+    pub setup: Setup,
+    pub theme: Theme,
+    /// Generations that pass before the scene is shown.
+    pub lead_in: u64,
+    /// Where the camera starts, and at what zoom.
+    pub centre: Position,
+    pub zoom: f64,
+    /// It is flown again and again, if the scene lasts long enough.
+    pub route: Vec<Leg>,
+    /// As a share of the tour's speed.
+    pub pace: f64,
+    /// For the camera's wandering.
+    pub seed: u64,
+}
+
+impl Scene {
+    pub fn caption(&self) -> String {
+        let rule = self.setup.rule;
+        let name = rule.name().map_or(rule.to_string(), String::from);
+        format!("{name}: {}", self.kind.description())
+    }
+}
+
+/// Decides when a scene is over.
+#[derive(Default)]
+pub struct Curtain {
+    pub age: f64,
+    quiet_for: f64,
+}
+
+impl Curtain {
+    /// Every scene gets this long to get going, and must be quiet this long to end.
+    const GRACE: f64 = 6.0;
+
+    /// `activity` is the share of the cells in view that change.
+    pub fn advance(&mut self, seconds: f64, activity: f32) {
+        // That is a pulsar and a few gliders.
+        let is_quiet = activity < 0.0002;
+        self.age += seconds;
+        self.quiet_for =
+            if is_quiet && self.age > Self::GRACE { self.quiet_for + seconds } else { 0.0 };
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet_for >= Self::GRACE / 2.0
+    }
+
+    pub fn is_due(&self, scene_length: f64) -> bool {
+        self.age >= scene_length || self.quiet_for >= Self::GRACE
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scene_ends_when_it_is_quiet_or_its_time_is_up() {
+        let length = |activity: fn(f64) -> f32| {
+            let mut curtain = Curtain::default();
+            while !curtain.is_due(60.0) {
+                curtain.advance(0.5, activity(curtain.age));
+            }
+            curtain.age
+        };
+        assert_eq!(length(|_| 0.05), 60.0);
+        assert_eq!(length(|age| if age < 20.0 { 0.05 } else { 0.0001 }), 26.0, "a stray glider");
+        assert_eq!(length(|age| if age % 3.0 < 2.0 { 0.0 } else { 0.05 }), 60.0, "lulls");
+    }
+}

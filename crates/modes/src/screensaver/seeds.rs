@@ -1,0 +1,125 @@
+//! The few cells that the small scenes grow from.
+
+use fastrand::Rng;
+use lifesoup_life::{Cell, Pattern, Point, catalogue};
+
+/// One of the eight ways to lay a pattern down.
+#[derive(Clone, Copy)]
+struct Turn {
+    swaps: bool,
+    signs: [i64; 2],
+}
+
+impl Turn {
+    const NONE: Self = Self { swaps: false, signs: [1, 1] };
+
+    fn random(random: &mut Rng) -> Self {
+        Self { swaps: random.bool(), signs: [0, 1].map(|_| if random.bool() { 1 } else { -1 }) }
+    }
+
+    fn of(self, Point { x, y }: Point) -> Point {
+        let [x, y] = if self.swaps { [y, x] } else { [x, y] };
+        Point::new(self.signs[0] * x, self.signs[1] * y)
+    }
+}
+
+fn placed(name: &str, turn: Turn, x: i64, y: i64) -> Vec<Point> {
+    let pattern = catalogue::find(name).expect("a test deals every kind of scene").pattern();
+    pattern.cells().map(|cell| turn.of(cell.at).moved(x, y)).collect()
+}
+
+fn alive(places: impl IntoIterator<Item = Point>) -> Pattern {
+    Pattern::of(places.into_iter().map(|at| Cell { at, state: 1 }))
+}
+
+/// An acorn at the origin, and others further and further away for the camera to find.
+pub fn methuselahs(random: &mut Rng) -> Pattern {
+    let mut places = placed("acorn", Turn::random(random), 0, 0);
+    let start = random.f64();
+    for index in 1..random.i64(7..16) {
+        let name = random.choice(["acorn", "acorn", "r-pentomino", "unbounded-growth"]);
+        // The golden angle spreads them evenly.
+        let angle = std::f64::consts::TAU * (start + 0.382 * index as f64);
+        let reach = 85.0 * (index as f64).sqrt();
+        let (x, y) = ((1.6 * reach * angle.cos()) as i64, (reach * angle.sin()) as i64);
+        places.extend(placed(name.unwrap_or("acorn"), Turn::random(random), x, y));
+    }
+    alive(places)
+}
+
+/// Small patches of soup: one at the origin, and the rest around it.
+pub fn sparks(random: &mut Rng, count: usize, side: i64, density: f64) -> Pattern {
+    let mut places = Vec::new();
+    for index in 0..count {
+        let [x, y] = [500, 280].map(|reach| if index == 0 { 0 } else { random.i64(-reach..reach) });
+        let patch = (0..side * side).filter(|_| random.f64() < density);
+        places.extend(
+            patch.map(|cell| Point::new(x + cell % side - side / 2, y + cell / side - side / 2)),
+        );
+    }
+    alive(places)
+}
+
+/// How guns are drawn up. Each fires towards the middle, where the streams meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Battery {
+    /// The same guns, turned to each of the four sides.
+    Pinwheel,
+    /// Two rows, whose streams weave through each other.
+    Broadside,
+    /// A few at any distance, around a fire that they feed.
+    Siege,
+    /// Guns all over the field, facing every way.
+    Skirmish,
+}
+
+impl Battery {
+    pub const ALL: [Self; 4] = [Self::Pinwheel, Self::Broadside, Self::Siege, Self::Skirmish];
+
+    pub fn pattern(self, random: &mut Rng) -> Pattern {
+        // Unturned, a gun fires down and to the right.
+        let gun = |x, y| placed("gosper-gun", Turn::NONE, x, y);
+        let mut places = Vec::new();
+        match self {
+            Self::Pinwheel => {
+                let (distance, aside) = (random.i64(70..110), random.i64(0..30));
+                let wing = (0..random.i64(2..5))
+                    .flat_map(|i| gun(-distance - 52 * i - aside, -distance - 9 * i));
+                for Point { x, y } in wing {
+                    places.extend(
+                        [(x, y), (-y, x), (-x, -y), (y, -x)].map(|(x, y)| Point::new(x, y)),
+                    );
+                }
+            }
+            Self::Broadside => {
+                let (spacing, distance) = (random.i64(48..75), random.i64(80..120));
+                for i in -6..6 {
+                    places.extend(gun(i * spacing - distance, -distance));
+                    let facing = Turn { swaps: false, signs: [1, -1] };
+                    let x = i * spacing - distance + random.i64(0..8);
+                    places.extend(placed("gosper-gun", facing, x, distance + random.i64(0..8)));
+                }
+            }
+            Self::Siege => {
+                places.extend(placed("acorn", Turn::random(random), 0, 0));
+                for signs in [[1, 1], [-1, 1], [1, -1], [-1, -1]] {
+                    for rank in 0..random.i64(1..4) {
+                        let distance = random.i64(90..150);
+                        let wing = gun(-distance - 55 * rank, -distance + 12 * rank);
+                        places
+                            .extend(wing.into_iter().map(|at| Turn { swaps: false, signs }.of(at)));
+                    }
+                }
+            }
+            Self::Skirmish => {
+                for (column, row) in (-3..=3).flat_map(|x| (-2..=2).map(move |y| (x, y))) {
+                    let [x, y] = [column, row].map(|i| 105 * i + random.i64(-14..14));
+                    if (column, row) == (0, 0) || random.f64() < 0.6 {
+                        places.extend(placed("gosper-gun", Turn::random(random), x, y));
+                    }
+                }
+            }
+        }
+        alive(places)
+    }
+}

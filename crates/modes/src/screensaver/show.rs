@@ -1,0 +1,273 @@
+//! The show on one screen. The next scene is made a little in each frame, so this one never stalls.
+
+use std::time::Duration;
+
+use lifesoup_base::{Error, Result};
+use lifesoup_engine::gpu::{Detail, Winners};
+use lifesoup_gpu::Gpu;
+use lifesoup_life::Size;
+use lifesoup_render::{Camera, Governor, Shot, clear};
+use lifesoup_simulation::{Command, Event, Options, Pacer, Simulation, Speed};
+use lifesoup_viewer::{Look, Stage};
+
+use super::{
+    Settings,
+    director::Director,
+    scene::{Curtain, Kind, Scene},
+};
+use crate::{
+    Frame,
+    tour::{self, Caption, Flight, Sight, Visits},
+};
+
+const FADE_SECONDS: f64 = 2.5;
+
+/// The most of a frame's budget that a scene takes, however few frames there are.
+const PLAYING_TIME: Duration = Duration::from_millis(12);
+
+/// A screensaver should not make a fan turn, so it never runs as fast as a tour may.
+const TOP_SPEED: f64 = 200.0;
+
+/// A scene that has come to rest ends after visits to so many of its rarest objects.
+const VISITS: usize = 3;
+
+/// A scene that is being made, or is playing.
+struct Act {
+    scene: Scene,
+    stage: Stage,
+    flight: Flight,
+    /// How many legs have begun.
+    legs: usize,
+    /// If the user has chosen one.
+    speed: Option<f64>,
+    curtain: Curtain,
+    /// The seconds of its frames that could be drawn. A pipeline may be missing for some.
+    shown: f64,
+    has_asked_for_finds: bool,
+    visits: Option<Visits>,
+}
+
+impl Act {
+    fn new(gpu: &Gpu, scene: Scene, screen: Size, settings: Settings, winners: Winners) -> Self {
+        let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(winners));
+        let mut simulation = Simulation::new(gpu, scene.setup.clone(), pacer, options);
+        simulation.send(Command::GoTo(scene.lead_in));
+        let has_asked_for_finds = scene.kind == Kind::Finds;
+        if has_asked_for_finds {
+            simulation.send(Command::CountObjects(lifesoup_life::Rect::EVERYTHING));
+        }
+        let mut stage = Stage::new(simulation, Detail::Quick);
+        stage.governor = Some(Governor::new(Duration::from_secs_f64(1.0 / settings.fps)));
+        let camera = Camera {
+            centre: scene.centre,
+            zoom: scene.zoom,
+            ..Camera::new(screen, &scene.setup.rule)
+        };
+        let flight = Flight::new(camera, scene.seed);
+        Self {
+            scene,
+            stage,
+            flight,
+            legs: 0,
+            speed: settings.speed,
+            curtain: Curtain::default(),
+            shown: 0.0,
+            has_asked_for_finds,
+            visits: None,
+        }
+    }
+
+    fn is_over(&self, scene_length: f64) -> bool {
+        match &self.visits {
+            _ if self.curtain.age >= scene_length => true,
+            Some(visits) => visits.has_seen(VISITS) && self.flight.is_over(),
+            None => self.curtain.is_due(scene_length),
+        }
+    }
+
+    /// Has the objects counted once all is quiet, and plans the visits when that is done.
+    fn mind_finds(&mut self) {
+        let simulation = &mut self.stage.simulation;
+        let can_count = || simulation.laws().check_countable().is_ok();
+        if self.curtain.is_quiet() && !self.has_asked_for_finds && can_count() {
+            self.has_asked_for_finds = true;
+            simulation.send(Command::CountObjects(lifesoup_life::Rect::EVERYTHING));
+        }
+        for event in simulation.take_events() {
+            if let Event::Found(finds) = event {
+                self.visits = Visits::of(&finds);
+            }
+        }
+    }
+
+    fn look(&self, opacity: f64) -> Look {
+        Look { camera: self.flight.camera, theme: self.scene.theme, opacity: opacity as f32 }
+    }
+
+    /// Spends about `time` on getting ready, and says whether it is.
+    fn prepare(&mut self, frame: &mut Frame, time: Duration) -> Result<bool> {
+        self.stage.simulation.record(frame.encoder, 0.0, time)?;
+        // So the ash has its tint from the first frame.
+        let shot = Shot { speed: TOP_SPEED as f32, ..self.stage.shot(self.look(0.0), 1.0) };
+        self.stage.watch(frame.encoder, &shot)?;
+        let format = frame.target.texture().format();
+        Ok(self.stage.can_draw(self.look(0.0), format) && self.stage.simulation.is_at_rest())
+    }
+
+    fn play(&mut self, frame: &mut Frame, opacity: f64) -> Result<()> {
+        self.mind_finds();
+        let Self { scene, stage, flight, .. } = self;
+        let seconds = frame.seconds;
+        let by_zoom = (scene.pace * tour::speed_for(&flight.camera)).clamp(3.0, TOP_SPEED);
+        let simulation = &mut stage.simulation;
+        simulation.pacer.speed = Speed::PerSecond(self.speed.unwrap_or(by_zoom));
+        simulation.record(frame.encoder, seconds, frame.budget.min(PLAYING_TIME))?;
+
+        flight.camera.screen = frame.size;
+        if flight.is_over() {
+            flight.begin(match &mut self.visits {
+                Some(visits) => visits.next_leg(&flight.camera, simulation.generation()),
+                None => scene.route[self.legs % scene.route.len()],
+            });
+            self.legs += 1;
+        }
+        let activity = stage.activity.as_ref();
+        flight.advance(seconds, Sight { generation: simulation.generation(), activity });
+        // Weather never dies, however quiet the place in view.
+        let activity = activity.filter(|_| scene.setup.weather.is_none());
+        self.curtain.advance(seconds, activity.map_or(1.0, |activity| activity.mean()));
+
+        if self.stage.draw(frame.encoder, frame.target, self.look(opacity), seconds)? {
+            self.shown += seconds;
+        }
+        self.stage.measure_activity(frame.encoder)
+    }
+}
+
+pub struct Show {
+    gpu: Gpu,
+    settings: Settings,
+    winners: Winners,
+    director: Director,
+    leaving: Option<Act>,
+    playing: Option<Act>,
+    coming: Option<Act>,
+}
+
+impl Show {
+    pub fn new(gpu: &Gpu, settings: Settings, seed: u64, winners: Winners) -> Self {
+        let director = Director::new(seed, settings);
+        Self {
+            gpu: gpu.clone(),
+            settings,
+            winners,
+            director,
+            leaving: None,
+            playing: None,
+            coming: None,
+        }
+    }
+
+    /// Goes on with a new scene on another device.
+    pub fn move_to(&mut self, gpu: &Gpu) {
+        (self.gpu, self.leaving, self.playing, self.coming) = (gpu.clone(), None, None, None);
+    }
+
+    pub fn caption(&self) -> Option<String> {
+        self.playing.as_ref().filter(|act| act.curtain.age < 8.0).map(|act| act.scene.caption())
+    }
+
+    /// Of the object that is being visited.
+    pub fn find_caption(&self) -> Option<&Caption> {
+        self.playing.as_ref()?.visits.as_ref()?.caption()
+    }
+
+    pub fn record(&mut self, mut frame: Frame) -> Result<()> {
+        self.change_scene_if_due(&mut frame)?;
+        let fade_seconds = FADE_SECONDS.min(self.settings.scene_length / 2.0);
+        let progress = self.playing.as_ref().map_or(0.0, |act| (act.shown / fade_seconds).min(1.0));
+        if progress == 1.0 {
+            self.leaving = None;
+        } else if let Some(leaving) = &mut self.leaving {
+            leaving.play(&mut frame, 1.0)?;
+        } else {
+            clear(frame.encoder, frame.target);
+        }
+        let opacity = progress * progress * (3.0 - 2.0 * progress);
+        self.playing.as_mut().map_or(Ok(()), |act| act.play(&mut frame, opacity))
+    }
+
+    fn change_scene_if_due(&mut self, frame: &mut Frame) -> Result<()> {
+        // Not during a cross-fade, when the GPU has the most to do.
+        if self.leaving.is_some() {
+            return Ok(());
+        }
+        let coming = self.coming.get_or_insert_with(|| {
+            let scene = self.director.next(frame.size);
+            Act::new(&self.gpu, scene, frame.size, self.settings, self.winners.clone())
+        });
+        let is_due =
+            self.playing.as_ref().is_none_or(|act| act.is_over(self.settings.scene_length));
+        let time = frame.budget.min(PLAYING_TIME);
+        match coming.prepare(frame, if is_due { 4 * time } else { time / 2 }) {
+            Ok(is_ready) if is_ready && is_due => {
+                log::info!("scene: {}", coming.scene.caption());
+                coming.stage.simulation.pacer.set_paused(false);
+                // A new scene is no reason to find the resolution again.
+                if let Some(playing) = &self.playing {
+                    coming.stage.governor = playing.stage.governor.clone();
+                }
+                self.leaving = std::mem::replace(&mut self.playing, self.coming.take());
+            }
+            Ok(_) => {}
+            Err(Error::TooLarge(cause)) => {
+                log::warn!("a scene was left out: {cause}");
+                self.coming = None;
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lifesoup_gpu::testing::{Deadline, open};
+    use lifesoup_render::Picture;
+
+    use super::*;
+    use crate::screensaver::Choices;
+
+    #[test]
+    fn one_scene_fades_into_the_next_with_no_black_frame() {
+        // A device of its own has no pipelines, and no other test's compilers to wait for.
+        let (gpu, size) = (open(wgpu::Backends::PRIMARY), Size::square(64));
+        let settings =
+            Settings { scene_length: 1.0, ..Choices::default().over(Choices::default()) };
+        let mut show = Show::new(&gpu, settings, 4, Winners::default());
+        let (picture, deadline) = (Picture::new(&gpu, size).unwrap(), Deadline::start());
+        let is_lit_after_a_frame = |show: &mut Show| {
+            deadline.check("the second scene had faded in");
+            let mut encoder = gpu.encoder();
+            let (target, budget) = (&picture.view, PLAYING_TIME);
+            show.record(Frame { encoder: &mut encoder, target, size, seconds: 0.1, budget })
+                .unwrap();
+            gpu.submit(encoder).unwrap();
+            gpu.wait_for_compilers();
+            picture.pixels().unwrap().iter().any(|&pixel| pixel != [0; 3])
+        };
+        while show.coming.is_none() || show.playing.as_ref().is_none_or(|act| act.shown < 0.6) {
+            is_lit_after_a_frame(&mut show);
+        }
+        // The next scene takes over this governor, and is not ready for its lower resolution.
+        let governor = show.playing.as_mut().and_then(|act| act.stage.governor.as_mut()).unwrap();
+        (0..5).for_each(|_| governor.count(1.0));
+        while show.leaving.is_none() {
+            assert!(is_lit_after_a_frame(&mut show));
+        }
+        assert_ne!(show.caption(), show.leaving.as_ref().map(|act| act.scene.caption()));
+        while show.leaving.is_some() {
+            assert!(is_lit_after_a_frame(&mut show));
+        }
+    }
+}

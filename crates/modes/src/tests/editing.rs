@@ -1,0 +1,302 @@
+//! Selecting, files, teaching and the duel, as a user meets them.
+
+use std::{fs, path::Path};
+
+use lifesoup_formats::{Document, read_file};
+use lifesoup_life::Turn;
+
+use super::*;
+
+/// A paused sandbox with a folder for its files and its data. Cell (0, 0) is in the middle.
+pub(super) struct Desk {
+    pub(super) driver: Driver,
+    pub(super) folder: tempfile::TempDir,
+}
+
+impl Desk {
+    pub(super) fn new(grid: Grid, cells: Pattern) -> Self {
+        Self::in_folder(tempfile::tempdir().unwrap(), life(grid, cells))
+    }
+
+    pub(super) fn in_folder(folder: tempfile::TempDir, setup: Setup) -> Self {
+        Self { driver: Self::window(folder.path(), setup), folder }
+    }
+
+    pub(super) fn window(data_folder: &Path, setup: Setup) -> Driver {
+        let opening = Opening { data_folder: Some(data_folder.into()), ..opening(setup, true) };
+        let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
+        driver.settle();
+        driver
+    }
+
+    /// Closes the window, and opens another.
+    pub(super) fn reopen(mut self) -> Self {
+        self.driver.mode.finish().unwrap();
+        drop(self.driver);
+        Self::in_folder(self.folder, life(Grid::Infinite, named("pond")))
+    }
+
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Answers the dialog that these keys open.
+    pub(super) fn choose(&mut self, keys: &str, name: &str) {
+        self.driver.press(keys);
+        assert!(matches!(self.driver.mode.take_requests()[..], [Request::Dialog(_)]));
+        let answer = Answer::Chosen(self.path(name));
+        self.driver.mode.input(Input::Answered(answer));
+        self.driver.settle();
+    }
+
+    pub(super) fn cells(&mut self) -> Pattern {
+        self.choose("ctrl+shift+s", "look.rle");
+        read(&self.path("look.rle")).cells
+    }
+}
+
+pub(super) fn read(file: &Path) -> Document {
+    read_file(file, None).unwrap()
+}
+
+impl Driver {
+    pub(super) fn settle(&mut self) {
+        self.until("at rest", |driver| !driver.mode.is_animating());
+    }
+
+    /// From one cell to another, at four pixels a cell.
+    pub(super) fn drag(&mut self, button: MouseButton, from: [i32; 2], to: [i32; 2]) {
+        let over = |[x, y]: [i32; 2]| Input::PointerMoved([82 + 4 * x, 62 + 4 * y].map(f64::from));
+        for input in [over(from), Input::Press(button), over(to), Input::Release] {
+            self.mode.input(input);
+        }
+    }
+
+    fn select(&mut self, from: [i32; 2], to: [i32; 2]) {
+        self.mode.input(Input::ShiftHeld(true));
+        self.drag(MouseButton::Left, from, to);
+        self.mode.input(Input::ShiftHeld(false));
+    }
+
+    /// Answers as the clipboard would, and gives the text.
+    pub(super) fn answer_copy(&mut self, has_worked: bool) -> String {
+        self.settle();
+        let Some(Request::Copy(text)) = self.mode.take_requests().pop() else {
+            panic!("nothing was copied")
+        };
+        self.mode.input(Input::Copied { has_worked });
+        text
+    }
+
+    fn has_quit(&mut self) -> bool {
+        self.mode.take_requests().contains(&Request::Quit)
+    }
+}
+
+/// With its middle at the origin.
+fn glider_between_blocks() -> Pattern {
+    scene(&[("block", -10, -10), ("glider", 0, 0), ("block", 8, 8)])
+}
+
+#[test]
+fn a_selection_is_shrunk_turned_moved_cut_pasted_and_undone() {
+    let mut desk = Desk::new(Grid::Infinite, glider_between_blocks());
+    let with_blocks = |cells: Pattern| {
+        Pattern::of(scene(&[("block", -10, -10), ("block", 8, 8)]).cells().chain(cells.cells()))
+    };
+    let turned = named("glider").mapped(|at| Turn::Clockwise.apply(at).moved(2, 0));
+    desk.driver.select([5, 6], [-4, -3]);
+    desk.driver.await_words("10 × 10");
+    desk.driver.press("s");
+    desk.driver.await_words("3 × 3");
+    desk.driver.press(">");
+    desk.driver.drag(MouseButton::Left, [1, 1], [-4, 3]);
+    assert_eq!(desk.cells(), with_blocks(turned.clone().moved(-5, 2)));
+
+    // The selection goes back with its cells.
+    desk.driver.press("ctrl+z");
+    desk.driver.settle();
+    desk.driver.press("ctrl+x");
+    desk.driver.answer_copy(false);
+    desk.driver.await_words("did not allow copying");
+    desk.driver.await_title("population 13");
+    desk.driver.press("ctrl+x");
+    let text = desk.driver.answer_copy(true);
+    desk.driver.await_title("population 8");
+    desk.driver.mode.input(Input::Pasted(Some(text)));
+    desk.driver.drag(MouseButton::Left, [6, -5], [6, -5]);
+    assert_eq!(desk.cells(), with_blocks(turned.moved(5, -6)));
+    desk.driver.press("ctrl+z ctrl+z ctrl+z");
+    assert_eq!(desk.cells(), glider_between_blocks());
+    assert_eq!(take_counts().waits, 0);
+}
+
+#[test]
+fn a_selection_across_the_seam_of_a_torus_is_counted_saved_kept_alone_and_filled() {
+    let cells = scene(&[("block", -10, -10), ("block", 8, 8), ("beehive", -9, 0), ("tub", 6, 0)]);
+    let mut desk = Desk::new(Grid::Wrap(size(24, 24)), cells);
+    desk.driver.select([5, -1], [19, 4]);
+    desk.driver.press("k");
+    desk.driver.await_words("2 objects of 2 kinds");
+    desk.driver.press("escape");
+    desk.choose("ctrl+e", "part");
+    let part = read(&desk.path("part.rle"));
+    assert_eq!((part.cells, part.grid), (scene(&[("tub", 6, 0), ("beehive", 15, 0)]), None));
+    desk.driver.press("shift+delete");
+    desk.driver.await_title("population 10");
+    desk.driver.press("ctrl+5");
+    assert!((25..66).contains(&desk.cells().population()));
+    desk.driver.press("ctrl+a delete");
+    desk.driver.await_title("population 0");
+}
+
+#[test]
+fn a_turn_that_would_lose_cells_over_an_edge_is_refused() {
+    let mut desk =
+        Desk::new(Grid::Dead(size(30, 6)), scene(&[("block", -10, -1), ("block", 8, -1)]));
+    desk.driver.press("ctrl+a >");
+    desk.driver.await_words("would not fit");
+    desk.driver.await_title("population 8");
+}
+
+#[test]
+fn escape_closes_one_thing_at_a_time_and_only_then_quits() {
+    let mut desk = Desk::new(Grid::Infinite, glider_between_blocks());
+    desk.driver.press("tab ctrl+a k");
+    desk.driver.await_words("3 objects");
+    desk.driver.press("h");
+    for _ in ["help", "gallery", "selection", "panel"] {
+        desk.driver.press("escape");
+        assert!(!desk.driver.has_quit());
+    }
+    desk.driver.mode.input(Input::Pasted(Some("3o!".into())));
+    desk.driver.press("escape");
+    assert!(!desk.driver.has_quit());
+    desk.driver.press("escape");
+    assert!(desk.driver.has_quit());
+    assert_eq!(desk.driver.mode.finish().unwrap(), [""; 0]);
+}
+
+#[test]
+fn save_replaces_only_the_same_generation_of_the_same_world() {
+    let mut desk = Desk::new(Grid::Wrap(size(64, 64)), named("glider"));
+    desk.choose("ctrl+shift+s", "mine.rle");
+    desk.driver.drag(MouseButton::Right, [9, 9], [9, 9]);
+    desk.driver.press("ctrl+s space ctrl+s r");
+    desk.driver.settle();
+    assert_eq!(
+        ["mine.rle", "mine-1.rle"].map(|name| read(&desk.path(name)).cells.population()),
+        [6, 5]
+    );
+
+    // A name with no ending has not been confirmed by the dialog.
+    desk.choose("ctrl+shift+s", "mine");
+    desk.driver.await_words("mine.rle exists");
+    assert_eq!(read(&desk.path("mine.rle")).cells.population(), 6);
+    desk.choose("ctrl+shift+s", "mine");
+    assert!(read(&desk.path("mine.rle")).cells.population() > 1000);
+}
+
+#[test]
+fn files_show_and_keep_their_notes_and_follow_each_other_in_their_folder() {
+    let mut desk = Desk::new(Grid::Infinite, named("pond"));
+    for (name, text) in [
+        ("a.rle", "#N Trio\n#O Ann\n#C first\n#C second\n3o!"),
+        ("B.rle", "?"),
+        ("c.cells", "OO\nOO"),
+    ] {
+        fs::write(desk.path(name), text).unwrap();
+    }
+    desk.choose("ctrl+o", "a.rle");
+    desk.driver.await_words("Trio");
+    desk.driver.press("i");
+    desk.driver.await_words("first\nsecond");
+    desk.choose("ctrl+shift+s", "d.rle");
+    assert_eq!(read(&desk.path("d.rle")).notes.lines().count(), 4);
+    desk.driver.press("pagedown");
+    desk.driver.await_words("B.rle, line 1");
+    desk.driver.press("pagedown");
+    desk.driver.await_title("population 4");
+
+    let mut desk = desk.reopen();
+    desk.driver.press("tab");
+    ["Recent", "a.rle"].into_iter().for_each(|label| desk.driver.click(label));
+    desk.driver.await_title("population 3");
+}
+
+#[test]
+fn with_no_dialog_the_path_is_typed_and_a_stamp_is_found_by_its_name() {
+    let mut desk = Desk::new(Grid::Infinite, Pattern::default());
+    desk.driver.press("l");
+    desk.driver.enter("puls");
+    desk.driver.drag(MouseButton::Left, [0, 0], [0, 0]);
+    desk.driver.press("ctrl+shift+s");
+    desk.driver.mode.input(Input::Answered(Answer::NoDialog));
+    let path = desk.path("typed.cells");
+    desk.driver.enter(&path.to_string_lossy());
+    desk.driver.await_words("Saved");
+    assert_eq!(read(&path).cells.population(), 48);
+}
+
+#[test]
+fn space_takes_a_generation_in_three_steps_under_a_legend_of_the_rule() {
+    let mut driver = Driver::sandbox(
+        Setup::new("B36/S23".parse().unwrap(), Grid::Infinite, named("blinker")),
+        false,
+    );
+    driver.press("3");
+    driver.await_words("An empty cell with 3 or 6 live neighbours is born.");
+    let [born, dying, _] = Theme::FATES;
+    for (step, colours) in [("1 of 3", [0, 0]), ("2 of 3", [0, 2]), ("3 of 3", [2, 2])] {
+        driver.await_words(step);
+        driver.await_title("generation 0, population 3");
+        driver.settle();
+        let pixels = driver.picture.pixels().unwrap();
+        let cells_in = |colour: u32| {
+            let is_it = |pixel: &&[u8; 3]| {
+                (0..3).all(|i| pixel[i].abs_diff(colour.to_be_bytes()[i + 1]) < 12)
+            };
+            pixels.iter().filter(is_it).count().div_ceil(16)
+        };
+        assert_eq!([born, dying].map(cells_in), colours, "{step}");
+        driver.press("space");
+    }
+    driver.await_title("generation 1, population 3");
+}
+
+#[test]
+fn a_glider_opens_large_and_stays_in_view() {
+    let opening = Opening {
+        zoom: None,
+        theme: Theme::Paper,
+        ..opening(life(Grid::Infinite, named("glider")), true)
+    };
+    let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
+    for keys in ["m", &["space"; 120].join(" ")] {
+        driver.press(keys);
+        driver.settle();
+        let ink = driver.picture.pixels().unwrap().iter().filter(|pixel| pixel[0] < 60).count();
+        assert!(ink > 5 * 15 * 15, "{ink}");
+    }
+}
+
+#[test]
+fn in_a_duel_stamps_face_the_enemy_set_ups_are_hidden_and_rounds_add_up() {
+    let arena = size(36, 12);
+    let setup = Setup::new(Rule::IMMIGRATION, Grid::Dead(arena), Pattern::default());
+    let mut driver = Driver::new(|canvas| {
+        Duel::new(canvas, opening(setup, true), Game::new(arena, 40, 20), Default::default())
+    });
+    for (name, x) in [("block", -12), ("lwss", 12)] {
+        driver.press("l");
+        driver.enter(name);
+        driver.drag(MouseButton::Left, [x, 0], [x, 0]);
+        driver.await_words(if x < 0 { "orange 4, blue 0" } else { "orange 0, blue 9" });
+        driver.press("enter");
+    }
+    // Flying to the right, it would have hit the wall by now.
+    driver.await_title("Player 2 wins on points: 4 to 9 at generation 20");
+    driver.await_words("0 : 1");
+    driver.click("Next round");
+    driver.await_title("player 1 sets up, population 0");
+}

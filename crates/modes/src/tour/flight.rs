@@ -1,0 +1,163 @@
+//! A camera that flies one leg after another, with no jolt between them.
+
+use std::f64::consts::TAU;
+
+use lifesoup_render::{Activity, Camera, Position};
+
+use super::Course;
+
+/// In screen heights a second. The camera never rests, so that nothing burns into a screen.
+const DRIFT: f64 = 0.008;
+
+/// The share of the way to its target that the camera covers in a second.
+const PULL: f64 = 0.45;
+
+const TURNING_SECONDS: f64 = 0.9;
+const CIRCLING_SECONDS: f64 = 50.0;
+
+/// A target moves to the activity within about so many screen heights of it.
+const REACH: f64 = 0.22;
+
+/// What the camera keeps in the middle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    /// Nothing: it drifts.
+    Free,
+    At(Position),
+    /// A glider that was here in generation 0, and flies down and to the right.
+    Glider(Position),
+    Object(Course),
+    /// Wherever about this share of the cells change: 0.3 is a front, and 0.03 its embers.
+    Activity(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Leg {
+    /// At its end.
+    pub zoom: f64,
+    pub seconds: f64,
+    pub aim: Aim,
+}
+
+/// What the pilot can see of the world.
+#[derive(Clone, Copy)]
+pub struct Sight<'a> {
+    pub generation: u64,
+    pub activity: Option<&'a Activity>,
+}
+
+pub struct Flight {
+    pub camera: Camera,
+    leg: Leg,
+    first_zoom: f64,
+    elapsed: f64,
+    target: Option<Position>,
+    /// The way to the target in screen heights, after a lag.
+    lean: [f64; 2],
+    /// Of the drift, in turns.
+    heading: f64,
+    random: fastrand::Rng,
+}
+
+impl Flight {
+    /// Its first leg is over.
+    pub fn new(camera: Camera, seed: u64) -> Self {
+        let mut random = fastrand::Rng::with_seed(seed);
+        Self {
+            camera,
+            leg: Leg { zoom: camera.zoom, seconds: 0.0, aim: Aim::Free },
+            first_zoom: camera.zoom,
+            elapsed: 0.0,
+            target: None,
+            lean: [0.0; 2],
+            heading: random.f64(),
+            random,
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.elapsed >= self.leg.seconds
+    }
+
+    /// The target stays if the aim does.
+    pub fn begin(&mut self, leg: Leg) {
+        self.target.take_if(|_| leg.aim != self.leg.aim);
+        (self.leg, self.first_zoom, self.elapsed) = (leg, self.camera.zoom, 0.0);
+    }
+
+    pub fn advance(&mut self, seconds: f64, sight: Sight) {
+        let before = self.camera.zoom;
+        self.elapsed += seconds;
+        let share = eased(self.elapsed / self.leg.seconds.max(1e-9));
+        self.camera.zoom = self.first_zoom * (self.leg.zoom / self.first_zoom).powf(share);
+
+        self.target = match (self.leg.aim, sight.activity) {
+            (Aim::Free, _) => None,
+            (Aim::At(place), _) => Some(place),
+            (Aim::Object(course), _) => Some(course.at(sight.generation)),
+            // It will have hit something by then.
+            (Aim::Glider(start), _) => {
+                Some(start.moved([sight.generation.min(160) as f64 / 4.0; 2]))
+            }
+            (Aim::Activity(taste), Some(activity)) => self.seek(activity, taste, seconds),
+            (Aim::Activity(_), None) => self.target,
+        };
+        let way = self.target.map_or([0.0; 2], |target| self.on_screen(target));
+        // A target far off the screen must not make it race.
+        let way = way.map(|part| part / way[0].hypot(way[1]).max(1.0));
+        let turn = 1.0 - (-seconds / TURNING_SECONDS).exp();
+        self.lean = [0, 1].map(|i| self.lean[i] + (way[i] - self.lean[i]) * turn);
+
+        // Zooming in would push the target off the screen, so the camera pulls harder meanwhile.
+        let pull = 1.0 - (-PULL * seconds).exp() / (self.camera.zoom / before).max(1.0);
+        self.heading += seconds / CIRCLING_SECONDS;
+        let drift = [(TAU * self.heading).cos(), (TAU * self.heading).sin()];
+        let height = f64::from(self.camera.screen.height);
+        self.camera
+            .drag([0, 1].map(|i| -height * (pull * self.lean[i] + DRIFT * seconds * drift[i])));
+    }
+
+    /// How far a place is from the middle of the screen, in screen heights.
+    fn on_screen(&self, place: Position) -> [f64; 2] {
+        let (pixel, middle) = (self.camera.pixel_at(place), self.camera.middle());
+        [0, 1].map(|i| (pixel[i] - middle[i]) / f64::from(self.camera.screen.height))
+    }
+
+    /// Draws a target by lot, or moves the one that there is uphill.
+    fn seek(&mut self, activity: &Activity, taste: f64, seconds: f64) -> Option<Position> {
+        let appeal = |share: f64| (share / (1.0 + (share / taste).powi(2))).powi(2);
+        let from = self.on_screen(self.target.unwrap_or(self.camera.centre));
+        let reach = if self.target.is_some() { REACH } else { 2.0 * REACH };
+        let weighed: Vec<_> = activity
+            .places()
+            .map(|(place, share)| {
+                let [x, y] = self.on_screen(place);
+                let distance = (x - from[0]).hypot(y - from[1]) / reach;
+                (place, appeal(share) * (-distance * distance).exp())
+            })
+            .collect();
+        let total: f64 = weighed.iter().map(|(_, weight)| weight).sum();
+        let Some(target) = self.target else {
+            let mut lot = self.random.f64() * total;
+            return weighed.into_iter().find_map(|(place, weight)| {
+                lot -= weight;
+                (lot < 0.0).then_some(place)
+            });
+        };
+        let share = (1.0 - (-2.0 * seconds).exp()) / total.max(f64::MIN_POSITIVE);
+        let way = |i: usize| -> f64 {
+            weighed.iter().map(|(place, weight)| weight * place.from(target)[i]).sum()
+        };
+        Some(target.moved([0, 1].map(|i| share * way(i))))
+    }
+}
+
+/// From 0 to 1 at an even pace, but for a gentle start and end.
+fn eased(share: f64) -> f64 {
+    const RAMP: f64 = 0.25;
+    let from_rest = |t: f64| if t < RAMP { t * t / (2.0 * RAMP) } else { t - RAMP / 2.0 };
+    match share.clamp(0.0, 1.0) {
+        t @ ..0.5 => from_rest(t) / (1.0 - RAMP),
+        t => 1.0 - from_rest(1.0 - t) / (1.0 - RAMP),
+    }
+}

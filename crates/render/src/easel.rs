@@ -1,0 +1,234 @@
+//! Puts a layer's colours on the screen, with their bloom.
+
+use lifesoup_base::Result;
+use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_life::{Rect, Size};
+
+use super::{
+    Camera, Shot,
+    bloom::Bloom,
+    layer::Layer,
+    map::Map,
+    passes::{Brush, COLOUR, Cells, Painter, Pass, clear, view_of},
+    theme::Style,
+};
+
+/// `Screen` in `shaders/screen.wgsl`, which explains the fields.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Screen {
+    pub walls: [f32; 4],
+    pub corner: [f32; 2],
+    pub across: [f32; 2],
+    pub down: [f32; 2],
+    pub texel: [f32; 2],
+    pub zoom: f32,
+    pub opacity: f32,
+    pub unused: [f32; 2],
+}
+
+/// A layer, and the part of its map that is to be seen.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub layer: &'a Layer,
+    pub map: Map,
+    pub walls: Option<Rect>,
+}
+
+impl Screen {
+    fn new(Subject { layer, map, walls }: Subject, shot: &Shot) -> Self {
+        let (camera, colours) = (shot.camera, &layer.colours);
+        let way = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
+        Self {
+            walls: super::map::walls_on(map, walls),
+            corner: super::map::locate(map, camera.position_at([0.0; 2])),
+            across: way([camera.screen.width.into(), 0.0]),
+            down: way([0.0, camera.screen.height.into()]),
+            texel: [colours.width(), colours.height()].map(|side| 1.0 / side as f32),
+            zoom: (camera.zoom * map.block_side()) as f32,
+            opacity: shot.opacity,
+            unused: [0.0; 2],
+        }
+    }
+}
+
+pub struct Easel {
+    gpu: Gpu,
+    sampler: wgpu::Sampler,
+    bloom: Option<Bloom>,
+    /// Where a picture that is smaller than its target is painted first.
+    sketch: Option<wgpu::Texture>,
+    /// What the last frame was painted from, and with.
+    painted: Option<(wgpu::BindGroup, Painter)>,
+}
+
+impl Easel {
+    pub fn new(gpu: &Gpu) -> Self {
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            lod_max_clamp: 0.0,
+            ..Default::default()
+        });
+        Self { gpu: gpu.clone(), sampler, bloom: None, sketch: None, painted: None }
+    }
+
+    /// Whether it can paint this shot without waiting for a pipeline.
+    pub fn is_compiled(
+        &self,
+        shot: &Shot,
+        cells: Cells,
+        level: u32,
+        format: wgpu::TextureFormat,
+    ) -> bool {
+        let bloom = shot.theme.style().glows().then(|| Bloom::passes(shot.theme, cells));
+        let (first, last) = painters(shot, level, format);
+        let painting = first.into_iter().chain([last]).map(Pass::Paint);
+        self.gpu.are_compiled(painting.chain(bloom.into_iter().flatten()))
+    }
+
+    /// Starts the pipelines for other zooms and resolutions, and for a minimap.
+    pub fn look_ahead(&self, shot: &Shot, cells: Cells, format: wgpu::TextureFormat) {
+        for (zoom, level) in [(0.5, 1), (1.0, 0), (Camera::CLOSEST, 0)] {
+            for resolution in [1.0, shot.resolution] {
+                let camera = Camera { zoom: zoom / resolution, ..shot.camera };
+                self.is_compiled(
+                    &Shot { camera, resolution, opacity: 1.0, ..*shot },
+                    cells,
+                    level,
+                    format,
+                );
+            }
+        }
+    }
+
+    pub fn paint(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        subject: Subject,
+        shot: &Shot,
+        cells: Cells,
+        target: &wgpu::TextureView,
+    ) -> Result<()> {
+        let (first, last) = painters(shot, subject.map.level, target.texture().format());
+        let camera = shot.painted_camera();
+        self.make_room(camera.screen, shot.theme.style(), first.is_some())?;
+        let Self { gpu, sampler, .. } = &*self;
+        let opacity = if first.is_some() { 1.0 } else { shot.opacity };
+        let screen = Screen::new(subject, &Shot { camera, opacity, ..*shot });
+        let (uniform, colours) = (gpu.uniform_of("screen", &screen), &subject.layer.colours);
+        if let Some(bloom) = &self.bloom {
+            let bindings = [Binding::Uniform(&uniform), Binding::Sampler(sampler)];
+            bloom.record(gpu, encoder, bindings, colours, Bloom::passes(shot.theme, cells));
+        }
+        let bloom = self.bloom.as_ref().map_or(colours, |bloom| &bloom.result);
+        let mut group = self.group(&uniform, colours, bloom);
+        if let Some((first, sketch)) = first.zip(self.sketch.as_ref()) {
+            Pass::Paint(first).record(gpu, encoder, &group, &[&view_of(sketch)], None);
+            let uniform = gpu.uniform_of("screen", &Screen { opacity: shot.opacity, ..screen });
+            group = self.group(&uniform, sketch, sketch);
+        }
+        Pass::Paint(last).record(gpu, encoder, &group, &[target], shot.viewport);
+        self.painted = Some((group, last));
+        Ok(())
+    }
+
+    /// Paints over a part of the target, with no bloom, once the pipeline for that is there.
+    pub fn paint_inset(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        subject: Subject,
+        shot: &Shot,
+        target: &wgpu::TextureView,
+    ) -> bool {
+        let format = target.texture().format();
+        let pass = Pass::Paint(Painter {
+            brush: Brush::Far,
+            format,
+            theme: shot.theme,
+            glows: false,
+            blends: true,
+        });
+        let is_ready = self.gpu.is_compiled(&pass);
+        if is_ready && shot.opacity > 0.0 {
+            let uniform = self.gpu.uniform_of("screen", &Screen::new(subject, shot));
+            let group = self.group(&uniform, &subject.layer.colours, &subject.layer.colours);
+            pass.record(&self.gpu, encoder, &group, &[target], shot.viewport);
+        }
+        is_ready
+    }
+
+    /// Whether [`Self::repeat`] has a frame and a pipeline for a target in this format.
+    pub fn can_repeat_in(&self, format: wgpu::TextureFormat) -> bool {
+        let is_compiled = |painter| self.gpu.is_compiled(&Pass::Paint(painter));
+        self.painted.as_ref().is_some_and(|&(_, last)| is_compiled(Painter { format, ..last }))
+    }
+
+    /// Paints the last frame again if it can, and otherwise black.
+    pub fn repeat(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
+        let format = target.texture().format();
+        match self.painted.as_ref().filter(|_| self.can_repeat_in(format)) {
+            Some((group, last)) => {
+                let pass = Pass::Paint(Painter { format, ..*last });
+                pass.record(&self.gpu, encoder, group, &[target], None)
+            }
+            None => clear(encoder, target),
+        }
+    }
+
+    fn make_room(&mut self, screen: Size, style: Style, needs_sketch: bool) -> Result<()> {
+        let (gpu, curtains) = (&self.gpu, style == Style::Curtains);
+        let size = [screen.width, screen.height];
+        self.bloom
+            .take_if(|old| !style.glows() || (old.screen, old.curtains) != (screen, curtains));
+        self.sketch.take_if(|old| !needs_sketch || [old.width(), old.height()] != size);
+        if style.glows() && self.bloom.is_none() {
+            self.bloom = Some(gpu.allocate("the picture", || Bloom::new(gpu, screen, curtains))?);
+        }
+        if needs_sketch && self.sketch.is_none() {
+            let create = || gpu.attachment("sketch", size, COLOUR);
+            self.sketch = Some(gpu.allocate("the picture", create)?);
+        }
+        Ok(())
+    }
+
+    fn group(
+        &self,
+        screen: &wgpu::Buffer,
+        colours: &wgpu::Texture,
+        bloom: &wgpu::Texture,
+    ) -> wgpu::BindGroup {
+        let bindings = [
+            Binding::Uniform(screen),
+            Binding::Sampler(&self.sampler),
+            Binding::Load(colours),
+            Binding::Load(bloom),
+        ];
+        Pass::group(&self.gpu, &bindings)
+    }
+}
+
+/// The painter of the sketch, if the shot needs one, and that of the target.
+fn painters(shot: &Shot, level: u32, format: wgpu::TextureFormat) -> (Option<Painter>, Painter) {
+    let (camera, style) = (shot.painted_camera(), shot.theme.style());
+    let brush = match camera.zoom {
+        _ if level > 0 => Brush::Far,
+        ..=3.0 => Brush::Middle,
+        _ if camera.hexagonal => Brush::Honeycomb,
+        _ => Brush::Near(style.shape()),
+    };
+    let painter = Painter {
+        brush,
+        format,
+        theme: shot.theme,
+        glows: style.glows(),
+        // A painter that does not blend clears all of its target.
+        blends: shot.opacity < 1.0 || shot.viewport.is_some(),
+    };
+    if shot.resolution == 1.0 {
+        return (None, painter);
+    }
+    let stretching = Painter { brush: Brush::Stretch, glows: false, ..painter };
+    (Some(Painter { format: COLOUR, blends: false, ..painter }), stretching)
+}

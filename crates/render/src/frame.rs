@@ -1,0 +1,109 @@
+//! The numbers that turn counts into colours, and how they follow from the pace of time.
+
+use lifesoup_life::Grid;
+
+use super::{Shot, layer::Counted};
+
+/// Warmth falls by a factor of e in so many generations.
+pub const WARMTH_GENERATIONS: f32 = 1000.0;
+
+/// The speeds, in generations a second, between which blinkers go from blinking to steady.
+const BLINKING: f32 = 6.0;
+const STEADY: f32 = 12.0;
+
+/// A cell's heat falls by a factor of e in so many generations, unless that is over in a flash.
+const COOLING_GENERATIONS: f32 = 9.0;
+
+/// The phase of the other parity is forgotten after so many even steps in a row.
+const PHASE_STEPS: u32 = 6;
+
+const ADAPTING_SECONDS: f32 = 0.6;
+
+/// `Frame` in `shaders/frame.wgsl`, which explains the fields.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Frame {
+    pub rule: [u32; 16],
+    pub walls: [f32; 4],
+    pub size: [u32; 2],
+    pub block_cells: f32,
+    pub generations: f32,
+    pub easing: f32,
+    pub heating: f32,
+    pub warming: f32,
+    pub adapting: f32,
+    pub blending: f32,
+    pub nearness: f32,
+    pub luck: f32,
+    pub is_odd_step: u32,
+    pub sees_both_phases: u32,
+    pub inverted: u32,
+    pub states: u32,
+    pub heat_gain: f32,
+    pub ignition: f32,
+    pub marks: u32,
+    pub neighbours: u32,
+    pub unused: u32,
+}
+
+/// The generations that a layer has shown.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    generation: u64,
+    /// Since the last odd one.
+    even_steps: u32,
+    frames: u32,
+}
+
+impl Frame {
+    /// It moves the `clock` on.
+    pub fn new(shot: &Shot, counted: Counted, clock: &mut Option<Clock>) -> Self {
+        let (Counted { map, generation, rule, grid }, past) = (counted, *clock);
+        let last = past.unwrap_or(Clock { generation, even_steps: PHASE_STEPS, frames: 0 });
+        let is_odd_step = generation % 2 != last.generation % 2;
+        let even_steps = last.even_steps.saturating_add(u32::from(generation != last.generation));
+        let even_steps = if is_odd_step { 0 } else { even_steps };
+        *clock = Some(Clock { generation, even_steps, frames: last.frames.wrapping_add(1) });
+
+        let generations = generation.saturating_sub(last.generation) as f32;
+        let share_after = |time: f32, constant: f32| 1.0 - (-time / constant).exp();
+        let is_paused = shot.speed == 0.0;
+        // At slow speeds, one generation melts into the next.
+        let melting = if is_paused { 0.035 } else { (0.35 / shot.speed).clamp(0.02, 0.35) };
+        let (easing, heating) = match map.level {
+            0 if is_paused => (melting, share_after(generations, COOLING_GENERATIONS)),
+            0 => (melting, share_after(shot.seconds, (COOLING_GENERATIONS / shot.speed).max(0.1))),
+            _ => (melting.max(0.08), share_after(shot.seconds, melting.max(0.08))),
+        };
+        // What depends on distance follows the zoom and not the level, so that it never jumps.
+        let doublings = -shot.painted_camera().zoom.log2().min(0.0) as f32;
+        let dead_edges = matches!(grid, Grid::Dead(_)).then(|| grid.area());
+        Self {
+            rule: std::array::from_fn(|word| {
+                (0..32).map(|bit| u32::from(rule.lives(32 * word as u16 + bit)) << bit).sum()
+            }),
+            walls: super::map::walls_on(map, dead_edges),
+            size: map.size,
+            block_cells: map.block_side().powi(2) as f32,
+            generations,
+            easing: share_after(shot.seconds, easing),
+            heating,
+            warming: share_after(generations, WARMTH_GENERATIONS),
+            adapting: past.map_or(1.0, |_| share_after(shot.seconds, ADAPTING_SECONDS)),
+            blending: ((shot.speed - BLINKING) / (STEADY - BLINKING)).clamp(0.0, 1.0),
+            nearness: (shot.camera.zoom.log2() as f32 / 2.5).clamp(0.0, 1.0),
+            // The golden ratio spreads them most evenly.
+            luck: (f64::from(last.frames) * 0.618_033_988_75).fract() as f32,
+            is_odd_step: is_odd_step.into(),
+            sees_both_phases: (last.even_steps < PHASE_STEPS).into(),
+            inverted: (rule.strobes() && generation % 2 == 1).into(),
+            states: rule.states().into(),
+            // Small blocks reach a high share by chance.
+            heat_gain: 1.0 / (0.35 + 1.5 * 2f32.powf(-doublings)),
+            ignition: (0.33 * doublings).min(0.9),
+            marks: shot.marks as u32,
+            neighbours: rule.lattice.neighbours().into(),
+            unused: 0,
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A map with its counts, its memory and its colours. The view is one, and the overview another.
+
+use lifesoup_base::Result;
+use lifesoup_engine::gpu::{Bin, Detail, Gatherer, GpuEngine};
+use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_life::{Grid, Rule};
+
+use super::{
+    Position, Shot, ZONES,
+    frame::{Clock, Frame},
+    map::Map,
+    passes::{COLOUR, Cells, MEMORY, Meter, Pass, Viewport, view_of},
+};
+
+/// The size of `Exposure` in `shaders/frame.wgsl`.
+const EXPOSURE_BYTES: u64 = 16;
+
+/// `Overlap` in `shaders/carry.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Overlap {
+    pub size: [f32; 2],
+    pub offset: [f32; 2],
+    pub period: [f32; 2],
+    pub scale: f32,
+    pub unused: f32,
+}
+
+impl Overlap {
+    /// Of `map` with the one that a layer shows, if it shows any.
+    fn new(map: Map, other: Option<Map>, grid: Grid) -> Self {
+        const NO_PERIOD: [f32; 2] = [1e12; 2];
+        let Some(other) = other else {
+            return Self { period: NO_PERIOD, ..bytemuck::Zeroable::zeroed() };
+        };
+        let (mut first, mut period) = (map.area().first(), NO_PERIOD);
+        let covers = |size| other.area().encloses(lifesoup_life::Size::centred(size));
+        // An overview holds all of a torus, whichever copy of it the view is on.
+        if let Grid::Wrap(size) = grid
+            && covers(size)
+        {
+            first = grid.locate(first).unwrap_or(first);
+            period = [size.width, size.height].map(|side| side as f32 / other.block_side() as f32);
+        }
+        Self {
+            size: other.size.map(|side| side as f32),
+            offset: super::map::locate(other, Position::of(first)),
+            period,
+            scale: (map.block_side() / other.block_side()) as f32,
+            unused: 0.0,
+        }
+    }
+}
+
+pub struct Layer {
+    gpu: Gpu,
+    pub gatherer: Gatherer,
+    /// The one that the memory and the colours are of.
+    pub map: Option<Map>,
+    pub colours: wgpu::Texture,
+    /// The mean activity in each zone of the map.
+    pub zones: wgpu::Buffer,
+    /// The last frame's memory, and the texture for the next one's.
+    memories: [wgpu::Texture; 2],
+    exposure: wgpu::Buffer,
+    clock: Option<Clock>,
+}
+
+impl Layer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
+        Self {
+            gpu: gpu.clone(),
+            gatherer: Gatherer::new(gpu),
+            map: None,
+            colours: gpu.attachment("colours", [1; 2], COLOUR),
+            zones: gpu.storage("zones", size_of::<[f32; ZONES * ZONES]>() as u64),
+            memories: [0, 1].map(|_| gpu.attachment("memory", [1; 2], MEMORY)),
+            exposure: gpu.buffer("exposure", EXPOSURE_BYTES, usage),
+            clock: None,
+        }
+    }
+
+    /// Whether it can count and develop at this level without waiting for a pipeline.
+    pub fn is_compiled(&self, engine: &GpuEngine, shot: &Shot, level: u32) -> bool {
+        Gatherer::is_compiled(engine, level) & self.can_develop(&engine.rule(), shot, level)
+    }
+
+    pub fn can_develop(&self, rule: &Rule, shot: &Shot, level: u32) -> bool {
+        self.gpu.is_compiled(&Meter(Bin::at(level, rule)))
+            & self.gpu.are_compiled([Pass::Carry, developing(rule, shot, level)])
+    }
+
+    /// What comes next does not follow from what it has shown.
+    pub fn forget(&mut self) {
+        (self.map, self.clock) = (None, None);
+    }
+
+    /// Makes colours of the gatherer's counts, which are for this map and generation. What has just
+    /// come into view takes its history from the `overview`.
+    pub fn develop(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot,
+        counted @ Counted { map, rule, grid, .. }: Counted,
+        overview: Option<&Self>,
+    ) -> Result<()> {
+        if self.map != Some(map) {
+            self.carry_to(encoder, map, grid, overview)?;
+        }
+        self.make_room(map)?;
+        let frame = Frame::new(shot, counted, &mut self.clock);
+        let (gpu, frame) = (&self.gpu, self.gpu.uniform_of("frame", &frame));
+        let sources = [
+            Binding::Uniform(&frame),
+            Binding::Read(&self.gatherer.bins),
+            Binding::Load(&self.memories[0]),
+        ];
+
+        let results = [Binding::Write(&self.exposure), Binding::Write(&self.zones)];
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&gpu.pipeline(&Meter(Bin::at(map.level, &rule))));
+        pass.set_bind_group(0, &gpu.group(&[&sources[..], &results].concat()), &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+        drop(pass);
+
+        let bindings = [&sources[..], &[Binding::Uniform(&self.exposure)]].concat();
+        let group = Pass::group(gpu, &bindings);
+        let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
+        developing(&rule, shot, map.level).record(gpu, encoder, &group, &targets, whole(map));
+        self.memories.swap(0, 1);
+        Ok(())
+    }
+
+    fn carry_to(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        map: Map,
+        grid: Grid,
+        overview: Option<&Self>,
+    ) -> Result<()> {
+        self.make_room(map)?;
+        let overlaps = [
+            Overlap::new(map, self.map, Grid::Infinite),
+            Overlap::new(map, overview.and_then(|overview| overview.map), grid),
+        ];
+        let group = Pass::group(
+            &self.gpu,
+            &[
+                Binding::Uniform(&self.gpu.uniform_of("overlaps", &overlaps)),
+                Binding::Load(&self.memories[0]),
+                Binding::Load(&overview.unwrap_or(self).memories[0]),
+            ],
+        );
+        Pass::Carry.record(&self.gpu, encoder, &group, &[&view_of(&self.memories[1])], whole(map));
+        self.memories.swap(0, 1);
+        self.map = Some(map);
+        Ok(())
+    }
+
+    /// In the textures that are written next.
+    fn make_room(&mut self, map: Map) -> Result<()> {
+        let size_of = |texture: &wgpu::Texture| [texture.width(), texture.height()];
+        let size = [0, 1].map(|i| size_of(&self.colours)[i].max(map.size[i].next_multiple_of(64)));
+        for texture in [&mut self.colours, &mut self.memories[1]] {
+            if size_of(texture) != size {
+                let create = || self.gpu.attachment("map", size, texture.format());
+                *texture = self.gpu.allocate("the picture", create)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a gatherer's bins are of.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Counted {
+    pub map: Map,
+    pub generation: u64,
+    pub rule: Rule,
+    pub grid: Grid,
+}
+
+impl Counted {
+    pub fn of(engine: &GpuEngine, map: Map, detail: Detail) -> Self {
+        let generation = Gatherer::generation_shown(engine, map.level, detail);
+        Self { map, generation, rule: engine.rule(), grid: engine.grid() }
+    }
+}
+
+fn developing(rule: &Rule, shot: &Shot, level: u32) -> Pass {
+    Pass::Develop { bin: Bin::at(level, rule), theme: shot.theme, cells: Cells::of(rule) }
+}
+
+fn whole(map: Map) -> Option<Viewport> {
+    Some(Viewport { corner: [0; 2], size: map.size })
+}

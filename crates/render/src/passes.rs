@@ -1,0 +1,300 @@
+//! The drawing shaders: what tells one from another, and their pipelines.
+
+use wgpu::TextureFormat as Format;
+
+use super::{
+    Theme, ZONES,
+    frame::WARMTH_GENERATIONS,
+    palette::Palette,
+    theme::{Shape, Style},
+};
+use lifesoup_engine::gpu::Bin;
+use lifesoup_gpu::{Binding, Gpu, Shader, Slot, Source, Texels, shader_file};
+use lifesoup_life::{Family, Size};
+
+pub const MEMORY: Format = Format::R32Uint;
+/// Colours within the screen's range, and light beyond it.
+pub const COLOUR: Format = Format::Rgba8Unorm;
+pub const LIGHT: Format = Format::Rgba16Float;
+
+/// `shaders/meter.wgsl`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Meter(pub Bin);
+
+impl Meter {
+    pub fn source(self) -> Source {
+        frame_source(self.0).number("ZONES", ZONES as u32).code(shader_file!("meter"))
+    }
+}
+
+impl Shader for Meter {
+    type Pipeline = wgpu::ComputePipeline;
+    const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::COMPUTE;
+
+    fn groups(&self) -> Vec<&'static [Slot]> {
+        use Slot::{Read, Uniform, Write};
+        vec![&[Uniform, Read, OLD_MEMORY, Write, Write]]
+    }
+
+    fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::ComputePipeline {
+        gpu.compute_pipeline("meter", &gpu.module(&self.source()), "main", Some(layout))
+    }
+}
+
+const OLD_MEMORY: Slot = Slot::Load(Texels::flat(MEMORY));
+
+/// A fragment shader that fills its viewport.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Pass {
+    Carry,
+    Develop { bin: Bin, theme: Theme, cells: Cells },
+    Bloom { step: BloomStep, theme: Theme, cells: Cells },
+    Paint(Painter),
+}
+
+/// What the states of a rule mean.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cells {
+    Plain,
+    Fading,
+    TwoPlayers,
+}
+
+impl Cells {
+    pub fn of(rule: &lifesoup_life::Rule) -> Self {
+        match rule.states() {
+            _ if rule.family == Family::Immigration => Self::TwoPlayers,
+            2 => Self::Plain,
+            _ => Self::Fading,
+        }
+    }
+}
+
+/// The entry points of `shaders/bloom.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BloomStep {
+    Kindle,
+    Shrink,
+    Spread,
+    Settle,
+}
+
+/// Those of `shaders/paint.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Brush {
+    Far,
+    Middle,
+    Near(Shape),
+    Honeycomb,
+    Stretch,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Painter {
+    pub brush: Brush,
+    pub format: Format,
+    pub theme: Theme,
+    pub glows: bool,
+    /// Whether what the target held shows through.
+    pub blends: bool,
+}
+
+impl Pass {
+    pub fn source(self) -> Source {
+        let on_screen =
+            |palette: Palette| picture_source().code(&palette.wgsl()).code(shader_file!("screen"));
+        match self {
+            Self::Carry => memory_source().code(shader_file!("hash")).code(shader_file!("carry")),
+            Self::Develop { bin, theme, cells } => frame_source(bin)
+                .code(&theme.palette().wgsl())
+                .flag("GLOWS", theme.style().glows())
+                .flag("RELIEF", theme.style() == Style::Molten)
+                .flag("BY_AGE", theme.style() == Style::Strata)
+                .flag("BY_FATE", theme.style() == Style::Fates)
+                .flag("FADING", cells == Cells::Fading)
+                .flag("TWO_PLAYERS", cells == Cells::TwoPlayers)
+                .code(shader_file!("develop")),
+            Self::Bloom { theme, cells, .. } => on_screen(match cells {
+                Cells::TwoPlayers => theme.palette().for_two_players(),
+                _ => theme.palette(),
+            })
+            .flag("CURTAINS", theme.style() == Style::Curtains)
+            .code(shader_file!("bloom")),
+            Self::Paint(painter) => on_screen(painter.theme.palette())
+                .flag("SRGB_TARGET", painter.format.is_srgb())
+                .flag("GLOWS", painter.glows)
+                .flag("NUMBERS", painter.theme.style() == Style::Fates)
+                .code(shader_file!("paint")),
+        }
+    }
+
+    fn entry_point(self) -> String {
+        match self {
+            Self::Carry => "carry".into(),
+            Self::Develop { .. } => "develop".into(),
+            Self::Bloom { step, .. } => format!("{step:?}"),
+            Self::Paint(Painter { brush: Brush::Near(shape), .. }) => format!("{shape:?}"),
+            Self::Paint(Painter { brush, .. }) => format!("{brush:?}"),
+        }
+        .to_lowercase()
+    }
+
+    fn formats(self) -> Vec<Format> {
+        match self {
+            Self::Carry => vec![MEMORY],
+            Self::Develop { .. } => vec![MEMORY, COLOUR],
+            Self::Bloom { step: BloomStep::Settle, .. } => vec![COLOUR],
+            Self::Bloom { .. } => vec![LIGHT],
+            Self::Paint(painter) => vec![painter.format],
+        }
+    }
+
+    fn blend(self) -> Option<wgpu::BlendState> {
+        match self {
+            // Its alpha is 0, so this adds.
+            Self::Bloom { step: BloomStep::Spread, .. } => {
+                Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)
+            }
+            Self::Paint(Painter { blends: true, .. }) => Some(wgpu::BlendState::ALPHA_BLENDING),
+            _ => None,
+        }
+    }
+
+    pub fn group(gpu: &Gpu, bindings: &[Binding]) -> wgpu::BindGroup {
+        gpu.group_for(Self::STAGES, bindings)
+    }
+
+    /// Draws over the whole of its targets, or over a viewport of them.
+    pub fn record(
+        self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        group: &wgpu::BindGroup,
+        targets: &[&wgpu::TextureView],
+        viewport: Option<Viewport>,
+    ) {
+        // A GPU that draws in tiles need not load what is cleared.
+        let load = match self.blend() {
+            Some(_) => wgpu::LoadOp::Load,
+            None => wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+        };
+        let mut pass = begin_render_pass(encoder, targets, load);
+        if let Some(Viewport { corner: [x, y], size: [width, height] }) = viewport {
+            pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+            pass.set_scissor_rect(x, y, width, height);
+        }
+        pass.set_pipeline(&gpu.pipeline(&self));
+        pass.set_bind_group(0, group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}
+
+/// A part of a target, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    pub corner: [u32; 2],
+    pub size: [u32; 2],
+}
+
+impl Viewport {
+    pub fn screen(self) -> Size {
+        Size { width: self.size[0], height: self.size[1] }
+    }
+}
+
+impl Shader for Pass {
+    type Pipeline = wgpu::RenderPipeline;
+    const STAGES: wgpu::ShaderStages = wgpu::ShaderStages::VERTEX_FRAGMENT;
+
+    fn groups(&self) -> Vec<&'static [Slot]> {
+        use Slot::{Load, Read, Sampler, Uniform};
+        const COLOURS: Slot = Load(Texels::flat(COLOUR));
+        const LIGHTS: Slot = Load(Texels::flat(LIGHT));
+        vec![match self {
+            Self::Carry => &[Uniform, OLD_MEMORY, OLD_MEMORY],
+            Self::Develop { .. } => &[Uniform, Read, OLD_MEMORY, Uniform],
+            Self::Bloom { step: BloomStep::Kindle, .. } => &[Uniform, Sampler, COLOURS],
+            Self::Bloom { .. } => &[Uniform, Sampler, LIGHTS],
+            Self::Paint(_) => &[Uniform, Sampler, COLOURS, COLOURS],
+        }]
+    }
+
+    fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> wgpu::RenderPipeline {
+        let (module, entry_point) = (gpu.module(&self.source()), self.entry_point());
+        let target = |format| Some(wgpu::ColorTargetState { blend: self.blend(), ..format });
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&entry_point),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: Some(&entry_point),
+                compilation_options: Default::default(),
+                targets: &Vec::from_iter(self.formats().into_iter().map(Into::into).map(target)),
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+fn picture_source() -> Source {
+    Source::default().code(shader_file!("picture"))
+}
+
+fn memory_source() -> Source {
+    picture_source()
+        .code(&format!("const WARMTH_GENERATIONS = {WARMTH_GENERATIONS:?};"))
+        .code(shader_file!("memory"))
+}
+
+fn frame_source(bin: Bin) -> Source {
+    memory_source()
+        .flag("IS_CELL", bin == Bin::Cell)
+        .flag("WIDE", bin == Bin::Wide)
+        .code(shader_file!("frame"))
+}
+
+pub fn view_of(texture: &wgpu::Texture) -> wgpu::TextureView {
+    texture.create_view(&Default::default())
+}
+
+/// A render pass over what `target` holds.
+pub fn begin_painting<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    begin_render_pass(encoder, &[target], wgpu::LoadOp::Load)
+}
+
+pub fn clear(encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
+    begin_render_pass(encoder, &[target], wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+}
+
+fn begin_render_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    targets: &[&wgpu::TextureView],
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    let attachment = |&view| {
+        Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        })
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("draw"),
+        color_attachments: &Vec::from_iter(targets.iter().map(attachment)),
+        ..Default::default()
+    })
+}

@@ -1,0 +1,259 @@
+//! Draws one universe, frame after frame.
+
+use lifesoup_base::Result;
+use lifesoup_engine::gpu::{Detail, GpuEngine, Revision};
+use lifesoup_gpu::{Gpu, Ticket};
+use lifesoup_life::{Grid, Rect, Size};
+
+use super::{
+    Camera, Marks, Position, Theme, Viewport,
+    easel::{Easel, Subject},
+    layer::{Counted, Layer},
+    map::Map,
+    overview::Overview,
+    passes::Cells,
+};
+
+/// While paused, a step of more generations than this is a jump, which leaves no trails.
+const LONGEST_STEP: u64 = 16;
+
+/// Activity is measured in this many zones across the map, and as many down.
+pub const ZONES: usize = 16;
+
+/// How to draw one frame.
+#[derive(Clone, Copy)]
+pub struct Shot {
+    pub camera: Camera,
+    pub theme: Theme,
+    pub marks: Marks,
+    /// Since the last frame.
+    pub seconds: f32,
+    /// Generations a second; 0 while paused.
+    pub speed: f32,
+    /// Below 1, what the target held shows through.
+    pub opacity: f32,
+    /// Below 1, the picture is made with that share of the pixels each way, and stretched.
+    pub resolution: f64,
+    /// The part of the target to paint, if not all of it. It has the camera's size.
+    pub viewport: Option<Viewport>,
+}
+
+impl Shot {
+    /// Of a paused world, over all of the target.
+    pub fn new(camera: Camera, theme: Theme) -> Self {
+        Self {
+            camera,
+            theme,
+            marks: Marks::None,
+            seconds: 0.0,
+            speed: 0.0,
+            opacity: 1.0,
+            resolution: 1.0,
+            viewport: None,
+        }
+    }
+
+    /// The same view at the resolution that it is painted in.
+    pub(super) fn painted_camera(&self) -> Camera {
+        let Camera { screen, zoom, margins, .. } = self.camera;
+        let [width, height] =
+            [screen.width, screen.height].map(|side| (f64::from(side) * self.resolution).ceil());
+        let screen = Size { width: width as u32, height: height as u32 };
+        Camera {
+            screen,
+            zoom: zoom * self.resolution,
+            margins: margins.scaled(self.resolution),
+            ..self.camera
+        }
+    }
+
+    fn map(&self, grid: Grid) -> Map {
+        let (camera, visible) = (self.painted_camera(), self.painted_camera().visible());
+        let shown = self.camera.shown_of(grid).and_then(|walls| walls.intersection(visible));
+        Map::for_view(shown.unwrap_or(visible), camera.zoom)
+    }
+}
+
+/// Where things change in a part of the plane.
+#[derive(Clone)]
+pub struct Activity {
+    pub area: Rect,
+    /// For each zone in reading order, the share of its cells that change.
+    pub zones: Vec<f32>,
+}
+
+impl Activity {
+    pub fn mean(&self) -> f32 {
+        self.zones.iter().sum::<f32>() / self.zones.len() as f32
+    }
+
+    /// The middle of each zone, and its activity.
+    pub fn places(&self) -> impl Iterator<Item = (Position, f64)> {
+        self.zones.iter().enumerate().map(|(zone, &activity)| {
+            let along = |index: usize, side: i64| (index as f64 + 0.5) / ZONES as f64 * side as f64;
+            let offset =
+                [along(zone % ZONES, self.area.width), along(zone / ZONES, self.area.height)];
+            (Position::of(self.area.first()).moved(offset), activity.into())
+        })
+    }
+}
+
+pub struct PendingActivity {
+    area: Rect,
+    zones: Ticket<f32>,
+}
+
+impl PendingActivity {
+    pub fn has_arrived(&self) -> bool {
+        self.zones.has_arrived()
+    }
+
+    pub fn redeem(self) -> Result<Activity> {
+        Ok(Activity { area: self.area, zones: self.zones.redeem()? })
+    }
+}
+
+pub struct Renderer {
+    gpu: Gpu,
+    /// With exact detail, the same frames give the same pixels every time.
+    pub detail: Detail,
+    /// A camera that stands still has no use for the overview.
+    pub keeps_overview: bool,
+    view: Layer,
+    overview: Overview,
+    easel: Easel,
+    /// What the view's bins hold.
+    counted: Option<(Counted, Revision)>,
+    /// The engine's start and generation in the last frame.
+    last: Option<(u64, u64)>,
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu, detail: Detail) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            detail,
+            keeps_overview: true,
+            view: Layer::new(gpu),
+            overview: Overview::new(gpu),
+            easel: Easel::new(gpu),
+            counted: None,
+            last: None,
+        }
+    }
+
+    /// Whether [`Self::record`] can do without waiting for a pipeline. Once it can, those for other
+    /// zooms are started.
+    pub fn is_compiled(
+        &self,
+        engine: &GpuEngine,
+        shot: &Shot,
+        format: wgpu::TextureFormat,
+    ) -> bool {
+        let (level, cells) = (shot.map(engine.grid()).level, Cells::of(&engine.rule()));
+        let is_ready = self.view.is_compiled(engine, shot, level)
+            & self.easel.is_compiled(shot, cells, level, format);
+        if is_ready {
+            self.overview.is_compiled(engine, shot);
+            self.easel.look_ahead(shot, cells, format);
+            for near in level.saturating_sub(2)..=level + 2 {
+                self.view.is_compiled(engine, shot, near);
+            }
+        }
+        is_ready
+    }
+
+    /// `target` has the camera's size.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &mut GpuEngine,
+        shot: &Shot,
+        target: &wgpu::TextureView,
+    ) -> Result<()> {
+        let map = self.observe(encoder, engine, shot)?;
+        let walls = shot.camera.shown_of(engine.grid());
+        let subject = Subject { layer: &self.view, map, walls };
+        self.easel.paint(encoder, subject, shot, Cells::of(&engine.rule()), target)
+    }
+
+    /// Keeps the overview up with the world, so that the first picture finds it with a history.
+    /// That carries over from frame to frame, unless the engine is started anew or jumps.
+    pub fn watch(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &mut GpuEngine,
+        shot: &Shot,
+    ) -> Result<()> {
+        let (start, generation) = (engine.revision().start, engine.generation());
+        let leads_here = |(last_start, last): (u64, u64)| {
+            last_start == start && (shot.speed > 0.0 || generation - last <= LONGEST_STEP)
+        };
+        if !self.last.replace((start, generation)).is_some_and(leads_here) {
+            self.view.forget();
+            self.overview.forget();
+        }
+        if self.keeps_overview {
+            self.overview.record(encoder, engine, shot, self.detail)?;
+        }
+        Ok(())
+    }
+
+    /// All of a frame but the painting.
+    pub fn observe(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        engine: &mut GpuEngine,
+        shot: &Shot,
+    ) -> Result<Map> {
+        // This comes first, as the view may leave the engine's other texture of no use to it.
+        self.watch(encoder, engine, shot)?;
+        let (map, revision) = (shot.map(engine.grid()), engine.revision());
+        let counted = Counted::of(engine, map, self.detail);
+        if self.counted != Some((counted, revision)) {
+            self.counted = None;
+            self.view.gatherer.record(encoder, engine, map, self.detail)?;
+            self.counted = Some((counted, revision));
+        }
+        self.view.develop(encoder, shot, counted, Some(&self.overview.layer))?;
+        Ok(map)
+    }
+
+    /// The cells that a minimap would show.
+    pub fn extent(&self) -> Option<Rect> {
+        self.overview.extent
+    }
+
+    /// Paints the whole world into the shot's viewport, and says whether it could.
+    pub fn paint_minimap(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot,
+        target: &wgpu::TextureView,
+    ) -> bool {
+        let (layer, walls) = (&self.overview.layer, self.overview.extent);
+        layer.map.is_some_and(|map| {
+            self.easel.paint_inset(encoder, Subject { layer, map, walls }, shot, target)
+        })
+    }
+
+    /// Whether [`Self::repeat`] has a frame and a pipeline for a target in this format.
+    pub fn can_repeat_in(&self, format: wgpu::TextureFormat) -> bool {
+        self.easel.can_repeat_in(format)
+    }
+
+    /// Paints the last frame again if it can, and otherwise black.
+    pub fn repeat(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
+        self.easel.repeat(encoder, target);
+    }
+
+    /// Starts reading the activity in the last frame, if there has been one.
+    pub fn start_reading_activity(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<Option<PendingActivity>> {
+        let Some(map) = self.view.map else { return Ok(None) };
+        let zones = self.gpu.read_buffer(encoder, &self.view.zones, ZONES * ZONES)?;
+        Ok(Some(PendingActivity { area: map.area(), zones }))
+    }
+}

@@ -1,0 +1,297 @@
+//! Draws off screen, and checks the pixels.
+
+use lifesoup_engine::{
+    Engine,
+    gpu::{Bin, Detail, GpuEngine},
+    testing::{SMALL, cells, on_gpu},
+};
+use lifesoup_gpu::testing::{gpu, rust_layout, wgsl_layout};
+use lifesoup_life::{
+    Cell, Grid, Pattern, Point, Setup, Size, Soup,
+    testing::{life, named, size, soup},
+};
+
+use super::{
+    easel::Screen,
+    frame::Frame,
+    layer::Overlap,
+    passes::{BloomStep, Cells, Meter, Pass},
+    *,
+};
+
+const SCREEN: Size = Size { width: 320, height: 240 };
+
+struct Studio {
+    renderer: Renderer,
+    picture: Picture,
+    shot: Shot,
+}
+
+impl Studio {
+    fn new(theme: Theme, centre: Point, zoom: f64) -> Self {
+        let camera = Camera {
+            centre: Position::of(centre),
+            zoom,
+            ..Camera::new(SCREEN, &lifesoup_life::Rule::LIFE)
+        };
+        Self {
+            renderer: Renderer::new(gpu(), Detail::Quick),
+            picture: Picture::new(gpu(), SCREEN).unwrap(),
+            shot: Shot {
+                marks: Default::default(),
+                viewport: None,
+                camera,
+                theme,
+                seconds: 1.0 / 60.0,
+                speed: 60.0,
+                opacity: 1.0,
+                resolution: 1.0,
+            },
+        }
+    }
+
+    fn draw(&mut self, engine: &mut GpuEngine) -> Vec<[u8; 3]> {
+        gpu()
+            .submit_slice(|slice| {
+                self.renderer.record(slice.encoder, engine, &self.shot, &self.picture.view)
+            })
+            .unwrap();
+        self.picture.pixels().unwrap()
+    }
+
+    /// The pixel in the middle of a cell.
+    fn index_of(&self, cell: Point) -> usize {
+        let [x, y] = self.shot.camera.pixel_at(Position::of(cell).moved([0.5; 2]));
+        y as usize * SCREEN.width as usize + x as usize
+    }
+}
+
+fn pixel(index: usize) -> Pixel {
+    [index % SCREEN.width as usize, index / SCREEN.width as usize].map(|n| n as f64 + 0.5)
+}
+
+fn brightness(pixels: &[[u8; 3]]) -> f64 {
+    pixels.as_flattened().iter().map(|&channel| f64::from(channel)).sum::<f64>()
+        / (3 * pixels.len()) as f64
+}
+
+#[test]
+fn the_drawing_shaders_agree_with_rust() {
+    let (meter, bloom) = (
+        Meter(Bin::Cell),
+        Pass::Bloom { step: BloomStep::Kindle, theme: Theme::Aurora, cells: Cells::Plain },
+    );
+    assert_eq!(
+        wgsl_layout(&meter.source(), "Frame"),
+        rust_layout!(
+            Frame: rule, walls, size, block_cells, generations, easing, heating, warming,
+            adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, heat_gain, ignition, marks, neighbours, unused
+        )
+    );
+    assert_eq!(
+        wgsl_layout(&bloom.source(), "Screen"),
+        rust_layout!(Screen: walls, corner, across, down, texel, zoom, opacity, unused)
+    );
+    assert_eq!(
+        wgsl_layout(&Pass::Carry.source(), "Overlap"),
+        rust_layout!(Overlap: size, offset, period, scale, unused)
+    );
+}
+
+#[test]
+fn every_shader_of_every_theme_is_valid() {
+    let bins = [Bin::Cell, Bin::Narrow, Bin::Wide];
+    let mut passes = vec![Pass::Carry];
+    for &theme in clap::ValueEnum::value_variants() {
+        for cells in [Cells::Plain, Cells::Fading, Cells::TwoPlayers] {
+            passes.extend(bins.map(|bin| Pass::Develop { bin, theme, cells }));
+            passes.push(Pass::Bloom { step: BloomStep::Kindle, theme, cells });
+        }
+        let (format, glows) = (Picture::FORMAT, theme.style().glows());
+        passes.push(Pass::Paint(passes::Painter {
+            brush: passes::Brush::Far,
+            format,
+            theme,
+            glows,
+            blends: false,
+        }));
+    }
+    for source in passes.into_iter().map(Pass::source).chain(bins.map(|bin| Meter(bin).source())) {
+        assert!(!lifesoup_gpu::testing::validated(&source).entry_points.is_empty());
+    }
+}
+
+#[test]
+fn every_theme_shows_every_kind_of_rule_near_and_far() {
+    for rule in ["Life", "Star Wars", "Immigration"] {
+        let mut engine = on_gpu(&soup(rule, Grid::Wrap(size(1400, 1000)), 0.3), SMALL);
+        engine.step(20).unwrap();
+        for &theme in clap::ValueEnum::value_variants() {
+            for zoom in [0.25, 2.0, 12.0] {
+                let pixels = Studio::new(theme, Point::default(), zoom).draw(&mut engine);
+                let lights = || pixels.iter().map(|&pixel| brightness(&[pixel]) as u8);
+                let contrast = lights().max().unwrap() - lights().min().unwrap();
+                assert!(contrast > 35, "{contrast} for {rule} in {theme:?} at {zoom}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_torus_is_shown_once() {
+    let full = Setup::new(
+        "B/S012345678".parse().unwrap(),
+        Grid::Wrap(size(50, 30)),
+        Soup::plain(size(50, 30), 1, 1.0),
+    );
+    let pixels =
+        Studio::new(Theme::Paper, Point::new(17, -999), 2.0).draw(&mut on_gpu(&full, SMALL));
+    assert_eq!(pixels.iter().filter(|pixel| pixel[0] < 100).count(), 100 * 60);
+}
+
+#[test]
+fn zooming_out_leaves_no_trace_of_the_old_view() {
+    let mut engine = on_gpu(&soup("Life", Grid::Wrap(size(1280, 960)), 0.4), SMALL);
+    let mut studio = Studio::new(Theme::Trails, Point::default(), 1.0);
+    // So the overview is whole in every frame, however busy the machine.
+    (studio.shot.seconds, studio.renderer.detail) = (0.2, Detail::Exact);
+    (0..60).for_each(|_| engine.step(40).map(|()| drop(studio.draw(&mut engine))).unwrap());
+    studio.shot.camera.zoom = 0.25;
+    let pixels = (0..5).map(|_| studio.draw(&mut engine)).last().unwrap();
+    let [inside, outside] = [true, false].map(|wanted| {
+        let was_seen = |[x, y]: Pixel| (x - 160.0).abs() < 40.0 && (y - 120.0).abs() < 30.0;
+        let part = (0..pixels.len()).filter(|&index| was_seen(pixel(index)) == wanted);
+        brightness(&Vec::from_iter(part.map(|index| pixels[index])))
+    });
+    assert!((inside / outside - 1.0).abs() < 0.2, "{inside} against {outside}");
+}
+
+#[test]
+fn a_lower_resolution_shows_the_same_view() {
+    let mut engine = on_gpu(&life(Grid::Infinite, named("pulsar")), SMALL);
+    let [full, half] = [1.0, 0.5].map(|resolution| {
+        let mut studio = Studio::new(Theme::Paper, Point::new(3, 3), 10.0);
+        studio.shot.resolution = resolution;
+        Vec::from_iter(studio.draw(&mut engine).iter().map(|pixel| pixel[0] < 128))
+    });
+    let differing = full.iter().zip(&half).filter(|(a, b)| a != b).count();
+    assert!(full.contains(&true) && differing < 1000, "{differing} pixels");
+}
+
+#[test]
+fn the_pixels_are_the_cells() {
+    let far = Point::new((1 << 60) - 100, 100 - (1 << 60));
+    let torus = soup("Life", Grid::Wrap(size(331, 259)), 0.4);
+    let distant = life(Grid::Infinite, cells(&mut on_gpu(&torus, SMALL)).moved(far.x - 100, far.y));
+    for (setup, centre, zoom) in [
+        (&torus, Point::new(90_125, -70), 1.0),
+        (&torus, Point::new(0, 0), 3.0),
+        (&distant, far, 2.0),
+    ] {
+        let mut engine = on_gpu(setup, SMALL);
+        engine.step(5).unwrap();
+        let (mut studio, expected) = (Studio::new(Theme::Paper, centre, zoom), cells(&mut engine));
+        for (index, found) in studio.draw(&mut engine).into_iter().enumerate() {
+            let cell = setup.grid.locate(studio.shot.camera.cell_at(pixel(index))).unwrap();
+            let wanted = if expected.state(cell) == 1 { 0 } else { 255 };
+            assert!(found[0].abs_diff(wanted) < 32, "{found:?} for {cell:?} at zoom {zoom}");
+        }
+    }
+}
+
+#[test]
+fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
+    let mut studio = Studio::new(Theme::Paper, Point::default(), 40.0);
+    studio.shot.camera.hexagonal = true;
+    let cell = Cell { at: Point::new(2, -1), state: 1 };
+    let pixels = studio.draw(&mut on_gpu(
+        &Setup::new("Hex Life".parse().unwrap(), Grid::Infinite, Pattern::of([cell])),
+        SMALL,
+    ));
+    let dark: Vec<_> = (0..pixels.len()).filter(|&index| pixels[index][0] < 100).collect();
+    assert!(dark.iter().all(|&index| studio.shot.camera.cell_at(pixel(index)) == cell.at));
+    assert!((1100..1386).contains(&dark.len()), "{} pixels", dark.len());
+}
+
+#[test]
+fn a_lone_glider_stays_visible() {
+    let mut engine = on_gpu(&life(Grid::Infinite, named("glider")), SMALL);
+    for zoom in [0.3, 0.01, 1e-9] {
+        let pixels = Studio::new(Theme::Trails, Point::default(), zoom).draw(&mut engine);
+        assert!(pixels.as_flattened().iter().any(|&channel| channel > 70), "zoom {zoom}");
+    }
+}
+
+#[test]
+fn neither_blinkers_nor_b0_flicker() {
+    let strobing =
+        Setup::new("B0/S".parse().unwrap(), Grid::Wrap(size(64, 64)), Pattern::default());
+    for setup in [life(Grid::Infinite, named("blinker")), strobing] {
+        let (mut engine, mut studio) =
+            (on_gpu(&setup, SMALL), Studio::new(Theme::Trails, Point::default(), 20.0));
+        let frames: Vec<_> =
+            (0..30).map(|_| engine.step(1).map(|()| studio.draw(&mut engine)).unwrap()).collect();
+        let changes = frames[28]
+            .as_flattened()
+            .iter()
+            .zip(frames[29].as_flattened())
+            .map(|(a, b)| a.abs_diff(*b));
+        assert!(changes.max() <= Some(3) && brightness(&frames[29]) < 30.0);
+    }
+}
+
+#[test]
+fn trails_stay_with_the_cells_when_the_camera_moves() {
+    let (mut engine, mut studio) = (
+        on_gpu(&life(Grid::Infinite, named("lwss")), SMALL),
+        Studio::new(Theme::Trails, Point::default(), 4.0),
+    );
+    (0..30).for_each(|_| engine.step(1).map(|()| drop(studio.draw(&mut engine))).unwrap());
+    studio.shot.camera.drag([-61.0, 43.0]);
+    let pixels = studio.draw(&mut engine);
+    let [behind, beside] =
+        [Point::new(6, 2), Point::new(6, -20)].map(|cell| pixels[studio.index_of(cell)][0]);
+    assert!(behind > beside + 25, "{behind} against {beside}");
+}
+
+#[test]
+fn the_changes_theme_marks_births_and_deaths() {
+    let mut studio = Studio::new(Theme::Changes, Point::default(), 12.0);
+    let pixels = studio.draw(&mut on_gpu(&life(Grid::Infinite, named("blinker")), SMALL));
+    let colour = |x, y| pixels[studio.index_of(Point::new(x, y))];
+    assert_eq!((colour(0, 0), colour(1, -1)), (colour(2, 0), colour(1, 1)));
+    let kinds =
+        std::collections::HashSet::from([colour(0, 0), colour(1, 0), colour(1, 1), colour(0, 1)]);
+    assert_eq!(kinds.len(), 4, "dying, surviving, about to be born, empty");
+}
+
+#[test]
+fn from_close_by_the_changes_theme_numbers_each_cell() {
+    let mut studio = Studio::new(Theme::Changes, Point::new(1, 1), 50.0);
+    let pixels = studio.draw(&mut on_gpu(&life(Grid::Infinite, named("blinker")), SMALL));
+    // Whether a digit has its top, its lower left and its lower right stroke.
+    let strokes = |x, y| {
+        let green = |[dx, dy]: [isize; 2]| {
+            let index = studio.index_of(Point::new(x, y));
+            pixels[index.strict_add_signed(dy * SCREEN.width as isize + dx)][1]
+        };
+        [[3, -11], [-6, 5], [5, 5]].map(|at| green(at).abs_diff(green([16, 16])) > 60)
+    };
+    let (one, two, three) = ([false; 3], [true, true, false], [true, false, true]);
+    assert_eq!(
+        [strokes(0, 0), strokes(1, 0), strokes(0, 1), strokes(1, 1)],
+        [one, two, two, three]
+    );
+}
+
+#[test]
+fn clouds_open_on_a_cloud() {
+    for seed in 0..40 {
+        let soup = Soup { clouds: true, ..Soup::plain(Soup::DEFAULT_SIZE, seed, 0.5) };
+        let setup = Setup::new(lifesoup_life::Rule::LIFE, Grid::Wrap(soup.size), soup);
+        let view = Camera::opening(size(1280, 720), &setup, None, 1.0).visible();
+        let field = soup.field(&setup.rule);
+        let cells = view.points().filter(|&at| field.state(setup.grid.locate(at).unwrap()) == 1);
+        assert!(cells.count() > 5000, "seed {seed}");
+    }
+}

@@ -1,0 +1,189 @@
+//! The one window loop, which every mode runs in. It knows nothing of Life.
+
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod dialog;
+mod display;
+mod fullscreen;
+#[cfg(not(target_family = "wasm"))]
+mod host;
+mod input;
+#[cfg(not(target_family = "wasm"))]
+mod native;
+mod overlay;
+mod placement;
+mod screen;
+mod touch;
+mod window;
+
+use web_time::Instant;
+
+use winit::{
+    application::ApplicationHandler,
+    event::{StartCause, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
+    window::WindowId,
+};
+
+#[cfg(target_family = "wasm")]
+pub use self::browser::spawn;
+#[cfg(target_family = "wasm")]
+use self::browser::{Source, display_period, is_mac};
+#[cfg(not(target_family = "wasm"))]
+use self::native::{Source, display_period, is_mac};
+pub use self::{
+    display::{Protocol, connect},
+    placement::Placement,
+    screen::Graphics,
+};
+#[cfg(not(target_family = "wasm"))]
+pub use self::{host::Host, native::run};
+use self::{screen::Losses, window::ModeWindow};
+use lifesoup_base::{Error, Result};
+use lifesoup_modes::{Canvas, Input, Mode};
+
+/// What other threads can tell the loop.
+pub enum Message {
+    /// As if the window had been closed.
+    Quit,
+    Input(Input),
+    /// A device in place of the lost one.
+    #[cfg(target_family = "wasm")]
+    Reopened(Box<Result<Graphics>>),
+}
+
+pub type MakeMode<'a> = dyn FnMut(Canvas) -> Box<dyn Mode> + 'a;
+
+struct App<'a> {
+    placement: Placement,
+    source: Source,
+    make_mode: Box<MakeMode<'a>>,
+    windows: Vec<ModeWindow>,
+    losses: Losses,
+    proxy: EventLoopProxy<Message>,
+    conclude: Option<&'a mut dyn FnMut(Vec<String>)>,
+    outcome: Result<()>,
+}
+
+impl<'a> App<'a> {
+    fn new(
+        event_loop: &EventLoop<Message>,
+        placement: Placement,
+        source: Source,
+        make_mode: Box<MakeMode<'a>>,
+    ) -> Self {
+        let (losses, proxy) = (Losses::default(), event_loop.create_proxy());
+        Self {
+            placement,
+            source,
+            make_mode,
+            windows: Vec::new(),
+            losses,
+            proxy,
+            conclude: None,
+            outcome: Ok(()),
+        }
+    }
+
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let windows = self.placement.create_windows(event_loop)?;
+        let graphics = self.first_graphics(event_loop, &windows[0])?;
+        for window in windows {
+            let (size, scale_factor) =
+                (self.placement.first_size(event_loop, &window), window.scale_factor());
+            let period = display_period(&window);
+            let mode = (self.make_mode)(Canvas { gpu: &graphics.gpu, size, scale_factor, period });
+            self.windows.push(ModeWindow::new(
+                &graphics,
+                window,
+                mode,
+                &self.placement,
+                self.proxy.clone(),
+            )?);
+        }
+        Ok(())
+    }
+
+    fn carry_on(&mut self, graphics: &Graphics) -> Result<()> {
+        self.windows.iter_mut().try_for_each(|window| window.recover(graphics))
+    }
+
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            #[cfg(target_family = "wasm")]
+            lifesoup_base::page::fail(&format!("lifesoup cannot go on: {error}"));
+            self.outcome = if self.placement.host_is_gone() { Ok(()) } else { Err(error) };
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Message> for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.windows.is_empty() {
+            let opened = self.open(event_loop);
+            self.stop_on_error(event_loop, opened);
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
+        match (message, self.windows.first_mut()) {
+            (Message::Quit, _) => event_loop.exit(),
+            (Message::Input(input), Some(window)) => window.hear(input),
+            (Message::Input(_), None) => {}
+            #[cfg(target_family = "wasm")]
+            (Message::Reopened(graphics), _) => {
+                let outcome = graphics.and_then(|graphics| self.carry_on(&graphics));
+                self.stop_on_error(event_loop, outcome);
+            }
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, _: StartCause) {
+        for window in &mut self.windows {
+            if window.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
+                if !self.placement.follow_host(&mut window.screen) {
+                    return event_loop.exit();
+                }
+                window.window.request_redraw();
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let window = self.windows.iter_mut().find(|window| window.window.id() == id);
+        let Some(window) = window.filter(|_| !event_loop.exiting()) else { return };
+        let outcome = match window.handle(event_loop, event) {
+            Err(Error::DeviceLost(cause))
+                if self.losses.can_recover() && !self.placement.host_is_gone() =>
+            {
+                log::info!("the GPU was lost: {cause}");
+                self.windows.iter_mut().for_each(ModeWindow::let_go);
+                self.reopen(event_loop)
+            }
+            outcome => outcome,
+        };
+        self.stop_on_error(event_loop, outcome);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let next_frame = self.windows.iter().filter_map(|window| window.next_frame).min();
+        event_loop.set_control_flow(next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        let windows = std::mem::take(&mut self.windows);
+        if !matches!(self.placement, Placement::Window { .. }) {
+            // The caller ends the process, which takes a screensaver away at once. Closing it in
+            // good order would take longer, and winit panics over a host's window that has gone.
+            return std::mem::forget(windows);
+        }
+        // The clipboard and the surface must go before the connection to the display does.
+        for finished in windows.into_iter().map(ModeWindow::close) {
+            let concluded =
+                finished.map(|notes| self.conclude.as_mut().map_or((), |conclude| conclude(notes)));
+            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(concluded);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What the loop does on a desktop.
+
+use std::{sync::Arc, time::Duration};
+
+use winit::{
+    event_loop::{ActiveEventLoop, EventLoop},
+    window::Window,
+};
+
+use super::{
+    App, Graphics, MakeMode, Message, Placement, dialog, fullscreen, screen, window::ModeWindow,
+};
+use lifesoup_base::{Error, Result};
+use lifesoup_gpu::{AdapterChoice, Gpu};
+use lifesoup_modes::{Input, Request};
+
+/// Runs a mode in each window of the placement, until one of them ends.
+///
+/// `conclude` then gets what the modes have to tell the user. On a Mac the process may end right
+/// after it, without this function returning.
+pub fn run(
+    event_loop: EventLoop<Message>,
+    placement: Placement,
+    adapter: AdapterChoice,
+    make_mode: &mut MakeMode<'_>,
+    conclude: &mut dyn FnMut(Vec<String>),
+) -> Result<()> {
+    let mut app = App::new(&event_loop, placement, adapter, Box::new(make_mode));
+    app.conclude = Some(conclude);
+    event_loop.run_app(&mut app).map_err(screen::display_failed)?;
+    app.outcome
+}
+
+/// How the loop gets its GPU.
+pub type Source = AdapterChoice;
+
+impl App<'_> {
+    /// Opens the best adapter that can present to `window`. On a hybrid laptop that may not be the first.
+    pub(super) fn first_graphics(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        window: &Arc<Window>,
+    ) -> Result<Graphics> {
+        let descriptor = || {
+            let display = Box::new(event_loop.owned_display_handle());
+            wgpu::InstanceDescriptor::new_with_display_handle(display)
+        };
+        self.source.first_that_serves(descriptor, |instance, adapter| {
+            if !adapter.is_surface_supported(&screen::create_surface(instance, window)?) {
+                let cause = "no adapter can draw on this display: install your GPU's Vulkan driver";
+                return Err(Error::NoAdapter(cause.into()));
+            }
+            let (instance, adapter) = (instance.clone(), adapter.clone());
+            Ok(Graphics { gpu: Gpu::on(&adapter)?, instance, adapter })
+        })
+    }
+
+    pub(super) fn reopen(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let graphics = self.first_graphics(event_loop, &Arc::clone(&self.windows[0].window))?;
+        self.carry_on(&graphics)
+    }
+}
+
+pub(super) fn display_period(window: &Window) -> Duration {
+    let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+    Duration::from_secs(1000) / millihertz.unwrap_or(60_000).max(30_000)
+}
+
+pub(super) fn is_mac() -> bool {
+    cfg!(target_os = "macos")
+}
+
+impl ModeWindow {
+    pub(super) fn grant(&mut self, event_loop: &ActiveEventLoop, request: Request) {
+        match request {
+            Request::Quit => event_loop.exit(),
+            Request::ToggleFullscreen => {
+                fullscreen::set(&self.window, !fullscreen::is_on(&self.window))
+            }
+            Request::Copy(text) => {
+                self.overlay().input.set_clipboard_text(text);
+                self.hear(Input::Copied { has_worked: true });
+            }
+            Request::Dialog(dialog) => dialog::show(dialog, &self.window, &self.proxy),
+            Request::Paste => {
+                let text = self.overlay().input.clipboard_text();
+                self.hear(Input::Pasted(text));
+            }
+        }
+    }
+
+    /// The least time between two frames. It is a little less than the display's period, so that
+    /// where there is a vertical sync, that is what sets the pace.
+    pub(super) fn least_spacing(&self) -> Duration {
+        display_period(&self.window).mul_f64(0.9)
+    }
+
+    pub(super) fn set_title(&self, title: &str) {
+        self.window.set_title(title);
+    }
+}

@@ -1,0 +1,191 @@
+//! Where the windows open.
+
+use std::sync::Arc;
+
+use winit::{
+    dpi::{LogicalSize, PhysicalPosition, PhysicalSize},
+    event_loop::ActiveEventLoop,
+    monitor::MonitorHandle,
+    window::{Window, WindowAttributes, WindowLevel},
+};
+
+#[cfg(not(target_family = "wasm"))]
+use super::Host;
+use lifesoup_base::{Error, Result};
+use lifesoup_life::Size;
+use lifesoup_modes::DEFAULT_WINDOW;
+
+use super::{
+    fullscreen,
+    screen::{Screen, create_window},
+};
+
+pub enum Placement {
+    /// One ordinary window.
+    Window { resolution: Option<Size>, fullscreen: bool, monitor: Option<usize> },
+    /// One over each monitor.
+    EveryMonitor,
+    /// One inside another program's, whose business the input is.
+    #[cfg(not(target_family = "wasm"))]
+    Inside(Box<Host>),
+    /// The canvas of a page, and its first size.
+    #[cfg(target_family = "wasm")]
+    Page(Size),
+}
+
+fn physical(size: Size) -> PhysicalSize<u32> {
+    PhysicalSize::new(size.width, size.height)
+}
+
+fn find_monitor(event_loop: &ActiveEventLoop, index: usize) -> Result<MonitorHandle> {
+    event_loop.available_monitors().nth(index).ok_or_else(|| {
+        let count = event_loop.available_monitors().count();
+        Error::Invalid(format!("there is no monitor {index}: there are {count}, counted from 0"))
+    })
+}
+
+fn create_fullscreen(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+    monitor: Option<MonitorHandle>,
+) -> Result<Arc<Window>> {
+    create_window(event_loop, fullscreen::ask_for(attributes, monitor))
+        .inspect(|window| fullscreen::finish(window))
+}
+
+type Area = (PhysicalPosition<i32>, PhysicalSize<u32>);
+
+/// X11 can split a screen into virtual monitors. winit does not see them, but a window manager does,
+/// and would make a fullscreen window cover only one.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn x11_monitors(event_loop: &ActiveEventLoop) -> Vec<Area> {
+    use winit::platform::x11::ActiveEventLoopExtX11;
+    use x11rb::{connection::Connection, protocol::randr::ConnectionExt};
+    let list = || {
+        let (connection, screen) = event_loop.is_x11().then(|| x11rb::connect(None))?.ok()?;
+        connection
+            .randr_get_monitors(connection.setup().roots[screen].root, true)
+            .ok()?
+            .reply()
+            .ok()
+    };
+    let monitors = list().into_iter().flat_map(|reply| reply.monitors);
+    monitors.map(|it| ((it.x, it.y).into(), (it.width, it.height).into())).collect()
+}
+
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+fn x11_monitors(_: &ActiveEventLoop) -> Vec<Area> {
+    Vec::new()
+}
+
+impl Placement {
+    /// At least one.
+    pub(super) fn create_windows(&self, event_loop: &ActiveEventLoop) -> Result<Vec<Arc<Window>>> {
+        let plain = Window::default_attributes();
+        match self {
+            Self::Window { resolution, fullscreen, monitor } => {
+                let monitor = monitor.map(|index| find_monitor(event_loop, index)).transpose()?;
+                let mut attributes = match *resolution {
+                    Some(size) => plain.with_inner_size(physical(size)),
+                    None => plain.with_inner_size(LogicalSize::new(
+                        DEFAULT_WINDOW.width,
+                        DEFAULT_WINDOW.height,
+                    )),
+                };
+                attributes.position = monitor.as_ref().map(|monitor| monitor.position().into());
+                Ok(vec![match fullscreen {
+                    true => create_fullscreen(event_loop, attributes, monitor)?,
+                    false => create_window(event_loop, attributes)?,
+                }])
+            }
+            #[cfg(target_family = "wasm")]
+            Self::Page(_) => {
+                use winit::platform::web::WindowAttributesExtWebSys;
+                Ok(vec![create_window(
+                    event_loop,
+                    plain.with_canvas(Some(lifesoup_base::page::canvas())),
+                )?])
+            }
+            #[cfg(not(target_family = "wasm"))]
+            Self::Inside(host) => {
+                let attributes = plain
+                    .with_decorations(false)
+                    .with_active(false)
+                    .with_position(PhysicalPosition::new(0, 0))
+                    .with_inner_size(physical(host.size().unwrap_or(DEFAULT_WINDOW)));
+                let window = create_window(event_loop, host.adopt(attributes))?;
+                // Clicks fall through to the host. Where they cannot, it has grabbed them anyway.
+                // On Windows, winit would make the window layered for this, and so invisible.
+                if cfg!(not(windows)) {
+                    _ = window.set_cursor_hittest(false);
+                }
+                Ok(vec![window])
+            }
+            Self::EveryMonitor => {
+                let plain =
+                    plain.with_decorations(false).with_window_level(WindowLevel::AlwaysOnTop);
+                // Without a window manager, nothing else would give a window its monitor's size.
+                let over =
+                    |position, size| plain.clone().with_position(position).with_inner_size(size);
+                let (whole, split) =
+                    (Vec::from_iter(event_loop.available_monitors()), x11_monitors(event_loop));
+                let windows: Result<Vec<_>> = if split.len() > whole.len() {
+                    split
+                        .into_iter()
+                        .map(|(position, size)| create_window(event_loop, over(position, size)))
+                        .collect()
+                } else if whole.is_empty() {
+                    create_fullscreen(event_loop, plain, None).map(|window| vec![window])
+                } else {
+                    let cover = |it: MonitorHandle| {
+                        create_fullscreen(event_loop, over(it.position(), it.size()), Some(it))
+                    };
+                    whole.into_iter().map(cover).collect()
+                };
+                windows.inspect(|windows| {
+                    windows.iter().for_each(|window| window.set_cursor_visible(false))
+                })
+            }
+        }
+    }
+
+    /// A window becomes fullscreen only a little later, but its first view must fit that size.
+    pub(super) fn first_size(&self, event_loop: &ActiveEventLoop, window: &Window) -> Size {
+        let monitor = match *self {
+            Self::Window { fullscreen: true, monitor, .. } => monitor
+                .and_then(|index| find_monitor(event_loop, index).ok())
+                .or(window.current_monitor()),
+            #[cfg(target_family = "wasm")]
+            Self::Page(size) => return size,
+            _ => None,
+        };
+        let size = monitor.map_or(window.inner_size(), |monitor| monitor.size());
+        Size::new(size.width, size.height).unwrap_or(DEFAULT_WINDOW)
+    }
+
+    /// None if there is no host, and none within that if it has gone.
+    fn host_size(&self) -> Option<Option<Size>> {
+        match self {
+            #[cfg(not(target_family = "wasm"))]
+            Self::Inside(host) => Some(host.size()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn has_host(&self) -> bool {
+        self.host_size().is_some()
+    }
+
+    /// Keeps a window as large as its host's. False once that has gone.
+    pub(super) fn follow_host(&self, screen: &mut Screen) -> bool {
+        let Some(size) = self.host_size() else { return true };
+        if let Some(size) = size {
+            screen.keep_at(physical(size));
+        }
+        size.is_some()
+    }
+
+    pub(super) fn host_is_gone(&self) -> bool {
+        self.host_size() == Some(None)
+    }
+}

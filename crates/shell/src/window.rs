@@ -1,0 +1,238 @@
+//! One window and its mode: events in, frames out.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use web_time::{Duration, Instant};
+use winit::{
+    event::{Touch, TouchPhase, WindowEvent},
+    event_loop::{ActiveEventLoop, EventLoopProxy},
+    keyboard::ModifiersState,
+    window::Window,
+};
+
+use super::{
+    Message, Placement, input,
+    overlay::Overlay,
+    screen::{self, Graphics, Screen},
+    touch::Fingers,
+};
+use lifesoup_base::Result;
+use lifesoup_gpu::{Fences, FrameBudget, Gpu};
+use lifesoup_modes::{Frame, Input, Mode};
+
+/// How soon to look again when the GPU is behind.
+const CATCH_UP: Duration = Duration::from_millis(2);
+
+/// Between two turns of work with no picture. The mode may be timing the GPU by these looks.
+const POLLING: Duration = Duration::from_micros(500);
+
+pub struct ModeWindow {
+    mode: Box<dyn Mode>,
+    /// Made when it is first needed.
+    overlay: Option<Overlay>,
+    pub screen: Screen,
+    pub window: Arc<Window>,
+    pub proxy: EventLoopProxy<Message>,
+    gpu: Gpu,
+    /// From the loss of the device until there is another.
+    is_without_gpu: bool,
+    fingers: Fingers,
+    fences: Fences,
+    budget: FrameBudget,
+    takes_input: bool,
+    /// Events that the mode is not ready for.
+    held: VecDeque<WindowEvent>,
+    modifiers: ModifiersState,
+    title: String,
+    last_frame: Instant,
+    pub next_frame: Option<Instant>,
+}
+
+impl ModeWindow {
+    pub fn new(
+        graphics: &Graphics,
+        window: Arc<Window>,
+        mut mode: Box<dyn Mode>,
+        placement: &Placement,
+        proxy: EventLoopProxy<Message>,
+    ) -> Result<Self> {
+        mode.input(input::placed(&window));
+        Ok(Self {
+            mode,
+            overlay: None,
+            screen: Screen::new(graphics, &window)?,
+            budget: FrameBudget::new(super::display_period(&window)),
+            window,
+            proxy,
+            is_without_gpu: false,
+            fingers: Fingers::default(),
+            gpu: graphics.gpu.clone(),
+            fences: Fences::default(),
+            takes_input: !placement.has_host(),
+            held: VecDeque::new(),
+            modifiers: ModifiersState::empty(),
+            title: String::new(),
+            last_frame: Instant::now(),
+            next_frame: Some(Instant::now()),
+        })
+    }
+
+    /// Frees the window for another device.
+    pub fn let_go(&mut self) {
+        self.screen.let_go();
+        self.is_without_gpu = true;
+    }
+
+    pub fn recover(&mut self, graphics: &Graphics) -> Result<()> {
+        self.screen = Screen::new(graphics, &self.window)?;
+        (self.gpu, self.overlay, self.fences) = (graphics.gpu.clone(), None, Fences::default());
+        let news = self.mode.recover(&self.gpu);
+        log::warn!("{news}");
+        (self.is_without_gpu, self.next_frame) = (false, Some(Instant::now()));
+        Ok(())
+    }
+
+    pub fn close(mut self) -> Result<Vec<String>> {
+        self.window.set_visible(false);
+        let finished = self.mode.finish();
+        self.gpu.wait_for_compilers();
+        finished
+    }
+
+    pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested if self.is_without_gpu => {}
+            WindowEvent::RedrawRequested => self.frame()?,
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Occluded(occluded) => {
+                self.screen.occluded = occluded;
+                self.draw_within(Duration::ZERO);
+            }
+            event if self.takes_input => self.held.push_back(event),
+            _ => {}
+        }
+        self.grant_requests(event_loop);
+        while let Some(event) = self.held.pop_front_if(|_| !self.mode.holds_input()) {
+            self.pass_on(event);
+            self.grant_requests(event_loop);
+            self.draw_within(Duration::ZERO);
+        }
+        Ok(())
+    }
+
+    /// For input that does not come from the window.
+    pub fn hear(&mut self, input: Input) {
+        match (input, self.overlay.as_mut().filter(|overlay| overlay.is_typing())) {
+            (Input::Pasted(text), Some(overlay)) => {
+                overlay.input.egui_input_mut().events.extend(text.map(egui::Event::Paste))
+            }
+            (input, _) => self.mode.input(input),
+        }
+        self.draw_within(Duration::ZERO);
+    }
+
+    fn pass_on(&mut self, event: WindowEvent) {
+        if let WindowEvent::ModifiersChanged(modifiers) = &event {
+            self.modifiers = modifiers.state();
+        }
+        let is_taken =
+            self.overlay.as_mut().is_some_and(|overlay| overlay.takes(&self.window, &event));
+        let inputs = match event {
+            WindowEvent::Touch(Touch { phase: TouchPhase::Started, .. }) if is_taken => Vec::new(),
+            WindowEvent::Touch(Touch { id, phase, location, .. }) => {
+                self.fingers.hear(id, phase, location.into(), self.window.scale_factor())
+            }
+            event => {
+                Vec::from_iter(input::input_for(event, is_taken, self.modifiers, &self.window))
+            }
+        };
+        inputs.into_iter().for_each(|input| self.mode.input(input));
+    }
+
+    fn grant_requests(&mut self, event_loop: &ActiveEventLoop) {
+        for request in self.mode.take_requests() {
+            self.grant(event_loop, request);
+        }
+    }
+
+    pub fn overlay(&mut self) -> &mut Overlay {
+        self.overlay
+            .get_or_insert_with(|| Overlay::new(&self.gpu, &self.window, self.screen.view_format()))
+    }
+
+    /// Asks for a frame after `delay` at the latest, but no more often than the monitor shows them.
+    fn draw_within(&mut self, delay: Duration) {
+        let spacing = self.mode.frame_spacing().unwrap_or_else(|| self.least_spacing());
+        let time =
+            Instant::now().checked_add(delay).map(|time| time.max(self.last_frame + spacing));
+        self.next_frame = self.next_frame.into_iter().chain(time).min();
+    }
+
+    fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.fences.put_into(&encoder);
+        self.gpu.submit_and_go_on(encoder).map(drop)
+    }
+
+    /// All of a frame goes into one encoder, and nothing waits for it.
+    fn frame(&mut self) -> Result<()> {
+        self.next_frame = None;
+        self.gpu.poll()?;
+        if self.fences.is_behind() {
+            self.gpu.ask_for_news();
+            self.draw_within(CATCH_UP);
+            return Ok(());
+        }
+        if self.mode.prefers_work() {
+            let mut encoder = self.gpu.encoder();
+            if self.mode.work(&mut encoder)? {
+                self.submit(encoder)?;
+            } else {
+                self.gpu.ask_for_news();
+            }
+            self.next_frame = Some(Instant::now() + POLLING);
+            return Ok(());
+        }
+        let seconds =
+            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
+        if self.screen.occluded || self.takes_input && self.screen.is_hidden() {
+            self.draw_within(screen::RETRY);
+            return Ok(());
+        }
+        let Some(frame) = self.screen.acquire()? else {
+            self.draw_within(screen::RETRY / 5);
+            return Ok(());
+        };
+
+        let mut encoder = self.gpu.encoder();
+        let period =
+            super::display_period(&self.window).max(self.mode.frame_spacing().unwrap_or_default());
+        self.mode.record(Frame {
+            budget: self.budget.next_frame(&self.gpu, period, seconds),
+            encoder: &mut encoder,
+            target: &frame.view,
+            size: frame.size,
+            seconds,
+        })?;
+        let mut delay = Duration::MAX;
+        if self.mode.has_interface() {
+            self.overlay();
+            let Self { overlay: Some(overlay), mode, window, .. } = self else { unreachable!() };
+            let input = match self.takes_input {
+                true => overlay.input.take_egui_input(window),
+                false => Overlay::no_input(window, &frame),
+            };
+            delay = overlay
+                .record(&mut encoder, window, &frame, input, |context| mode.interface(context))?;
+        }
+        self.submit(encoder)?;
+        self.screen.present(frame);
+
+        let title = self.mode.title();
+        if title != self.title && self.takes_input {
+            self.set_title(&title);
+            self.title = title;
+        }
+        self.draw_within(if self.mode.is_animating() { Duration::ZERO } else { delay });
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! A simulation for callers that have no frames, and can wait.
+
+use std::time::Duration;
+
+use lifesoup_base::{Error, Result};
+use lifesoup_gpu::SLICE_TIME;
+
+use super::{Event, Simulation};
+
+impl Simulation {
+    /// Works until `is_done`, which is asked often, or until something fails.
+    pub fn work_until(&mut self, mut is_done: impl FnMut(&Self) -> bool) -> Result<()> {
+        let gpu = self.gpu().clone();
+        while !is_done(self) {
+            if self.is_stuck {
+                return Err(Error::Unsupported("The world could not be loaded again.".into()));
+            }
+            let before = self.world.at;
+            let mut encoder = gpu.encoder();
+            self.record(&mut encoder, 0.0, SLICE_TIME)?;
+            gpu.submit(encoder)?;
+            let failure = self.events.iter().position(|event| matches!(event, Event::Failed(_)));
+            if let Some(Event::Failed(error)) = failure.map(|index| self.events.remove(index)) {
+                return Err(error);
+            }
+            if self.world.at == before {
+                // It waits for the GPU, or for another thread.
+                gpu.wait()?;
+                std::thread::sleep(Duration::from_micros(200));
+            }
+        }
+        Ok(())
+    }
+}

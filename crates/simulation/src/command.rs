@@ -1,0 +1,87 @@
+//! What can be asked of a simulation, and what it answers.
+
+use std::sync::{Arc, mpsc::Sender};
+
+use lifesoup_base::Error;
+use lifesoup_engine::gpu::Packed;
+use lifesoup_life::{Cell, Census, Grid, Notes, Point, Rect, RegionEdit, Rule, Setup, Weather};
+
+use super::{Finds, Laws, WorldId};
+
+/// Commands are carried out in order, each on the world as those before it have left it.
+#[derive(Clone)]
+pub enum Command {
+    /// A generation of the present run, earlier or later.
+    GoTo(u64),
+    /// So many generations on, or back.
+    Step(i64),
+    /// Takes back the last change, and returns to the generation at which it was made.
+    Undo,
+    Redo,
+    /// Back to the first generation of the run, with what was drawn on it, under the present rule.
+    Restart,
+
+    Start(Setup),
+    /// An edit that `continues` the one before is undone along with it.
+    Edit {
+        cells: Arc<[Cell]>,
+        continues: bool,
+    },
+    /// Gives the cells this state; or if the first of them is not dead, erases them.
+    BeginStroke {
+        cells: Vec<Point>,
+        state: u8,
+    },
+    /// Goes on with the last stroke. It is undone along with that, unless another change or an undo
+    /// has come between them.
+    ContinueStroke(Vec<Point>),
+    EditRegion(RegionEdit),
+    SetRule(Rule),
+    /// The cells outside it are dropped. The infinite plane ends the weather.
+    SetGrid(Grid),
+    SetWeather(Option<Weather>),
+
+    /// Copies out at least the cells in an area. If that fails or is called off, nothing is sent.
+    Read {
+        area: Rect,
+        /// It fails as soon as it is clear that the area has more live cells.
+        most_alive: u64,
+        reply: Sender<Still>,
+    },
+    /// Takes a census of the objects that begin in an area, while the world stands still.
+    CountObjects(Rect),
+}
+
+impl Command {
+    /// Whether it only moves along the timeline.
+    pub(super) fn is_navigation(&self) -> bool {
+        matches!(self, Self::GoTo(_) | Self::Step(_) | Self::Undo | Self::Redo)
+    }
+}
+
+/// One generation, in main memory.
+pub struct Still {
+    pub world: WorldId,
+    /// One that was asked for later has a higher number.
+    pub serial: u64,
+    pub laws: Laws,
+    pub generation: u64,
+    /// Those of the run's start.
+    pub notes: Arc<Notes>,
+    pub cells: Packed,
+}
+
+#[derive(Debug)]
+pub enum Event {
+    /// A [`Command::Start`] has been carried out.
+    Started,
+    /// Under [`super::Counting::EveryGeneration`]. The digest is only a fingerprint.
+    Counted { generation: u64, census: Census },
+    /// An edit of a rectangle has been undone or redone, and its cells are now here.
+    Revisited(Rect),
+    /// The answer to [`Command::CountObjects`].
+    Found(Arc<Finds>),
+    /// A command could not be carried out, and the world is as it was; or stepping has failed, and
+    /// the world is paused.
+    Failed(Error),
+}

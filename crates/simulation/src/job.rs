@@ -1,0 +1,237 @@
+//! Work that takes more than a frame, and during which the world stands still.
+
+use std::sync::Arc;
+
+use lifesoup_base::{Error, Result};
+use lifesoup_engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Packed, Variants};
+use lifesoup_gpu::{Gpu, Slice};
+use lifesoup_life::{Cell, Grid, Pattern, Rect, RegionEdit, Setup, Size, grouped};
+
+use super::{Activity, Finds, Laws, Task, timeline::Change};
+
+/// A software GPU sifts a band of this size in a frame or two.
+const BAND: Size = Size { width: 2048, height: 1024 };
+
+pub enum Job {
+    /// Copies cells out of the GPU, to answer with or to put under other laws.
+    Read {
+        area: Rect,
+        /// It fails once it has met more live cells.
+        most_alive: u64,
+        download: Option<Box<Download>>,
+        then: Option<Laws>,
+    },
+    CountObjects {
+        area: Rect,
+        count: Option<Box<ObjectCount>>,
+    },
+    /// Packs cells on another thread.
+    Prepare(Task<Origin>),
+    /// Waits for the kernels.
+    Compile(Origin),
+    /// Loads a new engine, while the old one is still shown.
+    LoadBeside(Box<GpuEngine>),
+    /// Loads the engine itself, which is of no use until this is done.
+    LoadInPlace,
+    Edit(Arc<[Cell]>),
+    EditRegion(RegionEdit),
+    /// On the same grid, and with a rule of the same family.
+    SetLaws(Laws),
+}
+
+/// What a job works with.
+pub struct Workshop<'a> {
+    pub gpu: &'a Gpu,
+    pub variants: Option<Variants>,
+    pub engine: &'a mut Option<GpuEngine>,
+}
+
+pub enum Step {
+    /// It can go on at once.
+    Next(Job),
+    /// It must wait for a later frame.
+    Later(Job),
+    Done,
+    Answer(Packed),
+    Found(Finds),
+}
+
+impl Job {
+    /// The job that makes a change to a world under these laws.
+    pub fn making(change: &Change, laws: Laws, gpu: &Gpu, variants: Option<Variants>) -> Self {
+        match change {
+            Change::Start(setup) => {
+                let setup = setup.clone();
+                Self::preparing(gpu, variants, move || setup)
+            }
+            Change::Edit { cells, .. } => Self::Edit(Arc::clone(cells)),
+            Change::Region(edit) => Self::EditRegion(*edit),
+            Change::Laws(new) if new.grid == laws.grid && new.rule.family == laws.rule.family => {
+                Self::SetLaws(*new)
+            }
+            Change::Laws(new) => Self::Read {
+                area: within(laws.grid, new.grid),
+                most_alive: u64::MAX,
+                download: None,
+                then: Some(*new),
+            },
+        }
+    }
+
+    pub fn reading(area: Rect, most_alive: u64) -> Self {
+        Self::Read { area, most_alive, download: None, then: None }
+    }
+
+    fn preparing(
+        gpu: &Gpu,
+        variants: Option<Variants>,
+        setup: impl FnOnce() -> Setup + Send + 'static,
+    ) -> Self {
+        let gpu = gpu.clone();
+        Self::Prepare(Task::spawn(move |progress| {
+            let setup = setup();
+            setup.check()?;
+            Origin::new(&setup, Options::suiting(&gpu, variants, &setup))
+                .packed(|share| progress.report(share))
+        }))
+    }
+
+    /// Does what this frame has room for. Only a start may find no engine.
+    pub fn advance(self, slice: &mut Slice, shop: Workshop) -> Result<Step> {
+        let Workshop { gpu, variants, engine } = shop;
+        Ok(match (self, engine.as_mut()) {
+            (Self::Prepare(task), _) if !task.is_finished() => Step::Later(Self::Prepare(task)),
+            (Self::Prepare(task), _) => Step::Next(Self::Compile(task.join()?)),
+            (Self::Compile(origin), _) if !origin.is_compiled(gpu) => {
+                Step::Later(Self::Compile(origin))
+            }
+            (Self::Compile(origin), Some(engine)) if engine.can_restart_from(&origin) => {
+                engine.restart(&origin)?;
+                Step::Next(Self::LoadInPlace)
+            }
+            (Self::Compile(origin), _) => {
+                Step::Next(Self::LoadBeside(GpuEngine::start(gpu, slice.encoder, &origin)?.into()))
+            }
+            (Self::LoadBeside(mut new), _) => match new.record_loading(slice)? {
+                true => {
+                    *engine = Some(*new);
+                    Step::Done
+                }
+                false => Step::Later(Self::LoadBeside(new)),
+            },
+            (_, None) => unreachable!("a world begins with a start"),
+            (Self::LoadInPlace, Some(engine)) => match engine.record_loading(slice)? {
+                true => Step::Done,
+                false => Step::Later(Self::LoadInPlace),
+            },
+
+            (job @ Self::SetLaws(new), Some(engine))
+                if !engine.is_compiled_for(new.rule, new.weather) =>
+            {
+                Step::Later(job)
+            }
+            (job @ Self::EditRegion(_), Some(engine)) if !engine.can_edit_regions() => {
+                Step::Later(job)
+            }
+            // The rest need the very generation in the texture.
+            (job, Some(engine)) => match engine.record_catching_up(slice) {
+                true => job.advance_caught_up(slice, engine, gpu, variants)?,
+                false => Step::Later(job),
+            },
+        })
+    }
+
+    fn advance_caught_up(
+        self,
+        slice: &mut Slice,
+        engine: &mut GpuEngine,
+        gpu: &Gpu,
+        variants: Option<Variants>,
+    ) -> Result<Step> {
+        Ok(match self {
+            Self::Edit(cells) => {
+                engine.begin_edit(cells);
+                Step::Next(Self::LoadInPlace)
+            }
+            Self::EditRegion(edit) => {
+                engine.begin_region_edit(slice.encoder, edit)?;
+                Step::Next(Self::LoadInPlace)
+            }
+            Self::SetLaws(laws) => {
+                engine.set_laws(laws.rule, laws.weather)?;
+                Step::Done
+            }
+            Self::Read { area, most_alive, download, then } => {
+                let mut download = download.unwrap_or_else(|| Download::new(engine, area).into());
+                let is_complete = download.collect(slice)?;
+                if download.least_population() > most_alive {
+                    return Err(Error::TooLarge(format!(
+                        "These are more than {} live cells: select a part, or save them as a file.",
+                        grouped(most_alive)
+                    )));
+                }
+                if !is_complete {
+                    download.record(slice, engine)?;
+                    let download = Some(download);
+                    return Ok(Step::Later(Self::Read { area, most_alive, download, then }));
+                }
+                let (old, generation) = (Laws::of(engine), engine.generation());
+                match then {
+                    Some(new) => Step::Next(Self::preparing(gpu, variants, move || Setup {
+                        generation,
+                        ..carried_over(&download.cells, old, new)
+                    })),
+                    None => Step::Answer(download.cells),
+                }
+            }
+            Self::CountObjects { area, count } => {
+                let mut count =
+                    count.unwrap_or_else(|| ObjectCount::new(engine, area, BAND).into());
+                match count.record(slice, engine)? {
+                    true => Step::Found(Finds::new(engine, area, &count.pool.census)),
+                    false => Step::Later(Self::CountObjects { area, count: Some(count) }),
+                }
+            }
+            job => Step::Next(job),
+        })
+    }
+
+    pub fn activity(&self, engine: Option<&GpuEngine>) -> Activity {
+        let (what, share) = match self {
+            Self::Read { download, .. } => {
+                ("Copying the cells", download.as_deref().map(Download::progress))
+            }
+            Self::CountObjects { count, .. } => {
+                ("Counting the objects", count.as_ref().map(|it| it.progress()))
+            }
+            Self::Prepare(task) => ("Preparing the cells", Some(task.share())),
+            Self::Compile(_) | Self::SetLaws(_) => ("Compiling the rule", None),
+            Self::LoadBeside(engine) => ("Loading the cells", Some(engine.loading_progress())),
+            Self::LoadInPlace | Self::Edit(_) | Self::EditRegion(_) => {
+                ("Loading the cells", engine.map(GpuEngine::loading_progress))
+            }
+        };
+        Activity { what: what.into(), share: share.unwrap_or(0.0) }
+    }
+}
+
+/// The cells that two grids share. Both lie around the origin.
+fn within(old: Grid, new: Grid) -> Rect {
+    old.area().intersection(new.area()).unwrap_or(Rect::EVERYTHING)
+}
+
+impl Laws {
+    pub(super) fn of(engine: &GpuEngine) -> Self {
+        Self { rule: engine.rule(), grid: engine.grid(), weather: engine.weather() }
+    }
+}
+
+/// A world that starts with these cells, as far as other laws can hold them.
+fn carried_over(cells: &Packed, old: Laws, Laws { rule, grid, weather }: Laws) -> Setup {
+    let mut cells = cells.read(within(old.grid, grid));
+    if old.rule.family != rule.family && old.rule.states() > 2 {
+        let carried = |cell: Cell| Cell { state: rule.state_after(&old.rule, cell.state), ..cell };
+        cells = Pattern::of(cells.cells().map(carried));
+    }
+    Setup { weather, ..Setup::new(rule, grid, cells) }
+}

@@ -1,0 +1,523 @@
+//! One world and its history: commands in, events out, and no window.
+//!
+//! [`Simulation::record`] does a frame's share of whatever is due in the caller's encoder, and never
+//! waits. Going back, undoing, restarting and recovering from a lost device are all one thing: the
+//! world gets a new goal on its timeline, loads the last keyframe before it, and replays.
+
+mod blocking;
+mod command;
+mod counting;
+mod finds;
+mod job;
+mod keyframes;
+mod pacing;
+mod period;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod vitals;
+mod world;
+
+use std::{
+    collections::VecDeque,
+    ops::RangeInclusive,
+    sync::{Arc, mpsc},
+    time::Duration,
+};
+
+pub use command::{Command, Event, Still};
+pub use counting::Counting;
+pub use finds::Finds;
+pub use lifesoup_base::Activity;
+use lifesoup_base::Task;
+pub use pacing::{Pacer, Speed};
+pub use timeline::{Laws, WorldId};
+pub use vitals::{Condition, Sample, Vitals};
+
+use lifesoup_base::{Error, Result};
+use lifesoup_engine::{
+    MAX_GENERATION,
+    gpu::{GpuEngine, Packed, Winners},
+};
+use lifesoup_gpu::{Fences, Gpu, Slice};
+use lifesoup_life::{Cell, Notes, Rect, RegionEdit, Setup};
+
+use self::{
+    counting::{Censuses, Occasion},
+    keyframes::Keyframes,
+    timeline::{Change, Position},
+    world::{Turn, World},
+};
+
+/// The most turns of work in a frame, for a replay of very many small edits.
+const TURNS_PER_FRAME: u32 = 256;
+
+#[derive(Clone)]
+pub struct Options {
+    pub winners: Winners,
+    /// The most main memory for keyframes.
+    pub keyframe_bytes: u64,
+    pub counting: Counting,
+}
+
+impl Options {
+    /// For a world that only ever runs on, and that nobody counts.
+    pub fn frugal(winners: Winners) -> Self {
+        Self { winners, keyframe_bytes: 0, counting: Counting::Never }
+    }
+
+    pub fn full(winners: Winners) -> Self {
+        Self { winners, keyframe_bytes: keyframes::BUDGET_BYTES, counting: Counting::NowAndThen }
+    }
+}
+
+pub struct Simulation {
+    pub pacer: Pacer,
+    world: World,
+    winners: Winners,
+    censuses: Censuses,
+    commands: VecDeque<Command>,
+    /// The command that the world's job is for.
+    current: Option<Command>,
+    events: Vec<Event>,
+    /// The state that the last stroke draws in.
+    ink: u8,
+    /// The number of entries in the timeline after its last part, if nothing has changed since.
+    stroke_end: Option<usize>,
+    stills_so_far: u64,
+    /// The latest generation that the present run has been to.
+    furthest: Position,
+    is_stuck: bool,
+    is_short_of_time: bool,
+    fences: Fences,
+}
+
+impl Simulation {
+    /// The world is loaded over the first frames.
+    pub fn new(gpu: &Gpu, start: Setup, pacer: Pacer, options: Options) -> Self {
+        let Options { winners, keyframe_bytes, counting } = options;
+        let world = World::new(gpu, winners.on(gpu), start, Keyframes::new(keyframe_bytes));
+        Self {
+            pacer,
+            furthest: world.goal,
+            world,
+            winners,
+            censuses: Censuses::new(counting),
+            commands: VecDeque::new(),
+            current: None,
+            events: Vec::new(),
+            ink: 1,
+            stroke_end: None,
+            stills_so_far: 0,
+            is_stuck: false,
+            is_short_of_time: false,
+            fences: Fences::default(),
+        }
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.commands.push_back(command);
+        self.is_stuck = false;
+    }
+
+    /// Asks for the cells in `area`, as the commands so far leave them.
+    pub fn read(&mut self, area: Rect) -> mpsc::Receiver<Still> {
+        self.read_at_most(area, u64::MAX)
+    }
+
+    /// The same, but it fails early if there are far more live cells than `most_alive`.
+    pub fn read_at_most(&mut self, area: Rect, most_alive: u64) -> mpsc::Receiver<Still> {
+        let (reply, receiver) = mpsc::channel();
+        self.send(Command::Read { area, most_alive, reply });
+        receiver
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Whether there is a world to stay with.
+    pub fn can_cancel(&self) -> bool {
+        self.world.at.is_some() || self.current.is_some()
+    }
+
+    /// Whether someone is waiting for cells.
+    pub fn has_reads(&self) -> bool {
+        self.current
+            .iter()
+            .chain(&self.commands)
+            .any(|command| matches!(command, Command::Read { .. }))
+    }
+
+    /// Drops the commands that are not yet carried out, and stays where the world has got to.
+    pub fn cancel(&mut self) {
+        self.commands.clear();
+        // With no world to stay with, the job is what brings one.
+        if self.current.take().is_some() || self.world.at.is_some() {
+            self.world.abandon_job();
+        }
+        self.world.stop_here();
+    }
+
+    /// Stays where a long way to another generation has got to. The commands are carried out there.
+    pub fn end_long_jump(&mut self) {
+        if self.world.is_far_from_goal() {
+            self.world.stop_here();
+        }
+    }
+
+    /// Carries on with a new device in place of a lost one, from the very same generation.
+    pub fn recover(&mut self, gpu: &Gpu) {
+        self.current.take().into_iter().for_each(|command| self.commands.push_front(command));
+        self.world.move_to(gpu, self.winners.on(gpu));
+        self.censuses.give_up();
+        self.fences = Fences::default();
+    }
+
+    pub fn set_counting(&mut self, counting: Counting) {
+        self.censuses.counting = counting;
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.world.gpu
+    }
+
+    /// Those that the world has or is about to have, and likewise its generation.
+    pub fn laws(&self) -> Laws {
+        self.world.timeline.laws(self.world.goal)
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.world.goal.generation
+    }
+
+    pub fn world_id(&self) -> WorldId {
+        self.world.timeline.world(self.world.goal)
+    }
+
+    pub fn notes(&self) -> &Arc<Notes> {
+        &self.start().notes
+    }
+
+    /// Of the present run.
+    pub fn start(&self) -> &Setup {
+        self.world.timeline.start(self.world.goal)
+    }
+
+    /// The start of the present run, if nothing has been done to the world since.
+    pub fn untouched_start(&self) -> Option<&Setup> {
+        let World { timeline, goal, .. } = &self.world;
+        (timeline.run_of(*goal) + 1 == goal.entries).then(|| timeline.start(*goal))
+    }
+
+    /// The generations of the present run so far.
+    pub fn run_so_far(&self) -> RangeInclusive<u64> {
+        self.world.timeline.locate(self.world.goal, 0).generation..=self.furthest.generation
+    }
+
+    pub fn vitals(&self) -> &Vitals {
+        &self.censuses.vitals
+    }
+
+    /// Whether a census of objects is still true.
+    pub fn still_has(&self, finds: &Finds) -> bool {
+        self.is_at_rest() && self.engine().is_some_and(|engine| finds.hold_for(engine))
+    }
+
+    /// None until the first start is loaded.
+    pub fn engine(&self) -> Option<&GpuEngine> {
+        self.world.engine.as_ref()
+    }
+
+    pub fn engine_to_draw(&mut self) -> Option<&mut GpuEngine> {
+        self.world.engine.as_mut()
+    }
+
+    /// Whether the engine holds [`Self::generation`], and not something on the way to it.
+    pub fn has_arrived(&self) -> bool {
+        self.world.at == Some(self.world.goal)
+    }
+
+    /// Whether every command has been carried out.
+    pub fn is_at_rest(&self) -> bool {
+        self.world.is_at_rest() && self.commands.is_empty()
+    }
+
+    /// Whether it is at rest, and the vitals are of this very generation.
+    pub fn is_counted(&self) -> bool {
+        self.is_at_rest() && self.engine().is_some_and(|engine| self.censuses.are_current(engine))
+    }
+
+    /// Whether replaying has failed, so that nothing is tried until the next command.
+    pub fn is_stuck(&self) -> bool {
+        self.is_stuck
+    }
+
+    /// Whether another frame would find nothing to do.
+    pub fn is_idle(&self) -> bool {
+        let is_done = self.is_counted() && !self.world.keyframes.is_busy();
+        self.is_stuck || self.pacer.paused && is_done
+    }
+
+    /// Whether the last frame had no room for all the work that was due.
+    pub fn is_short_of_time(&self) -> bool {
+        self.is_short_of_time && !self.is_stuck
+    }
+
+    pub fn activity(&self) -> Option<Activity> {
+        self.world.activity().filter(|_| !self.is_stuck)
+    }
+
+    /// Moves the clock on by `seconds`, and records about `time` of work. The encoder must be
+    /// submitted before the next call.
+    ///
+    /// It fails if the device has, or if there is no world at all. Other failures are events.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        seconds: f64,
+        time: Duration,
+    ) -> Result<()> {
+        let gpu = self.world.gpu.clone();
+        gpu.poll()?;
+        self.pacer.let_pass(if self.has_arrived() { seconds } else { 0.0 });
+        if self.fences.is_behind() || self.is_stuck {
+            return Ok(());
+        }
+        self.fences.put_into(encoder);
+        match gpu.slice(encoder, time, |slice| self.work(slice)) {
+            Err(error @ (Error::DeviceLost(_) | Error::Validation(_))) => Err(error),
+            Err(error) if self.world.engine.is_none() => Err(error),
+            Err(error) => {
+                self.give_up_after(error);
+                Ok(())
+            }
+            Ok(()) => Ok(()),
+        }
+    }
+
+    fn give_up_after(&mut self, error: Error) {
+        self.events.push(Event::Failed(error));
+        self.world.abandon_job();
+        if self.current.take().is_none() {
+            self.pacer.set_paused(true);
+            self.world.stop_here();
+            self.is_stuck = self.world.at.is_none();
+            if self.is_stuck {
+                // They were meant for a world that is not there, and someone may be waiting for one.
+                self.commands.clear();
+            }
+        }
+    }
+
+    fn work(&mut self, slice: &mut Slice) -> Result<()> {
+        self.world.keyframes.collect(slice)?;
+        self.censuses.collect(&mut self.events)?;
+        for _ in 0..TURNS_PER_FRAME {
+            if !self.take_turn(slice)? {
+                break;
+            }
+        }
+        self.is_short_of_time = slice.is_full();
+        Ok(())
+    }
+
+    /// Says whether more can be done in this frame.
+    fn take_turn(&mut self, slice: &mut Slice) -> Result<bool> {
+        while let Some(command) =
+            self.commands.pop_front_if(|next| next.is_navigation() && !self.world.has_job())
+        {
+            self.navigate(&command);
+        }
+        self.note_furthest();
+        let occasion = match self.is_at_rest() {
+            true if self.pacer.paused => Occasion::Still,
+            true => Occasion::Running,
+            false if self.commands.is_empty() && self.world.is_far_from_goal() => Occasion::Running,
+            false => Occasion::Busy,
+        };
+        if let (Some(_), false, Some(engine)) =
+            (self.world.at, self.world.has_job(), &mut self.world.engine)
+            && !self.censuses.record(slice, engine, &self.world.gpu, occasion)?
+        {
+            return Ok(false);
+        }
+        self.world.mind_keyframes();
+        let longest_step = self.censuses.longest_step();
+        match self.world.work(slice, longest_step)? {
+            Turn::Again => {}
+            Turn::Wait => return Ok(false),
+            Turn::Made => {
+                self.furthest = self.world.goal;
+                let command = self.current.take();
+                let is_stroke = matches!(command, Some(Command::ContinueStroke(_)));
+                self.stroke_end = is_stroke.then_some(self.world.goal.entries);
+                if let Some(Command::Start(_)) = command {
+                    self.censuses.vitals = Vitals::default();
+                    self.events.push(Event::Started);
+                }
+            }
+            Turn::Read(cells) => self.answer(cells),
+            Turn::Found(finds) => {
+                self.current = None;
+                self.events.push(Event::Found(finds));
+            }
+            Turn::AtRest => match self.commands.pop_front() {
+                Some(command) => self.begin(command)?,
+                None => return self.run(slice, longest_step),
+            },
+        }
+        Ok(true)
+    }
+
+    fn note_furthest(&mut self) {
+        let (timeline, goal) = (&self.world.timeline, self.world.goal);
+        let is_another_run = timeline.run_of(self.furthest) != timeline.run_of(goal);
+        if is_another_run {
+            self.censuses.vitals = Vitals::default();
+        }
+        if is_another_run || self.has_arrived() && goal.generation > self.furthest.generation {
+            self.furthest = goal;
+        }
+    }
+
+    fn run(&mut self, slice: &mut Slice, longest_step: u64) -> Result<bool> {
+        let next_look = self.censuses.next_look(self.generation() + 1);
+        let longest_step =
+            next_look.map_or(longest_step, |look| longest_step.min(look - self.generation()));
+        let depth = self
+            .engine()
+            .map_or(1, GpuEngine::depth)
+            .min(longest_step.try_into().unwrap_or(u32::MAX));
+        let due = self.pacer.due(depth).min(longest_step).min(MAX_GENERATION - self.generation());
+        if due == 0 {
+            return Ok(false);
+        }
+        let done = self.world.run_on(slice, due)?;
+        self.pacer.record(done);
+        Ok(done == due || !self.has_arrived())
+    }
+
+    fn navigate(&mut self, command: &Command) {
+        let World { timeline, goal, .. } = &mut self.world;
+        let to = |generation: u64| timeline.locate(*goal, generation.min(MAX_GENERATION));
+        let no_undo = match timeline.forgotten() {
+            0 => "There is nothing to undo.",
+            _ => {
+                "There is nothing more to undo: the worlds before this one were too large to keep."
+            }
+        };
+        let (position, refusal) = match *command {
+            Command::GoTo(generation) => (Some(to(generation)), ""),
+            Command::Step(steps) => (Some(to(goal.generation.saturating_add_signed(steps))), ""),
+            Command::Undo => (timeline.undo(*goal), no_undo),
+            _ => (timeline.redo(*goal), "There is nothing to redo."),
+        };
+        let crossed = match command {
+            Command::Undo => position.map(|before| timeline.change(before.entries)),
+            Command::Redo => position.map(|after| timeline.change(after.entries - 1)),
+            _ => None,
+        };
+        self.events.extend(match (crossed, command) {
+            (Some(Change::Region(RegionEdit::Move(way))), Command::Undo) => {
+                Some(Event::Revisited(way.from))
+            }
+            (Some(Change::Region(edit)), _) => Some(Event::Revisited(edit.area())),
+            _ => None,
+        });
+        match position {
+            Some(position) => *goal = position,
+            None => self.events.push(Event::Failed(Error::Invalid(refusal.into()))),
+        }
+    }
+
+    /// The world is at rest.
+    fn begin(&mut self, command: Command) -> Result<()> {
+        let laws = self.laws();
+        self.current = Some(command.clone());
+        let change = match command {
+            Command::Start(setup) => {
+                // Tuning may have finished in the background.
+                self.world.variants = self.winners.on(self.gpu()).or(self.world.variants);
+                Change::Start(setup)
+            }
+            Command::Edit { cells, continues } => {
+                if cells.iter().any(|cell| u16::from(cell.state) >= laws.rule.states()) {
+                    let rule = laws.rule;
+                    return Err(Error::Invalid(format!(
+                        "The cells have more states than {rule}: change the rule first."
+                    )));
+                }
+                Change::Edit { cells, continues }
+            }
+            Command::ContinueStroke(cells) => {
+                let cells = cells.into_iter().map(|at| Cell { at, state: self.ink }).collect();
+                Change::Edit { cells, continues: self.stroke_end == Some(self.world.goal.entries) }
+            }
+            Command::EditRegion(edit) => edit.check(laws.grid).map(|()| Change::Region(edit))?,
+            Command::SetRule(rule) => Self::lawful(Laws { rule, ..laws })?,
+            Command::SetGrid(grid) => {
+                Self::lawful(Laws { grid, weather: grid.size().and(laws.weather), ..laws })?
+            }
+            Command::SetWeather(weather) => Self::lawful(Laws { weather, ..laws })?,
+            Command::BeginStroke { cells, .. } => {
+                let first = cells.first().and_then(|&at| laws.grid.locate(at)).unwrap_or_default();
+                self.world.begin_reading(Rect::spanning(first, first), u64::MAX);
+                return Ok(());
+            }
+            Command::Read { area, most_alive, .. } => {
+                self.world.begin_reading(area, most_alive);
+                return Ok(());
+            }
+            Command::CountObjects(area) => {
+                laws.check_countable()?;
+                self.world.begin_counting_objects(area);
+                return Ok(());
+            }
+            command => {
+                self.current = None;
+                self.restart_or_navigate(&command);
+                return Ok(());
+            }
+        };
+        self.world.begin_change(change);
+        Ok(())
+    }
+
+    fn restart_or_navigate(&mut self, command: &Command) {
+        if command.is_navigation() {
+            return self.navigate(command);
+        }
+        let rule = self.laws().rule;
+        self.navigate(&Command::GoTo(0));
+        self.world.timeline.undo_after(self.world.goal);
+        if rule != self.laws().rule {
+            self.commands.push_front(Command::SetRule(rule));
+        }
+    }
+
+    fn lawful(laws: Laws) -> Result<Change> {
+        Setup::check_laws(&laws.rule, laws.grid, laws.weather).map(|()| Change::Laws(laws))
+    }
+
+    fn answer(&mut self, copy: Packed) {
+        let (laws, generation) = (self.laws(), self.generation());
+        match self.current.take() {
+            Some(Command::Read { reply, .. }) => {
+                self.stills_so_far += 1;
+                let (world, serial) = (self.world_id(), self.stills_so_far);
+                let notes = Arc::clone(self.notes());
+                // Whoever asked may have stopped caring.
+                _ = reply.send(Still { world, serial, laws, generation, notes, cells: copy });
+            }
+            Some(Command::BeginStroke { cells, state }) => {
+                let first = cells.first().and_then(|&at| laws.grid.locate(at));
+                let is_live =
+                    first.is_some_and(|at| copy.read(Rect::spanning(at, at)).population() > 0);
+                (self.ink, self.stroke_end) = (if is_live { 0 } else { state }, None);
+                self.commands.push_front(Command::ContinueStroke(cells));
+            }
+            _ => {}
+        }
+    }
+}
