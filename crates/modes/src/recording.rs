@@ -3,10 +3,11 @@
 use lifesoup_base::Result;
 use lifesoup_engine::{
     GoOn,
-    gpu::{Detail, GpuEngine, Winners},
+    gpu::{GpuEngine, Winners},
 };
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Setup, Size};
+use lifesoup_map::Detail;
 use lifesoup_render::{Camera, Picture, Shot, Theme, Zoom};
 use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
 use lifesoup_viewer::Stage;

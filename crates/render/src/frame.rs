@@ -2,7 +2,7 @@
 
 use lifesoup_life::Grid;
 
-use super::{Shot, layer::Counted};
+use super::{Shot, layer::Counted, map::walls_on};
 
 /// Warmth falls by a factor of e in so many generations.
 pub const WARMTH_GENERATIONS: f32 = 1000.0;
@@ -22,7 +22,7 @@ const ADAPTING_SECONDS: f32 = 0.6;
 /// `Frame` in `shaders/frame.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Frame {
+pub struct FrameUniform {
     pub rule: [u32; 16],
     pub walls: [f32; 4],
     pub size: [u32; 2],
@@ -55,7 +55,7 @@ pub struct Clock {
     frames: u32,
 }
 
-impl Frame {
+impl FrameUniform {
     /// It moves the `clock` on.
     pub fn new(shot: &Shot, counted: Counted, clock: &mut Option<Clock>) -> Self {
         let (Counted { map, generation, rule, grid }, past) = (counted, *clock);
@@ -82,7 +82,7 @@ impl Frame {
             rule: std::array::from_fn(|word| {
                 (0..32).map(|bit| u32::from(rule.lives(32 * word as u16 + bit)) << bit).sum()
             }),
-            walls: super::map::walls_on(map, dead_edges),
+            walls: walls_on(map, dead_edges),
             size: map.size,
             block_cells: map.block_side().powi(2) as f32,
             generations,

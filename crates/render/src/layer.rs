@@ -1,14 +1,14 @@
-//! A map with its counts, its memory and its colours. The view is one, and the overview another.
+//! A map with its memory and its colours. The view is one, and the overview another.
 
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::{Bin, Detail, Gatherer, GpuEngine};
 use lifesoup_gpu::{Binding, Gpu};
 use lifesoup_life::{Grid, Rule};
+use lifesoup_map::{Bin, Counter, Detail, Map, World};
 
 use super::{
     Position, Shot, ZONES,
-    frame::{Clock, Frame},
-    map::Map,
+    frame::{Clock, FrameUniform},
+    map::locate,
     passes::{COLOUR, Cells, MEMORY, Meter, Pass, Viewport, view_of},
 };
 
@@ -44,7 +44,7 @@ impl Overlap {
         }
         Self {
             size: other.size.map(|side| side as f32),
-            offset: super::map::locate(other, Position::of(first)),
+            offset: locate(other, Position::of(first)),
             period,
             scale: (map.block_side() / other.block_side()) as f32,
             unused: 0.0,
@@ -54,7 +54,6 @@ impl Overlap {
 
 pub struct Layer {
     gpu: Gpu,
-    pub gatherer: Gatherer,
     /// The one that the memory and the colours are of.
     pub map: Option<Map>,
     pub colours: wgpu::Texture,
@@ -71,7 +70,6 @@ impl Layer {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
         Self {
             gpu: gpu.clone(),
-            gatherer: Gatherer::new(gpu),
             map: None,
             colours: gpu.attachment("colours", [1; 2], COLOUR),
             zones: gpu.storage("zones", size_of::<[f32; ZONES * ZONES]>() as u64),
@@ -82,8 +80,8 @@ impl Layer {
     }
 
     /// Whether it can count and develop at this level without waiting for a pipeline.
-    pub fn is_compiled(&self, engine: &GpuEngine, shot: &Shot, level: u32) -> bool {
-        Gatherer::is_compiled(engine, level) & self.can_develop(&engine.rule(), shot, level)
+    pub fn is_compiled<C: Counter>(&self, world: &C::World, shot: &Shot, level: u32) -> bool {
+        C::is_compiled(world, level) & self.can_develop(&world.rule(), shot, level)
     }
 
     pub fn can_develop(&self, rule: &Rule, shot: &Shot, level: u32) -> bool {
@@ -96,12 +94,13 @@ impl Layer {
         (self.map, self.clock) = (None, None);
     }
 
-    /// Makes colours of the gatherer's counts, which are for this map and generation. What has just
+    /// Makes colours of the counts in `bins`, which are for this map and generation. What has just
     /// come into view takes its history from the `overview`.
     pub fn develop(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         shot: &Shot,
+        bins: &wgpu::Buffer,
         counted @ Counted { map, rule, grid, .. }: Counted,
         overview: Option<&Self>,
     ) -> Result<()> {
@@ -109,13 +108,10 @@ impl Layer {
             self.carry_to(encoder, map, grid, overview)?;
         }
         self.make_room(map)?;
-        let frame = Frame::new(shot, counted, &mut self.clock);
+        let frame = FrameUniform::new(shot, counted, &mut self.clock);
         let (gpu, frame) = (&self.gpu, self.gpu.uniform_of("frame", &frame));
-        let sources = [
-            Binding::Uniform(&frame),
-            Binding::Read(&self.gatherer.bins),
-            Binding::Load(&self.memories[0]),
-        ];
+        let sources =
+            [Binding::Uniform(&frame), Binding::Read(bins), Binding::Load(&self.memories[0])];
 
         let results = [Binding::Write(&self.exposure), Binding::Write(&self.zones)];
         let mut pass = encoder.begin_compute_pass(&Default::default());
@@ -172,7 +168,7 @@ impl Layer {
     }
 }
 
-/// What a gatherer's bins are of.
+/// What a counter's bins are of.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Counted {
     pub map: Map,
@@ -182,9 +178,9 @@ pub struct Counted {
 }
 
 impl Counted {
-    pub fn of(engine: &GpuEngine, map: Map, detail: Detail) -> Self {
-        let generation = Gatherer::generation_shown(engine, map.level, detail);
-        Self { map, generation, rule: engine.rule(), grid: engine.grid() }
+    pub fn of<C: Counter>(world: &C::World, map: Map, detail: Detail) -> Self {
+        let generation = C::generation_shown(world, map.level, detail);
+        Self { map, generation, rule: world.rule(), grid: world.grid() }
     }
 }
 

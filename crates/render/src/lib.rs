@@ -1,11 +1,11 @@
 //! Draws a universe into any texture view, straight from the engine's textures.
 //!
 //! The engine counts the cells under each texel of a map of the visible world, a `Layer` turns the
-//! counts into colours and remembers trails, and the `Easel` adds bloom and fills the screen.
+//! counts into colours and remembers trails, and the `Compositor` adds bloom and fills the screen.
 
 mod bloom;
 mod camera;
-mod easel;
+mod compositor;
 mod frame;
 mod governor;
 mod layer;

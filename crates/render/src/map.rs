@@ -1,10 +1,9 @@
 //! Where things lie on a map.
 
 use lifesoup_life::Rect;
+use lifesoup_map::Map;
 
 use super::Position;
-
-pub type Map = lifesoup_engine::gpu::Blocks;
 
 /// Where a place on the plane lies on the map, in texels.
 pub fn locate(map: Map, position: Position) -> [f32; 2] {

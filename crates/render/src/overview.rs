@@ -1,14 +1,13 @@
 //! The whole world on a small map. It is the minimap, and it remembers what the view has not seen.
 
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::{Detail, GpuEngine, Revision};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::Rect;
+use lifesoup_map::{Counter, Detail, Map, Revision, World};
 
 use super::{
     Shot, Theme,
     layer::{Counted, Layer},
-    map::Map,
 };
 
 const LONGEST_SIDE: i64 = 400;
@@ -19,7 +18,8 @@ const SECONDS_A_FRAME: f64 = 0.001;
 /// The least time between two counts.
 const INTERVAL: f32 = 0.1;
 
-pub struct Overview {
+pub struct Overview<C> {
+    counter: C,
     pub layer: Layer,
     /// The cells that the layer shows.
     pub extent: Option<Rect>,
@@ -29,9 +29,16 @@ pub struct Overview {
     seconds: f32,
 }
 
-impl Overview {
+impl<C: Counter> Overview<C> {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { layer: Layer::new(gpu), extent: None, underway: None, subject: None, seconds: 0.0 }
+        Self {
+            counter: C::new(gpu),
+            layer: Layer::new(gpu),
+            extent: None,
+            underway: None,
+            subject: None,
+            seconds: 0.0,
+        }
     }
 
     pub fn forget(&mut self) {
@@ -40,10 +47,10 @@ impl Overview {
     }
 
     /// Starts the pipelines that it needs, and says whether they are there.
-    pub fn is_compiled(&self, engine: &GpuEngine, shot: &Shot) -> bool {
+    pub fn is_compiled(&self, world: &C::World, shot: &Shot) -> bool {
         // The plane may grow to any size.
-        let level = engine.grid().size().map(|size| map_of(size.centred()).level);
-        level.is_none_or(|level| self.layer.is_compiled(engine, shot, level))
+        let level = world.grid().size().map(|size| map_of(size.centred()).level);
+        level.is_none_or(|level| self.layer.is_compiled::<C>(world, shot, level))
     }
 
     /// Does a frame's share of the work. With exact detail that is all of it, and it may wait for
@@ -51,26 +58,26 @@ impl Overview {
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        engine: &mut GpuEngine,
+        world: &mut C::World,
         shot: &Shot,
         detail: Detail,
     ) -> Result<()> {
         self.seconds += shot.seconds;
-        let subject = Some((engine.generation(), engine.revision(), shot.theme));
+        let subject = Some((world.generation(), world.revision(), shot.theme));
         let is_due = self.subject.is_none() || subject != self.subject && self.seconds >= INTERVAL;
-        let fresh = || engine.extent().map(|extent| (map_of(extent), extent));
+        let fresh = || world.extent().map(|extent| (map_of(extent), extent));
         let Some((map, extent)) = self.underway.or_else(|| is_due.then(fresh)?) else {
             return Ok(());
         };
-        if detail == Detail::Quick && !self.layer.is_compiled(engine, shot, map.level) {
+        if detail == Detail::Quick && !self.layer.is_compiled::<C>(world, shot, map.level) {
             return Ok(());
         }
         if self.underway.is_none() {
-            self.layer.gatherer.begin(encoder, engine, map, detail)?;
+            self.counter.begin(encoder, world, map, detail)?;
             (self.underway, self.subject) = (Some((map, extent)), subject);
         }
         let seconds = if detail == Detail::Exact { f64::INFINITY } else { SECONDS_A_FRAME };
-        if self.layer.gatherer.go_on(encoder, engine, seconds) {
+        if self.counter.go_on(encoder, world, seconds) {
             // Nothing eases while it is paused, as no further frames would come.
             let seconds = if shot.speed > 0.0 { self.seconds } else { 10.0 };
             let shot = Shot {
@@ -79,7 +86,13 @@ impl Overview {
                 camera: super::Camera { zoom: 1.0 / map.block_side(), ..shot.camera },
                 ..*shot
             };
-            self.layer.develop(encoder, &shot, Counted::of(engine, map, detail), None)?;
+            self.layer.develop(
+                encoder,
+                &shot,
+                self.counter.bins(),
+                Counted::of::<C>(world, map, detail),
+                None,
+            )?;
             (self.extent, self.underway, self.seconds) = (Some(extent), None, 0.0);
         }
         Ok(())

@@ -1,14 +1,14 @@
-//! Draws cells that are in main memory, in the same light as those of an engine.
+//! Draws cells that are in main memory, in the same light as those of an world.
 
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Pattern, Rule};
+use lifesoup_map::{Counter, Map, World};
 
 use super::{
     Shot,
-    easel::{Easel, Subject},
+    compositor::{Compositor, LayerView},
     layer::{Counted, Layer},
-    map::Map,
     passes::Cells,
 };
 
@@ -16,12 +16,21 @@ pub struct Pane {
     gpu: Gpu,
     rule: Rule,
     layer: Layer,
-    easel: Easel,
+    compositor: Compositor,
+}
+
+/// For a map of single cells.
+fn bins_of(gpu: &Gpu, map: Map, cells: &Pattern) -> wgpu::Buffer {
+    let (area, mut states) = (map.area(), vec![0; map.count() as usize]);
+    for cell in cells.cells().filter(|cell| area.contains(cell.at)) {
+        states[((cell.at.y - area.y) * area.width + cell.at.x - area.x) as usize] = cell.state;
+    }
+    gpu.buffer_of("bins", wgpu::BufferUsages::STORAGE, &states)
 }
 
 impl Pane {
     pub fn new(gpu: &Gpu, rule: Rule) -> Self {
-        Self { gpu: gpu.clone(), rule, layer: Layer::new(gpu), easel: Easel::new(gpu) }
+        Self { gpu: gpu.clone(), rule, layer: Layer::new(gpu), compositor: Compositor::new(gpu) }
     }
 
     /// Draws nothing until its pipelines are there. The shot must have a pixel a cell or more.
@@ -34,20 +43,19 @@ impl Pane {
         target: &wgpu::TextureView,
     ) -> Result<()> {
         let (rule, kind, format) = (self.rule, Cells::of(&self.rule), target.texture().format());
-        if !(self.layer.can_develop(&rule, shot, 0) & self.easel.is_compiled(shot, kind, 0, format))
+        if !(self.layer.can_develop(&rule, shot, 0)
+            & self.compositor.is_compiled(shot, kind, 0, format))
         {
             return Ok(());
         }
         let map = Map::covering(shot.camera.visible(), 0);
         let counted = Counted { map, generation, rule, grid: Grid::Infinite };
         // After an empty picture, the first cells look new and not like cold ash.
-        if self.layer.map.is_none() {
-            self.layer.gatherer.fill(&self.gpu, map, &Pattern::default());
-            self.layer.develop(encoder, shot, counted, None)?;
+        let empty = self.layer.map.is_none().then(Pattern::default);
+        for cells in empty.iter().chain([cells]) {
+            self.layer.develop(encoder, shot, &bins_of(&self.gpu, map, cells), counted, None)?;
         }
-        self.layer.gatherer.fill(&self.gpu, map, cells);
-        self.layer.develop(encoder, shot, counted, None)?;
-        let subject = Subject { layer: &self.layer, map, walls: None };
-        self.easel.paint(encoder, subject, shot, kind, target)
+        let subject = LayerView { layer: &self.layer, map, walls: None };
+        self.compositor.paint(encoder, subject, shot, kind, target)
     }
 }

@@ -1,5 +1,6 @@
 //! The drawing shaders: what tells one from another, and their pipelines.
 
+use lifesoup_map::Bin;
 use wgpu::TextureFormat as Format;
 
 use super::{
@@ -8,7 +9,6 @@ use super::{
     palette::Palette,
     theme::{Shape, Style},
 };
-use lifesoup_engine::gpu::Bin;
 use lifesoup_gpu::{Binding, Gpu, Shader, Slot, Source, Texels, shader_file};
 use lifesoup_life::{Family, Size};
 

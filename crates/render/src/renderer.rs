@@ -1,15 +1,14 @@
 //! Draws one universe, frame after frame.
 
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::{Detail, GpuEngine, Revision};
 use lifesoup_gpu::{Gpu, Ticket};
 use lifesoup_life::{Grid, Rect, Size};
+use lifesoup_map::{Counter, Detail, Map, Revision, World};
 
 use super::{
     Camera, Marks, Position, Theme, Viewport,
-    easel::{Easel, Subject},
+    compositor::{Compositor, LayerView},
     layer::{Counted, Layer},
-    map::Map,
     overview::Overview,
     passes::Cells,
 };
@@ -113,30 +112,32 @@ impl PendingActivity {
     }
 }
 
-pub struct Renderer {
+pub struct Renderer<C> {
     gpu: Gpu,
     /// With exact detail, the same frames give the same pixels every time.
     pub detail: Detail,
     /// A camera that stands still has no use for the overview.
     pub keeps_overview: bool,
     view: Layer,
-    overview: Overview,
-    easel: Easel,
+    counter: C,
+    overview: Overview<C>,
+    compositor: Compositor,
     /// What the view's bins hold.
     counted: Option<(Counted, Revision)>,
     /// The engine's start and generation in the last frame.
     last: Option<(u64, u64)>,
 }
 
-impl Renderer {
+impl<C: Counter> Renderer<C> {
     pub fn new(gpu: &Gpu, detail: Detail) -> Self {
         Self {
             gpu: gpu.clone(),
             detail,
             keeps_overview: true,
             view: Layer::new(gpu),
+            counter: C::new(gpu),
             overview: Overview::new(gpu),
-            easel: Easel::new(gpu),
+            compositor: Compositor::new(gpu),
             counted: None,
             last: None,
         }
@@ -144,20 +145,15 @@ impl Renderer {
 
     /// Whether [`Self::record`] can do without waiting for a pipeline. Once it can, those for other
     /// zooms are started.
-    pub fn is_compiled(
-        &self,
-        engine: &GpuEngine,
-        shot: &Shot,
-        format: wgpu::TextureFormat,
-    ) -> bool {
-        let (level, cells) = (shot.map(engine.grid()).level, Cells::of(&engine.rule()));
-        let is_ready = self.view.is_compiled(engine, shot, level)
-            & self.easel.is_compiled(shot, cells, level, format);
+    pub fn is_compiled(&self, world: &C::World, shot: &Shot, format: wgpu::TextureFormat) -> bool {
+        let (level, cells) = (shot.map(world.grid()).level, Cells::of(&world.rule()));
+        let is_ready = self.view.is_compiled::<C>(world, shot, level)
+            & self.compositor.is_compiled(shot, cells, level, format);
         if is_ready {
-            self.overview.is_compiled(engine, shot);
-            self.easel.look_ahead(shot, cells, format);
+            self.overview.is_compiled(world, shot);
+            self.compositor.look_ahead(shot, cells, format);
             for near in level.saturating_sub(2)..=level + 2 {
-                self.view.is_compiled(engine, shot, near);
+                self.view.is_compiled::<C>(world, shot, near);
             }
         }
         is_ready
@@ -167,14 +163,14 @@ impl Renderer {
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        engine: &mut GpuEngine,
+        world: &mut C::World,
         shot: &Shot,
         target: &wgpu::TextureView,
     ) -> Result<()> {
-        let map = self.observe(encoder, engine, shot)?;
-        let walls = shot.camera.shown_of(engine.grid());
-        let subject = Subject { layer: &self.view, map, walls };
-        self.easel.paint(encoder, subject, shot, Cells::of(&engine.rule()), target)
+        let map = self.observe(encoder, world, shot)?;
+        let walls = shot.camera.shown_of(world.grid());
+        let subject = LayerView { layer: &self.view, map, walls };
+        self.compositor.paint(encoder, subject, shot, Cells::of(&world.rule()), target)
     }
 
     /// Keeps the overview up with the world, so that the first picture finds it with a history.
@@ -182,10 +178,10 @@ impl Renderer {
     pub fn watch(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        engine: &mut GpuEngine,
+        world: &mut C::World,
         shot: &Shot,
     ) -> Result<()> {
-        let (start, generation) = (engine.revision().start, engine.generation());
+        let (start, generation) = (world.revision().start, world.generation());
         let leads_here = |(last_start, last): (u64, u64)| {
             last_start == start && (shot.speed > 0.0 || generation - last <= LONGEST_STEP)
         };
@@ -194,7 +190,7 @@ impl Renderer {
             self.overview.forget();
         }
         if self.keeps_overview {
-            self.overview.record(encoder, engine, shot, self.detail)?;
+            self.overview.record(encoder, world, shot, self.detail)?;
         }
         Ok(())
     }
@@ -203,19 +199,25 @@ impl Renderer {
     pub fn observe(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        engine: &mut GpuEngine,
+        world: &mut C::World,
         shot: &Shot,
     ) -> Result<Map> {
         // This comes first, as the view may leave the engine's other texture of no use to it.
-        self.watch(encoder, engine, shot)?;
-        let (map, revision) = (shot.map(engine.grid()), engine.revision());
-        let counted = Counted::of(engine, map, self.detail);
+        self.watch(encoder, world, shot)?;
+        let (map, revision) = (shot.map(world.grid()), world.revision());
+        let counted = Counted::of::<C>(world, map, self.detail);
         if self.counted != Some((counted, revision)) {
             self.counted = None;
-            self.view.gatherer.record(encoder, engine, map, self.detail)?;
+            self.counter.record(encoder, world, map, self.detail)?;
             self.counted = Some((counted, revision));
         }
-        self.view.develop(encoder, shot, counted, Some(&self.overview.layer))?;
+        self.view.develop(
+            encoder,
+            shot,
+            self.counter.bins(),
+            counted,
+            Some(&self.overview.layer),
+        )?;
         Ok(map)
     }
 
@@ -233,18 +235,18 @@ impl Renderer {
     ) -> bool {
         let (layer, walls) = (&self.overview.layer, self.overview.extent);
         layer.map.is_some_and(|map| {
-            self.easel.paint_inset(encoder, Subject { layer, map, walls }, shot, target)
+            self.compositor.paint_inset(encoder, LayerView { layer, map, walls }, shot, target)
         })
     }
 
     /// Whether [`Self::repeat`] has a frame and a pipeline for a target in this format.
     pub fn can_repeat_in(&self, format: wgpu::TextureFormat) -> bool {
-        self.easel.can_repeat_in(format)
+        self.compositor.can_repeat_in(format)
     }
 
     /// Paints the last frame again if it can, and otherwise black.
     pub fn repeat(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
-        self.easel.repeat(encoder, target);
+        self.compositor.repeat(encoder, target);
     }
 
     /// Starts reading the activity in the last frame, if there has been one.

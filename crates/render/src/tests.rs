@@ -2,7 +2,7 @@
 
 use lifesoup_engine::{
     Engine,
-    gpu::{Bin, Detail, GpuEngine},
+    gpu::{Gatherer, GpuEngine},
     testing::{SMALL, cells, on_gpu},
 };
 use lifesoup_gpu::testing::{gpu, rust_layout, wgsl_layout};
@@ -10,10 +10,11 @@ use lifesoup_life::{
     Cell, Grid, Pattern, Point, Setup, Size, Soup,
     testing::{life, named, size, soup},
 };
+use lifesoup_map::{Bin, Detail};
 
 use super::{
-    easel::Screen,
-    frame::Frame,
+    compositor::Screen,
+    frame::FrameUniform,
     layer::Overlap,
     passes::{BloomStep, Cells, Meter, Pass},
     *,
@@ -22,7 +23,7 @@ use super::{
 const SCREEN: Size = Size { width: 320, height: 240 };
 
 struct Studio {
-    renderer: Renderer,
+    renderer: Renderer<Gatherer>,
     picture: Picture,
     shot: Shot,
 }
@@ -84,7 +85,7 @@ fn the_drawing_shaders_agree_with_rust() {
     assert_eq!(
         wgsl_layout(&meter.source(), "Frame"),
         rust_layout!(
-            Frame: rule, walls, size, block_cells, generations, easing, heating, warming,
+            FrameUniform: rule, walls, size, block_cells, generations, easing, heating, warming,
             adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, heat_gain, ignition, marks, neighbours, unused
         )
     );

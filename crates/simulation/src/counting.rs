@@ -1,12 +1,13 @@
 //! When a simulation takes a census, and where the answers go.
 
+use lifesoup_map::Revision;
 use std::collections::VecDeque;
 
 use web_time::{Duration, Instant};
 
 use super::{Event, Vitals};
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::{GpuEngine, Hashing, PendingCensus, PendingSleep, Revision};
+use lifesoup_engine::gpu::{GpuEngine, Hashing, PendingCensus, PendingSleep};
 use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::Rule;
 

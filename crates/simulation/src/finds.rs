@@ -1,11 +1,12 @@
 //! A census of objects, as a simulation gives it.
 
 use lifesoup_base::{Error, Result};
-use lifesoup_engine::gpu::{GpuEngine, Revision};
+use lifesoup_engine::gpu::GpuEngine;
 use lifesoup_life::{
     Rect, grouped,
     objects::{self, ObjectCensus, Tally},
 };
+use lifesoup_map::Revision;
 
 use super::Laws;
 

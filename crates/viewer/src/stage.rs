@@ -1,9 +1,10 @@
 //! A simulation and its picture. Every mode, every recording and the library draw through this.
 
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::Detail;
+use lifesoup_engine::gpu::Gatherer;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::Lattice;
+use lifesoup_map::Detail;
 use lifesoup_render::{Activity, Camera, Governor, Marks, PendingActivity, Renderer, Shot, Theme};
 use lifesoup_simulation::Simulation;
 
@@ -22,7 +23,7 @@ pub struct Look {
 
 pub struct Stage {
     pub simulation: Simulation,
-    pub renderer: Renderer,
+    pub renderer: Renderer<Gatherer>,
     /// With one, the resolution gives way when frames come late.
     pub governor: Option<Governor>,
     pub marks: Marks,

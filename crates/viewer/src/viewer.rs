@@ -1,9 +1,9 @@
 //! A universe inside someone else's wgpu program.
 
 use lifesoup_base::{Error, Result};
-use lifesoup_engine::gpu::Detail;
 use lifesoup_gpu::{FIXED_BUDGET, Gpu};
 use lifesoup_life::{Grid, Point, Rect, Rule, Setup, Size, Start};
+use lifesoup_map::Detail;
 use lifesoup_render::{Camera, Position, Theme};
 use lifesoup_simulation::{Command, Counting, Event, Options, Pacer, Simulation, Speed};
 

@@ -1,11 +1,12 @@
 //! What the picture costs, apart from the stepping.
 
+use lifesoup_map::Detail;
 use std::{fmt, time::Instant};
 
 use lifesoup_base::Result;
 use lifesoup_engine::{
     Engine,
-    gpu::{Detail, GpuEngine, Options, Variants},
+    gpu::{GpuEngine, Options, Variants},
 };
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
@@ -52,7 +53,7 @@ impl FrameRow {
             let camera = Camera { zoom, ..Camera::new(screen, &setup.rule) };
             let shot =
                 Shot { seconds: 1.0 / 60.0, speed: 600.0, ..Shot::new(camera, Theme::default()) };
-            let mut renderer = Renderer::new(gpu, Detail::Quick);
+            let mut renderer = Renderer::<lifesoup_engine::gpu::Gatherer>::new(gpu, Detail::Quick);
             let mut frame = || {
                 engine.step(engine.depth().into())?;
                 gpu.time_slices(|slice| {

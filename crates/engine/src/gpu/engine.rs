@@ -4,10 +4,8 @@
 //! tiles sleep. So generations are put off until there are enough for a whole pass. A picture
 //! steps just the tiles that it shows, and whatever needs all the cells catches up first.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering},
-};
+use lifesoup_map::{Revision, World};
+use std::sync::Arc;
 
 use lifesoup_base::Result;
 use lifesoup_gpu::{Gpu, Slice};
@@ -91,21 +89,6 @@ pub struct GpuEngine {
     revision: Revision,
 }
 
-/// Tells apart the states that one generation has had.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Revision {
-    /// No two starts of any engine have the same.
-    pub start: u64,
-    edits: u64,
-}
-
-impl Revision {
-    fn new() -> Self {
-        static STARTS: AtomicU64 = AtomicU64::new(0);
-        Self { start: STARTS.fetch_add(1, Ordering::Relaxed), edits: 0 }
-    }
-}
-
 impl GpuEngine {
     /// An engine that is of use once [`Self::record_loading`] has finished.
     pub fn start(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, origin: &Origin) -> Result<Self> {
@@ -121,7 +104,7 @@ impl GpuEngine {
             falls: falls_of(&atlas, origin.weather, generation)?,
             loading: Some(Loading::new(&atlas, origin, tiles)?),
             counters: [None, None],
-            revision: Revision::new(),
+            revision: Revision::of_a_new_start(),
             atlas,
             surveyor,
             generation,
@@ -147,7 +130,7 @@ impl GpuEngine {
         self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), skipping, generation);
         self.surveyor = Surveyor::new(options.tuning.many_tiles, generation);
         (self.options, self.generation) = (options, generation);
-        (self.counters, self.revision) = ([None, None], Revision::new());
+        (self.counters, self.revision) = ([None, None], Revision::of_a_new_start());
         Ok(())
     }
 
@@ -231,13 +214,6 @@ impl GpuEngine {
     pub fn cells(&self) -> u64 {
         let in_tiles = u64::from(self.atlas.directory.slots()) * self.atlas.layout.tile_cells();
         self.grid().size().map_or(in_tiles, |size| size.cells())
-    }
-
-    /// The grid; on the infinite plane, the bounds of the tiles in use.
-    pub fn extent(&self) -> Option<Rect> {
-        let in_use = || self.atlas.tiles_under(Rect::EVERYTHING).into_iter();
-        let areas = || in_use().map(|tile| self.atlas.tiling.area_of(tile));
-        self.grid().size().map(|size| size.centred()).or_else(|| areas().reduce(Rect::union))
     }
 
     pub fn revision(&self) -> Revision {
@@ -428,6 +404,30 @@ impl GpuEngine {
 
     fn kernel_for(&self, rule: Rule) -> StepKernel {
         StepKernel::new(self.options.tuning, self.atlas.layout, rule, self.grid())
+    }
+}
+
+impl World for GpuEngine {
+    fn rule(&self) -> Rule {
+        self.rule()
+    }
+
+    fn grid(&self) -> Grid {
+        self.grid()
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    fn extent(&self) -> Option<Rect> {
+        let in_use = || self.atlas.tiles_under(Rect::EVERYTHING).into_iter();
+        let areas = || in_use().map(|tile| self.atlas.tiling.area_of(tile));
+        self.grid().size().map(|size| size.centred()).or_else(|| areas().reduce(Rect::union))
     }
 }
 

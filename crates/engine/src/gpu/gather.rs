@@ -1,15 +1,16 @@
 //! Counts the cells under each texel of a picture, with `shaders/gather.wgsl`.
 
+use lifesoup_map::{Bin, Counter, Detail, Map};
 use std::ops::Range;
 
 use lifesoup_base::Result;
 use lifesoup_gpu::{Binding, Gpu};
-use lifesoup_life::{Grid, Pattern};
+use lifesoup_life::Grid;
 
 use super::{
     GpuEngine,
     batch::{Batch, Order},
-    blocks::{Bin, Blocks, Grain, HIGHEST_LEVEL, Instance, instances},
+    blocks::{Grain, HIGHEST_LEVEL, Instance, instances},
     kernel::Kernel,
     sides::Back,
     stepper::{Preview, tiles_per_dispatch},
@@ -17,15 +18,6 @@ use super::{
 
 /// Counting a cell costs about this many cell updates.
 const COST_OF_A_CELL: f64 = 12.0;
-
-/// How true the counts of blocks must be. Single cells are always exact.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Detail {
-    /// They depend only on the cells, if the engine has caught up.
-    Exact,
-    /// They may be of a generation so recent that nothing can have crossed a block since.
-    Quick,
-}
 
 /// `Gathering` in `shaders/gather.wgsl`.
 #[repr(C)]
@@ -40,7 +32,7 @@ pub struct Gathering {
 
 /// The tiles in one view of one start of an engine.
 struct View {
-    blocks: Blocks,
+    blocks: Map,
     start: u64,
     instances: Vec<Instance>,
     buffer: wgpu::Buffer,
@@ -60,58 +52,38 @@ struct Count {
 
 /// It keeps the tiles in view and their counts from one frame to the next.
 pub struct Gatherer {
-    pub bins: wgpu::Buffer,
+    bins: wgpu::Buffer,
     stamps: wgpu::Buffer,
     last_stamp: u32,
     view: Option<View>,
 }
 
-impl Gatherer {
-    pub fn new(gpu: &Gpu) -> Self {
+impl Counter for Gatherer {
+    type World = GpuEngine;
+
+    fn new(gpu: &Gpu) -> Self {
         let [bins, stamps] = ["bins", "stamps"].map(|name| gpu.storage(name, 16));
         Self { bins, stamps, last_stamp: 0, view: None }
     }
 
-    /// Whether it can count at this level without waiting for a kernel.
-    pub fn is_compiled(engine: &GpuEngine, level: u32) -> bool {
+    fn bins(&self) -> &wgpu::Buffer {
+        &self.bins
+    }
+
+    fn is_compiled(engine: &GpuEngine, level: u32) -> bool {
         let wipe = (level > 0).then(|| wiping(engine, level));
         engine.atlas.gpu.are_compiled(wipe.into_iter().chain([counting(engine, level)]))
     }
 
-    /// The generation that a count would show.
-    pub fn generation_shown(engine: &GpuEngine, level: u32, detail: Detail) -> u64 {
+    fn generation_shown(engine: &GpuEngine, level: u32, detail: Detail) -> u64 {
         engine.stored_generation() + u64::from(generations_ahead(engine, level, detail))
     }
 
-    /// Puts the counts of these blocks into [`Self::bins`].
-    pub fn record(
+    fn begin(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         engine: &mut GpuEngine,
-        blocks: Blocks,
-        detail: Detail,
-    ) -> Result<()> {
-        self.begin(encoder, engine, blocks, detail)?;
-        self.go_on(encoder, engine, f64::INFINITY);
-        Ok(())
-    }
-
-    /// Fills the bins of single cells from main memory.
-    pub fn fill(&mut self, gpu: &Gpu, blocks: Blocks, cells: &Pattern) {
-        let (area, mut states) = (blocks.area(), vec![0; blocks.count() as usize]);
-        for cell in cells.cells().filter(|cell| area.contains(cell.at)) {
-            states[((cell.at.y - area.y) * area.width + cell.at.x - area.x) as usize] = cell.state;
-        }
-        (self.bins, self.view) =
-            (gpu.buffer_of("bins", wgpu::BufferUsages::STORAGE, &states), None);
-    }
-
-    /// Begins a count, for [`Self::go_on`] to spread over frames.
-    pub fn begin(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        engine: &mut GpuEngine,
-        blocks: Blocks,
+        blocks: Map,
         detail: Detail,
     ) -> Result<()> {
         let bytes = Bin::at(blocks.level, &engine.rule()).bytes() * blocks.count();
@@ -146,9 +118,7 @@ impl Gatherer {
         Ok(())
     }
 
-    /// Records about so many `seconds` of the count that has begun, and says whether it is done.
-    /// The engine must not have been started anew since.
-    pub fn go_on(
+    fn go_on(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         engine: &mut GpuEngine,
@@ -192,8 +162,10 @@ impl Gatherer {
         self.view.iter_mut().for_each(|view| view.count = Some(count));
         count.done == all
     }
+}
 
-    fn make_room(&mut self, gpu: &Gpu, blocks: Blocks, bin_bytes: u64) -> Result<()> {
+impl Gatherer {
+    fn make_room(&mut self, gpu: &Gpu, blocks: Map, bin_bytes: u64) -> Result<()> {
         let stamp_bytes = (4 * blocks.count()) >> (2 * (6 - blocks.level.min(6)));
         for (buffer, bytes) in [(&mut self.bins, bin_bytes), (&mut self.stamps, stamp_bytes)] {
             if buffer.size() < bytes {
@@ -207,7 +179,7 @@ impl Gatherer {
     }
 
     /// The last view if it still holds, and otherwise a new one.
-    fn take_view(&mut self, engine: &GpuEngine, blocks: Blocks, detail: Detail) -> View {
+    fn take_view(&mut self, engine: &GpuEngine, blocks: Map, detail: Detail) -> View {
         let (atlas, start) = (&engine.atlas, engine.revision().start);
         match self.view.take().filter(|view| (view.blocks, view.start) == (blocks, start)) {
             // Only the plane's tiles come and go.

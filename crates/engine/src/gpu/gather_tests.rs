@@ -1,8 +1,9 @@
 //! The counts that pictures are made of, against the cells.
 
 use lifesoup_life::{Cell, Grid, Pattern, Point, Rule, Setup};
+use lifesoup_map::{Bin, Counter, Detail, Map};
 
-use super::{Bin, Blocks, Detail, Gatherer, GpuEngine, blocks::Grain};
+use super::{Gatherer, GpuEngine, blocks::Grain};
 use crate::{
     CpuEngine, Engine, ReferenceEngine,
     testing::{oscillators, *},
@@ -19,7 +20,7 @@ struct Counts {
 fn gather(
     gatherer: &mut Gatherer,
     engine: &mut GpuEngine,
-    blocks: Blocks,
+    blocks: Map,
     detail: Detail,
 ) -> Vec<Counts> {
     let (gpu, bin) = (engine.atlas.gpu.clone(), Bin::at(blocks.level, &engine.rule()));
@@ -27,7 +28,7 @@ fn gather(
         gatherer.record(slice.encoder, engine, blocks, detail)?;
         gpu.read_buffer::<u8>(
             slice.encoder,
-            &gatherer.bins,
+            gatherer.bins(),
             (blocks.count() * bin.bytes()) as usize,
         )
     });
@@ -46,7 +47,7 @@ fn gather(
 }
 
 /// What the bins should hold for these cells, when the other texture has those of `other`.
-fn expected(engine: &GpuEngine, blocks: Blocks, cells: &Pattern, other: &Pattern) -> Vec<Counts> {
+fn expected(engine: &GpuEngine, blocks: Map, cells: &Pattern, other: &Pattern) -> Vec<Counts> {
     let (grain, bin) =
         (Grain::at(blocks.level, engine.atlas.layout), Bin::at(blocks.level, &engine.rule()));
     let corner = engine.atlas.tiling.area_of(Point::default()).first();
@@ -56,7 +57,7 @@ fn expected(engine: &GpuEngine, blocks: Blocks, cells: &Pattern, other: &Pattern
     let mut add = |at: Point, add: &dyn Fn(&mut Counts)| {
         let at = at.moved(dx, dy);
         if blocks.area().contains(at) {
-            let Blocks { level, origin, size } = blocks;
+            let Map { level, origin, size } = blocks;
             let (x, y) = ((at.x >> level) - origin.x, (at.y >> level) - origin.y);
             add(&mut bins[(y * i64::from(size[0]) + x) as usize]);
         }
@@ -87,7 +88,7 @@ fn every_cell_and_every_change_is_counted_in_its_block() {
         let mut engine = on(&gpu().cramped(), &setup, tuning);
         engine.step(11).and_then(|()| engine.catch_up()).unwrap();
         for level in [0, 1, 2, 3, 5, 7, 8, 30] {
-            let blocks = Blocks { level, origin: Point::new(-128, -192), size: [288, 384] };
+            let blocks = Map { level, origin: Point::new(-128, -192), size: [288, 384] };
             let mut gatherer = Gatherer::new(&engine.atlas.gpu);
             let found = gather(&mut gatherer, &mut engine, blocks, Detail::Exact);
             assert!(found == expected(&engine, blocks, &now, &later), "{rule} at level {level}");
@@ -114,7 +115,7 @@ fn a_picture_of_generations_that_were_put_off_disturbs_nothing() {
             engine.work(engine.generation() + random.u64(1..5)).unwrap();
             cpu.step(engine.generation() - cpu.generation()).unwrap();
             let (level, origin) = (random.u32(..3) / 2, Point::new(random.i64(-350..150), -99));
-            let blocks = Blocks { level, origin, size: [192, 192] };
+            let blocks = Map { level, origin, size: [192, 192] };
             let found = gather(&mut gatherer, &mut engine, blocks, Detail::Quick);
             let now = cells(&mut cpu);
             let is_right = level > 0 || found == expected(&engine, blocks, &now, &now);
@@ -133,7 +134,7 @@ fn sleeping_tiles_keep_their_counts_and_the_rest_get_new_ones() {
         engine.step(6).and_then(|()| engine.finish()).unwrap();
     }
     for level in [1, 3, 6, 8] {
-        let blocks = Blocks { level, origin: Point::new(-192, -192), size: [384, 384] };
+        let blocks = Map { level, origin: Point::new(-192, -192), size: [384, 384] };
         let mut gatherer = Gatherer::new(gpu());
         for steps in [0, 1, 2, 3, 6, 5, 60, 4, 12, 2] {
             engine.step(steps).unwrap();
@@ -142,7 +143,7 @@ fn sleeping_tiles_keep_their_counts_and_the_rest_get_new_ones() {
             assert!(kept == fresh, "level {level}, generation {}", engine.generation());
         }
         // A bin that is spoilt stays so only if it is not counted again.
-        gpu().queue.write_buffer(&gatherer.bins, 0, &vec![0; gatherer.bins.size() as usize]);
+        gpu().queue.write_buffer(gatherer.bins(), 0, &vec![0; gatherer.bins().size() as usize]);
         engine.step(6).unwrap();
         let [kept, fresh] = [&mut gatherer, &mut Gatherer::new(gpu())].map(|gatherer| {
             let counts = gather(gatherer, &mut engine, blocks, Detail::Quick);

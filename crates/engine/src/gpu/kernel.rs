@@ -2,10 +2,11 @@
 
 use lifesoup_gpu::{Gpu, Shader, Slot, Source, Texels, shader_file};
 use lifesoup_life::{Grid, Rule, SoupField};
+use lifesoup_map::Bin;
 
 use super::{
     Hashing, Tuning,
-    blocks::{Bin, Grain},
+    blocks::Grain,
     circuit::{self, Gates},
     layout::Layout,
     sieve::SieveStage,

@@ -36,12 +36,11 @@ mod tuner;
 mod tuning;
 mod winners;
 
-pub use blocks::{Bin, Blocks};
 pub use capacity::LargestGrid;
 pub use circuit::Gates;
 pub use counter::{Hashing, PendingCensus};
-pub use engine::{GpuEngine, Options, Revision, Skipping};
-pub use gather::{Detail, Gatherer};
+pub use engine::{GpuEngine, Options, Skipping};
+pub use gather::Gatherer;
 pub use kernel::step_source;
 pub use object_count::ObjectCount;
 pub use origin::{Cells, Origin};

@@ -1,5 +1,6 @@
 //! Copies a band of the world out of the GPU, with `shaders/sieve.wgsl`.
 
+use lifesoup_map::{Counter, Detail, Map};
 use std::sync::LazyLock;
 
 use lifesoup_base::Result;
@@ -9,7 +10,7 @@ use lifesoup_life::{
     objects::{Band, Bitmap, Cluster, CommonShape, Tally},
 };
 
-use super::{Blocks, Detail, Gatherer, GpuEngine, kernel::Kernel};
+use super::{Gatherer, GpuEngine, kernel::Kernel};
 
 static SHAPES: LazyLock<Vec<CommonShape>> = LazyLock::new(CommonShape::all);
 
@@ -127,7 +128,7 @@ impl Sieve {
         self.gatherer.record(
             encoder,
             engine,
-            Blocks { level: 0, origin: area.first(), size },
+            Map { level: 0, origin: area.first(), size },
             Detail::Exact,
         )?;
         let bytes = (area.width * area.height / 8) as u64;
@@ -149,7 +150,7 @@ impl Sieve {
         let group = gpu.group(&[
             Binding::Read(&gpu.buffer_of("sifting", wgpu::BufferUsages::STORAGE, &[sifting])),
             Binding::Read(&self.shapes),
-            Binding::Read(&self.gatherer.bins),
+            Binding::Read(self.gatherer.bins()),
             Binding::Write(now),
             Binding::Write(next),
             Binding::Write(envelope),

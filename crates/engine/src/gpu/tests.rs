@@ -2,9 +2,10 @@
 //! limits.
 
 use clap::ValueEnum;
+use lifesoup_map::Bin;
 
 use super::{
-    Bin, GpuEngine, Hashing, Scale, Shape, Tuning,
+    GpuEngine, Hashing, Scale, Shape, Tuning,
     batch::Header,
     blocks::{Grain, Instance},
     capacity::Capacity,

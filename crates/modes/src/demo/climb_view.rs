@@ -1,6 +1,8 @@
 //! The climb as the audience sees it.
 
 use egui::{Align2, Color32, Rect, Vec2, pos2, vec2};
+use lifesoup_engine::gpu::Gatherer;
+use lifesoup_map::Detail;
 
 use super::{
     climb::Climb,
@@ -9,7 +11,6 @@ use super::{
 };
 use crate::Frame;
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::Detail;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rule, grouped, in_words, metric, precisely_in_words};
 use lifesoup_render::{Camera, Renderer};
@@ -32,7 +33,7 @@ const THINGS: [(f64, &str); 7] = [
 ];
 
 pub struct ClimbView {
-    renderer: Renderer,
+    renderer: Renderer<Gatherer>,
 }
 
 /// The cells across the picture. A new grid begins at the scale of the last.

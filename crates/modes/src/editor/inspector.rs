@@ -1,5 +1,6 @@
 //! Names the object under the pointer. It looks at the world as a picture does, and never holds it up.
 
+use lifesoup_map::Revision;
 use std::sync::Arc;
 
 use egui::{Context, RichText};
@@ -7,7 +8,7 @@ use web_time::{Duration, Instant};
 
 use super::{Editor, Tool, hud};
 use lifesoup_base::{Result, Task};
-use lifesoup_engine::gpu::{Mesh, PendingBand, Revision, Sieve};
+use lifesoup_engine::gpu::{Mesh, PendingBand, Sieve};
 use lifesoup_life::{
     Point, Rect, Rule,
     objects::{self, Band, Bitmap, Finder, Tally},

@@ -28,6 +28,7 @@ mod stamps;
 mod touring;
 pub mod widgets;
 
+use lifesoup_map::Detail;
 use std::path::PathBuf;
 
 use web_time::{Duration, Instant};
@@ -41,7 +42,6 @@ pub use self::{
     sharing::Share,
 };
 use lifesoup_base::{Error, Result};
-use lifesoup_engine::gpu::Detail;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Lattice, Rect, Setup};
 use lifesoup_render::{Camera, Governor, Marks, Theme, Zoom};

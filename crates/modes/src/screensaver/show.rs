@@ -1,9 +1,10 @@
 //! The show on one screen. The next scene is made a little in each frame, so this one never stalls.
 
+use lifesoup_map::Detail;
 use std::time::Duration;
 
 use lifesoup_base::{Error, Result};
-use lifesoup_engine::gpu::{Detail, Winners};
+use lifesoup_engine::gpu::Winners;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::Size;
 use lifesoup_render::{Camera, Governor, Shot, clear};

@@ -1,6 +1,7 @@
 //! Random commands against the model, with pictures, censuses and saves between their slices.
 
-use lifesoup_engine::gpu::Detail;
+use lifesoup_engine::gpu::Gatherer;
+use lifesoup_map::Detail;
 use lifesoup_render::{self as render, Camera, Picture, Renderer, Shot, Theme};
 use proptest::{prelude::*, sample::select};
 
@@ -77,7 +78,7 @@ fn sequels() -> impl Strategy<Value = Sequel> {
 
 struct Window {
     simulation: Simulation,
-    renderer: Renderer,
+    renderer: Renderer<Gatherer>,
     picture: Picture,
     interruptions: VecDeque<Interruption>,
 }

@@ -3,12 +3,13 @@
 use lifesoup_base::Result;
 use lifesoup_gpu::{Binding, Gpu};
 use lifesoup_life::{Rect, Size};
+use lifesoup_map::{Counter, Map};
 
 use super::{
     Camera, Shot,
     bloom::Bloom,
     layer::Layer,
-    map::Map,
+    map::{locate, walls_on},
     passes::{Brush, COLOUR, Cells, Painter, Pass, clear, view_of},
     theme::Style,
 };
@@ -29,19 +30,19 @@ pub struct Screen {
 
 /// A layer, and the part of its map that is to be seen.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct LayerView<'a> {
     pub layer: &'a Layer,
     pub map: Map,
     pub walls: Option<Rect>,
 }
 
 impl Screen {
-    fn new(Subject { layer, map, walls }: Subject, shot: &Shot) -> Self {
+    fn new(LayerView { layer, map, walls }: LayerView, shot: &Shot) -> Self {
         let (camera, colours) = (shot.camera, &layer.colours);
         let way = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
         Self {
-            walls: super::map::walls_on(map, walls),
-            corner: super::map::locate(map, camera.position_at([0.0; 2])),
+            walls: walls_on(map, walls),
+            corner: locate(map, camera.position_at([0.0; 2])),
             across: way([camera.screen.width.into(), 0.0]),
             down: way([0.0, camera.screen.height.into()]),
             texel: [colours.width(), colours.height()].map(|side| 1.0 / side as f32),
@@ -52,7 +53,7 @@ impl Screen {
     }
 }
 
-pub struct Easel {
+pub struct Compositor {
     gpu: Gpu,
     sampler: wgpu::Sampler,
     bloom: Option<Bloom>,
@@ -62,7 +63,7 @@ pub struct Easel {
     painted: Option<(wgpu::BindGroup, Painter)>,
 }
 
-impl Easel {
+impl Compositor {
     pub fn new(gpu: &Gpu) -> Self {
         let linear = wgpu::FilterMode::Linear;
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -106,7 +107,7 @@ impl Easel {
     pub fn paint(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        subject: Subject,
+        subject: LayerView,
         shot: &Shot,
         cells: Cells,
         target: &wgpu::TextureView,
@@ -138,7 +139,7 @@ impl Easel {
     pub fn paint_inset(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        subject: Subject,
+        subject: LayerView,
         shot: &Shot,
         target: &wgpu::TextureView,
     ) -> bool {
