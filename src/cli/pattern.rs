@@ -22,7 +22,7 @@ pub fn find_pattern(name: &Path, chosen_rule: Option<Rule>) -> Result<Document> 
         return formats::read_file(name, chosen_rule);
     } else if let Some(entry) = catalogue::find(&text) {
         entry.pattern()
-    } else if apgcode::is_code(&text) {
+    } else if formats::is_apgcode(&text) {
         apgcode::decode(&text)?
     } else if name.is_dir() {
         return Err(Error::File(format!(

@@ -3,21 +3,7 @@
 use lifesoup_base::Result;
 use lifesoup_life::{Pattern, Point, set_bits};
 
-use super::{builder::Builder, document::expected};
-
-/// Whether `text` starts like the code of a still life, an oscillator or a spaceship.
-pub fn is_code(text: &str) -> bool {
-    match text
-        .split_once('_')
-        .map(|(prefix, _)| prefix.to_ascii_lowercase().into_bytes())
-        .as_deref()
-    {
-        Some([b'x', b's' | b'p' | b'q', number @ ..]) => {
-            !number.is_empty() && number.iter().all(u8::is_ascii_digit)
-        }
-        _ => false,
-    }
-}
+use super::{builder::Builder, signatures::expected};
 
 pub fn decode(code: &str) -> Result<Pattern> {
     let wrong = || expected("an apgcode such as xq4_153", code);

@@ -5,17 +5,10 @@ use lifesoup_life::{Pattern, Point};
 
 use super::{
     builder::Builder,
-    document::{Header, unexpected},
+    document::Header,
     lines::Lines,
-    plaintext,
+    signatures::{is_dblife_offset, is_prose, unexpected},
 };
-
-/// Whether it is the line that moves the cursor before the rows, such as `2k3h@!`.
-pub fn is_offset(line: &str) -> bool {
-    line.strip_suffix("@!").is_some_and(|moves| {
-        moves.bytes().all(|c| b"0123456789-hjkl".contains(&c.to_ascii_lowercase()))
-    })
-}
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     lines.next()?;
@@ -25,10 +18,10 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
         if let Some(comment) = text.strip_prefix('!') {
             header.keep_comment(comment);
             continue;
-        } else if is_offset(&text) {
+        } else if is_dblife_offset(&text) {
             lines.put_back();
             break;
-        } else if plaintext::is_prose(line) {
+        } else if is_prose(line) {
             header.ignore_prose_from(lines.number);
             break;
         }

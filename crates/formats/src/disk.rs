@@ -9,7 +9,7 @@ use std::{
 
 use lifesoup_base::{Error, Result, printable};
 
-use super::ENDINGS;
+use super::signatures::ENDINGS;
 
 /// The temporary files that are being filled.
 static PARTIAL_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());

@@ -1,9 +1,9 @@
 //! What a pattern file says.
 
-use lifesoup_base::{Error, Result, printable, without_controls};
+use lifesoup_base::{Result, printable, without_controls};
 use lifesoup_life::{Grid, Notes, Pattern, Point, Rule, Setup};
 
-use super::text::starts_a_pattern;
+use super::signatures::{expected, starts_a_pattern, without_prefix};
 
 /// The most bytes of comments that are kept, with eight more for each line.
 const LONGEST_NOTES: usize = 512 << 10;
@@ -221,12 +221,6 @@ fn our_settings(comment: &str) -> Option<&str> {
     without_prefix(comment.trim(), NOTE_TAG).filter(|rest| without_prefix(rest, "Pos=").is_some())
 }
 
-/// What follows `prefix` in any letter case, without the spaces between.
-pub fn without_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then(|| rest.trim_start())
-}
-
 /// Two integers with spaces or a comma between them.
 pub fn point(text: &str) -> Result<Point> {
     let mut numbers = text.split([' ', '\t', ',']).filter(|part| !part.is_empty()).map(str::parse);
@@ -236,13 +230,4 @@ pub fn point(text: &str) -> Result<Point> {
         }
         _ => Err(expected("two whole numbers, x and y, within 2^60", text)),
     }
-}
-
-pub fn expected(what: &str, found: &str) -> Error {
-    Error::Invalid(format!("expected {what}, but found '{}'", printable(found)))
-}
-
-/// The error for a wrong byte at the start of `rest`.
-pub fn unexpected(what: &str, rest: &[u8]) -> Error {
-    expected(what, &String::from_utf8_lossy(&rest[..rest.len().min(24)]))
 }

@@ -18,6 +18,7 @@ mod plaintext;
 mod png;
 mod read;
 mod rle;
+mod signatures;
 mod snapshot;
 mod stdout;
 #[cfg(test)]
@@ -38,7 +39,8 @@ pub use files::{
     AtomicFile, Lock, OpenFile, exists, files_in, make_folder_for, open_file, remove_file,
     rename_file,
 };
-pub use read::{ENDINGS, read, read_file};
+pub use read::{read, read_file};
+pub use signatures::{ENDINGS, is_apgcode};
 pub use snapshot::Snapshot;
 pub use stdout::Stdout;
 pub use write::{Destination, Format, unused_name};

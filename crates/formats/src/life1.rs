@@ -9,10 +9,10 @@ use lifesoup_life::{Pattern, Point};
 use super::{
     Snapshot,
     builder::Builder,
-    document::{Header, point, without_prefix},
+    document::{Header, point},
     lines::Lines,
     plaintext,
-    text::announced_by,
+    signatures::{announced_by, is_prose, without_prefix},
 };
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
@@ -40,7 +40,7 @@ pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Resu
             header.keep_tagged(&line);
         } else if line.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) {
             builder.run(point(&line)?, 1, 1)?;
-        } else if after_blank && plaintext::is_prose(line.as_bytes()) {
+        } else if after_blank && is_prose(line.as_bytes()) {
             header.ignore_prose_from(lines.number);
             break;
         } else if !line.is_empty() {

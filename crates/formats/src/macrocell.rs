@@ -8,10 +8,9 @@ use lifesoup_life::{Pattern, Point};
 
 use super::{
     builder::Builder,
-    document::{Header, expected, without_prefix},
+    document::Header,
     lines::Lines,
-    plaintext,
-    text::announced_by,
+    signatures::{announced_by, expected, is_prose, without_prefix},
 };
 
 /// Positions are worked out in 128 bits.
@@ -57,7 +56,7 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             header.keep_tagged(&line);
         } else if line.starts_with(['.', '*', '$']) {
             nodes.push(picture(&line)?);
-        } else if !nodes.is_empty() && plaintext::is_prose(line.as_bytes()) {
+        } else if !nodes.is_empty() && is_prose(line.as_bytes()) {
             header.ignore_prose_from(lines.number);
             break;
         } else if !line.is_empty() && !line.starts_with('[') {

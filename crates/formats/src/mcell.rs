@@ -4,10 +4,10 @@ use lifesoup_base::{Error, Result, printable};
 use lifesoup_life::{Edges, Pattern, Size};
 
 use super::{
-    document::{Header, States, expected, without_prefix},
+    document::{Header, States},
     lines::Lines,
     rle::{Decoder, Dialect},
-    text::announced_by,
+    signatures::{announced_by, expected, without_prefix},
 };
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {

@@ -8,7 +8,8 @@ use lifesoup_life::{Pattern, Point, Rect, Size};
 use super::{
     Snapshot,
     builder::Builder,
-    document::{Header, unexpected},
+    document::Header,
+    signatures::unexpected,
     snapshot::{MAX_PIXELS, check_picture, raster},
 };
 

@@ -8,8 +8,9 @@ use lifesoup_life::{Pattern, Point, Rect};
 use super::{
     Snapshot,
     builder::Builder,
-    document::{Header, unexpected},
+    document::Header,
     lines::{FREE_BYTES, Lines},
+    signatures::{LIVE_MARKS, is_drawn_with, is_prose, unexpected},
     snapshot::raster,
 };
 
@@ -19,18 +20,6 @@ pub fn area_for(bounds: Option<Rect>) -> Result<Rect> {
     // Each line counts for more than its cells.
     let area = raster(bounds, LIMIT)?;
     raster(Some(Rect { width: area.width.max(8), ..area }), LIMIT).and(Ok(area))
-}
-
-/// The marks that people draw live cells with. One picture keeps to one group: where there are
-/// both `X` and `O`, nobody can tell which is alive.
-const LIVE_MARKS: [&[u8]; 4] = [b"Oo*", b"Xx", b"#", b"@"];
-
-fn is_drawn_with(marks: &[u8], row: &[u8]) -> bool {
-    row.iter().all(|mark| *mark == b'.' || marks.contains(mark))
-}
-
-pub fn is_row(line: &str) -> bool {
-    LIVE_MARKS.iter().any(|marks| is_drawn_with(marks, line.as_bytes()))
 }
 
 pub fn read_row(row: &[u8], start: Point, builder: &mut Builder) -> Result<()> {
@@ -162,11 +151,6 @@ pub fn read(lines: &mut Lines, header: &mut Header, mut beginning: Beginning) ->
         return builder.finish();
     }
     builder.finish().map(|cells| cells.moved(0, -(beginning.hashed_rows.len() as i64)))
-}
-
-/// Whether a line is mostly letters that no row of cells has.
-pub fn is_prose(line: &[u8]) -> bool {
-    2 * line.iter().filter(|c| c.is_ascii_alphabetic() && !b"OoXx".contains(c)).count() > line.len()
 }
 
 pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {

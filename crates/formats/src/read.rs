@@ -11,10 +11,6 @@ use super::{Document, document::Header, lines::Lines, pbm, png, text};
 use lifesoup_base::{Error, Result, printable};
 use lifesoup_life::{Pattern, Rule};
 
-/// Those of the files that are offered for opening. Any file is read, whatever its name.
-pub const ENDINGS: [&str; 10] =
-    ["rle", "cells", "lif", "life", "mc", "mcl", "l", "pbm", "png", "gz"];
-
 /// With `chosen_rule`, the file may name a rule that we do not run.
 pub fn read_file(path: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
     let mut document =

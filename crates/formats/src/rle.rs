@@ -8,9 +8,9 @@ use lifesoup_life::{Grid, MAX_COORDINATE, Notes, Pattern, Point, Rule};
 use super::{
     Snapshot,
     builder::Builder,
-    document::{Header, expected, unexpected, without_prefix},
+    document::Header,
     lines::Lines,
-    text::no_pattern,
+    signatures::{expected, is_rle_header, no_pattern, unexpected, without_prefix},
 };
 
 pub fn read_comment(line: &str, header: &mut Header) -> Result<()> {
@@ -26,12 +26,6 @@ pub fn read_comment(line: &str, header: &mut Header) -> Result<()> {
             Ok(())
         }
     }
-}
-
-pub fn is_header(line: &str) -> bool {
-    ["x", "rule"]
-        .iter()
-        .any(|key| without_prefix(line, key).is_some_and(|rest| rest.starts_with('=')))
 }
 
 /// What is left of `text` after any number of `key = value`.
@@ -115,7 +109,7 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             read_comment(&String::from_utf8_lossy(line), header)?;
             continue;
         } else if matches!(line, [b'x' | b'X' | b'r' | b'R', ..])
-            && is_header(&String::from_utf8_lossy(line))
+            && is_rle_header(&String::from_utf8_lossy(line))
         {
             if has_data {
                 lines.put_back();

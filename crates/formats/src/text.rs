@@ -5,28 +5,20 @@ use lifesoup_life::Pattern;
 
 use super::{
     apgcode, dblife,
-    document::{Header, expected, point, without_prefix},
+    document::{Header, point},
     life1,
     lines::Lines,
     macrocell, mcell, plaintext, rle,
+    signatures::{
+        Announced, announced_by, is_apgcode, is_rle_header, is_row, no_pattern, starts_a_pattern,
+        without_prefix,
+    },
 };
 
 /// A post may have so many lines of prose before its pattern.
 const LONGEST_PREAMBLE: u64 = 1000;
 
 type Reader = fn(&mut Lines, &mut Header) -> Result<Pattern>;
-
-/// The reader of a format that names itself in this line.
-pub fn announced_by(line: &str) -> Option<Reader> {
-    let starts = |prefix| without_prefix(line, prefix).is_some();
-    Some(match () {
-        _ if starts("[M2]") => macrocell::read,
-        _ if starts("#MCell") => mcell::read,
-        _ if starts("#Life") => life1::read,
-        _ if dblife::is_offset(line) => dblife::read,
-        _ => return None,
-    })
-}
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let cells = read_first(lines, header)?;
@@ -38,20 +30,6 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     }
     lines.number = last_line;
     Ok(cells)
-}
-
-/// Whether a line after the end of a pattern looks like the start of another.
-pub fn starts_a_pattern(line: &str) -> bool {
-    let is_rle = line.contains(['$', '!'])
-        && line.contains('o')
-        && !line.contains(|c: char| !"0123456789bo$!".contains(c));
-    let is_picture = line.len() > 1 && line.contains(['O', 'o']) && plaintext::is_row(line);
-    announced_by(line).is_some()
-        || without_prefix(line, "!Name:").is_some()
-        || rle::is_header(line)
-        || apgcode::is_code(line)
-        || is_rle
-        || is_picture
 }
 
 /// Reads the comments at the top, until a line gives the format away.
@@ -66,8 +44,13 @@ fn read_first(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             picture = Default::default();
             continue;
         };
-        let reader: Reader = if let Some(reader) = announced_by(&line) {
-            reader
+        let reader: Reader = if let Some(format) = announced_by(&line) {
+            match format {
+                Announced::Macrocell => macrocell::read,
+                Announced::MCell => mcell::read,
+                Announced::Life1 => life1::read,
+                Announced::Dblife => dblife::read,
+            }
         } else if without_prefix(&line, "#GAME").is_some() {
             mcell::read
         } else if point(&line).is_ok() {
@@ -83,15 +66,15 @@ fn read_first(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
                 None => rle::read_comment(&line, header)?,
             }
             continue;
-        } else if apgcode::is_code(&line) {
+        } else if is_apgcode(&line) {
             return apgcode::decode(&line);
-        } else if plaintext::is_row(&line) {
+        } else if is_row(&line) {
             lines.put_back();
             return match block_start {
                 Some(start) => life1::read_from(start, lines, header),
                 None => plaintext::read(lines, header, picture),
             };
-        } else if rle::is_header(&line) || !is_preamble(&line, header) {
+        } else if is_rle_header(&line) || !is_preamble(&line, header) {
             rle::read
         } else if picture.stands_alone() && picture.has_dead_cells() {
             header.ignore_prose_from(lines.number);
@@ -127,7 +110,7 @@ fn is_preamble(line: &str, header: &Header) -> bool {
 fn may_have_cells(line: &str) -> bool {
     let word = line.split_whitespace().next().unwrap_or_default();
     word.contains('$') && !word.starts_with('$')
-        || plaintext::is_row(word) && (word.contains('.') || word == line && !word.is_empty())
+        || is_row(word) && (word.contains('.') || word == line && !word.is_empty())
 }
 
 /// Goes on to a code block or to a line that may begin a pattern, or fails at the first line.
@@ -149,15 +132,4 @@ fn skip_preamble(first: &str, lines: &mut Lines) -> Result<()> {
     }
     lines.number = start;
     Err(no_pattern(first))
-}
-
-pub fn no_pattern(line: &str) -> Error {
-    if line.contains('\0') {
-        return Error::Invalid(
-            "it is not text: if it is UTF-16, save it as UTF-8 or with a byte-order mark".into(),
-        );
-    }
-    let formats =
-        "RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, dblife, apgcode, PBM or PNG";
-    expected(&format!("a pattern ({formats})"), &String::from_iter(line.chars().take(24)))
 }
