@@ -3,7 +3,7 @@
 use std::fmt;
 
 use lifesoup_engine::{EngineKind, Universe};
-use lifesoup_life::{Census, Edges, Family, Grid, Rect, Setup, Size, fate::Fate};
+use lifesoup_life::{Census, Edges, Grid, Rect, Setup, Size, fate::Fate};
 
 #[derive(serde::Serialize)]
 pub struct Report {
@@ -40,7 +40,7 @@ impl Report {
         Self {
             generation: universe.generation(),
             population: census.population,
-            populations: (setup.rule.family == Family::Immigration).then(|| census.scores()),
+            populations: setup.rule.has_two_colours().then(|| census.scores()),
             rule: setup.rule.to_string(),
             edges: setup.grid.edges(),
             size: setup.grid.size(),

@@ -15,17 +15,19 @@ const MAX_PLANE_POPULATION: u64 = 1 << 24;
 
 /// The next state of the middle one of nine cells, given in reading order.
 pub fn next_state(rule: &Rule, cells: [u8; 9]) -> u8 {
-    let is_alive = |state: u8| state == 1 || state == 2 && rule.family == Family::Immigration;
+    let is_alive = |state: u8| state == 1 || state == 2 && rule.has_two_colours();
     let neighbourhood = (0..9).map(|i| u16::from(is_alive(cells[i])) << i).sum();
-    let lives = rule.lives(neighbourhood);
-    match (rule.family, cells[4]) {
+    let lives = rule.table().lives(neighbourhood);
+    match (rule.family(), cells[4]) {
         (Family::Immigration, 0) if lives => {
             let parents_of_second_colour = cells.iter().filter(|&&state| state == 2).count();
             if parents_of_second_colour >= 2 { 2 } else { 1 }
         }
         (Family::Immigration, colour) if lives => colour,
         (_, 0 | 1) if lives => 1,
-        (Family::Generations { states }, state @ 1..) => ((u16::from(state) + 1) % states) as u8,
+        (Family::Generations { states, .. }, state @ 1..) => {
+            ((u16::from(state) + 1) % states) as u8
+        }
         _ => 0,
     }
 }
@@ -127,8 +129,10 @@ impl Engine for ReferenceEngine {
             Board::Bounded(_) => Board::Bounded(self.grid.area().points().map(next).collect()),
             Board::Infinite(cells) => {
                 check_limit(cells.len() as u64, MAX_PLANE_POPULATION)?;
-                let near: HashSet<Point> =
-                    cells.keys().flat_map(|at| at.with_neighbours()).collect();
+                let near: HashSet<Point> = cells
+                    .keys()
+                    .flat_map(|&at| Rect::spanning(at, at).grown(self.rule.range().into()).points())
+                    .collect();
                 let stepped = near.into_iter().map(|at| (at, next(at)));
                 Board::Infinite(stepped.filter(|&(_, state)| state != 0).collect())
             }

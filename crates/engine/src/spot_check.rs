@@ -40,7 +40,7 @@ pub fn spots(setup: &Setup, soup: &Soup, generations: u32) -> Result<Vec<Spot>> 
     let places = (0..144).map(spread_out).filter(|_| soup.islands);
     let on_land = places.max_by_key(|&place| around(place, 16).population());
 
-    let (window, patch) = (Size::square(WINDOW).centred(), WINDOW + 2 * generations);
+    let (window, patch) = (Size::square(WINDOW).centred(), WINDOW + 2 * generations * rule.range());
     let spot = |centre: Point| {
         let start = Setup::new(rule, Grid::Dead(Size::square(patch)), around(centre, patch));
         let mut reference = ReferenceEngine::new(&start)?;

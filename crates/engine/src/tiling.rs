@@ -7,7 +7,7 @@
 use std::{collections::BTreeSet, ops::Range};
 
 use lifesoup_base::{Error, Result};
-use lifesoup_life::{FirstCells, Grid, Point, Rect};
+use lifesoup_life::{FirstCells, Grid, Point, Rect, Rule};
 
 /// The tiling along one direction. Tiles of a bounded grid are numbered from 0.
 #[derive(Clone, Debug)]
@@ -116,9 +116,9 @@ impl Tiling {
         std::array::from_fn(|i| Some(Point::new(columns[i % 3]?, rows[i / 3]?)))
     }
 
-    /// The most generations that one halo can serve on this grid.
-    pub fn deepest_pass(&self) -> u32 {
-        self.grid.size().map_or(u32::MAX, |size| size.width.min(size.height))
+    /// The most generations of `rule` that a `halo` of this many cells can serve on this grid.
+    pub fn deepest_pass(&self, halo: u32, rule: &Rule) -> u32 {
+        self.grid.size().map_or(halo, |size| halo.min(size.width).min(size.height)) / rule.range()
     }
 
     /// The tiles that may hold cells at the start, unless there are more than `limit`.

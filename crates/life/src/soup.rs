@@ -4,7 +4,7 @@
 use lifesoup_base::{Error, Result};
 
 use super::{
-    Family, Point, Rule, Size, Weather,
+    Point, Rule, Size, Weather,
     hash::{PHI, ROOT_2, ROOT_3, mix},
 };
 
@@ -110,7 +110,7 @@ impl Soup {
             threshold: (self.density * f64::from(1u32 << 31)).round() as u32,
             symmetry: self.symmetry as u32,
             clouds: self.clouds.into(),
-            two_colours: (rule.family == Family::Immigration).into(),
+            two_colours: rule.has_two_colours().into(),
         }
     }
 }

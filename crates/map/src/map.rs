@@ -1,7 +1,7 @@
 //! The map: a part of the world in square blocks of cells, with a bin of counts for each block.
 //! Blocks are fixed to the plane, not to the screen, so a moving camera makes nothing shimmer.
 
-use lifesoup_life::{Family, Point, Rect, Rule};
+use lifesoup_life::{Point, Rect, Rule};
 
 /// Texels around the screen, for the filters to reach into.
 const MARGIN: i64 = 3;
@@ -76,7 +76,7 @@ impl Bin {
         match level {
             0 => Self::Cell,
             // Above that, a count may not fit in half a word.
-            1..=7 if rule.family != Family::Immigration => Self::Narrow,
+            1..=7 if !rule.has_two_colours() => Self::Narrow,
             _ => Self::Wide,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use lifesoup_life::{Grid, Lattice, MAX_COORDINATE, Point, Rect, Rule, Setup, Size};
+use lifesoup_life::{Grid, MAX_COORDINATE, Point, Rect, Rule, Setup, Size};
 
 /// A place on the screen in physical pixels, from its top-left corner.
 pub type Pixel = [f64; 2];
@@ -108,7 +108,7 @@ impl Camera {
             zoom: 1.0,
             screen,
             margins: Margins::default(),
-            hexagonal: rule.lattice == Lattice::Hexagonal,
+            hexagonal: rule.is_hexagonal(),
         }
     }
 

@@ -80,7 +80,9 @@ impl FrameUniform {
         let dead_edges = matches!(grid, Grid::Dead(_)).then(|| grid.area());
         Self {
             rule: std::array::from_fn(|word| {
-                (0..32).map(|bit| u32::from(rule.lives(32 * word as u16 + bit)) << bit).sum()
+                (0..32)
+                    .map(|bit| u32::from(rule.table().lives(32 * word as u16 + bit)) << bit)
+                    .sum()
             }),
             walls: walls_on(map, dead_edges),
             size: map.size,
@@ -102,7 +104,7 @@ impl FrameUniform {
             heat_gain: 1.0 / (0.35 + 1.5 * 2f32.powf(-doublings)),
             ignition: (0.33 * doublings).min(0.9),
             marks: shot.marks as u32,
-            neighbours: rule.lattice.neighbours().into(),
+            neighbours: rule.table().lattice.neighbours().into(),
             unused: 0,
         }
     }

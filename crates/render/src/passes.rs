@@ -10,7 +10,7 @@ use super::{
     theme::{Shape, Style},
 };
 use lifesoup_gpu::{Binding, Gpu, Shader, Slot, Source, Texels, shader_file};
-use lifesoup_life::{Family, Size};
+use lifesoup_life::Size;
 
 pub const MEMORY: Format = Format::R32Uint;
 /// Colours within the screen's range, and light beyond it.
@@ -63,7 +63,7 @@ pub enum Cells {
 impl Cells {
     pub fn of(rule: &lifesoup_life::Rule) -> Self {
         match rule.states() {
-            _ if rule.family == Family::Immigration => Self::TwoPlayers,
+            _ if rule.has_two_colours() => Self::TwoPlayers,
             2 => Self::Plain,
             _ => Self::Fading,
         }

@@ -35,7 +35,7 @@ pub enum Job {
     LoadInPlace,
     Edit(Arc<[Cell]>),
     EditRegion(RegionEdit),
-    /// On the same grid, and with a rule of the same family.
+    /// On the same grid, and with a rule of the same states and range.
     SetLaws(Laws),
 }
 
@@ -66,7 +66,10 @@ impl Job {
             }
             Change::Edit { cells, .. } => Self::Edit(Arc::clone(cells)),
             Change::Region(edit) => Self::EditRegion(*edit),
-            Change::Laws(new) if new.grid == laws.grid && new.rule.family == laws.rule.family => {
+            Change::Laws(new)
+                if (new.grid, new.rule.range()) == (laws.grid, laws.rule.range())
+                    && new.rule.has_the_states_of(&laws.rule) =>
+            {
                 Self::SetLaws(*new)
             }
             Change::Laws(new) => Self::Read {
@@ -229,7 +232,7 @@ impl Laws {
 /// A world that starts with these cells, as far as other laws can hold them.
 fn carried_over(cells: &Packed, old: Laws, Laws { rule, grid, weather }: Laws) -> Setup {
     let mut cells = cells.read(within(old.grid, grid));
-    if old.rule.family != rule.family && old.rule.states() > 2 {
+    if !rule.has_the_states_of(&old.rule) && old.rule.states() > 2 {
         let carried = |cell: Cell| Cell { state: rule.state_after(&old.rule, cell.state), ..cell };
         cells = Pattern::of(cells.cells().map(carried));
     }

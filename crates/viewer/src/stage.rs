@@ -3,7 +3,6 @@
 use lifesoup_base::Result;
 use lifesoup_engine::gpu::Gatherer;
 use lifesoup_gpu::Gpu;
-use lifesoup_life::Lattice;
 use lifesoup_map::Detail;
 use lifesoup_render::{Activity, Camera, Governor, Marks, PendingActivity, Renderer, Shot, Theme};
 use lifesoup_simulation::Simulation;
@@ -127,7 +126,7 @@ impl Stage {
     }
 
     pub fn shot(&self, Look { camera, theme, opacity }: Look, seconds: f64) -> Shot {
-        let hexagonal = self.simulation.laws().rule.lattice == Lattice::Hexagonal;
+        let hexagonal = self.simulation.laws().rule.is_hexagonal();
         let speed = self.simulation.pacer.rate().min(1e9) as f32;
         let governor = self.governor.as_ref().filter(|_| speed > 0.0);
         Shot {

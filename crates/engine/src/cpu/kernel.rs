@@ -17,8 +17,8 @@ impl Law {
         let mask = |lives: bool| Lanes([if lives { u32::MAX } else { 0 }; 8]);
         let outcomes = std::array::from_fn(|total| {
             [
-                mask(total < 9 && rule.allows(Event::Birth, total)),
-                mask(total > 0 && rule.allows(Event::Survival, total - 1)),
+                mask(total < 9 && rule.table().allows(Event::Birth, total)),
+                mask(total > 0 && rule.table().allows(Event::Survival, total - 1)),
             ]
         });
         Self { is_life: *rule == Rule::LIFE, outcomes }

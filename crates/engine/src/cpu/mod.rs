@@ -23,8 +23,8 @@ use super::{
 };
 use lifesoup_base::{Error, Result};
 use lifesoup_life::{
-    Cell, Census, Chart, Fall, Family, FirstCells, Lattice, Pattern, Point, Rect, Rule, Setup,
-    Weather, objects::ObjectCensus,
+    Cell, Census, Chart, Fall, FirstCells, Lattice, Pattern, Point, Rect, Rule, Setup, Weather,
+    objects::ObjectCensus,
 };
 
 /// 4 GB a generation, and a pass holds two.
@@ -47,7 +47,9 @@ impl CpuEngine {
     pub const DEPTH: u32 = HALO;
 
     pub fn runs(rule: &Rule) -> bool {
-        rule.family == Family::TwoState && rule.lattice == Lattice::Moore && rule.is_totalistic()
+        (rule.states(), rule.range()) == (2, 1)
+            && rule.table().lattice == Lattice::Moore
+            && rule.table().is_totalistic()
     }
 
     pub fn new(setup: &Setup) -> Result<Self> {
@@ -117,7 +119,8 @@ impl CpuEngine {
                 "the pattern has outgrown the CPU engine's {MAX_TILES} tiles"
             )));
         }
-        let depth = (target - self.generation).min(HALO.min(self.tiling.deepest_pass()).into());
+        let depth =
+            (target - self.generation).min(self.tiling.deepest_pass(HALO, &self.rule).into());
         let pass = Pass {
             tiling: &self.tiling,
             tiles: &self.tiles,

@@ -94,7 +94,7 @@ impl GpuEngine {
     pub fn start(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, origin: &Origin) -> Result<Self> {
         let (&Origin { grid, generation, options, .. }, tiles) = (origin, origin.tiles()?);
         let mut atlas = Atlas::new(gpu, encoder, origin.layout(), grid)?;
-        let mut surveyor = Surveyor::new(options.tuning.many_tiles, generation);
+        let mut surveyor = Surveyor::new(options.tuning.many_tiles, &origin.rule, generation);
         surveyor.occupy(encoder, &mut atlas, &tiles, generation)?;
         let skipping = options.skipping != Skipping::Off || grid == Grid::Infinite;
         Ok(Self {
@@ -128,7 +128,7 @@ impl GpuEngine {
         self.atlas.store.sides.end_staging();
         let skipping = options.skipping != Skipping::Off;
         self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), skipping, generation);
-        self.surveyor = Surveyor::new(options.tuning.many_tiles, generation);
+        self.surveyor = Surveyor::new(options.tuning.many_tiles, &origin.rule, generation);
         (self.options, self.generation) = (options, generation);
         (self.counters, self.revision) = ([None, None], Revision::of_a_new_start());
         Ok(())
@@ -233,11 +233,8 @@ impl GpuEngine {
 
     /// The longest pass that divides `stride`. In ash, it is one that lets pulsars sleep too.
     fn depth_dividing(&self, stride: u32, is_ash: bool) -> u32 {
-        let longest = self
-            .options
-            .longest_pass
-            .min(self.atlas.layout.halo)
-            .min(self.atlas.tiling.deepest_pass());
+        let deepest = self.atlas.tiling.deepest_pass(self.atlas.layout.halo, &self.rule());
+        let longest = deepest.min(self.options.longest_pass);
         let interval = if self.falls.is_some() { FALL_INTERVAL as u32 } else { 0 };
         let fits = |depth| stride.is_multiple_of(depth) && interval.is_multiple_of(depth);
         let longest_multiple_of =
@@ -392,7 +389,7 @@ impl GpuEngine {
     }
 
     /// Changes the rule and the weather over the cells. The engine must have caught up, the new rule
-    /// must be of the same family, and both must suit the grid.
+    /// must have the same states and range, and both must suit the grid.
     pub fn set_laws(&mut self, rule: Rule, weather: Option<Weather>) -> Result<()> {
         self.falls = falls_of(&self.atlas, weather, self.generation)?;
         self.stepper.kernel = self.kernel_for(rule);

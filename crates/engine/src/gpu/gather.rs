@@ -212,7 +212,12 @@ impl Gatherer {
 fn generations_ahead(engine: &GpuEngine, level: u32, detail: Detail) -> u32 {
     match engine.generations_put_off() {
         put_off if level == 0 => put_off,
-        put_off if detail == Detail::Quick && put_off >> level.min(31) == 0 => 0,
+        put_off
+            if detail == Detail::Quick
+                && (put_off * engine.rule().range()) >> level.min(31) == 0 =>
+        {
+            0
+        }
         put_off => put_off / 2 * 2,
     }
 }

@@ -60,7 +60,7 @@ impl StepKernel {
             rule,
             gates: tuning.gates,
             // The circuit for Hensel's letters is so long that a lane can afford only one pair.
-            rows: if rule.is_totalistic() { tuning.shape_for(&rule).rows } else { 2 },
+            rows: if rule.table().is_totalistic() { tuning.shape_for(&rule).rows } else { 2 },
             ragged: layout.is_ragged(grid),
             dead_edges: matches!(grid, Grid::Dead(_)),
         }
@@ -78,7 +78,7 @@ impl StepKernel {
     pub fn cost(self, generations: u32) -> f64 {
         let per_plane = match self.rule {
             Rule::LIFE => 1,
-            rule if rule.is_totalistic() => 2,
+            rule if rule.table().is_totalistic() => 2,
             _ => 8,
         };
         // Loading and storing cost about as much as four generations.

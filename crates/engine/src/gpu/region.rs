@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lifesoup_base::Result;
 use lifesoup_gpu::{Binding, Slice};
-use lifesoup_life::{Family, Move, Point, Rect, RegionEdit, Size, Soup, SoupField};
+use lifesoup_life::{Move, Point, Rect, RegionEdit, Size, Soup, SoupField};
 
 use super::{GpuEngine, atlas::Atlas, batch::Order, kernel::Kernel, layout::Mark};
 
@@ -196,7 +196,7 @@ impl GpuEngine {
     }
 
     fn region_kernel(&self) -> Kernel {
-        let two_colours = self.rule().family == Family::Immigration;
+        let two_colours = self.rule().has_two_colours();
         Kernel::Region { layout: self.atlas.layout, two_colours }
     }
 }

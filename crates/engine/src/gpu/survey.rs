@@ -1,7 +1,7 @@
 //! Reads the tiles' statuses back now and then, without waiting for them. They tell how much of the
 //! grid sleeps, and which tiles the infinite plane must take and give back.
 //!
-//! Nothing moves faster than a cell a generation. So once the plane has a margin of empty tiles
+//! Nothing moves further in a generation than the rule's range. So once the plane has a margin of empty tiles
 //! around those that a survey found occupied, it may be stepped until light has crossed that
 //! margin: the *horizon*. The next surveys are on their way well before that.
 
@@ -77,6 +77,8 @@ impl Forecast {
 pub struct Surveyor {
     /// See [`super::Tuning::many_tiles`].
     many_tiles: u32,
+    /// The rule's.
+    range: u32,
     pending: VecDeque<Survey>,
     /// The generations of the last survey that was started, and of the last that was acted on.
     started: u64,
@@ -86,8 +88,9 @@ pub struct Surveyor {
 }
 
 impl Surveyor {
-    pub fn new(many_tiles: u32, generation: u64) -> Self {
+    pub fn new(many_tiles: u32, rule: &lifesoup_life::Rule, generation: u64) -> Self {
         Self {
+            range: rule.range(),
             many_tiles,
             pending: VecDeque::new(),
             started: generation,
@@ -137,7 +140,7 @@ impl Surveyor {
     /// The last generation that the tiles are known to be enough for.
     pub fn horizon(&self, atlas: &Atlas) -> u64 {
         match &atlas.directory {
-            Directory::Sparse(sparse) => self.known + reach(atlas, sparse.margin()),
+            Directory::Sparse(sparse) => self.known + self.reach(atlas, sparse.margin()),
             Directory::Dense(_) => u64::MAX,
         }
     }
@@ -146,7 +149,7 @@ impl Surveyor {
     pub fn due(&self, atlas: &Atlas) -> u64 {
         match &atlas.directory {
             Directory::Sparse(sparse) => {
-                self.started + reach(atlas, sparse.margin()) / SURVEYS_TO_HORIZON
+                self.started + self.reach(atlas, sparse.margin()) / SURVEYS_TO_HORIZON
             }
             _ if self.pending.is_empty() && self.period.is_none() => self.started + INTERVAL,
             _ => u64::MAX,
@@ -171,6 +174,11 @@ impl Surveyor {
         });
         self.started = generation;
         Ok(())
+    }
+
+    /// How many generations light takes to cross a `margin` of tiles.
+    fn reach(&self, atlas: &Atlas, margin: u32) -> u64 {
+        u64::from(margin * atlas.layout.tile_width().min(atlas.layout.tile_height) / self.range)
     }
 
     pub fn is_idle(&self) -> bool {
@@ -217,7 +225,7 @@ impl Surveyor {
     fn margin_for(&self, atlas: &Atlas, occupied: usize, generations: u64) -> u32 {
         let is_cheap =
             |&margin: &u32| occupied * (2 * margin as usize + 1).pow(2) <= self.many_tiles as usize;
-        let crossed = generations.div_ceil(reach(atlas, 1)) as u32;
+        let crossed = generations.div_ceil(self.reach(atlas, 1)) as u32;
         MARGINS.into_iter().find(is_cheap).unwrap_or(1).max(crossed)
     }
 }
@@ -246,9 +254,4 @@ impl PendingSleep {
         Ok(tiles.iter().filter(|tile| self.skips_passes || tile.has_slept()).count() as f64
             / tiles.len().max(1) as f64)
     }
-}
-
-/// How many generations light takes to cross a margin.
-fn reach(atlas: &Atlas, margin: u32) -> u64 {
-    u64::from(margin * atlas.layout.tile_width().min(atlas.layout.tile_height))
 }

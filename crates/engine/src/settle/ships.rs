@@ -8,7 +8,7 @@ use lifesoup_life::{Cell, Grid, Pattern, Point, Rect, Rule, Setup};
 use super::watch::Stop;
 use crate::{Engine, ReferenceEngine};
 
-/// Cells this far apart are tried as one object, nearest first: some ships have wide gaps.
+/// Distances here are in the rule's ranges. Cells this far apart are tried as one object, nearest first: some ships have wide gaps.
 const GAPS: [i64; 3] = [2, 8, 32];
 
 /// The most cells of a ship.
@@ -54,8 +54,12 @@ pub fn all_escape(
         objects.push(object);
     }
     let anything_changes = !objects.is_empty();
-    let at_rest =
-        |bounds| Object { envelope: Rect::grown(bounds, SPARKS), period: 1, dx: 0, dy: 0 };
+    let at_rest = |bounds| Object {
+        envelope: Rect::grown(bounds, SPARKS * i64::from(rule.range())),
+        period: 1,
+        dx: 0,
+        dy: 0,
+    };
     objects.extend(rest.bounds().map(at_rest));
     Ok(anything_changes && !any_two_meet(objects))
 }
@@ -108,7 +112,8 @@ struct Shapes {
 impl Shapes {
     /// The cells around `seed` that repeat on their own, and how.
     fn object_at(&mut self, all: &Pattern, seed: Point) -> Result<Option<(Pattern, Object)>> {
-        for cells in GAPS.into_iter().map_while(|gap| cluster(all, seed, gap)) {
+        let range = i64::from(self.rule.range());
+        for cells in GAPS.into_iter().map_while(|gap| cluster(all, seed, gap * range)) {
             let Point { x, y } = cells.bounds().map_or(seed, Rect::first);
             let shape = cells.mapped(|at| at.moved(-x, -y));
             let key = Vec::from_iter(shape.cells().map(|cell| (cell.at, cell.state)));
@@ -158,7 +163,7 @@ fn run_alone(rule: Rule, cells: &Pattern, longest_period: u64) -> Result<Option<
         let (dx, dy) = (bounds.x - start.x, bounds.y - start.y);
         if census.population == first.population && engine.read(bounds)?.moved(-dx, -dy) == *cells {
             // It moves in jumps of a period, and we take it to glide.
-            let envelope = envelope.grown(1 + dx.abs().max(dy.abs()));
+            let envelope = envelope.grown(i64::from(rule.range()) + dx.abs().max(dy.abs()));
             return Ok(Some(Object { envelope, period, dx, dy }));
         }
     }

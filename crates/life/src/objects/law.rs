@@ -39,16 +39,16 @@ impl Law {
     pub fn new(rule: &Rule) -> Self {
         let term = |count: usize| Term {
             digits: array::from_fn(|digit| all_or_none(count >> digit & 1 == 1)),
-            birth: all_or_none(rule.allows(Event::Birth, count)),
-            survival: all_or_none(rule.allows(Event::Survival, count)),
+            birth: all_or_none(rule.table().allows(Event::Birth, count)),
+            survival: all_or_none(rule.table().allows(Event::Survival, count)),
         };
-        let method = match rule.is_totalistic() {
+        let method = match rule.table().is_totalistic() {
             true => {
                 Method::Count((0..=8).map(term).filter(|it| it.birth | it.survival != 0).collect())
             }
-            false => Method::Table(array::from_fn(|cells| rule.lives(cells as u16)).into()),
+            false => Method::Table(array::from_fn(|cells| rule.table().lives(cells as u16)).into()),
         };
-        Self { lattice: rule.lattice, method }
+        Self { lattice: rule.table().lattice, method }
     }
 
     pub fn next(&self, around: Around) -> Word {

@@ -24,11 +24,13 @@ use super::{Family, Point, Rect, Rule};
 
 /// Fails unless objects can be counted under this rule.
 pub fn check_rule(rule: &Rule) -> Result<()> {
-    let cause = match rule.family {
-        Family::TwoState if rule.fills_the_void() => "empty space comes alive",
-        Family::TwoState if !rule.is_isotropic() => "an object depends on how it is turned",
-        Family::TwoState => return Ok(()),
-        _ => "cells have more than two states",
+    let cause = match rule.family() {
+        Family::TwoState(_) if rule.fills_the_void() => "empty space comes alive",
+        Family::TwoState(_) if !rule.table().is_isotropic() => {
+            "an object depends on how it is turned"
+        }
+        Family::TwoState(_) => return Ok(()),
+        Family::Generations { .. } | Family::Immigration => "cells have more than two states",
     };
     Err(Error::Unsupported(format!(
         "objects cannot be counted under {rule}, as {cause}: choose a two-state rule without B0 or MAP"

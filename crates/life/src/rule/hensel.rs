@@ -2,7 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::{Conditions, Lattice};
+/// For each number of neighbours, a bit for each of its shapes (Hensel's letters) that qualifies.
+pub type Conditions = [u16; 9];
+
+/// The cells around the middle one.
+const AROUND: u16 = 0b111_101_111;
 
 /// The letters for 0 to 4 neighbours; `n` neighbours use those of `8 - n`.
 const LETTERS: [&str; 5] = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"];
@@ -38,7 +42,7 @@ pub fn shape(neighbours: u16) -> u8 {
                 for image in images(example) {
                     shapes[usize::from(image)] = letter;
                     if count < 4 {
-                        shapes[usize::from(image ^ Lattice::Moore.neighbours())] = letter;
+                        shapes[usize::from(image ^ AROUND)] = letter;
                     }
                 }
             }

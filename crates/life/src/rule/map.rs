@@ -5,7 +5,7 @@ use base64::{
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
 };
 
-use super::{CENTRE, Family, Lattice, Rule};
+use super::{CENTRE, Lattice, Rule, Table};
 use crate::set_bits;
 use lifesoup_base::{Error, Result, printable};
 
@@ -31,13 +31,16 @@ fn bits_in_table(lattice: Lattice) -> usize {
 pub fn parse(text: &str) -> Result<Rule> {
     let read = |lattice| {
         let (digits, rest) = text.split_at_checked(bits_in_table(lattice).div_ceil(6))?;
-        let family = match rest.trim_start_matches('=') {
-            "" => Family::TwoState,
-            states => Family::with_states(states.strip_prefix('/')?.parse().ok()?)?,
+        let states = match rest.trim_start_matches('=') {
+            "" => 2,
+            rest => rest.strip_prefix('/')?.parse().ok().filter(|it| Rule::STATES.contains(it))?,
         };
         let bytes = BASE64.decode(digits).ok()?;
         let lives = |place: usize| bytes[place / 8] << (place % 8) >> 7 == 1;
-        Some(Rule::from_fn(lattice, family, |cells| lives(place_of(cells, lattice))))
+        Some(Rule::with_states(
+            Table::from_fn(lattice, |cells| lives(place_of(cells, lattice))),
+            states,
+        ))
     };
     [Lattice::Moore, Lattice::Hexagonal, Lattice::VonNeumann].into_iter().find_map(read).ok_or_else(|| {
         Error::Invalid(format!(
@@ -48,10 +51,10 @@ pub fn parse(text: &str) -> Result<Rule> {
     })
 }
 
-pub fn spell(rule: &Rule) -> String {
-    let mut bytes = vec![0; bits_in_table(rule.lattice) / 8];
-    for cells in (0..512).filter(|&cells| rule.lives(cells)) {
-        let place = place_of(cells, rule.lattice);
+pub fn spell(table: &Table) -> String {
+    let mut bytes = vec![0; bits_in_table(table.lattice) / 8];
+    for cells in (0..512).filter(|&cells| table.lives(cells)) {
+        let place = place_of(cells, table.lattice);
         bytes[place / 8] |= 0x80 >> (place % 8);
     }
     format!("MAP{}", BASE64.encode(bytes))

@@ -4,7 +4,11 @@ use std::str::FromStr;
 
 use lifesoup_base::{Error, Result, printable, suggestion};
 
-use super::{Conditions, Family, Lattice, NAMED_RULES, NamedRule, Rule, hensel, map};
+use super::{
+    Lattice, NAMED_RULES, NamedRule, Rule, Table,
+    hensel::{self, Conditions},
+    map,
+};
 
 impl FromStr for Rule {
     type Err = Error;
@@ -76,7 +80,7 @@ pub fn notation(text: &str) -> Result<Rule> {
         None => Lattice::Moore,
     };
     let mut parser = Parser { text, letters, position: 0, lattice };
-    let (mut birth, mut survival, mut family) = ([0; 9], [0; 9], Family::TwoState);
+    let (mut birth, mut survival, mut states) = ([0; 9], [0; 9], 2);
     let mut seen = Vec::new();
     loop {
         let start = parser.position;
@@ -91,7 +95,7 @@ pub fn notation(text: &str) -> Result<Rule> {
         match part {
             Part::Birth => birth = parser.conditions()?,
             Part::Survival => survival = parser.conditions()?,
-            Part::States => family = parser.states()?,
+            Part::States => states = parser.states()?,
         }
         match parser.peek() {
             None => break,
@@ -102,7 +106,7 @@ pub fn notation(text: &str) -> Result<Rule> {
         }
     }
     if seen == [Part::Birth] || seen.contains(&Part::Birth) && seen.contains(&Part::Survival) {
-        Ok(Rule::isotropic(birth, survival, lattice, family))
+        Ok(Rule::with_states(Table::isotropic(birth, survival, lattice), states))
     } else {
         Err(parser.wrong("a rule needs its births and its survivals"))
     }
@@ -182,13 +186,15 @@ impl Parser<'_> {
         }
     }
 
-    fn states(&mut self) -> Result<Family> {
+    fn states(&mut self) -> Result<u16> {
         let start = self.position;
         while self.peek().is_some_and(|c| c.is_ascii_digit()) {
             self.position += 1;
         }
-        let family = self.text[start..self.position].parse().ok().and_then(Family::with_states);
-        family.ok_or_else(|| self.wrong_at(start, "expected a number of states from 2 to 256"))
+        let states = self.text[start..self.position].parse().ok();
+        states
+            .filter(|states| Rule::STATES.contains(states))
+            .ok_or_else(|| self.wrong_at(start, "expected a number of states from 2 to 256"))
     }
 
     fn wrong(&self, cause: &str) -> Error {

@@ -6,7 +6,7 @@ use super::{
     noise::Key,
 };
 use crate::{
-    Cell, Family, Point, Rect, Rule,
+    Cell, Point, Rect, Rule,
     hash::{PHI, ROOT_2, mix},
 };
 
@@ -93,7 +93,7 @@ impl Chart {
             cell_key: key.and(generation).0,
             start: units(generation % CYCLE),
             window: units(FALL_INTERVAL),
-            two_colours: (rule.family == Family::Immigration).into(),
+            two_colours: rule.has_two_colours().into(),
             clearing: (self.size.width.min(self.size.height) / 64).min(7) as i32,
         };
         Fall { chart: self, field }

@@ -208,7 +208,7 @@ fn card(ui: &mut Ui, finds: &Finds, number: usize, is_chosen: bool, requests: &m
     let glow = if is_chosen || response.contains_pointer() { 22 } else { 8 };
     ui.painter().rect_filled(area, 6.0, Color32::from_white_alpha(glow));
     let picture = Rect::from_min_size(area.min, Vec2::splat(CARD.y)).shrink(5.0);
-    thumbnail(ui, picture, kind, finds.laws.rule.lattice);
+    thumbnail(ui, picture, kind, finds.laws.rule.table().lattice);
 
     let words =
         egui::UiBuilder::new().max_rect(area.shrink(6.0).with_min_x(picture.right() + 10.0));

@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, editor: &Editor) {
         let points = samples.map(|sample| [sample.generation as f64, height(sample) as f64]);
         Line::new(name, Vec::from_iter(points)).color(colour)
     };
-    let lines = match simulation.laws().rule.family {
+    let lines = match simulation.laws().rule.family() {
         Family::Immigration => vec![
             line("orange", hud::colour_of(Player::One), &|sample| sample.scores[0]),
             line("blue", hud::colour_of(Player::Two), &|sample| sample.scores[1]),

@@ -10,7 +10,7 @@ use super::{
     widgets::{Requests, button},
 };
 use crate::tour::{Visits, scale};
-use lifesoup_life::{Family, Pattern, Point, Rect, Soup, Turn, duel::Player, grouped, metric};
+use lifesoup_life::{Pattern, Point, Rect, Soup, Turn, duel::Player, grouped, metric};
 use lifesoup_render::{Margins, Position, Theme};
 use lifesoup_simulation::{Activity, Condition};
 
@@ -296,7 +296,7 @@ fn status(ui: &mut Ui, editor: &Editor, news: &str) {
         simulation.engine().map_or((0, 0), |engine| (engine.generation(), engine.cells()));
     let mut parts = vec![format!("generation {}", grouped(generation))];
     parts.extend(simulation.vitals().census.map(|census| match census.scores().map(grouped) {
-        [one, two] if simulation.laws().rule.family == Family::Immigration => {
+        [one, two] if simulation.laws().rule.has_two_colours() => {
             format!("orange {one}, blue {two}")
         }
         _ => format!("population {}", grouped(census.population)),

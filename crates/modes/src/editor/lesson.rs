@@ -55,14 +55,14 @@ pub fn legend(context: &Context, editor: &Editor) {
     }
     let rule = editor.simulation().laws().rule;
     let [born, dying, staying] = Theme::FATES.map(hud::rgb);
-    let fate = match rule.family {
-        Family::Generations { states } => {
+    let fate = match rule.family() {
+        Family::Generations { states, .. } => {
             format!("dies, and blocks its place for {}", steps(states - 2))
         }
         _ => "dies".into(),
     };
-    let births = rule.neighbours_for(Event::Birth);
-    let survivals = rule.neighbours_for(Event::Survival);
+    let births = rule.table().neighbours_for(Event::Birth);
+    let survivals = rule.table().neighbours_for(Event::Survival);
     hud::plate(context, "legend", Align2::LEFT_BOTTOM, [8.0, -82.0], 1.0, |ui| {
         ui.set_max_width((context.content_rect().width() - 40.0).min(400.0));
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
@@ -83,7 +83,7 @@ pub fn legend(context: &Context, editor: &Editor) {
             .into_iter()
             .for_each(|it| line(ui, staying, format!("A live cell with {it} survives.")));
         line(ui, dying, format!("{any} live cell {fate}."));
-        if rule.family == Family::Immigration {
+        if rule.has_two_colours() {
             ui.label("A new cell has the colour of most of its parents.");
         }
         ui.label(

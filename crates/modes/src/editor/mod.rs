@@ -43,7 +43,7 @@ pub use self::{
 };
 use lifesoup_base::{Error, Result};
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{Lattice, Rect, Setup};
+use lifesoup_life::{Rect, Setup};
 use lifesoup_render::{Camera, Governor, Marks, Theme, Zoom};
 use lifesoup_simulation::{Command, Event, Options, Pacer, Simulation, Speed};
 use lifesoup_viewer::{Look, Stage};
@@ -364,7 +364,7 @@ impl Editor {
         self.follow(seconds);
         self.stage.marks = self.marks();
         let (simulation, glide) = (&self.stage.simulation, &mut self.glide);
-        glide.camera.hexagonal = simulation.laws().rule.lattice == Lattice::Hexagonal;
+        glide.camera.hexagonal = simulation.laws().rule.is_hexagonal();
         glide.advance(seconds, simulation.laws().grid);
 
         self.last_picture = Instant::now();

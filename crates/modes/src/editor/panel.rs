@@ -102,11 +102,11 @@ impl Panel {
         egui::Grid::new("toggles").min_col_width(0.0).spacing([5.0, 4.0]).show(ui, |ui| {
             for (label, event) in [("Birth", Event::Birth), ("Survival", Event::Survival)] {
                 ui.label(label);
-                for count in 0..=rule.lattice.most_neighbours() {
+                for count in 0..=rule.table().lattice.most_neighbours() {
                     if ui
                         .add(
                             egui::Button::new(count.to_string())
-                                .selected(rule.allows(event, count)),
+                                .selected(rule.table().allows(event, count)),
                         )
                         .clicked()
                     {

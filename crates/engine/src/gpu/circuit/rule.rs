@@ -37,7 +37,7 @@ enum Trade {
 
 impl Trade {
     fn under(rule: &Rule) -> Self {
-        if rule.lattice == Lattice::Moore && rule.is_totalistic() {
+        if rule.table().lattice == Lattice::Moore && rule.table().is_totalistic() {
             Self::Sums
         } else {
             Self::Cells
@@ -49,7 +49,7 @@ impl Trade {
 pub fn signals(rule: &Rule) -> u32 {
     match Trade::under(rule) {
         // The sums of all that live, and of the second colour.
-        Trade::Sums if rule.family == Family::Immigration => 4,
+        Trade::Sums if rule.has_two_colours() => 4,
         Trade::Sums => 2,
         Trade::Cells => 1,
     }
@@ -83,9 +83,9 @@ fn planes_of(circuit: &mut Circuit, rule: &Rule, row: usize) -> Vec<Wire> {
 }
 
 fn alive_in(circuit: &mut Circuit, rule: &Rule, planes: &[Wire]) -> Wire {
-    match rule.family {
-        Family::TwoState => planes[0],
-        Family::Generations { states } => is_state(circuit, planes, 1, states),
+    match rule.family() {
+        Family::TwoState(_) => planes[0],
+        Family::Generations { states, .. } => is_state(circuit, planes, 1, states),
         Family::Immigration => circuit.or(planes[0], planes[1]),
     }
 }
@@ -98,7 +98,7 @@ fn sums_of(rule: &Rule, gates: Gates, parts: u32) -> String {
         let Sum { ones, twos } = sum_across(&mut circuit, gates, cells);
         vec![ones, twos]
     };
-    let signals = match rule.family {
+    let signals = match rule.family() {
         Family::Immigration => [sum(alive), sum(planes[1])].concat(),
         _ if Trade::under(rule) == Trade::Sums => sum(alive),
         _ => vec![alive],
@@ -135,9 +135,9 @@ fn advance(rule: &Rule, gates: Gates, parts: u32) -> String {
             }
         };
         let alive = rows[centre].alive;
-        let next_planes = match rule.family {
-            Family::TwoState => vec![lives],
-            Family::Generations { states } => {
+        let next_planes = match rule.family() {
+            Family::TwoState(_) => vec![lives],
+            Family::Generations { states, .. } => {
                 age(&mut circuit, &planes[centre], alive, lives, states)
             }
             Family::Immigration => {
@@ -245,7 +245,7 @@ fn any_rule(
     centre: usize,
     others: &[Wire],
 ) -> Wire {
-    let counted = rule.lattice.neighbours() | CENTRE;
+    let counted = rule.table().lattice.neighbours() | CENTRE;
     let mut bench = Workbench::new(std::mem::take(circuit));
     let cell = |bench: &mut Workbench, position: usize| {
         let row = rows[centre + position / 3 - 1].alive;
@@ -271,7 +271,7 @@ fn any_rule(
     }
     add_up(&mut bench, ones, twos);
 
-    if !rule.is_totalistic() {
+    if !rule.table().is_totalistic() {
         // A shape is mostly told by its corners and its edges, and by which lie opposite.
         for positions in [[0, 8, 2, 6], [1, 7, 3, 5]] {
             let cells = positions.map(|position| cell(&mut bench, position));
@@ -280,8 +280,9 @@ fn any_rule(
             add_up(&mut bench, vec![a[0], b[0]], vec![a[1], b[1]]);
         }
     }
-    let tries = if rule.is_totalistic() { 200 } else { 40 };
-    let (built, lives) = bench.synthesise(Table::of(|cells| rule.lives(cells)), others, tries);
+    let tries = if rule.table().is_totalistic() { 200 } else { 40 };
+    let (built, lives) =
+        bench.synthesise(Table::of(|cells| rule.table().lives(cells)), others, tries);
     *circuit = built;
     lives
 }
