@@ -1,14 +1,16 @@
 //! What every other crate needs: errors, answers that are on their way, and the clock.
 
+mod clock;
 mod error;
 #[cfg(target_family = "wasm")]
 pub mod page;
-mod task;
+mod pending;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use clock::Time;
 pub use error::{Error, Result, printable, suggestion, without_controls};
-pub use task::{Activity, Progress, Task};
+pub use pending::{Pending, Progress, Reply};
 
 /// What is behind these locks stays usable after a panic on another thread.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
