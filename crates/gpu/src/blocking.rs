@@ -1,16 +1,14 @@
 //! Waiting for the GPU. This is the only place that does.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use lifesoup_base::{Result, locked};
+use lifesoup_base::{Pending, Result, locked};
 use web_time::{Duration, Instant};
 
-use super::{Gpu, Slice};
+use super::{Budget, Gpu, Slice};
 
 /// One submit runs while the next is prepared; more would only delay the answer to Ctrl-C.
 const SUBMITS_IN_FLIGHT: usize = 2;
-
-pub const SLICE_TIME: Duration = Duration::from_millis(20);
 
 impl Gpu {
     /// Submits, and waits for older submits if too many are in flight.
@@ -30,7 +28,7 @@ impl Gpu {
     /// Submits one slice of work, even if `record` fails after recording some.
     pub fn submit_slice<T>(&self, record: impl FnOnce(&mut Slice) -> Result<T>) -> Result<T> {
         let mut encoder = self.encoder();
-        let recorded = self.slice(&mut encoder, SLICE_TIME, record);
+        let recorded = self.slice(&mut encoder, Budget::NO_DISPLAY, record);
         self.submit(encoder).and(recorded)
     }
 
@@ -46,25 +44,26 @@ impl Gpu {
         }
     }
 
-    /// Submits slices until `record` says that it is done, and gives the seconds from the start of
-    /// the first to the end of the last. Time in which the GPU waits for the next slice counts.
-    pub fn time_slices(&self, mut record: impl FnMut(&mut Slice) -> Result<bool>) -> Result<f64> {
+    /// Gives the seconds of what `start` has [timed](Self::time), with the GPU otherwise idle.
+    pub fn time_alone(
+        &self,
+        start: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<Pending<Option<f64>>>,
+    ) -> Result<f64> {
         self.wait()?;
-        let (clock, by_the_gpu, mut stopwatch) = (Instant::now(), Arc::new(OnceLock::new()), None);
-        self.submit_slices(|slice| {
-            stopwatch.get_or_insert_with(|| self.start_stopwatch(slice.encoder));
-            let is_done = record(slice)?;
-            if let Some(stopwatch) = stopwatch.take_if(|_| is_done).flatten() {
-                let by_the_gpu = Arc::clone(&by_the_gpu);
-                stopwatch.stop(slice.encoder, move |seconds| _ = by_the_gpu.set(seconds));
-            }
-            Ok(is_done.then_some(()))
-        })?;
-        self.wait()?;
+        let mut encoder = self.encoder();
+        let (time, clock) = (start(&mut encoder)?, Instant::now());
+        self.submit(encoder).and_then(|()| self.wait())?;
+        let (seconds, by_the_clock) = (time.wait()?, clock.elapsed().as_secs_f64());
         // A GPU that runs passes side by side may take the last timestamp before the work is done.
-        let by_the_clock = clock.elapsed().as_secs_f64();
-        let is_credible = |seconds: &f64| by_the_clock < 2.0 * seconds + SLICE_TIME.as_secs_f64();
-        Ok(by_the_gpu.get().copied().flatten().filter(is_credible).unwrap_or(by_the_clock))
+        let is_credible =
+            |seconds: &f64| by_the_clock < 2.0 * seconds + Budget::NO_DISPLAY.seconds();
+        Ok(seconds.filter(is_credible).unwrap_or(by_the_clock))
+    }
+
+    /// Waits for an answer whose encoder has been submitted.
+    pub fn wait_for<T: Send + 'static>(&self, answer: Pending<T>) -> Result<T> {
+        self.wait_until(|| answer.has_arrived())?;
+        answer.wait()
     }
 
     /// Waits for everything submitted so far.
@@ -98,13 +97,6 @@ impl Gpu {
         while Arc::strong_count(&self.shared.pipelines.compilers) > 1 {
             std::thread::sleep(Duration::from_millis(1));
         }
-    }
-
-    /// The texels of a whole texture of four bytes a texel, row by row.
-    pub fn read_texture(&self, texture: &wgpu::Texture) -> Result<Vec<u32>> {
-        let ticket = self.submit_slice(|slice| self.read_back_texture(slice.encoder, texture))?;
-        self.wait_until(|| ticket.has_arrived())?;
-        ticket.redeem()
     }
 
     fn wait_for_submit(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {

@@ -18,11 +18,9 @@ mod timestamps;
 
 pub use adapter::{AdapterChoice, Class, Vendor};
 pub use binding::{Binding, Slot, Texels};
-pub use blocking::SLICE_TIME;
 pub use device::Gpu;
 pub use fence::Fences;
-pub use pacing::{FIXED_BUDGET, FrameBudget};
+pub use pacing::{Budget, FrameBudget, Work};
 pub use pipelines::Shader;
-pub use readback::{TextureTicket, Ticket};
-pub use slice::{PendingTime, Slice, Timer};
+pub use slice::{Slice, Timer};
 pub use source::Source;

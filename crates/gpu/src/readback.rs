@@ -1,54 +1,52 @@
 //! Getting data back from the GPU without waiting for it.
 
-use std::{
-    marker::PhantomData,
-    sync::{Arc, OnceLock},
-};
-
 use bytemuck::Pod;
-use lifesoup_base::{Error, Result, locked};
+use lifesoup_base::{Error, Pending, Result, locked};
 
 use super::Gpu;
 
-/// Buffers up to this size are used again, and so many of them are kept.
+/// Buffers up to this size are used again, and `SPARES` of them are kept.
 const LARGEST_SPARE: u64 = 1 << 20;
 const SPARES: usize = 256;
 
-/// Values that are on their way. They arrive some time after their encoder has been submitted.
-pub struct Ticket<T> {
-    gpu: Gpu,
-    buffer: wgpu::Buffer,
-    size: u64,
-    outcome: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
-    values: PhantomData<fn() -> T>,
-}
-
 impl Gpu {
-    /// Asks for `count` values, which `copy` puts into the buffer that it is given.
-    pub fn read_back<T: Pod>(
+    /// Asks for `count` values, which `copy` puts into the buffer that it is given. They arrive with
+    /// a submit or a [`Gpu::poll`], some time after the encoder has been submitted.
+    pub fn read_back<T: Pod + Send>(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         count: usize,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Ticket<T>> {
+    ) -> Result<Pending<Vec<T>>> {
         let size = (count * size_of::<T>()) as u64;
         let buffer = self.readback_buffer(size)?;
         copy(encoder, &buffer);
-        let outcome = Arc::new(OnceLock::new());
-        let signal = Arc::clone(&outcome);
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, ..size, move |mapped| {
-            _ = signal.set(mapped);
-        });
-        Ok(Ticket { gpu: self.clone(), buffer, size, outcome, values: PhantomData })
+        let (gpu, (reply, mapped)) = (self.clone(), Pending::channel());
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, ..size, |it| reply.send(it));
+        Ok(Pending::new(async move {
+            let mapped = mapped.await;
+            gpu.check()?;
+            let lost = |error: &dyn std::error::Error| Error::DeviceLost(error.to_string());
+            mapped?.map_err(|error| lost(&error))?;
+            let bytes = buffer.get_mapped_range(..size).map_err(|error| lost(&error))?;
+            let values = bytemuck::pod_collect_to_vec(&bytes);
+            drop(bytes);
+            buffer.unmap();
+            let mut spares = locked(&gpu.shared.spare_buffers);
+            if buffer.size() <= LARGEST_SPARE && spares.len() < SPARES {
+                spares.push(buffer);
+            }
+            Ok(values)
+        }))
     }
 
     /// Asks for the first `count` values of a buffer.
-    pub fn read_buffer<T: Pod>(
+    pub fn read_buffer<T: Pod + Send>(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         source: &wgpu::Buffer,
         count: usize,
-    ) -> Result<Ticket<T>> {
+    ) -> Result<Pending<Vec<T>>> {
         let size = (count * size_of::<T>()) as u64;
         self.read_back(encoder, count, |encoder, to| {
             encoder.copy_buffer_to_buffer(source, 0, to, 0, size)
@@ -60,7 +58,7 @@ impl Gpu {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         texture: &wgpu::Texture,
-    ) -> Result<TextureTicket> {
+    ) -> Result<Pending<Vec<u32>>> {
         let bytes_per_row =
             (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let layout = wgpu::TexelCopyBufferLayout {
@@ -73,7 +71,9 @@ impl Gpu {
                 let target = wgpu::TexelCopyBufferInfo { buffer, layout };
                 encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
             })?;
-        Ok(TextureTicket { padded, width, stride })
+        Ok(padded.map(move |texels: Vec<u32>| {
+            texels.chunks(stride).flat_map(|row| &row[..width]).copied().collect()
+        }))
     }
 
     fn readback_buffer(&self, size: u64) -> Result<wgpu::Buffer> {
@@ -84,51 +84,5 @@ impl Gpu {
             None => self
                 .allocate("a copy", || self.buffer("readback", size, wgpu::BufferUsages::MAP_READ)),
         }
-    }
-}
-
-impl<T: Pod> Ticket<T> {
-    /// As of the last submit or [`Gpu::poll`].
-    pub fn has_arrived(&self) -> bool {
-        self.outcome.get().is_some()
-    }
-
-    /// The values, which must have arrived.
-    pub fn redeem(self) -> Result<Vec<T>> {
-        self.gpu.check()?;
-        let lost = |error: &dyn std::error::Error| Error::DeviceLost(error.to_string());
-        self.outcome.get().expect("the values have arrived").as_ref().map_err(|e| lost(e))?;
-        let bytes = self.buffer.get_mapped_range(..self.size).map_err(|e| lost(&e))?;
-        let values = bytemuck::pod_collect_to_vec(&bytes);
-        drop(bytes);
-        self.buffer.unmap();
-        let mut spares = locked(&self.gpu.shared.spare_buffers);
-        if self.buffer.size() <= LARGEST_SPARE && spares.len() < SPARES {
-            spares.push(self.buffer);
-        }
-        Ok(values)
-    }
-}
-
-pub struct TextureTicket {
-    padded: Ticket<u32>,
-    width: usize,
-    stride: usize,
-}
-
-impl TextureTicket {
-    pub fn has_arrived(&self) -> bool {
-        self.padded.has_arrived()
-    }
-
-    /// The texels row by row, which must have arrived.
-    pub fn redeem(self) -> Result<Vec<u32>> {
-        Ok(self
-            .padded
-            .redeem()?
-            .chunks(self.stride)
-            .flat_map(|row| &row[..self.width])
-            .copied()
-            .collect())
     }
 }

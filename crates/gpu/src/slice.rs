@@ -3,12 +3,12 @@
 //! Work is counted in cell updates of Life. A watchdog resets a GPU that is busy with one thing for
 //! too long, the strictest after 640 ms, and slices of tens of milliseconds stay far below that.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use lifesoup_base::{Result, locked};
+use lifesoup_base::{Pending, Result, locked};
 use web_time::{Duration, Instant};
 
-use super::{Gpu, pacing::Timed};
+use super::{Budget, Gpu, pacing::Timed};
 
 /// A slice that is less full than this, or work that is shorter, says more about its overheads than
 /// about the rate.
@@ -63,32 +63,19 @@ pub enum Timer {
     Clock,
 }
 
-/// How long some work takes, once the GPU has done it.
-#[derive(Clone, Default)]
-pub struct PendingTime(Arc<OnceLock<Option<f64>>>);
-
-impl PendingTime {
-    pub fn has_arrived(&self) -> bool {
-        self.0.get().is_some()
-    }
-
-    /// None if the timestamps have failed.
-    pub fn seconds(&self) -> Option<f64> {
-        self.0.get().copied().flatten()
-    }
-}
-
 impl Gpu {
-    /// Calls `record` until it says that it is done, and times all that. It is for the caller to keep
-    /// the work short.
+    pub fn timer(&self) -> Timer {
+        if self.has_timestamps() { Timer::Timestamps } else { Timer::Clock }
+    }
+
+    /// Calls `record` until it says that it is done, and times all that: in seconds, or none if the
+    /// timestamps have failed. It is for the caller to keep the work short.
     pub fn time(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        timer: Timer,
         mut record: impl FnMut(&mut Slice) -> Result<bool>,
-    ) -> Result<PendingTime> {
-        let stopwatch =
-            (timer == Timer::Timestamps).then(|| self.start_stopwatch(encoder)).flatten();
+    ) -> Result<Pending<Option<f64>>> {
+        let stopwatch = self.start_stopwatch(encoder);
         let mut slice = Slice {
             encoder,
             time: Duration::MAX,
@@ -98,11 +85,11 @@ impl Gpu {
         };
         while !record(&mut slice)? {}
 
-        let (recorded, work, time) = (Instant::now(), slice.spent, PendingTime::default());
-        let (throughput, signal) = (Arc::clone(&self.shared.throughput), time.clone());
+        let (recorded, work, (reply, time)) = (Instant::now(), slice.spent, Pending::channel());
+        let throughput = Arc::clone(&self.shared.throughput);
         let report = move |seconds: Option<f64>| {
             if let Some(allowed) =
-                seconds.map(Duration::from_secs_f64).filter(|&it| it > TELLING_TIME)
+                seconds.map(Duration::from_secs_f64).filter(|&it| it > TELLING_TIME && work > 0.0)
             {
                 locked(&throughput).learn(
                     Timed { recorded, work, allowed },
@@ -110,7 +97,7 @@ impl Gpu {
                     Instant::now(),
                 );
             }
-            _ = signal.0.set(seconds);
+            reply.send(seconds);
         };
         match stopwatch {
             Some(stopwatch) => stopwatch.stop(encoder, report),
@@ -129,11 +116,11 @@ impl Gpu {
         locked(&self.shared.throughput).rate
     }
 
-    /// Lets `record` put about `time` of work into `encoder`, and learns how long that really takes.
+    /// Lets `record` put about `budget` of work into `encoder`, and learns how long that really takes.
     pub fn slice<T>(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        time: Duration,
+        Budget(time): Budget,
         record: impl FnOnce(&mut Slice) -> T,
     ) -> T {
         let is_busy = locked(&self.shared.throughput).slight_slices < 16;

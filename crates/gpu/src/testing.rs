@@ -8,7 +8,7 @@ use std::{
 
 use wgpu::naga;
 
-use super::{Gpu, Source, Ticket, adapter};
+use super::{Gpu, Source, adapter};
 
 pub fn open(backends: wgpu::Backends) -> Gpu {
     let descriptor = wgpu::InstanceDescriptor {
@@ -71,11 +71,6 @@ fn a_validation_error_is_not_taken_for_a_lost_device() {
 }
 
 impl Gpu {
-    pub fn wait_for<T: bytemuck::Pod>(&self, ticket: Ticket<T>) -> lifesoup_base::Result<Vec<T>> {
-        self.wait_until(|| ticket.has_arrived())?;
-        ticket.redeem()
-    }
-
     /// This GPU as if it were tiny and slow, so that a small grid spans many shelves, layers,
     /// dispatches and submits, as a giant one does on a real GPU.
     pub fn cramped(&self) -> Self {

@@ -1,4 +1,4 @@
-//! How much of each frame the simulation gets.
+//! How much of each frame is left for work besides drawing, and how that is shared out.
 //!
 //! What drawing and the compositor take of a frame is not known, so it is found as a network finds
 //! its bandwidth: the work grows slowly while frames are on time, and is cut when one is late. With
@@ -28,8 +28,48 @@ const CUT: f64 = 0.9;
 const FUTILE_CUT: f64 = 0.25;
 const RETRY_SECONDS: f64 = 20.0;
 
-/// A software GPU misses every frame whatever it is given, and so does best with a fixed time.
-pub const FIXED_BUDGET: Duration = Duration::from_millis(11);
+/// A frame gets no more, however few frames there are: a GPU's watchdog is not patient.
+const LONGEST: Duration = Duration::from_millis(24);
+
+/// The GPU's time for some work in one frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Budget(pub(crate) Duration);
+
+/// All that draws on a frame's budget.
+#[derive(Clone, Copy)]
+pub enum Work {
+    /// Loading, editing, stepping and counting one world, or timing a kernel.
+    World,
+    /// Counting the whole world for the minimap.
+    Overview,
+    /// A scene of the screensaver. Two play during a cross-fade.
+    Scene,
+    NextScene,
+    /// A scene that should have begun, which is worth some late frames.
+    OverdueScene,
+}
+
+impl Budget {
+    /// For each submit, where there are no frames.
+    pub const NO_DISPLAY: Self = Self(Duration::from_millis(20));
+
+    /// Where the display is not known; and on a software GPU, which misses every frame anyway.
+    pub const FIXED: Self = Self(Duration::from_millis(12));
+
+    pub fn share_for(self, work: Work) -> Self {
+        Self(self.0.mul_f64(match work {
+            Work::World => 0.92,
+            Work::Overview => 0.08,
+            Work::Scene => 0.5,
+            Work::NextScene => 0.25,
+            Work::OverdueScene => 3.0,
+        }))
+    }
+
+    pub fn seconds(self) -> f64 {
+        self.0.as_secs_f64()
+    }
+}
 
 pub struct FrameBudget {
     /// The display's period in seconds, and the multiple of it that frames are meant to take.
@@ -73,15 +113,16 @@ impl FrameBudget {
         }
     }
 
-    /// The time for the simulation in a frame that comes `seconds` after the last.
-    pub fn next_frame(&mut self, gpu: &Gpu, period: Duration, seconds: f64) -> Duration {
+    /// For a frame that comes `seconds` after the last.
+    pub fn next_frame(&mut self, gpu: &Gpu, period: Duration, seconds: f64) -> Budget {
         if gpu.is_software() {
-            return FIXED_BUDGET;
+            return Budget::FIXED;
         }
         if period.as_secs_f64() != self.period {
             *self = Self::new(period);
         }
-        self.count(&mut locked(&gpu.shared.throughput), gpu.has_timestamps(), seconds)
+        let time = self.count(&mut locked(&gpu.shared.throughput), gpu.has_timestamps(), seconds);
+        Budget(time.min(LONGEST))
     }
 
     pub(super) fn count(&mut self, gpu: &mut Throughput, is_timed: bool, seconds: f64) -> Duration {

@@ -5,5 +5,5 @@ mod budget;
 mod tests;
 mod throughput;
 
-pub use budget::{FIXED_BUDGET, FrameBudget};
+pub use budget::{Budget, FrameBudget, Work};
 pub(super) use throughput::{Throughput, Timed};
