@@ -3,7 +3,7 @@
 use clap::{Parser, ValueEnum, error::ErrorKind};
 use lifesoup_base::{Error, Result, printable, suggestion};
 use lifesoup_engine::MAX_GENERATION;
-use lifesoup_formats::{self as formats, Document, Format, Snapshot};
+use lifesoup_formats::{self as formats, Contents, Document, Format};
 use lifesoup_life::{FirstCells, Grid, Notes, Point, Rule, Setup, Symmetry, Weather, catalogue};
 use lifesoup_render::Theme;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -121,7 +121,7 @@ pub fn write(setup: &Setup, theme: Theme, paused_at: Option<u64>) -> Result<Stri
             let (bounds, mut rle) = (cells.bounds(), Vec::new());
             let (notes, read) = (&Notes::default(), &mut |band| Ok(cells.within(band)));
             Format::Rle.write(
-                &mut Snapshot { rule, grid, generation: 0, notes, bounds, read },
+                &mut Contents { rule, grid, generation: 0, notes, bounds, read },
                 &mut rle,
             )?;
             let corner = bounds.map(|bounds| bounds.first()).unwrap_or_default();

@@ -4,6 +4,7 @@ pub mod apgcode;
 #[cfg(target_family = "wasm")]
 mod browser;
 mod builder;
+mod contents;
 mod dblife;
 #[cfg(not(target_family = "wasm"))]
 mod disk;
@@ -19,7 +20,6 @@ mod png;
 mod read;
 mod rle;
 mod signatures;
-mod snapshot;
 mod stdout;
 #[cfg(test)]
 mod tests;
@@ -30,6 +30,7 @@ mod write;
 use browser as files;
 #[cfg(target_family = "wasm")]
 pub use browser::{DATA_FOLDER, offer};
+pub use contents::Contents;
 #[cfg(not(target_family = "wasm"))]
 use disk as files;
 #[cfg(not(target_family = "wasm"))]
@@ -41,6 +42,5 @@ pub use files::{
 };
 pub use read::{read, read_file};
 pub use signatures::{ENDINGS, is_apgcode};
-pub use snapshot::Snapshot;
 pub use stdout::Stdout;
 pub use write::{Destination, Format, unused_name};

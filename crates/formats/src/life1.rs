@@ -7,7 +7,7 @@ use lifesoup_base::{Error, Result};
 use lifesoup_life::{Pattern, Point};
 
 use super::{
-    Snapshot,
+    Contents,
     builder::Builder,
     document::{Header, point},
     lines::Lines,
@@ -57,9 +57,9 @@ pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Resu
 }
 
 /// Writes Life 1.06.
-pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
+pub fn write(contents: &mut Contents, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    snapshot.for_each_run(|run| {
+    contents.for_each_run(|run| {
         Ok((0..run.length)
             .try_for_each(|dx| writeln!(out, "{} {}", run.start.x + dx, run.start.y))?)
     })

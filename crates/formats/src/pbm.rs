@@ -6,11 +6,11 @@ use lifesoup_base::{Error, Result};
 use lifesoup_life::{Pattern, Point, Rect, Size};
 
 use super::{
-    Snapshot,
+    Contents,
     builder::Builder,
+    contents::{MAX_PIXELS, check_picture, raster},
     document::Header,
     signatures::unexpected,
-    snapshot::{MAX_PIXELS, check_picture, raster},
 };
 
 /// The most bytes of comments and spaces in a row.
@@ -121,12 +121,12 @@ fn digit(input: &mut impl BufRead, header: &mut Header) -> Result<u64> {
     }
 }
 
-pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
-    let area = raster(snapshot.picture_area(), MAX_PIXELS)?;
+pub fn write(contents: &mut Contents, out: &mut dyn Write) -> Result<()> {
+    let area = raster(contents.picture_area(), MAX_PIXELS)?;
     writeln!(out, "P4")?;
-    for line in [snapshot.settings(area)].into_iter().chain(snapshot.notes.lines()) {
+    for line in [contents.settings(area)].into_iter().chain(contents.notes.lines()) {
         writeln!(out, "# {line}")?;
     }
     writeln!(out, "{} {}", area.width, area.height)?;
-    snapshot.for_each_row(area, |row| Ok(out.write_all(row)?))
+    contents.for_each_row(area, |row| Ok(out.write_all(row)?))
 }

@@ -6,12 +6,12 @@ use lifesoup_base::{Error, Result};
 use lifesoup_life::{Pattern, Point, Rect};
 
 use super::{
-    Snapshot,
+    Contents,
     builder::Builder,
+    contents::raster,
     document::Header,
     lines::{FREE_BYTES, Lines},
     signatures::{LIVE_MARKS, is_drawn_with, is_prose, unexpected},
-    snapshot::raster,
 };
 
 /// The area to write for these bounds. A larger one might be so empty that we would refuse to read it.
@@ -153,9 +153,9 @@ pub fn read(lines: &mut Lines, header: &mut Header, mut beginning: Beginning) ->
     builder.finish().map(|cells| cells.moved(0, -(beginning.hashed_rows.len() as i64)))
 }
 
-pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
-    let area = area_for(snapshot.bounds)?;
-    for line in snapshot.notes.lines().chain([snapshot.settings(area)]) {
+pub fn write(contents: &mut Contents, out: &mut dyn Write) -> Result<()> {
+    let area = area_for(contents.bounds)?;
+    for line in contents.notes.lines().chain([contents.settings(area)]) {
         // Reading drops one space.
         let space = if line.starts_with(' ') { " " } else { "" };
         writeln!(out, "!{space}{line}")?;
@@ -163,7 +163,7 @@ pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
     let mut repeat =
         |mark: u8, count: i64| std::io::copy(&mut std::io::repeat(mark).take(count as u64), out);
     let mut at = area.first();
-    snapshot.for_each_run(|run| {
+    contents.for_each_run(|run| {
         while at.y < run.start.y {
             repeat(b'.', area.columns().end - at.x)?;
             repeat(b'\n', 1)?;

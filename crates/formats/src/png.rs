@@ -6,10 +6,10 @@ use lifesoup_base::{Error, Result};
 use lifesoup_life::{Pattern, Point};
 
 use super::{
-    Snapshot,
+    Contents,
     builder::Builder,
+    contents::{MAX_PIXELS, check_picture, raster},
     document::Header,
-    snapshot::{MAX_PIXELS, check_picture, raster},
 };
 
 /// The most bytes of a file, and of an interlaced picture, which cannot be read a row at a time.
@@ -94,22 +94,22 @@ fn is_dark(pixel: &[u8]) -> bool {
     (255 - light) * opacity > 127 * 255
 }
 
-pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
-    let area = raster(snapshot.picture_area(), MAX_PIXELS)?;
+pub fn write(contents: &mut Contents, out: &mut dyn Write) -> Result<()> {
+    let area = raster(contents.picture_area(), MAX_PIXELS)?;
     let mut encoder = png::Encoder::new(out, area.width as u32, area.height as u32);
     encoder.set_color(png::ColorType::Grayscale);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_filter(png::Filter::NoFilter);
     encoder
-        .add_text_chunk("Comment".into(), snapshot.settings(area))
+        .add_text_chunk("Comment".into(), contents.settings(area))
         .map_err(std::io::Error::from)?;
-    if !snapshot.notes.is_empty() {
-        let text = Vec::from_iter(snapshot.notes.lines()).join("\n");
+    if !contents.notes.is_empty() {
+        let text = Vec::from_iter(contents.notes.lines()).join("\n");
         encoder.add_itxt_chunk(NOTES.into(), text).map_err(std::io::Error::from)?;
     }
     let mut writer = encoder.write_header().map_err(std::io::Error::from)?;
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(std::io::Error::from)?;
-    snapshot.for_each_row(area, |row| {
+    contents.for_each_row(area, |row| {
         Ok(stream.write_all(&row.iter().map(|byte| !byte).collect::<Vec<_>>())?)
     })?;
     Ok(stream.finish().and_then(|()| writer.finish()).map_err(std::io::Error::from)?)

@@ -6,7 +6,7 @@ use lifesoup_base::{Error, Result};
 use lifesoup_life::{Grid, MAX_COORDINATE, Notes, Pattern, Point, Rule};
 
 use super::{
-    Snapshot,
+    Contents,
     builder::Builder,
     document::Header,
     lines::Lines,
@@ -346,27 +346,27 @@ impl Decoder {
     }
 }
 
-pub fn write(snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
-    let corner = snapshot.bounds.map(|bounds| bounds.first()).unwrap_or_default();
-    let (width, height) = snapshot.bounds.map_or((0, 0), |bounds| (bounds.width, bounds.height));
-    writeln!(out, "#CXRLE Pos={},{} Gen={}", corner.x, corner.y, snapshot.generation)?;
-    let Notes { name, author, comments, .. } = snapshot.notes;
+pub fn write(contents: &mut Contents, out: &mut dyn Write) -> Result<()> {
+    let corner = contents.bounds.map(|bounds| bounds.first()).unwrap_or_default();
+    let (width, height) = contents.bounds.map_or((0, 0), |bounds| (bounds.width, bounds.height));
+    writeln!(out, "#CXRLE Pos={},{} Gen={}", corner.x, corner.y, contents.generation)?;
+    let Notes { name, author, comments, .. } = contents.notes;
     for (tag, lines) in [("#N", name.as_slice()), ("#O", author.as_slice()), ("#C", comments)] {
         lines
             .iter()
             .try_for_each(|line| writeln!(out, "{}", format!("{tag} {line}").trim_end()))?;
     }
-    writeln!(out, "x = {width}, y = {height}, rule = {}{}", snapshot.rule, snapshot.grid.suffix())?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}{}", contents.rule, contents.grid.suffix())?;
 
     let mut encoder = Encoder {
         out,
         line: Vec::new(),
-        many_states: snapshot.rule.states() > 2,
+        many_states: contents.rule.states() > 2,
         symbol: Symbol::RowEnd,
         count: 0,
     };
     let mut at = corner;
-    snapshot.for_each_run(|run| {
+    contents.for_each_run(|run| {
         if run.start.y > at.y {
             encoder.push(Symbol::RowEnd, run.start.y - at.y)?;
             at.x = corner.x;

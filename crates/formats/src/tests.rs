@@ -34,7 +34,7 @@ fn rewritten(format: Format, document: &Document) -> Vec<u8> {
         (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
     let (generation, bounds, mut bytes) = (*generation, cells.bounds(), Vec::new());
     format
-        .write(&mut Snapshot { rule, grid, generation, notes, bounds, read }, &mut bytes)
+        .write(&mut Contents { rule, grid, generation, notes, bounds, read }, &mut bytes)
         .unwrap();
     bytes
 }

@@ -9,8 +9,9 @@ use lifesoup_base::{Error, Result, printable};
 use lifesoup_life::{Grid, Pattern, Rect, Rule, Setup, Size};
 
 use super::{
-    AtomicFile, Snapshot, life1, pbm, plaintext, png, rle,
-    snapshot::{MAX_PIXELS, raster},
+    AtomicFile, Contents,
+    contents::{MAX_PIXELS, raster},
+    life1, pbm, plaintext, png, rle,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,13 +24,13 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn write(self, snapshot: &mut Snapshot, out: &mut dyn Write) -> Result<()> {
+    pub fn write(self, contents: &mut Contents, out: &mut dyn Write) -> Result<()> {
         match self {
-            Self::Rle => rle::write(snapshot, out),
-            Self::Plaintext => plaintext::write(snapshot, out),
-            Self::Life106 => life1::write(snapshot, out),
-            Self::Pbm => pbm::write(snapshot, out),
-            Self::Png => png::write(snapshot, out),
+            Self::Rle => rle::write(contents, out),
+            Self::Plaintext => plaintext::write(contents, out),
+            Self::Life106 => life1::write(contents, out),
+            Self::Pbm => pbm::write(contents, out),
+            Self::Png => png::write(contents, out),
         }
     }
 
@@ -45,14 +46,14 @@ impl Format {
     }
 
     /// A warning about what this format will not keep.
-    fn losses(self, snapshot: &Snapshot) -> Option<String> {
+    fn losses(self, contents: &Contents) -> Option<String> {
         let bare = self == Self::Life106;
         let lost = [
-            (self != Self::Rle && snapshot.rule.states() > 2, "the states of the cells"),
-            (bare && snapshot.rule != Rule::LIFE, "the rule"),
-            (bare && snapshot.grid != Grid::Infinite, "the size and edges"),
-            (bare && snapshot.generation != 0, "the generation"),
-            (bare && !snapshot.notes.is_empty(), "the name and the comments"),
+            (self != Self::Rle && contents.rule.states() > 2, "the states of the cells"),
+            (bare && contents.rule != Rule::LIFE, "the rule"),
+            (bare && contents.grid != Grid::Infinite, "the size and edges"),
+            (bare && contents.generation != 0, "the generation"),
+            (bare && !contents.notes.is_empty(), "the name and the comments"),
         ];
         let lost: Vec<_> =
             lost.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
@@ -104,19 +105,19 @@ impl Destination {
     }
 
     /// Gives warnings of what could not be kept, and of the limits of reading that it has met.
-    pub fn save(&self, snapshot: &mut Snapshot) -> Result<Vec<String>> {
+    pub fn save(&self, contents: &mut Contents) -> Result<Vec<String>> {
         let is_in_reach = |area: &Rect| Pattern::check_reach_of(*area).is_ok();
-        let strayed = snapshot.bounds.filter(|bounds| !is_in_reach(bounds));
+        let strayed = contents.bounds.filter(|bounds| !is_in_reach(bounds));
         let (dx, dy) =
             strayed.map_or((0, 0), |area| (-area.x - area.width / 2, -area.y - area.height / 2));
-        let (bounds, mut blocks) = (snapshot.bounds.map(|bounds| bounds.moved(dx, dy)), 0);
-        let Snapshot { rule, grid, generation, notes, .. } = *snapshot;
+        let (bounds, mut blocks) = (contents.bounds.map(|bounds| bounds.moved(dx, dy)), 0);
+        let Contents { rule, grid, generation, notes, .. } = *contents;
         let read = &mut |band: Rect| {
-            let cells = (snapshot.read)(band.moved(-dx, -dy))?;
+            let cells = (contents.read)(band.moved(-dx, -dy))?;
             blocks += cells.blocks_held();
             Ok(cells.moved(dx, dy))
         };
-        let loss = self.write(&mut Snapshot { rule, grid, generation, notes, bounds, read })?;
+        let loss = self.write(&mut Contents { rule, grid, generation, notes, bounds, read })?;
         let moved = strayed.map(|_| format!("the cells had gone past the limit of 2^60 from the origin, so they were moved by ({dx}, {dy})"));
         let is_readable = blocks <= Pattern::MAX_BLOCKS && bounds.iter().all(is_in_reach);
         let too_large = (!is_readable)
@@ -124,16 +125,16 @@ impl Destination {
         Ok([loss, moved, too_large].into_iter().flatten().collect())
     }
 
-    fn write(&self, snapshot: &mut Snapshot) -> Result<Option<String>> {
+    fn write(&self, contents: &mut Contents) -> Result<Option<String>> {
         let Self::File { file, format, gzipped } = self else {
             let mut out = std::io::BufWriter::new(super::Stdout);
-            Format::Rle.write(snapshot, &mut out)?;
+            Format::Rle.write(contents, &mut out)?;
             return Ok(out.flush().map(|()| None)?);
         };
-        if let Err(error) = format.check_fits(snapshot.grid, snapshot.bounds) {
+        if let Err(error) = format.check_fits(contents.grid, contents.bounds) {
             // The cells may have taken hours to get, so they must not be lost to a choice of format.
             let rescue = unused_name(file.path(), "rle");
-            AtomicFile::new(&rescue)?.write(|out| Format::Rle.write(snapshot, out))?;
+            AtomicFile::new(&rescue)?.write(|out| Format::Rle.write(contents, out))?;
             return Err(Error::TooLarge(format!(
                 "{error}; the cells are in {} instead",
                 printable(&rescue.to_string_lossy())
@@ -141,17 +142,17 @@ impl Destination {
         }
         file.write(|out| {
             if !gzipped {
-                return format.write(snapshot, out);
+                return format.write(contents, out);
             }
             let mut packer = std::io::BufWriter::new(flate2::write::GzEncoder::new(
                 out,
                 flate2::Compression::fast(),
             ));
-            format.write(snapshot, &mut packer)?;
+            format.write(contents, &mut packer)?;
             packer.into_inner().map_err(std::io::IntoInnerError::into_error)?.finish()?;
             Ok(())
         })?;
-        Ok(format.losses(snapshot))
+        Ok(format.losses(contents))
     }
 }
 

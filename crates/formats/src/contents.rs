@@ -11,7 +11,7 @@ pub const MAX_PIXELS: u64 = 12_000_000_000;
 /// The rows that are fetched together, at the least.
 const BAND_HEIGHT: i64 = 2048;
 
-pub struct Snapshot<'a> {
+pub struct Contents<'a> {
     pub rule: Rule,
     pub grid: Grid,
     pub generation: u64,
@@ -21,7 +21,7 @@ pub struct Snapshot<'a> {
     pub read: &'a mut dyn FnMut(Rect) -> Result<Pattern>,
 }
 
-impl Snapshot<'_> {
+impl Contents<'_> {
     /// What a format without fields for it keeps in a comment.
     pub fn settings(&self, area: Rect) -> String {
         let Self { rule, generation, .. } = self;
