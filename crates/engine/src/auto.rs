@@ -10,7 +10,7 @@ use web_time::{Duration, Instant};
 
 use super::{
     CpuEngine, Engine, GoOn,
-    gpu::{GpuEngine, Options, Winners},
+    gpu::{GpuEngine, Options, TuningCache},
 };
 
 /// When the CPU is too slow.
@@ -35,7 +35,7 @@ pub struct AutoEngine {
     setup: Setup,
     /// None once the engine will not change any more.
     find_gpu: Option<GpuFinder>,
-    winners: Winners,
+    tuning_cache: TuningCache,
     patience: Patience,
     /// The work of the present trial, and the generation at which that began.
     worked: Duration,
@@ -53,14 +53,14 @@ impl AutoEngine {
     pub fn new(
         setup: &Setup,
         find_gpu: GpuFinder,
-        winners: Winners,
+        tuning_cache: TuningCache,
         patience: Patience,
     ) -> Result<Self> {
         Ok(Self {
             engine: Box::new(CpuEngine::new(setup)?),
             setup: setup.clone(),
             find_gpu: Some(find_gpu),
-            winners,
+            tuning_cache,
             patience,
             worked: Duration::ZERO,
             trial_start: setup.generation,
@@ -70,7 +70,8 @@ impl AutoEngine {
     fn move_to(&mut self, gpu: &Gpu) -> Result<()> {
         let start = lifesoup_life::FirstCells::Pattern(self.engine.read(Rect::EVERYTHING)?.into());
         let setup = Setup { start, generation: self.generation(), ..self.setup.clone() };
-        match GpuEngine::new(gpu, &setup, Options::suiting(gpu, self.winners.on(gpu), &setup)) {
+        match GpuEngine::new(gpu, &setup, Options::suiting(gpu, self.tuning_cache.on(gpu), &setup))
+        {
             Ok(engine) => self.engine = Box::new(engine),
             Err(Error::TooLarge(_)) => {}
             Err(error) => return Err(error),
@@ -153,7 +154,7 @@ mod tests {
             let patience = Patience { trial: Duration::ZERO, per_generation };
             let find_gpu = Box::new(|| Some(gpu().clone()));
             let mut engine =
-                AutoEngine::new(&setup, find_gpu, Winners::default(), patience).unwrap();
+                AutoEngine::new(&setup, find_gpu, TuningCache::default(), patience).unwrap();
             assert_follows_reference(&mut engine, &setup, &[300]);
             assert_eq!(engine.adapter().is_some(), moves);
         }

@@ -1,12 +1,12 @@
 //! The engines that step a universe, behind one small trait.
 
 mod auto;
+pub mod bench;
 mod cpu;
 pub mod gpu;
 mod objects;
 mod reference;
 pub mod settle;
-pub mod spot_check;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use lifesoup_life::{Census, Grid, Pattern, Rect, Rule, Setup, Start};
 use super::{
     CpuEngine, Engine, ReferenceEngine,
     auto::{AutoEngine, Patience},
-    gpu::{GpuEngine, Options, Winners},
+    gpu::{GpuEngine, Options, TuningCache},
 };
 
 /// Which engine steps a [`Universe`]. All give the same cells.
@@ -47,7 +47,7 @@ impl Universe {
             &Setup::new(rule, grid, start),
             engine,
             &AdapterChoice::default(),
-            &Winners::default(),
+            &TuningCache::default(),
         )
     }
 
@@ -78,14 +78,14 @@ impl Universe {
         setup: &Setup,
         kind: EngineKind,
         choice: &AdapterChoice,
-        winners: &Winners,
+        tuning_cache: &TuningCache,
     ) -> Result<Self> {
         setup.check()?;
         let on_gpu = |gpu: Gpu| {
             let engine = Box::new(GpuEngine::new(
                 &gpu,
                 setup,
-                Options::suiting(&gpu, winners.on(&gpu), setup),
+                Options::suiting(&gpu, tuning_cache.on(&gpu), setup),
             )?);
             Ok(Self { engine, opened_as: EngineKind::Gpu })
         };
@@ -99,7 +99,7 @@ impl Universe {
                 Box::new(AutoEngine::new(
                     setup,
                     Box::new(find_gpu),
-                    winners.clone(),
+                    tuning_cache.clone(),
                     Patience::default(),
                 )?)
             }
@@ -110,10 +110,10 @@ impl Universe {
                         on_gpu(gpu)
                     }
                     Ok(_) | Err(Error::NoAdapter(_)) if cpu_runs_it => {
-                        Self::open(setup, EngineKind::Cpu, choice, winners)
+                        Self::open(setup, EngineKind::Cpu, choice, tuning_cache)
                     }
                     Ok(_) | Err(Error::NoAdapter(_)) => {
-                        Self::open(setup, EngineKind::Reference, choice, winners)
+                        Self::open(setup, EngineKind::Reference, choice, tuning_cache)
                     }
                     Err(error) => Err(error),
                 };

@@ -56,8 +56,12 @@ impl FrameRow {
             let mut renderer = Renderer::<lifesoup_engine::gpu::Gatherer>::new(gpu, Detail::Quick);
             let mut frame = || {
                 engine.step(engine.depth().into())?;
-                gpu.time_slices(|slice| {
-                    renderer.record(slice.encoder, &mut engine, &shot, &picture.view).map(|()| true)
+                gpu.time_alone(|encoder| {
+                    gpu.time(encoder, |slice| {
+                        renderer
+                            .record(slice.encoder, &mut engine, &shot, &picture.view)
+                            .map(|()| true)
+                    })
                 })
             };
             frame()?;

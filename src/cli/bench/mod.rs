@@ -1,7 +1,6 @@
 //! `lifesoup bench`: a table of rates.
 
 mod frames;
-mod measure;
 mod table;
 
 use std::{
@@ -12,17 +11,15 @@ use std::{
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::{
     CpuEngine, Engine,
-    gpu::{
-        GpuEngine, LargestGrid, Options, Scale, Skipping, Tuning, Variants, baseline::NaiveEngine,
-    },
+    bench::{Contender, Testbed, Trial},
+    gpu::{LargestGrid, Scale, Tuning},
 };
 use lifesoup_gpu::{Gpu, adapter};
 use lifesoup_life::Rule;
 
 use self::{
     frames::FrameRow,
-    measure::{Rate, Trial, copy_bandwidth},
-    table::{Kernel, KernelShape, Row, Table},
+    table::{KernelShape, Row, Table},
 };
 use super::{tell, tuning, universe::AdapterArg};
 
@@ -33,9 +30,6 @@ const LARGEST_NAIVE_SIDE: u32 = 4096;
 
 /// A size is left out if, at the rate of the size before it, a pass would take longer than this.
 const LONGEST_PASS_SECONDS: f64 = 0.4;
-
-/// By this generation a soup of Life is almost all ash.
-const SETTLED_GENERATION: u64 = 30_000;
 
 /// The time that getting there may take; the soup is made smaller until it should be enough.
 const SETTLING_SECONDS: f64 = 15.0;
@@ -62,7 +56,7 @@ pub struct Args {
     sizes: Vec<u32>,
     /// Measure only these kernels
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', value_enum)]
-    kernels: Vec<Kernel>,
+    kernels: Vec<Contender>,
     /// Time the picture at 1080p and 4K, and no kernel unless --sizes or --kernels names some
     #[arg(long)]
     frames: bool,
@@ -75,8 +69,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut plan = if args.frames && !is_narrowed { Vec::new() } else { plan(args) };
     let (start, is_hurried) = (Instant::now(), args.tune && !is_narrowed);
     if is_hurried {
-        plan.retain(|&(_, kernel)| kernel != Kernel::Settled);
-        plan.sort_by_key(|&(_, kernel)| kernel != Kernel::Tuned);
+        plan.retain(|&(_, kernel)| kernel != Contender::Settled);
+        plan.sort_by_key(|&(_, kernel)| kernel != Contender::Tuned);
     }
     anyhow::ensure!(
         !plan.is_empty() || args.frames,
@@ -87,16 +81,16 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     let gpu = Gpu::open(&args.adapter.choice())?;
     let known = tuning::load();
     let candidates = if args.tune { tuning::search(&gpu, &known)? } else { Vec::new() };
-    let bench = Bench { args, variants: known.on(&gpu), gpu };
-    let shape = Tuning::new(&bench.gpu, bench.variants, Scale::LARGEST).shape_for(&args.rule);
+    let bench = Bench { args, testbed: Testbed::new(&gpu, known.on(&gpu)) };
+    let shape = Tuning::new(&gpu, bench.testbed.variants, Scale::LARGEST).shape_for(&args.rule);
     let mut table = Table {
-        adapter: adapter::describe(&bench.gpu.info),
+        adapter: adapter::describe(&gpu.info),
         rule: args.rule.to_string(),
         tuning: KernelShape::of(shape),
         candidates,
-        copy_bytes_per_second: copy_bandwidth(&bench.gpu)?,
+        copy_bytes_per_second: lifesoup_engine::bench::copy_bandwidth(&gpu)?,
         // Only now is it known whether they work.
-        timestamps: bench.gpu.has_timestamps(),
+        timestamps: gpu.has_timestamps(),
         rows: Vec::new(),
         frames: Vec::new(),
     };
@@ -109,7 +103,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         }
         let Some(side) = bench.affordable_side(kernel, side, &table) else { continue };
         match bench.measure(kernel, side, &table) {
-            Ok(row) => table.rows.push(row),
+            Ok(row) => table.rows.extend(row),
             Err(Error::TooLarge(cause)) => {
                 tell("note", format!("{kernel} at {side} is left out: {cause}"));
                 continue;
@@ -122,7 +116,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     }
     for screen in frames::SCREENS.into_iter().filter(|_| args.frames || !is_narrowed && !is_hurried)
     {
-        match FrameRow::measure(&bench.gpu, bench.variants, screen) {
+        match FrameRow::measure(&gpu, bench.testbed.variants, screen) {
             Ok(rows) => table.frames.extend(rows),
             Err(Error::TooLarge(cause)) => tell("note", format!("{screen} is left out: {cause}")),
             Err(error) => return Err(error.into()),
@@ -146,20 +140,18 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
 }
 
 /// The side and the kernel of each row.
-fn plan(args: &Args) -> Vec<(u32, Kernel)> {
+fn plan(args: &Args) -> Vec<(u32, Contender)> {
     let Args { rule, sizes, kernels, .. } = args;
     let sides = if sizes.is_empty() { &SIDES[..] } else { sizes };
-    let dense = sides.iter().flat_map(|&side| {
-        [Kernel::Naive, Kernel::Packed, Kernel::Tuned, Kernel::Cpu].map(|kernel| (side, kernel))
-    });
-    let skipping = [Kernel::Skipping, Kernel::Settled]
+    let dense = sides.iter().flat_map(|&side| Contender::DENSE.map(|kernel| (side, kernel)));
+    let skipping = [Contender::Skipping, Contender::Settled]
         .map(|kernel| (sizes.first().copied().unwrap_or(4096), kernel));
-    let applies = |&(side, kernel): &(u32, Kernel)| match kernel {
+    let applies = |&(side, kernel): &(u32, Contender)| match kernel {
         _ if !kernels.is_empty() && !kernels.contains(&kernel) => false,
-        Kernel::Naive => *rule == Rule::LIFE && side <= LARGEST_NAIVE_SIDE && side % 16 == 0,
+        Contender::Naive => *rule == Rule::LIFE && side <= LARGEST_NAIVE_SIDE && side % 16 == 0,
         // Seeding a larger soup on the CPU would take a good part of the minute.
-        Kernel::Cpu => CpuEngine::runs(rule) && (side <= 16384 || !sizes.is_empty()),
-        Kernel::Settled => *rule == Rule::LIFE,
+        Contender::Cpu => CpuEngine::runs(rule) && (side <= 16384 || !sizes.is_empty()),
+        Contender::Settled => *rule == Rule::LIFE,
         _ => true,
     };
     dense.chain(skipping).filter(applies).collect()
@@ -167,15 +159,14 @@ fn plan(args: &Args) -> Vec<(u32, Kernel)> {
 
 struct Bench<'a> {
     args: &'a Args,
-    gpu: Gpu,
-    variants: Option<Variants>,
+    testbed: Testbed,
 }
 
 impl Bench<'_> {
     /// The side to measure in place of `side`, judging by the rows so far.
-    fn affordable_side(&self, kernel: Kernel, side: u32, table: &Table) -> Option<u32> {
-        let like = if matches!(kernel, Kernel::Skipping | Kernel::Settled) {
-            Kernel::Tuned
+    fn affordable_side(&self, kernel: Contender, side: u32, table: &Table) -> Option<u32> {
+        let like = if matches!(kernel, Contender::Skipping | Contender::Settled) {
+            Contender::Tuned
         } else {
             kernel
         };
@@ -189,68 +180,38 @@ impl Bench<'_> {
         let seconds = |side: u32, generations: u64| {
             f64::from(side).powi(2) * generations as f64 / known.cells_per_second
         };
-        if kernel == Kernel::Settled {
+        if kernel == Contender::Settled {
             // Skipping saves more than half of the work on the way.
             return (0..4)
                 .map(|halvings| side >> halvings)
-                .find(|&side| seconds(side, SETTLED_GENERATION / 2) < SETTLING_SECONDS);
+                .find(|&side| seconds(side, Trial::SETTLED_GENERATION / 2) < SETTLING_SECONDS);
         }
-        let fits = side <= LargestGrid::on(&self.gpu).size.width;
+        let fits = side <= LargestGrid::on(&self.testbed.gpu).size.width;
         (fits && seconds(side, known.depth.into()) < LONGEST_PASS_SECONDS).then_some(side)
     }
 
-    fn measure(&self, kernel: Kernel, side: u32, table: &Table) -> Result<Row> {
-        let (gpu, trial) = (&self.gpu, Trial::new(self.args.rule, side));
-        let row = |rate: Rate, depth, verified, bytes_per_update: Option<f64>| {
-            let bytes_per_pass = |bytes: &f64| bytes * f64::from(depth) * f64::from(side).powi(2);
-            let in_memory =
-                bytes_per_update.filter(|bytes| bytes_per_pass(bytes) > LARGEST_CACHE_BYTES);
-            Ok(Row {
-                kernel,
-                size: side,
-                cells_per_second: rate.median,
-                spread: rate.spread,
-                bandwidth_share: in_memory
-                    .map(|bytes| bytes * rate.median / table.copy_bytes_per_second),
-                verified,
-                depth,
-            })
+    fn measure(&self, kernel: Contender, side: u32, table: &Table) -> Result<Option<Row>> {
+        let soup = lifesoup_life::Soup::plain(lifesoup_life::Size::square(side), 1, 0.5);
+        let mut trial = Trial::new(&self.testbed, kernel, self.args.rule, soup);
+        trial.run(&self.testbed)?;
+        let bytes_per_update = match kernel {
+            Contender::Naive => Some(8.0),
+            Contender::Settled => None,
+            _ => trial.gpu_engine().map(|engine| engine.bytes_per_update()),
         };
-        if kernel == Kernel::Naive {
-            let mut engine = NaiveEngine::new(gpu, &trial.soup)?;
-            let verified = trial.warm_up_and_verify(&mut engine, 1)?;
-            return row(trial.naive_rate(gpu, &mut engine)?, 1, verified, Some(8.0));
-        }
-        if kernel == Kernel::Cpu {
-            let mut engine = CpuEngine::new(&trial.setup)?;
-            let verified = trial.warm_up_and_verify(&mut engine, CpuEngine::DEPTH)?;
-            return row(trial.rate_on_cpu(&mut engine)?, CpuEngine::DEPTH, verified, None);
-        }
-
-        let options = match kernel {
-            Kernel::Packed => Options::packed(gpu),
-            Kernel::Tuned => Options::dense(gpu, self.variants, &trial.setup),
-            // A world that takes no passes at all has no rate.
-            _ => Options {
-                skipping: Skipping::Tiles,
-                ..Options::suiting(gpu, self.variants, &trial.setup)
-            },
-        };
-        let mut engine = GpuEngine::new(gpu, &trial.setup, options)?;
-        let (depth, bytes) = (engine.depth(), Some(engine.bytes_per_update()));
-        let verified = trial.warm_up_and_verify(&mut engine, depth)?;
-        match kernel {
-            Kernel::Skipping => {
-                row(trial.rate_while_fresh(gpu, &mut engine)?, depth, verified, bytes)
-            }
-            Kernel::Settled => {
-                engine.step(SETTLED_GENERATION - engine.generation())?;
-                let verified = verified && trial.agrees_with_cpu_engine(&mut engine)?;
-                // The census has woken every tile.
-                engine.step(depth.into())?;
-                row(trial.rate_on_gpu(gpu, &mut engine)?, depth, verified, None)
-            }
-            _ => row(trial.rate_on_gpu(gpu, &mut engine)?, depth, verified, bytes),
-        }
+        let depth = trial.depth();
+        let bytes_per_pass = |bytes: &f64| bytes * f64::from(depth) * soup.size.cells() as f64;
+        let in_memory =
+            bytes_per_update.filter(|bytes| bytes_per_pass(bytes) > LARGEST_CACHE_BYTES);
+        Ok(trial.measurement().zip(trial.spread()).map(|(it, spread)| Row {
+            kernel,
+            size: side,
+            cells_per_second: it.cells_per_second,
+            spread,
+            bandwidth_share: in_memory
+                .map(|bytes| bytes * it.cells_per_second / table.copy_bytes_per_second),
+            verified: it.verified,
+            depth,
+        }))
     }
 }

@@ -1,43 +1,20 @@
 //! The benchmark's results, for people and as JSON.
 
-use std::{
-    fmt,
-    io::{Result, Write},
-};
+use std::io::{Result, Write};
 
+use lifesoup_engine::{
+    bench::{Candidate, Contender},
+    gpu::Shape,
+};
+use lifesoup_life::metric;
+use lifesoup_modes::demo::results::Headline;
 use serde::Serialize;
 
 use super::frames::FrameRow;
-use lifesoup_engine::gpu::{Candidate, Shape};
-use lifesoup_life::metric;
-use lifesoup_modes::demo::results::Headline;
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kernel {
-    /// A cell a texel, nine loads a cell
-    Naive,
-    /// A bit a cell, one generation a pass
-    Packed,
-    /// A bit a cell, several generations a pass
-    Tuned,
-    /// The CPU engine
-    Cpu,
-    /// Tuned, skipping settled tiles, on a fresh soup
-    Skipping,
-    /// The same at generation 30,000; skipped cells count as updated
-    Settled,
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
 
 #[derive(Serialize)]
 pub struct Row {
-    pub kernel: Kernel,
+    pub kernel: Contender,
     pub size: u32,
     pub cells_per_second: f64,
     pub spread: f64,
@@ -103,8 +80,8 @@ impl Table {
             let rows = self.rows.iter().filter(|row| row.kernel == kernel && row.verified);
             rows.map(|row| row.cells_per_second).reduce(f64::max)
         };
-        let Some(rate) = best(Kernel::Tuned) else { return Ok(()) };
-        let (naive, cpu) = (best(Kernel::Naive), best(Kernel::Cpu));
+        let Some(rate) = best(Contender::Tuned) else { return Ok(()) };
+        let (naive, cpu) = (best(Contender::Naive), best(Contender::Cpu));
         writeln!(out, "\n{}", Headline { adapter: &self.adapter, rate, naive, cpu })
     }
 
@@ -119,7 +96,7 @@ impl Table {
         let against = |kernel, decimals: usize| {
             let others = self.rows.iter().filter(|other| other.kernel == kernel);
             let other = others.min_by_key(|other| other.size.abs_diff(row.size));
-            let other = other.filter(|other| kernel == Kernel::Naive || other.size == row.size);
+            let other = other.filter(|other| kernel == Contender::Naive || other.size == row.size);
             other.map_or(String::new(), |other| {
                 format!("{:.decimals$}x", row.cells_per_second / other.cells_per_second)
             })
@@ -131,8 +108,8 @@ impl Table {
             row.kernel,
             metric(row.cells_per_second),
             format!("±{:.0}%", 100.0 * row.spread),
-            against(Kernel::Naive, 0),
-            against(Kernel::Tuned, 2),
+            against(Contender::Naive, 0),
+            against(Contender::Tuned, 2),
             row.bandwidth_share.map_or(String::new(), |share| format!("{:.0}%", 100.0 * share)),
             if row.verified { "right" } else { "WRONG" }
         )

@@ -1,13 +1,10 @@
 //! What the benchmark measures the engine against: the usual shader, and a plain copy.
 
-use lifesoup_base::{Error, Result};
-use lifesoup_gpu::{Binding, Class, Gpu, Slice, TextureTicket};
-use lifesoup_life::{
-    Cell, Census, Grid, Pattern, Rect, Rule, Setup, Size, Soup, objects::ObjectCensus,
-};
+use lifesoup_base::{Pending, Result};
+use lifesoup_gpu::{Binding, Class, Gpu, Slice};
+use lifesoup_life::{Cell, Pattern, Rect, Rule, Soup};
 
 use super::kernel::Kernel;
-use crate::{Engine, GoOn, objects::count_by_reading};
 
 /// A cell costs this shader about as much as so many cell updates cost the engine.
 const COST_OF_A_CELL: f64 = 256.0;
@@ -45,18 +42,23 @@ impl NaiveEngine {
         Ok(Self { gpu: gpu.clone(), area, textures, groups, generation: 0 })
     }
 
-    /// Goes as far towards generation `target` as the slice has room for, and says whether it is there.
-    pub fn record_steps(&mut self, slice: &mut Slice, target: u64) -> bool {
+    /// Records `generations`, and [times](Gpu::time) them.
+    pub fn time_steps(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        generations: u64,
+    ) -> Result<Pending<Option<f64>>> {
         let [width, height] = [self.area.width as u32, self.area.height as u32];
-        let wanted = (target - self.generation).min(256) as u32;
-        let generations = slice.take(wanted, COST_OF_A_CELL * f64::from(width * height));
-        let mut pass = Kernel::Naive.begin(&self.gpu, slice.encoder, &[&self.groups[0]]);
-        for _ in 0..generations {
-            pass.set_bind_group(0, &self.groups[self.generation as usize % 2], &[]);
-            pass.dispatch_workgroups(width / 16, height / 8, 1);
-            self.generation += 1;
-        }
-        self.generation == target
+        self.gpu.time(encoder, |slice| {
+            slice.spend(COST_OF_A_CELL * f64::from(width * height) * generations as f64);
+            let mut pass = Kernel::Naive.begin(&self.gpu, slice.encoder, &[&self.groups[0]]);
+            for _ in 0..generations {
+                pass.set_bind_group(0, &self.groups[self.generation as usize % 2], &[]);
+                pass.dispatch_workgroups(width / 16, height / 8, 1);
+                self.generation += 1;
+            }
+            Ok(true)
+        })
     }
 
     /// `area` lies inside the grid.
@@ -64,56 +66,17 @@ impl NaiveEngine {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         area: Rect,
-    ) -> Result<TextureTicket> {
+    ) -> Result<Pending<Pattern>> {
         let [x, y] = [area.x - self.area.x, area.y - self.area.y].map(|offset| offset as u32);
         let source = self.textures[self.generation as usize % 2].as_image_copy();
         let source = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..source };
         let size = [area.width as u32, area.height as u32];
         let part = self.gpu.texture("part", size, source.texture.format());
         encoder.copy_texture_to_texture(source, part.as_image_copy(), part.size());
-        self.gpu.read_back_texture(encoder, &part)
-    }
-
-    /// The cells of the texels that were read from `area`.
-    pub fn cells_in(area: Rect, texels: Vec<u32>) -> Pattern {
-        let alive = area.points().zip(texels).filter(|&(_, state)| state != 0);
-        Pattern::of(alive.map(|(at, _)| Cell { at, state: 1 }))
-    }
-}
-
-impl Engine for NaiveEngine {
-    fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    fn work(&mut self, target: u64) -> Result<()> {
-        self.gpu.clone().submit_slice(|slice| Ok(self.record_steps(slice, target))).map(drop)
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        self.gpu.wait()
-    }
-
-    fn census(&mut self) -> Result<Census> {
-        self.read(self.area).map(|cells| Census::of(cells.cells()))
-    }
-
-    fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
-        let soup =
-            setup.soup().ok_or(Error::Unsupported("the usual shader runs only soups".into()))?;
-        Ok(Box::new(Self::new(&self.gpu, &soup)?))
-    }
-
-    fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus> {
-        let (area, size) = (self.area, Size::new(self.area.width as u32, self.area.height as u32)?);
-        count_by_reading(Rule::LIFE, Grid::Wrap(size), vec![area], self, go_on)
-    }
-
-    fn read(&mut self, area: Rect) -> Result<Pattern> {
-        let Some(area) = area.intersection(self.area) else { return Ok(Pattern::default()) };
-        let texels = self.gpu.submit_slice(|slice| self.start_reading(slice.encoder, area))?;
-        self.gpu.wait_until(|| texels.has_arrived())?;
-        Ok(Self::cells_in(area, texels.redeem()?))
+        Ok(self.gpu.read_back_texture(encoder, &part)?.map(move |texels| {
+            let alive = area.points().zip(texels).filter(|&(_, state)| state != 0);
+            Pattern::of(alive.map(|(at, _)| Cell { at, state: 1 }))
+        }))
     }
 }
 
@@ -135,9 +98,6 @@ impl Copier {
     /// What one workgroup of `shaders/copy.wgsl` copies.
     const WORKGROUP_BYTES: u64 = 16 << 10;
 
-    /// A byte takes a gaming card about as long to copy as this many cell updates.
-    const COST_OF_A_BYTE: f64 = 64.0;
-
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let wanted = if gpu.class() == Class::Discrete { 512 << 20 } else { 128 << 20 };
         let size = gpu.limits.max_storage_buffer_binding_size.min(wanted);
@@ -153,10 +113,8 @@ impl Copier {
         2 * self.buffers[0].size()
     }
 
-    /// Records up to `wanted` copies, and says how many.
-    pub fn record(&self, slice: &mut Slice, method: CopyMethod, wanted: u64) -> u64 {
+    pub fn record(&self, slice: &mut Slice, method: CopyMethod, copies: u64) {
         let size = self.buffers[0].size();
-        let copies = slice.take(wanted.min(256) as u32, Self::COST_OF_A_BYTE * size as f64);
         for from in (0..2).cycle().take(copies as usize) {
             match method {
                 CopyMethod::Shader => Kernel::Copy
@@ -168,6 +126,5 @@ impl Copier {
                 }
             }
         }
-        copies.into()
     }
 }

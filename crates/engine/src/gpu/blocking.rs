@@ -1,13 +1,13 @@
 //! The GPU engine for callers that own the device and can wait.
 
-use lifesoup_base::{Error, Result};
+use lifesoup_base::{Error, Pending, Result};
 use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::{
     Census, Pattern, Rect, Setup,
     objects::{Band, ObjectCensus},
 };
 
-use super::{Download, GpuEngine, Hashing, ObjectCount, Options, Origin, PendingCensus};
+use super::{Download, GpuEngine, Hashing, ObjectCount, Options, Origin};
 use crate::{Engine, GoOn, generation_after};
 
 impl GpuEngine {
@@ -42,7 +42,7 @@ impl GpuEngine {
         self.catch_up()?;
         let census =
             self.atlas.gpu.clone().submit_slices(|slice| self.record_census(slice, hashing))?;
-        self.wait_for_census(census)
+        self.atlas.gpu.wait_for(census)
     }
 
     fn load(&mut self) -> Result<()> {
@@ -63,17 +63,12 @@ impl GpuEngine {
         slice: &mut Slice,
         target: u64,
         stride: u32,
-    ) -> Result<Option<PendingCensus>> {
+    ) -> Result<Option<Pending<Census>>> {
         self.record_passes(slice, target, stride)?;
         if self.generation < target || !self.record_catching_up(slice) {
             return Ok(None);
         }
         self.record_census(slice, Hashing::Fingerprint)
-    }
-
-    fn wait_for_census(&self, census: PendingCensus) -> Result<Census> {
-        self.atlas.gpu.wait_until(|| census.has_arrived())?;
-        census.redeem()
     }
 }
 
@@ -153,7 +148,7 @@ impl Engine for GpuEngine {
                 Ok(())
             })?;
         }
-        pending.into_iter().map(|census| self.wait_for_census(census)).collect()
+        pending.into_iter().map(|census| gpu.wait_for(census)).collect()
     }
 
     fn another(&self, setup: &Setup) -> Result<Box<dyn Engine>> {

@@ -1,7 +1,7 @@
 //! Takes censuses on the GPU. Tiles that have not changed since the last are not counted again.
 
-use lifesoup_base::Result;
-use lifesoup_gpu::{Binding, Slice, Ticket};
+use lifesoup_base::{Pending, Result};
+use lifesoup_gpu::{Binding, Slice};
 use lifesoup_life::{Census, Point, Rect};
 
 use super::{
@@ -69,16 +69,15 @@ impl Counter {
         })
     }
 
-    /// Records what the slice has room for of a census of the current texture, which holds
-    /// `generation` after so many `passes`. Once that is all of it, the result is on its way.
+    /// Records what the slice has room for of a census of the current texture, which has
+    /// been through `passes` passes. Once that is all of it, the result is on its way.
     pub fn record(
         &mut self,
         slice: &mut Slice,
         atlas: &Atlas,
         batches: &mut Batches,
         passes: u64,
-        generation: u64,
-    ) -> Result<Option<PendingCensus>> {
+    ) -> Result<Option<Pending<Census>>> {
         let (gpu, slots, source) =
             (&atlas.gpu, atlas.directory.slots(), &atlas.current().as_source);
         let underway = self.underway.take().filter(|census| census.version == atlas.version);
@@ -107,26 +106,14 @@ impl Counter {
         let kernel = Kernel::Total(atlas.layout);
         batch.dispatch(&mut kernel.begin(gpu, slice.encoder, &[source, &batch.group, &self.group]));
         let tallies = gpu.read_buffer(slice.encoder, &self.tallies, tallies as usize)?;
-        Ok(Some(PendingCensus { generation, tallies }))
-    }
-}
-
-pub struct PendingCensus {
-    pub generation: u64,
-    tallies: Ticket<Tally>,
-}
-
-impl PendingCensus {
-    pub fn has_arrived(&self) -> bool {
-        self.tallies.has_arrived()
-    }
-
-    /// It must have arrived.
-    pub fn redeem(self) -> Result<Census> {
         let census = |Tally { population, in_state_one, digest, left, top, right, bottom }| {
             let bounds = || Rect::spanning(Point::new(left, top), Point::new(right, bottom));
             Census::new(population, in_state_one, (population > 0).then(bounds), digest)
         };
-        Ok(self.tallies.redeem()?.into_iter().map(census).fold(Census::default(), Census::merged))
+        Ok(Some(
+            tallies.map(move |all| {
+                all.into_iter().map(census).fold(Census::default(), Census::merged)
+            }),
+        ))
     }
 }

@@ -4,20 +4,21 @@
 //! tiles sleep. So generations are put off until there are enough for a whole pass. A picture
 //! steps just the tiles that it shows, and whatever needs all the cells catches up first.
 
-use lifesoup_map::{Revision, World};
 use std::sync::Arc;
 
-use lifesoup_base::Result;
+use lifesoup_base::{Pending, Result};
 use lifesoup_gpu::{Gpu, Slice};
-use lifesoup_life::{Cell, FALL_INTERVAL, Grid, Rect, RegionEdit, Rule, Setup, Weather};
+use lifesoup_life::{Cell, Census, FALL_INTERVAL, Grid, Rect, RegionEdit, Rule, Setup, Weather};
+use lifesoup_map::{Revision, World};
 
 use super::{
-    Cells, Hashing, Origin, PendingCensus, Scale, Tuning, Variants,
+    Cells, Hashing, Origin, Scale, Tuning, Variants,
     atlas::Atlas,
     batch::Batches,
     counter::Counter,
     falls::Falls,
     kernel::{Kernel, StepKernel},
+    layout::Status,
     loading::Loading,
     region::Rewrite,
     stepper::Stepper,
@@ -58,11 +59,6 @@ impl Options {
     /// With the GPU's default variants, unless others are given.
     pub fn suiting(gpu: &Gpu, variants: Option<Variants>, setup: &Setup) -> Self {
         Self::with(Tuning::new(gpu, variants, Scale::of(setup)))
-    }
-
-    /// The same with no sleeping, so that every cell is computed.
-    pub fn dense(gpu: &Gpu, variants: Option<Variants>, setup: &Setup) -> Self {
-        Self { skipping: Skipping::Off, ..Self::suiting(gpu, variants, setup) }
     }
 
     /// One generation a pass, to compare with. A deep halo would only be a burden to it.
@@ -372,14 +368,37 @@ impl GpuEngine {
         &mut self,
         slice: &mut Slice,
         hashing: Hashing,
-    ) -> Result<Option<PendingCensus>> {
+    ) -> Result<Option<Pending<Census>>> {
         let Self { counters, atlas, batches, stepper, .. } = self;
         let place = &mut counters[hashing as usize];
         let counter = match place.take() {
             Some(counter) if counter.slots == atlas.store.shelving.slots() => counter,
             _ => Counter::new(atlas, hashing)?,
         };
-        place.insert(counter).record(slice, atlas, batches, stepper.passes, stepper.stored)
+        place.insert(counter).record(slice, atlas, batches, stepper.passes)
+    }
+
+    /// Asks for the share of the tiles that slept through the last whole pass.
+    pub fn read_sleeping_share(&self, encoder: &mut wgpu::CommandEncoder) -> Result<Pending<f64>> {
+        let (atlas, skips_passes) = (&self.atlas, self.surveyor.period().is_some());
+        let slots = atlas.directory.slots() as usize;
+        let statuses = atlas.gpu.read_buffer(encoder, &atlas.current().statuses, slots)?;
+        Ok(statuses.map(move |statuses: Vec<Status>| {
+            let asleep = statuses[1..].iter().filter(|tile| skips_passes || tile.has_slept());
+            asleep.count() as f64 / (slots - 1).max(1) as f64
+        }))
+    }
+
+    /// Records `generations` in one piece, and [times](Gpu::time) them. The grid must be bounded.
+    pub fn time_steps(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        generations: u64,
+    ) -> Result<Pending<Option<f64>>> {
+        let (gpu, target) = (self.atlas.gpu.clone(), self.generation + generations);
+        gpu.time(encoder, |slice| {
+            self.record_steps(slice, target).map(|()| self.generation == target)
+        })
     }
 
     /// Whether [`Self::set_laws`] would leave it able to run without waiting for a kernel.

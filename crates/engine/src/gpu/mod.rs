@@ -31,24 +31,21 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod transfer;
-#[cfg(not(target_family = "wasm"))]
-mod tuner;
 mod tuning;
-mod winners;
+mod tuning_cache;
 
 pub use capacity::LargestGrid;
 pub use circuit::Gates;
-pub use counter::{Hashing, PendingCensus};
+pub use counter::Hashing;
 pub use engine::{GpuEngine, Options, Skipping};
 pub use gather::Gatherer;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use kernel::for_life;
 pub use kernel::step_source;
 pub use object_count::ObjectCount;
 pub use origin::{Cells, Origin};
 pub use packed::Packed;
-pub use sieve::{Mesh, PendingBand, Sieve};
-pub use survey::PendingSleep;
+pub use sieve::{Mesh, Sieve, Sifted};
 pub use transfer::Download;
-#[cfg(not(target_family = "wasm"))]
-pub use tuner::{Candidate, Effort, tune};
 pub use tuning::{Scale, Shape, Tuning, Variant, Variants};
-pub use winners::Winners;
+pub use tuning_cache::TuningCache;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use lifesoup_base::Result;
+use lifesoup_base::{Pending, Result};
 use lifesoup_gpu::Slice;
 use lifesoup_life::{
     Part, Rect, Rule, Size,
@@ -11,7 +11,7 @@ use lifesoup_life::{
 
 use super::{
     GpuEngine,
-    sieve::{Mesh, PendingBand, Sieve, Sifted},
+    sieve::{Mesh, Sieve, Sifted},
 };
 
 /// In cell updates.
@@ -22,7 +22,7 @@ pub struct ObjectCount {
     pub pool: Pool,
     bands: usize,
     unasked: Vec<Band>,
-    in_flight: VecDeque<PendingBand>,
+    in_flight: VecDeque<Pending<Sifted>>,
     sieve: Sieve,
 }
 
@@ -49,7 +49,7 @@ impl ObjectCount {
     pub fn record(&mut self, slice: &mut Slice, engine: &mut GpuEngine) -> Result<bool> {
         self.pool.collect();
         while let Some(pending) = self.in_flight.pop_front_if(|pending| pending.has_arrived()) {
-            let (band, Sifted { cells, tallies }) = (pending.band, pending.redeem()?);
+            let Sifted { band, cells, tallies } = pending.wait()?;
             tallies.into_iter().for_each(|tally| self.pool.census.add(tally));
             self.pool.give(band, move || cells);
         }

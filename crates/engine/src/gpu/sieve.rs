@@ -1,14 +1,14 @@
 //! Copies a band of the world out of the GPU, with `shaders/sieve.wgsl`.
 
-use lifesoup_map::{Counter, Detail, Map};
 use std::sync::LazyLock;
 
-use lifesoup_base::Result;
-use lifesoup_gpu::{Binding, Gpu, Source, Ticket, shader_file};
+use lifesoup_base::{Pending, Result};
+use lifesoup_gpu::{Binding, Gpu, Source, shader_file};
 use lifesoup_life::{
     Point, Rect,
     objects::{Band, Bitmap, Cluster, CommonShape, Tally},
 };
+use lifesoup_map::{Counter, Detail, Map};
 
 use super::{Gatherer, GpuEngine, kernel::Kernel};
 
@@ -122,7 +122,7 @@ impl Sieve {
         encoder: &mut wgpu::CommandEncoder,
         engine: &mut GpuEngine,
         band: Band,
-    ) -> Result<PendingBand> {
+    ) -> Result<Pending<Sifted>> {
         let (gpu, area) = (engine.atlas.gpu.clone(), band.area());
         let size = [area.width as u32, area.height as u32];
         self.gatherer.record(
@@ -164,11 +164,18 @@ impl Sieve {
                 1,
             );
         }
-        Ok(PendingBand {
-            band,
-            words: gpu.read_buffer(encoder, now, bytes as usize / size_of::<u128>())?,
-            matches: gpu.read_buffer(encoder, notes, SHAPES.len())?,
-        })
+        let words = gpu.read_buffer(encoder, now, bytes as usize / size_of::<u128>())?;
+        let matches = gpu.read_buffer::<Matches>(encoder, notes, SHAPES.len())?;
+        Ok(Pending::new(async move {
+            let (cells, matches) = (Bitmap::from_words(area, words.await?), matches.await?);
+            let found = matches.into_iter().zip(&*SHAPES).filter(|(found, _)| found.count > 0);
+            let tallies = found.map(|(found, shape)| {
+                let index = i64::from(!found.first);
+                let at = area.first().moved(index % area.width, index / area.width);
+                Tally { kind: shape.kind.clone(), count: found.count.into(), at }
+            });
+            Ok(Sifted { band, cells, tallies: tallies.collect() })
+        }))
     }
 
     fn kernels(&self) -> impl Iterator<Item = Kernel> {
@@ -183,34 +190,9 @@ fn scratch(gpu: &Gpu, bytes: u64) -> [wgpu::Buffer; 4] {
     [bytes, bytes, bytes, (bytes / 256 + 256) * 4].map(|bytes| gpu.storage("sieve", bytes))
 }
 
-pub struct PendingBand {
-    pub band: Band,
-    words: Ticket<u128>,
-    matches: Ticket<Matches>,
-}
-
 /// The cells of a band, but for the objects that have been counted.
 pub struct Sifted {
+    pub band: Band,
     pub cells: Bitmap,
     pub tallies: Vec<Tally>,
-}
-
-impl PendingBand {
-    pub fn has_arrived(&self) -> bool {
-        self.words.has_arrived() && self.matches.has_arrived()
-    }
-
-    pub fn redeem(self) -> Result<Sifted> {
-        let area = self.band.area();
-        let matches = self.matches.redeem()?.into_iter().zip(&*SHAPES);
-        let tallies = matches.filter(|(found, _)| found.count > 0).map(|(found, shape)| {
-            let index = i64::from(!found.first);
-            let at = area.first().moved(index % area.width, index / area.width);
-            Tally { kind: shape.kind.clone(), count: found.count.into(), at }
-        });
-        Ok(Sifted {
-            tallies: tallies.collect(),
-            cells: Bitmap::from_words(area, self.words.redeem()?),
-        })
-    }
 }

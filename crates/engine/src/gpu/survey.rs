@@ -7,12 +7,10 @@
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
-use lifesoup_base::Result;
-use lifesoup_gpu::Ticket;
+use lifesoup_base::{Pending, Result};
 use lifesoup_life::Point;
 
 use super::{
-    GpuEngine,
     atlas::Atlas,
     directory::{Directory, Turnover},
     layout::Status,
@@ -40,7 +38,7 @@ struct Survey {
     generation: u64,
     /// Of the pass before it, unless the world has been changed from outside since.
     pass_length: Option<u32>,
-    statuses: Ticket<Status>,
+    statuses: Pending<Vec<Status>>,
     /// Slots that have been given cells since.
     edited: HashSet<u32>,
 }
@@ -199,7 +197,7 @@ impl Surveyor {
         latest: u64,
     ) -> Result<()> {
         while let Some(survey) = self.pending.pop_front_if(|survey| survey.statuses.has_arrived()) {
-            let statuses = survey.statuses.redeem()?;
+            let statuses = survey.statuses.wait()?;
             self.forecast = self.forecast.after(&statuses, self.many_tiles);
 
             let all_sleep = !statuses.iter().any(|status| status.wakes_any());
@@ -227,31 +225,5 @@ impl Surveyor {
             |&margin: &u32| occupied * (2 * margin as usize + 1).pow(2) <= self.many_tiles as usize;
         let crossed = generations.div_ceil(self.reach(atlas, 1)) as u32;
         MARGINS.into_iter().find(is_cheap).unwrap_or(1).max(crossed)
-    }
-}
-
-/// How much of a pass was skipped, on its way from the GPU.
-pub struct PendingSleep {
-    statuses: Ticket<Status>,
-    skips_passes: bool,
-}
-
-impl PendingSleep {
-    /// Of the last whole pass.
-    pub fn start(encoder: &mut wgpu::CommandEncoder, engine: &GpuEngine) -> Result<Self> {
-        let (atlas, slots) = (&engine.atlas, engine.atlas.directory.slots() as usize);
-        let statuses = atlas.gpu.read_buffer(encoder, &atlas.current().statuses, slots)?;
-        Ok(Self { statuses, skips_passes: engine.surveyor.period.is_some() })
-    }
-
-    pub fn has_arrived(&self) -> bool {
-        self.statuses.has_arrived()
-    }
-
-    /// The share of the tiles that slept.
-    pub fn redeem(self) -> Result<f64> {
-        let tiles = &self.statuses.redeem()?[1..];
-        Ok(tiles.iter().filter(|tile| self.skips_passes || tile.has_slept()).count() as f64
-            / tiles.len().max(1) as f64)
     }
 }

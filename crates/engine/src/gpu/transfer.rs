@@ -5,8 +5,8 @@ use std::{
     collections::{BTreeSet, VecDeque},
 };
 
-use lifesoup_base::Result;
-use lifesoup_gpu::{Slice, Ticket};
+use lifesoup_base::{Pending, Result};
+use lifesoup_gpu::Slice;
 use lifesoup_life::{Point, Rect};
 
 use super::{GpuEngine, Packed, atlas::Atlas, layout::Texel};
@@ -97,7 +97,11 @@ impl Atlas {
         encoder.copy_buffer_to_texture(lines_in(&staged, band.extent), target, band.extent);
     }
 
-    fn download(&self, encoder: &mut wgpu::CommandEncoder, band: &Band) -> Result<Ticket<Texel>> {
+    fn download(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        band: &Band,
+    ) -> Result<Pending<Vec<Texel>>> {
         self.gpu.read_back(encoder, texels_in(band.extent), |encoder, buffer| {
             let source = self.current().texels_at(band.origin);
             encoder.copy_texture_to_buffer(source, lines_in(buffer, band.extent), band.extent);
@@ -144,7 +148,7 @@ impl Atlas {
 pub struct Download {
     bands: usize,
     unasked: Vec<Band>,
-    in_flight: VecDeque<(Band, Ticket<Texel>)>,
+    in_flight: VecDeque<(Band, Pending<Vec<Texel>>)>,
     area: Rect,
     /// In all planes of the tiles that have arrived and lie wholly inside the area.
     set_bits: u64,
@@ -175,20 +179,25 @@ impl Download {
             self.unasked.pop_if(|_| bytes <= quota && in_flight + bytes < BYTES_IN_FLIGHT)
         {
             bytes += band.bytes();
-            let ticket = engine.atlas.download(slice.encoder, &band)?;
-            self.in_flight.push_back((band, ticket));
+            let readback = engine.atlas.download(slice.encoder, &band)?;
+            self.in_flight.push_back((band, readback));
         }
         Ok(self.unasked.is_empty())
     }
 
     /// Whether some are on their way, and none of them has arrived.
     pub fn is_awaited(&self) -> bool {
-        self.in_flight.front().is_some_and(|(_, ticket)| !ticket.has_arrived())
+        self.in_flight.front().is_some_and(|(_, readback)| !readback.has_arrived())
     }
 
-    /// Whether all that were asked for have arrived.
-    pub fn has_arrived(&self) -> bool {
-        self.in_flight.iter().all(|(_, ticket)| ticket.has_arrived())
+    /// The cells of the area, whose tiles must all have been asked for.
+    pub fn into_pattern(mut self) -> Pending<lifesoup_life::Pattern> {
+        Pending::new(async move {
+            while let Some((band, readback)) = self.in_flight.pop_front() {
+                self.insert(&band, &readback.await?);
+            }
+            Ok(self.cells.read(self.area))
+        })
     }
 
     /// Takes in as many of those that have arrived as the slice has time for, and says whether all
@@ -204,22 +213,25 @@ impl Download {
 
     fn collect_bytes(&mut self, quota: u64) -> Result<bool> {
         let mut bytes = 0;
-        while let Some((band, ticket)) =
-            self.in_flight.pop_front_if(|(_, ticket)| bytes <= quota && ticket.has_arrived())
+        while let Some((band, readback)) =
+            self.in_flight.pop_front_if(|(_, readback)| bytes <= quota && readback.has_arrived())
         {
             bytes += band.bytes();
-            let copy = ticket.redeem()?;
-            for (index, &tile) in band.tiles.iter().enumerate() {
-                let lines: Vec<_> = band.lines_of(index).map(|line| &copy[line]).collect();
-                let texels = lines.concat();
-                if self.cells.is_inside(tile, self.area) {
-                    let words = texels.as_flattened().iter();
-                    self.set_bits += u64::from(words.map(|word| word.count_ones()).sum::<u32>());
-                }
-                self.cells.insert(tile, texels.into());
-            }
+            self.insert(&band, &readback.wait()?);
         }
         Ok(self.unasked.is_empty() && self.in_flight.is_empty())
+    }
+
+    fn insert(&mut self, band: &Band, copy: &[Texel]) {
+        for (index, &tile) in band.tiles.iter().enumerate() {
+            let lines: Vec<_> = band.lines_of(index).map(|line| &copy[line]).collect();
+            let texels = lines.concat();
+            if self.cells.is_inside(tile, self.area) {
+                let words = texels.as_flattened().iter();
+                self.set_bits += u64::from(words.map(|word| word.count_ones()).sum::<u32>());
+            }
+            self.cells.insert(tile, texels.into());
+        }
     }
 
     /// From 0 to 1.

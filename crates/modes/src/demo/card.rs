@@ -1,17 +1,17 @@
 //! The card: the results on one slide, and as a picture.
 
 use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
+use lifesoup_base::{Pending, Result};
+use lifesoup_engine::bench::Contender;
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{Size, grouped, in_words, metric, precisely_in_words};
+use lifesoup_render::{Picture, clear};
 
 use super::{
-    racer::Kernel,
     results::{Results, records},
     slide::{self, ALARM, AMBER, FAINT, INK, RULE, SKY, Slide, Type},
 };
 use crate::Interface;
-use lifesoup_base::Result;
-use lifesoup_gpu::Gpu;
-use lifesoup_life::{Size, grouped, in_words, metric, precisely_in_words};
-use lifesoup_render::{PendingPixels, Picture, clear};
 
 const PICTURE_SIZE: Size = Size { width: 1920, height: 1080 };
 
@@ -24,7 +24,7 @@ pub fn start_picture(
     gpu: &Gpu,
     encoder: &mut wgpu::CommandEncoder,
     results: &[Results],
-) -> Result<PendingPixels> {
+) -> Result<Pending<lifesoup_render::Pixels>> {
     let (picture, input) = (Picture::new(gpu, PICTURE_SIZE)?, Interface::no_input(PICTURE_SIZE));
     clear(encoder, &picture.view);
     Interface::new(gpu, Picture::FORMAT)
@@ -86,7 +86,7 @@ fn chart(slide: &Slide, all: &[Results]) {
         } else {
             results.adapter.clone()
         };
-        Some(Bar { label, rate: results.rate(Kernel::Tuned)?, colour: AMBER })
+        Some(Bar { label, rate: results.rate(Contender::Tuned)?, colour: AMBER })
     });
     let recorded = records().into_iter().map(|record| Bar {
         label: match record.ours {

@@ -1,16 +1,14 @@
 //! The climb: the tuned kernel on a grid that grows fourfold, rung after rung.
 
 use lifesoup_base::{Error, Result};
-use lifesoup_engine::gpu::LargestGrid;
+use lifesoup_engine::{
+    bench::{Contender, Measurement, Testbed, Trial},
+    gpu::LargestGrid,
+};
 use lifesoup_gpu::Timer;
 use lifesoup_life::{Size, Soup};
 
-use super::{
-    laps::Track,
-    racer::Kernel,
-    results::{Finisher, Limit},
-    trial::Trial,
-};
+use super::results::Limit;
 
 const FIRST_SIDE: u32 = 1024;
 const SMALLEST_SIDE: u32 = 256;
@@ -38,7 +36,7 @@ pub struct Climb {
     rung_length: f64,
     coming: Option<Trial>,
     /// From small to large.
-    pub rungs: Vec<Finisher>,
+    pub rungs: Vec<Measurement>,
     pub limit: Option<Limit>,
     pub age: f64,
     length: f64,
@@ -47,12 +45,12 @@ pub struct Climb {
 }
 
 impl Climb {
-    pub fn new(track: &Track, length: f64, is_watched: bool) -> Self {
+    pub fn new(testbed: &Testbed, length: f64, is_watched: bool) -> Self {
         Self {
             rung: None,
             rung_age: 0.0,
             rung_length: 0.0,
-            coming: Some(trial_at(track, FIRST_SIDE)),
+            coming: Some(trial_at(testbed, FIRST_SIDE)),
             rungs: Vec::new(),
             limit: None,
             age: 0.0,
@@ -74,38 +72,39 @@ impl Climb {
         self.limit.is_some() && self.hold == 0.0 && (self.age >= self.length || self.rung.is_none())
     }
 
-    pub fn advance(&mut self, track: &Track, seconds: f64) {
+    pub fn advance(&mut self, testbed: &Testbed, seconds: f64) {
         self.rung_age += seconds;
         self.age += if self.hold > 0.0 { 0.0 } else { seconds };
         self.hold = (self.hold - seconds).max(0.0);
-        let timed = self.rung.as_ref().filter(|rung| rung.is_timed(track) && self.coming.is_none());
-        let Some(rung) = timed.and_then(Finisher::of) else { return };
+        let timed =
+            self.rung.as_ref().filter(|rung| rung.is_timed(testbed) && self.coming.is_none());
+        let Some(rung) = timed.and_then(Trial::measurement) else { return };
         self.rungs.retain(|other| other.size != rung.size);
         self.rungs.insert(self.rungs.partition_point(|other| other.size < rung.size), rung);
 
         if self.limit.is_none() && self.hold == 0.0 && self.rung_age >= self.rung_length {
             let is_late = (self.age >= self.length).then_some(Limit::Time);
-            self.limit = self.limit_at(track, 2 * rung.size, SMOOTH, 1.0).or(is_late);
-            self.coming = self.limit.is_none().then(|| trial_at(track, 2 * rung.size));
+            self.limit = self.limit_at(testbed, 2 * rung.size, SMOOTH, 1.0).or(is_late);
+            self.coming = self.limit.is_none().then(|| trial_at(testbed, 2 * rung.size));
         }
     }
 
     /// Goes a rung up or down, as the presenter asks, unless there is a limit in the way.
-    pub fn resize(&mut self, track: &Track, is_up: bool) -> Option<Limit> {
+    pub fn resize(&mut self, testbed: &Testbed, is_up: bool) -> Option<Limit> {
         let side = if is_up { 2 * self.side() } else { SMALLEST_SIDE.max(self.side() / 2) };
-        let limit = self.limit_at(track, side, BEARABLE, 1.0).filter(|_| is_up);
+        let limit = self.limit_at(testbed, side, BEARABLE, 1.0).filter(|_| is_up);
         if limit.is_none() && self.coming.is_none() {
-            (self.coming, self.limit) = (Some(trial_at(track, side)), None);
+            (self.coming, self.limit) = (Some(trial_at(testbed, side)), None);
         }
         self.hold = HOLD_SECONDS;
         limit
     }
 
-    pub fn work(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    pub fn work(&mut self, testbed: &Testbed, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         if let Some(coming) = &mut self.coming {
-            match coming.prepare(track, encoder) {
-                Ok(true) => self.step_up(track),
-                Ok(false) if track.timer() == Timer::Clock => return Ok(()),
+            match coming.prepare(testbed, encoder) {
+                Ok(true) => self.step_up(testbed),
+                Ok(false) if testbed.gpu.timer() == Timer::Clock => return Ok(()),
                 Ok(false) => {}
                 Err(Error::TooLarge(_)) => (self.coming, self.limit) = (None, Some(Limit::Memory)),
                 Err(error) => return Err(error),
@@ -117,17 +116,18 @@ impl Climb {
             true => ((SLOW_GENERATIONS * progress.powi(2)) as u64).saturating_sub(rung.generation),
             false => u64::MAX,
         };
-        if due >= rung.depth().into() { rung.start_lap(track, encoder, due) } else { Ok(()) }
+        if due >= rung.depth().into() { rung.start_sample(testbed, encoder, due) } else { Ok(()) }
     }
 
     /// The grid that was coming is ready. It gets its share of the time that is left.
-    fn step_up(&mut self, track: &Track) {
+    fn step_up(&mut self, testbed: &Testbed) {
         self.rung = self.coming.take();
         let side = self.side();
         // Small grids leave most of a GPU idle, so it will get faster yet.
-        let hope = if track.gpu.is_software() { 1.5 } else { (16384.0 / f64::from(side)).max(1.0) };
+        let hope =
+            if testbed.gpu.is_software() { 1.5 } else { (16384.0 / f64::from(side)).max(1.0) };
         let is_in_reach =
-            |&doublings: &u32| self.limit_at(track, side << doublings, SMOOTH, hope).is_none();
+            |&doublings: &u32| self.limit_at(testbed, side << doublings, SMOOTH, hope).is_none();
         let rungs_left = 1 + (1..10).take_while(is_in_reach).count();
         // Making each takes some of its time.
         let share = 0.8 * (self.length - self.age) / rungs_left as f64;
@@ -136,12 +136,12 @@ impl Climb {
     }
 
     /// What stands in the way of a grid, if the GPU's rate were `hope` times the best so far.
-    fn limit_at(&self, track: &Track, side: u32, slowest: f64, hope: f64) -> Option<Limit> {
-        let (largest, cells) = (LargestGrid::on(&track.gpu), f64::from(side).powi(2));
+    fn limit_at(&self, testbed: &Testbed, side: u32, slowest: f64, hope: f64) -> Option<Limit> {
+        let (largest, cells) = (LargestGrid::on(&testbed.gpu), f64::from(side).powi(2));
         let bytes = cells * largest.bytes as f64 / largest.size.cells() as f64;
         let best = self.rungs.iter().map(|rung| rung.cells_per_second).reduce(f64::max);
         if side > largest.size.width
-            || bytes > SHARE_OF_MEMORY * track.gpu.likely_memory_bytes() as f64
+            || bytes > SHARE_OF_MEMORY * testbed.gpu.likely_memory_bytes() as f64
         {
             Some(Limit::Memory)
         } else {
@@ -151,7 +151,7 @@ impl Climb {
 }
 
 /// Islands have a shape at any size, where plain soup is an even grey from afar.
-fn trial_at(track: &Track, side: u32) -> Trial {
+fn trial_at(testbed: &Testbed, side: u32) -> Trial {
     let soup = Soup { islands: true, ..Soup::plain(Size::square(side), side.into(), 0.5) };
-    Trial::new(track, Kernel::Tuned, soup)
+    Trial::new(testbed, Contender::Tuned, lifesoup_life::Rule::LIFE, soup)
 }

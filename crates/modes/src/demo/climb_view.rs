@@ -1,19 +1,19 @@
 //! The climb as the audience sees it.
 
 use egui::{Align2, Color32, Rect, Vec2, pos2, vec2};
-use lifesoup_engine::gpu::Gatherer;
+use lifesoup_base::Result;
+use lifesoup_engine::{bench::Measurement, gpu::Gatherer};
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{Rule, grouped, in_words, metric, precisely_in_words};
 use lifesoup_map::Detail;
+use lifesoup_render::{Camera, Renderer};
 
 use super::{
     climb::Climb,
-    results::{Finisher, Results},
+    results::Results,
     slide::{self, ALARM, AMBER, FAINT, INK, RULE, SKY, Slide, Type},
 };
 use crate::Frame;
-use lifesoup_base::Result;
-use lifesoup_gpu::Gpu;
-use lifesoup_life::{Rule, grouped, in_words, metric, precisely_in_words};
-use lifesoup_render::{Camera, Renderer};
 
 const PICTURE: Rect = Rect { min: pos2(604.0, 24.0), max: pos2(1256.0, 676.0) };
 const GRAPH: Rect = Rect { min: pos2(56.0, 520.0), max: pos2(540.0, 640.0) };
@@ -55,7 +55,7 @@ impl ClimbView {
         let camera = Camera { zoom, ..Camera::new(viewport.screen(), &Rule::LIFE) };
         let (shot, format) =
             (super::shot(camera, viewport, frame.seconds), frame.target.texture().format());
-        let engine = climb.rung.as_mut().and_then(|rung| rung.engine_to_draw());
+        let engine = climb.rung.as_mut().and_then(|rung| rung.gpu_engine());
         match engine.filter(|engine| self.renderer.is_compiled(engine, &shot, format)) {
             Some(engine) => self.renderer.record(frame.encoder, engine, &shot, frame.target),
             None => Ok(()),
@@ -69,7 +69,7 @@ pub fn show(slide: &Slide, climb: &Climb, gpu: usize, results: &[Results]) {
     let colour = [AMBER, SKY][gpu];
     slide.heading(24.0 + TEXT_WIDTH, "The climb", &results[gpu].adapter);
 
-    let is_wrong = rung.is_some_and(|rung| rung.is_right() == Some(false));
+    let is_wrong = rung.is_some_and(|rung| rung.is_right == Some(false));
     let speed = rung.and_then(|rung| rung.speed()).filter(|_| !is_wrong);
     let figures = [
         (Some(precisely_in_words(side * side)), "cells", INK),
@@ -139,7 +139,7 @@ fn outline_earlier_grids(slide: &Slide, climb: &Climb) {
 }
 
 /// Rate against size, with a line for each GPU.
-fn graph(slide: &Slide, climbs: &[&[Finisher]]) {
+fn graph(slide: &Slide, climbs: &[&[Measurement]]) {
     slide.line(
         [GRAPH.left_bottom() - vec2(32.0, 0.0), GRAPH.right_bottom() + vec2(32.0, 0.0)],
         1.5,
@@ -160,7 +160,7 @@ fn graph(slide: &Slide, climbs: &[&[Finisher]]) {
         );
     }
     for (climb, colour) in climbs.iter().zip([AMBER, SKY]) {
-        let place = |rung: &Finisher| {
+        let place = |rung: &Measurement| {
             GRAPH.lerp_inside([
                 across(rung.size.ilog2()),
                 1.0 - (rung.cells_per_second / best) as f32,

@@ -3,22 +3,21 @@
 pub mod card;
 mod climb;
 mod climb_view;
-mod laps;
 mod race;
 mod race_view;
-mod racer;
 pub mod results;
 mod script;
 mod slide;
 #[cfg(test)]
 mod tests;
-mod trial;
 
+use lifesoup_base::Pending;
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 use egui::{Align2, Rect, pos2, vec2};
 use winit::keyboard::{Key, NamedKey};
 
+pub use self::script::{DemoOptions, Script};
 use self::{
     climb_view::ClimbView,
     race_view::RaceView,
@@ -26,14 +25,10 @@ use self::{
     script::Part,
     slide::{AMBER, FAINT, INK, Slide, Type},
 };
-pub use self::{
-    racer::Kernel,
-    script::{Plan, Script},
-};
-use lifesoup_base::{Result, Task, printable};
+use lifesoup_base::{Result, printable};
 use lifesoup_formats::{AtomicFile, film, unused_name};
 use lifesoup_gpu::Gpu;
-use lifesoup_render::{Camera, PendingPixels, Shot, Theme, Viewport, clear};
+use lifesoup_render::{Camera, Shot, Theme, Viewport, clear};
 
 use super::{Canvas, Frame, Input, KeyPress, Mode, Request};
 
@@ -83,22 +78,16 @@ enum View {
     None,
 }
 
-/// The card on its way to a file.
-enum Saving {
-    Due,
-    Drawing(PendingPixels),
-    Writing(Task<PathBuf>),
-}
-
 pub struct Demo {
     script: Script,
     view: View,
     /// Where the card is saved whenever it comes up.
     card_path: Option<PathBuf>,
-    saving: Option<Saving>,
+    is_save_due: bool,
+    saving: Option<Pending<PathBuf>>,
     /// The part that the view is of.
     part_on_show: usize,
-    /// By the clock, laps and pictures take turns.
+    /// By the clock, samples and pictures take turns.
     has_had_its_turn: bool,
     is_timing: bool,
     /// With the seconds that it has left.
@@ -111,7 +100,7 @@ pub struct Demo {
 impl Demo {
     pub fn new(
         canvas: Canvas,
-        plan: Plan,
+        plan: DemoOptions,
         card_path: Option<PathBuf>,
         outcome: Rc<RefCell<Vec<Results>>>,
     ) -> Self {
@@ -119,6 +108,7 @@ impl Demo {
             script: Script::new(canvas.gpu, plan, true),
             view: View::None,
             card_path,
+            is_save_due: false,
             saving: None,
             part_on_show: usize::MAX,
             has_had_its_turn: false,
@@ -134,7 +124,7 @@ impl Demo {
     }
 
     fn gpu(&self) -> &Gpu {
-        &self.script.tracks[0].gpu
+        &self.script.testbeds[0].gpu
     }
 
     fn say(&mut self, text: impl Into<String>) {
@@ -152,7 +142,7 @@ impl Demo {
                 .into_iter()
                 .for_each(|limit| self.say(limit.in_words())),
             Cue::Loop => script.plan.loops = !script.plan.loops,
-            Cue::Save => _ = self.saving.get_or_insert(Saving::Due),
+            Cue::Save => self.is_save_due = self.saving.is_none(),
             Cue::Copy => self.requests.push(Request::Copy(as_text(&script.results))),
             Cue::Fullscreen => self.requests.push(Request::ToggleFullscreen),
             Cue::Quit => self.requests.push(Request::Quit),
@@ -174,23 +164,15 @@ impl Demo {
     }
 
     fn go_on_saving(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.saving = match self.saving.take() {
-            Some(Saving::Due) => Some(Saving::Drawing(card::start_picture(
-                self.gpu(),
-                encoder,
-                &self.script.results,
-            )?)),
-            Some(Saving::Drawing(pixels)) if pixels.has_arrived() => {
-                let path =
-                    self.card_path.clone().unwrap_or_else(|| unused_name("lifesoup-card", "png"));
-                Some(Saving::Writing(Task::spawn(move |_| save(pixels, &path).map(|()| path))))
-            }
-            Some(Saving::Writing(task)) if task.is_finished() => {
-                self.say(format!("Saved {}", printable(&task.join()?.to_string_lossy())));
-                None
-            }
-            waiting => waiting,
-        };
+        if std::mem::take(&mut self.is_save_due) {
+            let path =
+                self.card_path.clone().unwrap_or_else(|| unused_name("lifesoup-card", "png"));
+            let card = card::start_picture(self.gpu(), encoder, &self.script.results)?;
+            self.saving = Some(card.then_spawn(|card, _| save(&card, &path).map(|()| path)));
+        }
+        if let Some(path) = Pending::take_arrived(&mut self.saving)? {
+            self.say(format!("Saved {}", printable(&path.to_string_lossy())));
+        }
         Ok(())
     }
 
@@ -203,7 +185,7 @@ impl Demo {
             slide.text_within(1232.0, at, Align2::LEFT_CENTER, Type(22.0, INK), notice);
             return;
         }
-        let Script { paused, plan: Plan { loops, .. }, .. } = self.script;
+        let Script { paused, plan: DemoOptions { loops, .. }, .. } = self.script;
         for (cue, key, deed, is_on) in [
             (Cue::Pause, "Space", if paused { "paused" } else { "pause" }, paused),
             (Cue::Back, "Left", "back", false),
@@ -236,10 +218,8 @@ pub fn as_text(results: &[Results]) -> String {
     Vec::from_iter(results.iter().map(Results::to_string)).join("\n\n")
 }
 
-/// The pixels must have arrived.
-pub fn save(card: PendingPixels, path: &std::path::Path) -> Result<()> {
-    let size = card.size;
-    AtomicFile::new(path)?.write(|out| film::write_png(out, size, &card.redeem()?))
+pub fn save(card: &lifesoup_render::Pixels, path: &std::path::Path) -> Result<()> {
+    AtomicFile::new(path)?.write(|out| film::write_png(out, card.size, &card.colours()))
 }
 
 fn shot(camera: Camera, viewport: Viewport, seconds: f64) -> Shot {
@@ -266,10 +246,11 @@ impl Mode for Demo {
             .map(|(text, left)| (text, left - seconds))
             .filter(|(_, left)| *left > 0.0);
         self.change_view_if_due();
+        self.script.testbeds[0].budget = frame.budget.share_for(lifesoup_gpu::Work::World);
         if !self.script.is_timed_by_the_clock() {
             self.script.work(frame.encoder)?;
         }
-        self.script.tracks[0].fences.put_into(frame.encoder);
+        self.script.testbeds[0].fences.put_into(frame.encoder);
         self.has_had_its_turn = false;
 
         clear(frame.encoder, frame.target);
@@ -294,7 +275,7 @@ impl Mode for Demo {
     fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
         let has_worked = !self.has_had_its_turn && self.script.work(encoder)?;
         if has_worked {
-            self.script.tracks[0].fences.put_into(encoder);
+            self.script.testbeds[0].fences.put_into(encoder);
         }
         self.has_had_its_turn |= has_worked;
         self.is_timing = self.script.collect()?;
@@ -337,7 +318,7 @@ impl Mode for Demo {
 
     fn finish(&mut self) -> Result<Vec<String>> {
         self.outcome.replace(self.script.results.clone());
-        while self.saving.is_some() {
+        while self.is_save_due || self.saving.is_some() {
             let mut encoder = self.gpu().encoder();
             self.go_on_saving(&mut encoder)?;
             self.gpu().submit(encoder).and_then(|()| self.gpu().wait())?;

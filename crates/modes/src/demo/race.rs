@@ -3,16 +3,10 @@
 //! A fast GPU would burn the soup to ash within a frame. So the kernels are first timed flat out,
 //! and then race in slow motion.
 
-use lifesoup_base::Result;
+use lifesoup_base::{Pending, Result};
+use lifesoup_engine::bench::{Contender, Measurement, Testbed, Trial};
 use lifesoup_gpu::Timer;
 use lifesoup_life::{Pattern, Size, Soup};
-
-use super::{
-    laps::Track,
-    racer::{Kernel, PendingCells},
-    results::Finisher,
-    trial::Trial,
-};
 
 /// The part of the soup that is on show.
 pub const WINDOW: Size = Size::square(160);
@@ -37,7 +31,7 @@ pub struct Lane {
     pub trial: Trial,
     /// The generation on show, and its cells in the window.
     pub shown: Option<(u64, Pattern)>,
-    reading: Option<(u64, PendingCells)>,
+    reading: Option<(u64, Pending<Pattern>)>,
 }
 
 impl Lane {
@@ -46,11 +40,11 @@ impl Lane {
         self.trial.speed().map_or(0.0, |speed| self.trial.generation as f64 / speed)
     }
 
-    fn look(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    fn look(&mut self, testbed: &Testbed, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let generation = self.trial.generation;
         let is_stale = self.shown.as_ref().is_none_or(|(shown, _)| *shown != generation);
         if is_stale && self.reading.is_none() && self.trial.is_free() {
-            let cells = self.trial.start_reading(track, encoder, WINDOW.centred())?;
+            let cells = self.trial.read(testbed, encoder, WINDOW.centred())?;
             self.reading = cells.map(|cells| (generation, cells));
         }
         Ok(())
@@ -58,25 +52,28 @@ impl Lane {
 }
 
 pub struct Race {
-    /// In the order of [`Kernel::ALL`].
+    /// In the order of [`Contender::DENSE`].
     pub lanes: [Lane; 4],
     pub phase: Phase,
     pub age: f64,
     length: f64,
     /// With nobody watching, all the time goes into the timing.
     is_watched: bool,
-    /// Whose lap it is in the timing.
+    /// Whose sample it is in the timing.
     turn: usize,
 }
 
 impl Race {
-    pub fn new(track: &Track, length: f64, is_watched: bool) -> Self {
+    pub fn new(testbed: &Testbed, length: f64, is_watched: bool) -> Self {
         // One generation of the larger soup takes a software GPU's tutorial shader 0.2 s.
-        let side = if track.gpu.is_software() && length < 8.0 { 1024 } else { 4096 };
+        let side = if testbed.gpu.is_software() && length < 8.0 { 1024 } else { 4096 };
         let soup = Soup::plain(Size::square(side), 1, 0.5);
-        let lane =
-            |kernel| Lane { trial: Trial::new(track, kernel, soup), shown: None, reading: None };
-        let lanes = Kernel::ALL.map(lane);
+        let lane = |kernel| Lane {
+            trial: Trial::new(testbed, kernel, lifesoup_life::Rule::LIFE, soup),
+            shown: None,
+            reading: None,
+        };
+        let lanes = Contender::DENSE.map(lane);
         Self { lanes, phase: Phase::Checking, age: 0.0, length, is_watched, turn: 0 }
     }
 
@@ -84,53 +81,55 @@ impl Race {
         self.lanes.iter_mut().map(|lane| &mut lane.trial)
     }
 
-    pub fn finishers(&self, track: &Track) -> Vec<Finisher> {
-        let timed = self.lanes.iter().filter(|lane| lane.trial.is_timed(track));
-        timed.filter_map(|lane| Finisher::of(&lane.trial)).collect()
+    pub fn measurements(&self, testbed: &Testbed) -> Vec<Measurement> {
+        let timed = self.lanes.iter().filter(|lane| lane.trial.is_timed(testbed));
+        timed.filter_map(|lane| Trial::measurement(&lane.trial)).collect()
     }
 
     /// The time that every kernel has had in the run.
     pub fn seconds_each(&self) -> f64 {
-        self.lanes[Kernel::Tuned as usize].seconds()
+        self.lanes[Contender::Tuned as usize].seconds()
     }
 
-    pub fn is_over(&self, track: &Track) -> bool {
+    pub fn is_over(&self, testbed: &Testbed) -> bool {
         match self.phase {
             Phase::Running { until, .. } => self.age >= until,
             Phase::Timing { until } => {
-                !self.is_watched && self.age >= until && self.is_timed(track)
+                !self.is_watched && self.age >= until && self.is_timed(testbed)
             }
             _ => false,
         }
     }
 
-    fn is_timed(&self, track: &Track) -> bool {
-        self.lanes.iter().all(|lane| lane.trial.is_timed(track))
+    fn is_timed(&self, testbed: &Testbed) -> bool {
+        self.lanes.iter().all(|lane| lane.trial.is_timed(testbed))
     }
 
-    pub fn work(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    pub fn work(&mut self, testbed: &Testbed, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         for lane in &mut self.lanes {
             if let Some((generation, cells)) = lane.reading.take_if(|(_, it)| it.has_arrived()) {
-                lane.shown = Some((generation, cells.redeem()?));
+                lane.shown = Some((generation, cells.wait()?));
             }
         }
         let (age, length, phase) = (self.age, self.length, self.phase);
         match phase {
-            Phase::Checking if self.prepare(track, encoder)? => {
+            Phase::Checking if self.prepare(testbed, encoder)? => {
                 let until = if self.is_watched { age + TIMING_SHARE * length } else { length };
                 self.phase = Phase::Timing { until };
             }
-            Phase::Timing { until } if self.is_watched && age >= until && self.is_timed(track) => {
-                self.trials().for_each(|trial| trial.restart(track));
+            Phase::Timing { until }
+                if self.is_watched && age >= until && self.is_timed(testbed) =>
+            {
+                self.trials().for_each(|trial| trial.restart(testbed));
                 self.phase = Phase::LiningUp;
             }
-            Phase::Timing { until } => self.time_next(track, encoder, age >= until)?,
-            Phase::LiningUp if self.prepare(track, encoder)? => {
+            Phase::Timing { until } => self.time_next(testbed, encoder, age >= until)?,
+            Phase::LiningUp if self.prepare(testbed, encoder)? => {
                 let until = length.max(age + RUNNING_SHARE * length);
                 self.phase = Phase::Running { since: age, until };
             }
             Phase::Running { since, until } => {
-                self.run(track, encoder, (age - since) / (until - since))?
+                self.run(testbed, encoder, (age - since) / (until - since))?
             }
             Phase::Checking | Phase::LiningUp => {}
         }
@@ -139,55 +138,57 @@ impl Race {
         let lanes = self.lanes.iter_mut().filter(|_| self.is_watched);
         lanes
             .filter(|lane| is_running || lane.trial.generation == 0)
-            .try_for_each(|lane| lane.look(track, encoder))
+            .try_for_each(|lane| lane.look(testbed, encoder))
     }
 
-    fn prepare(&mut self, track: &Track, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
-        self.trials().try_fold(true, |all, trial| Ok(trial.prepare(track, encoder)? && all))
+    fn prepare(&mut self, testbed: &Testbed, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
+        self.trials().try_fold(true, |all, trial| Ok(trial.prepare(testbed, encoder)? && all))
     }
 
-    /// A full lap for each in turn; or when it `is_late`, for those that still need one.
+    /// A full sample for each in turn; or when it `is_late`, for those that still need one.
     fn time_next(
         &mut self,
-        track: &Track,
+        testbed: &Testbed,
         encoder: &mut wgpu::CommandEncoder,
         is_late: bool,
     ) -> Result<()> {
         for _ in 0..self.lanes.len() {
             self.turn = (self.turn + 1) % self.lanes.len();
             let trial = &mut self.lanes[self.turn].trial;
-            if trial.is_free() && !(is_late && trial.is_timed(track)) {
-                return trial.start_lap(track, encoder, u64::MAX);
+            if trial.is_free() && !(is_late && trial.is_timed(testbed)) {
+                return trial.start_sample(testbed, encoder, u64::MAX);
             }
         }
         Ok(())
     }
 
-    /// Laps for those that have had the least time. `progress` is from 0 to 1.
+    /// Samples for those that have had the least time. `progress` is from 0 to 1.
     fn run(
         &mut self,
-        track: &Track,
+        testbed: &Testbed,
         encoder: &mut wgpu::CommandEncoder,
         progress: f64,
     ) -> Result<()> {
-        let Some(pace) = self.lanes[Kernel::Tuned as usize].trial.speed() else { return Ok(()) };
+        let Some(pace) = self.lanes[Contender::Tuned as usize].trial.speed() else { return Ok(()) };
         let least = self.lanes.iter().map(Lane::seconds).fold(f64::INFINITY, f64::min);
         let allowed =
-            (ASH * (progress / ASH_AFTER).powi(2) / pace).min(least + track.lap_seconds());
+            (ASH * (progress / ASH_AFTER).powi(2) / pace).min(least + testbed.sample_seconds());
         let mut lanes: Vec<_> = self.lanes.iter_mut().filter(|lane| lane.trial.is_free()).collect();
         lanes.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
         let mut spent = 0.0;
         for lane in lanes {
             let (before, speed) = (lane.seconds(), lane.trial.speed().unwrap_or(0.0));
             let due = ((allowed - before) * speed).round() as u64;
-            // One whose pass is longer than a lap must not hold the others up.
-            let holds_up = allowed >= before + track.lap_seconds();
+            // One whose pass is longer than a sample must not hold the others up.
+            let holds_up = allowed >= before + testbed.sample_seconds();
             if 2 * due >= lane.trial.depth().into() || holds_up {
-                lane.trial.start_lap(track, encoder, due)?;
+                lane.trial.start_sample(testbed, encoder, due)?;
                 spent += lane.seconds() - before;
             }
-            // The clock can time only one lap at once.
-            if spent >= track.lap_seconds() / 2.0 || spent > 0.0 && track.timer() == Timer::Clock {
+            // The clock can time only one sample at once.
+            if spent >= testbed.sample_seconds() / 2.0
+                || spent > 0.0 && testbed.gpu.timer() == Timer::Clock
+            {
                 break;
             }
         }

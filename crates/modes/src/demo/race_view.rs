@@ -1,10 +1,10 @@
 //! The race as the audience sees it.
 
 use egui::{Align2, Rect, pos2, vec2};
+use lifesoup_engine::bench::Contender;
 
 use super::{
     race::{Lane, Phase, Race, WINDOW},
-    racer::Kernel,
     slide::{self, ALARM, AMBER, FAINT, INK, RULE, SKY, Slide, Type},
 };
 use crate::Frame;
@@ -67,20 +67,22 @@ fn generation_of(lane: &Lane) -> u64 {
 
 fn show_lane(slide: &Slide, picture: Rect, lane: &Lane, lead: u64) {
     let (trial, generation) = (&lane.trial, generation_of(lane));
-    let (name, difference) = match trial.kernel {
-        Kernel::Naive => {
+    let (name, difference) = match trial.contender {
+        Contender::Naive => {
             ("Tutorial shader", "Takes a texel for each cell, and reads nine to update one.")
         }
-        Kernel::Packed => {
+        Contender::Packed => {
             ("Packed shader", "Takes a bit for each cell, and updates 32 of them at once.")
         }
-        Kernel::Tuned => ("Tuned shader", "Also keeps a tile in registers for many generations."),
-        Kernel::Cpu if cfg!(target_family = "wasm") => {
+        Contender::Tuned | Contender::Skipping | Contender::Settled => {
+            ("Tuned shader", "Also keeps a tile in registers for many generations.")
+        }
+        Contender::Cpu if cfg!(target_family = "wasm") => {
             ("CPU engine", "Has the same tricks, on the one core that a page gets.")
         }
-        Kernel::Cpu => ("CPU engine", "Has the same tricks, on every core of the processor."),
+        Contender::Cpu => ("CPU engine", "Has the same tricks, on every core of the processor."),
     };
-    let colour = if trial.kernel == Kernel::Tuned { AMBER } else { SKY };
+    let colour = if trial.contender == Contender::Tuned { AMBER } else { SKY };
     let below = |y: f32| picture.left_bottom() + vec2(0.0, y);
     let line = |y, style, text: &str| {
         slide.text_within(LANE_WIDTH, below(y), Align2::LEFT_TOP, style, text)
@@ -93,7 +95,7 @@ fn show_lane(slide: &Slide, picture: Rect, lane: &Lane, lead: u64) {
     let room = Rect::from_min_size(below(108.0), vec2(LANE_WIDTH, 18.0));
     slide.fill(room, 2.0, RULE);
     slide.bar(room, generation as f64 / lead as f64, colour);
-    match (trial.is_right(), trial.rate()) {
+    match (trial.is_right, trial.measurement().map(|it| it.cells_per_second)) {
         (Some(false), _) => line(138.0, Type(26.0, ALARM), "WRONG cells"),
         (_, Some(rate)) => {
             line(138.0, Type(26.0, colour), &format!("{} cells/s", precisely_in_words(rate)))

@@ -1,34 +1,12 @@
 //! What the demo has found, and what others have.
 
+use lifesoup_engine::bench::{Contender, Measurement};
 use std::fmt;
 
 use lifesoup_base::printable;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{grouped, in_words, metric, precisely_in_words};
 use serde::{Deserialize, Serialize};
-
-use super::{racer::Kernel, trial::Trial};
-
-/// A kernel's rate on a square torus.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Finisher {
-    pub kernel: Kernel,
-    /// The side.
-    pub size: u32,
-    pub cells_per_second: f64,
-    pub verified: bool,
-}
-
-impl Finisher {
-    pub(super) fn of(trial: &Trial) -> Option<Self> {
-        Some(Self {
-            kernel: trial.kernel,
-            size: trial.soup.size.width,
-            cells_per_second: trial.rate()?,
-            verified: trial.is_right()?,
-        })
-    }
-}
 
 /// What ends a climb.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -58,8 +36,8 @@ pub struct Results {
     pub adapter: String,
     pub backend: String,
     pub driver: String,
-    pub race: Vec<Finisher>,
-    pub climb: Vec<Finisher>,
+    pub race: Vec<Measurement>,
+    pub climb: Vec<Measurement>,
     pub limit: Option<Limit>,
 }
 
@@ -78,26 +56,26 @@ impl Results {
 
     /// Whether something was measured, and all of it had the right cells.
     pub fn is_verified(&self) -> bool {
-        self.finishers().next().is_some() && !self.has_wrong_cells()
+        self.measurements().next().is_some() && !self.has_wrong_cells()
     }
 
     pub fn has_wrong_cells(&self) -> bool {
-        self.finishers().any(|finisher| !finisher.verified)
+        self.measurements().any(|measurement| !measurement.verified)
     }
 
     /// The side of the largest grid.
     pub fn largest(&self) -> Option<u32> {
-        self.of(Kernel::Tuned).map(|finisher| finisher.size).max()
+        self.of(Contender::Tuned).map(|measurement| measurement.size).max()
     }
 
     /// The best rate of a kernel. A wrong result has none.
-    pub fn rate(&self, kernel: Kernel) -> Option<f64> {
-        self.of(kernel).map(|finisher| finisher.cells_per_second).reduce(f64::max)
+    pub fn rate(&self, kernel: Contender) -> Option<f64> {
+        self.of(kernel).map(|measurement| measurement.cells_per_second).reduce(f64::max)
     }
 
     pub fn headline(&self) -> Option<Headline<'_>> {
-        let [naive, cpu] = [Kernel::Naive, Kernel::Cpu].map(|kernel| self.rate(kernel));
-        Some(Headline { adapter: &self.adapter, rate: self.rate(Kernel::Tuned)?, naive, cpu })
+        let [naive, cpu] = [Contender::Naive, Contender::Cpu].map(|kernel| self.rate(kernel));
+        Some(Headline { adapter: &self.adapter, rate: self.rate(Contender::Tuned)?, naive, cpu })
     }
 
     pub fn platform(&self) -> String {
@@ -112,12 +90,13 @@ impl Results {
         }
     }
 
-    fn finishers(&self) -> impl Iterator<Item = &Finisher> {
+    fn measurements(&self) -> impl Iterator<Item = &Measurement> {
         self.race.iter().chain(&self.climb)
     }
 
-    fn of(&self, kernel: Kernel) -> impl Iterator<Item = &Finisher> {
-        self.finishers().filter(move |finisher| finisher.kernel == kernel && finisher.verified)
+    fn of(&self, kernel: Contender) -> impl Iterator<Item = &Measurement> {
+        self.measurements()
+            .filter(move |measurement| measurement.kernel == kernel && measurement.verified)
     }
 }
 
@@ -126,7 +105,7 @@ impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let version = env!("CARGO_PKG_VERSION");
         writeln!(f, "lifesoup {version} on {} ({})", self.adapter, self.platform())?;
-        for &Finisher { kernel, size, cells_per_second, verified } in self.finishers() {
+        for &Measurement { kernel, size, cells_per_second, verified } in self.measurements() {
             let (kernel, grid) = (format!("{kernel:?}").to_lowercase(), format!("{size}x{size}"));
             let rate = if verified { metric(cells_per_second) } else { "WRONG".into() };
             writeln!(f, "  {kernel:<7}{grid:>15}{rate:>9}")?;
@@ -215,7 +194,7 @@ mod tests {
 
     #[test]
     fn a_wrong_kernel_has_no_rate_and_spoils_the_verdict() {
-        let finisher = |kernel, size, cells_per_second, verified| Finisher {
+        let measurement = |kernel, size, cells_per_second, verified| Measurement {
             kernel,
             size,
             cells_per_second,
@@ -223,13 +202,15 @@ mod tests {
         };
         let mut results = Results { adapter: "X".into(), ..Results::new(gpu()) };
         assert!(!results.is_verified() && results.headline().is_none());
-        results.race =
-            vec![finisher(Kernel::Naive, 4096, 8e9, true), finisher(Kernel::Cpu, 4096, 9e12, true)];
-        results.climb = vec![finisher(Kernel::Tuned, 1024, 2.86e13, true)];
+        results.race = vec![
+            measurement(Contender::Naive, 4096, 8e9, true),
+            measurement(Contender::Cpu, 4096, 9e12, true),
+        ];
+        results.climb = vec![measurement(Contender::Tuned, 1024, 2.86e13, true)];
         let headline = "X updates 28.6 trillion cells a second: 3,575 times the tutorial shader, \
                         and 3.2 times this machine's CPU.";
         assert!(results.is_verified() && results.to_string().contains(headline));
-        results.climb.push(finisher(Kernel::Tuned, 2048, 9e13, false));
+        results.climb.push(measurement(Contender::Tuned, 2048, 9e13, false));
         assert!(!results.is_verified() && results.largest() == Some(1024));
         assert!(results.to_string().contains(headline) && results.to_string().contains("WRONG"));
     }

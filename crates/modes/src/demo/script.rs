@@ -1,29 +1,30 @@
 //! The order of the demo's parts, and the presenter's say in it. It draws nothing.
 
+use lifesoup_base::{Error, Result};
+use lifesoup_engine::{
+    bench::{Testbed, Trial},
+    gpu::TuningCache,
+};
+use lifesoup_gpu::{Gpu, Timer};
 use web_time::{Duration, Instant};
 
 use super::{
     climb::Climb,
-    laps::Track,
     race::Race,
     results::{Limit, Results},
-    trial::Trial,
 };
-use lifesoup_base::{Error, Result};
-use lifesoup_engine::gpu::Winners;
-use lifesoup_gpu::{Gpu, Timer};
 
-/// How long a run with no window sleeps between two looks at the GPU. It adds to a lap by the clock.
+/// How long a run with no window sleeps between two looks at the GPU. It adds to a sample by the clock.
 const POLLING: Duration = Duration::from_micros(300);
 
 #[derive(Clone)]
-pub struct Plan {
+pub struct DemoOptions {
     /// For all the parts.
     pub seconds: f64,
     pub loops: bool,
     /// A second GPU, which climbs too.
     pub also: Option<Gpu>,
-    pub winners: Winners,
+    pub tuning_cache: TuningCache,
 }
 
 pub enum Part {
@@ -38,19 +39,19 @@ pub enum Part {
 pub struct Script {
     pub part: Part,
     /// The window's GPU comes first.
-    pub tracks: Vec<Track>,
+    pub testbeds: Vec<Testbed>,
     pub results: Vec<Results>,
     pub paused: bool,
-    pub plan: Plan,
+    pub plan: DemoOptions,
     is_watched: bool,
 }
 
 impl Script {
-    pub fn new(gpu: &Gpu, plan: Plan, is_watched: bool) -> Self {
+    pub fn new(gpu: &Gpu, plan: DemoOptions, is_watched: bool) -> Self {
         let gpus = || [gpu].into_iter().chain(&plan.also);
         let mut script = Self {
             part: Part::Card { age: 0.0 },
-            tracks: gpus().map(|gpu| Track::new(gpu, plan.winners.on(gpu))).collect(),
+            testbeds: gpus().map(|gpu| Testbed::new(gpu, plan.tuning_cache.on(gpu))).collect(),
             results: gpus().map(Results::new).collect(),
             paused: false,
             plan,
@@ -61,7 +62,11 @@ impl Script {
     }
 
     /// Runs up to the card with no window. `reopen` gives a device in place of a lost one.
-    pub fn run_unwatched(gpu: &Gpu, plan: Plan, reopen: impl Fn() -> Result<Gpu>) -> Result<Self> {
+    pub fn run_unwatched(
+        gpu: &Gpu,
+        plan: DemoOptions,
+        reopen: impl Fn() -> Result<Gpu>,
+    ) -> Result<Self> {
         let (mut script, mut clock) = (Self::new(gpu, plan, false), Instant::now());
         while !matches!(script.part, Part::Card { .. }) {
             std::thread::sleep(POLLING);
@@ -73,7 +78,7 @@ impl Script {
                 outcome => outcome?,
             }
         }
-        script.tracks.iter().for_each(|track| track.gpu.wait_for_compilers());
+        script.testbeds.iter().for_each(|testbed| testbed.gpu.wait_for_compilers());
         Ok(script)
     }
 
@@ -87,7 +92,7 @@ impl Script {
     }
 
     fn card_number(&self) -> usize {
-        1 + self.tracks.len()
+        1 + self.testbeds.len()
     }
 
     /// The seconds that a part is meant to take. With no window, the card takes none.
@@ -96,7 +101,7 @@ impl Script {
         let share = match number {
             0 => 0.35,
             _ if number == self.card_number() => card,
-            _ => (0.65 - card) / self.tracks.len() as f64,
+            _ => (0.65 - card) / self.testbeds.len() as f64,
         };
         share * self.plan.seconds
     }
@@ -116,13 +121,15 @@ impl Script {
         // The last part's grids go first, to make room.
         self.part = Part::Card { age: 0.0 };
         // Tuning may have finished in the background.
-        self.tracks.iter_mut().for_each(|track| track.variants = self.plan.winners.on(&track.gpu));
+        self.testbeds
+            .iter_mut()
+            .for_each(|testbed| testbed.variants = self.plan.tuning_cache.on(&testbed.gpu));
         let (length, is_watched) = (self.length(number), self.is_watched);
         if number == 0 {
-            self.part = Part::Race(Race::new(&self.tracks[0], length, is_watched).into());
-        } else if let Some(track) = self.tracks.get(number - 1) {
+            self.part = Part::Race(Race::new(&self.testbeds[0], length, is_watched).into());
+        } else if let Some(testbed) = self.testbeds.get(number - 1) {
             // Only the window's GPU can be drawn from.
-            let climb = Climb::new(track, length, is_watched && number == 1);
+            let climb = Climb::new(testbed, length, is_watched && number == 1);
             self.part = Part::Climb(number - 1, climb.into());
         }
         self.paused = false;
@@ -144,7 +151,7 @@ impl Script {
             self.begin(1);
             return None;
         };
-        climb.resize(&self.tracks[*gpu], is_up)
+        climb.resize(&self.testbeds[*gpu], is_up)
     }
 
     /// Moves the clock on, notes what has been measured, and goes to the next part when it is due.
@@ -154,15 +161,15 @@ impl Script {
         let is_over = match &mut self.part {
             Part::Race(race) => {
                 race.age += seconds;
-                let finishers = race.finishers(&self.tracks[0]);
+                let measurements = race.measurements(&self.testbeds[0]);
                 // Going back loses nothing until there is something in its place.
-                if finishers.len() >= self.results[0].race.len() {
-                    self.results[0].race = finishers;
+                if measurements.len() >= self.results[0].race.len() {
+                    self.results[0].race = measurements;
                 }
-                race.is_over(&self.tracks[0])
+                race.is_over(&self.testbeds[0])
             }
             Part::Climb(gpu, climb) => {
-                climb.advance(&self.tracks[*gpu], seconds);
+                climb.advance(&self.testbeds[*gpu], seconds);
                 let results = &mut self.results[*gpu];
                 if climb.rungs.len() >= results.climb.len() || climb.is_over() {
                     (results.climb, results.limit) = (climb.rungs.clone(), climb.limit);
@@ -183,42 +190,44 @@ impl Script {
         if let Part::Climb(gpu, _) = self.part { gpu } else { 0 }
     }
 
-    /// Whether laps must have the machine to themselves, with no picture drawn meanwhile.
+    /// Whether samples must have the machine to themselves, with no picture drawn meanwhile.
     pub fn is_timed_by_the_clock(&self) -> bool {
-        self.tracks[self.gpu_in_use()].timer() == Timer::Clock
+        self.testbeds[self.gpu_in_use()].gpu.timer() == Timer::Clock
     }
 
-    /// Takes in the laps that are over, and says whether one is still under way.
+    /// Takes in the samples that are over, and says whether one is still under way.
     pub fn collect(&mut self) -> Result<bool> {
-        let track = &self.tracks[self.gpu_in_use()];
+        let testbed = &self.testbeds[self.gpu_in_use()];
         let trials: Vec<&mut Trial> = match &mut self.part {
             Part::Race(race) => race.trials().collect(),
             Part::Climb(_, climb) => climb.trials().collect(),
             Part::Card { .. } => Vec::new(),
         };
-        let collected = track.gpu.poll().and_then(|()| {
-            trials.into_iter().try_fold(false, |any, trial| {
-                trial.collect().map(|()| any || trial.has_a_lap_underway())
-            })
+        let collected = testbed.gpu.poll().and_then(|()| {
+            trials
+                .into_iter()
+                .try_fold(false, |any, trial| trial.collect().map(|is_underway| any || is_underway))
         });
         self.outlive_second_gpu(collected)
     }
 
-    /// Records the next laps for the window's GPU, or submits them to the other. Says whether it was
+    /// Records the next samples for the window's GPU, or submits them to the other. Says whether it was
     /// time for that.
     pub fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
         let is_timing = self.collect()? && self.is_timed_by_the_clock();
-        let track = &self.tracks[self.gpu_in_use()];
-        if self.paused || is_timing || !track.is_clear() {
+        let testbed = &self.testbeds[self.gpu_in_use()];
+        if self.paused || is_timing || !testbed.is_clear() {
             return Ok(false);
         }
         let worked = match &mut self.part {
-            Part::Race(race) => race.work(track, encoder),
-            Part::Climb(0, climb) => climb.work(track, encoder),
+            Part::Race(race) => race.work(testbed, encoder),
+            Part::Climb(0, climb) => climb.work(testbed, encoder),
             Part::Climb(_, climb) => {
-                let mut own = track.gpu.encoder();
-                track.fences.put_into(&own);
-                climb.work(track, &mut own).and_then(|()| track.gpu.submit_and_go_on(own).map(drop))
+                let mut own = testbed.gpu.encoder();
+                testbed.fences.put_into(&own);
+                climb
+                    .work(testbed, &mut own)
+                    .and_then(|()| testbed.gpu.submit_and_go_on(own).map(drop))
             }
             Part::Card { .. } => Ok(()),
         };
@@ -226,10 +235,10 @@ impl Script {
     }
 
     fn work_alone(&mut self) -> Result<()> {
-        let mut encoder = self.tracks[0].gpu.encoder();
+        let mut encoder = self.testbeds[0].gpu.encoder();
         if self.work(&mut encoder)? {
-            self.tracks[0].fences.put_into(&encoder);
-            self.tracks[0].gpu.submit_and_go_on(encoder)?;
+            self.testbeds[0].fences.put_into(&encoder);
+            self.testbeds[0].gpu.submit_and_go_on(encoder)?;
         }
         Ok(())
     }
@@ -238,7 +247,7 @@ impl Script {
     fn outlive_second_gpu(&mut self, outcome: Result<bool>) -> Result<bool> {
         match outcome {
             Err(Error::DeviceLost(_)) if self.gpu_in_use() > 0 => {
-                self.end_climb(self.tracks[self.gpu_in_use()].gpu.ran_out_of_memory());
+                self.end_climb(self.testbeds[self.gpu_in_use()].gpu.ran_out_of_memory());
                 Ok(false)
             }
             outcome => outcome,
@@ -247,8 +256,10 @@ impl Script {
 
     /// Carries on with a new device in place of a lost one.
     pub fn recover(&mut self, gpu: &Gpu) {
-        let lost =
-            std::mem::replace(&mut self.tracks[0], Track::new(gpu, self.plan.winners.on(gpu)));
+        let lost = std::mem::replace(
+            &mut self.testbeds[0],
+            Testbed::new(gpu, self.plan.tuning_cache.on(gpu)),
+        );
         match self.part {
             Part::Climb(0, _) => self.end_climb(lost.gpu.ran_out_of_memory()),
             _ => self.begin(self.number()),

@@ -1,16 +1,21 @@
 //! The script with no window. Its clock is made up, so nothing here depends on speed.
 
+use lifesoup_engine::bench::Contender;
 use lifesoup_gpu::testing::{gpu, open};
 
 use super::{
     race::Phase,
     results::Limit,
-    script::{Part, Plan, Script},
+    script::{DemoOptions, Part, Script},
     *,
 };
 
 fn script_on(gpu: &Gpu, seconds: f64, also: Option<Gpu>) -> Script {
-    Script::new(gpu, Plan { seconds, loops: false, also, winners: Default::default() }, true)
+    Script::new(
+        gpu,
+        DemoOptions { seconds, loops: false, also, tuning_cache: Default::default() },
+        true,
+    )
 }
 
 /// Gives it turns that are so many `seconds` apart.
@@ -19,7 +24,7 @@ fn until(script: &mut Script, seconds: f64, holds: impl Fn(&Script) -> bool) {
     let start = std::time::Instant::now();
     while !holds(script) {
         assert!(start.elapsed().as_secs() < 200, "stuck in part {}", script.number());
-        let (gpu, mut encoder) = (script.tracks[0].gpu.clone(), script.tracks[0].gpu.encoder());
+        let (gpu, mut encoder) = (script.testbeds[0].gpu.clone(), script.testbeds[0].gpu.encoder());
         let has_worked = script.work(&mut encoder).unwrap();
         gpu.submit(encoder).and_then(|()| gpu.wait()).unwrap();
         std::thread::sleep(std::time::Duration::from_millis(1));
@@ -51,10 +56,16 @@ fn the_race_starts_from_one_soup_and_gives_each_kernel_the_same_time() {
         let seconds = lane.trial.generation as f64 / lane.trial.speed().unwrap();
         let slack =
             0.1 + 0.3 * seconds + f64::from(lane.trial.depth()) / lane.trial.speed().unwrap();
-        assert!((seconds - race(&script).seconds_each()).abs() < slack, "{:?}", lane.trial.kernel);
+        assert!(
+            (seconds - race(&script).seconds_each()).abs() < slack,
+            "{:?}",
+            lane.trial.contender
+        );
     }
     let results = &script.results[0];
-    assert!(results.is_verified() && Kernel::ALL.iter().all(|&it| results.rate(it) > Some(0.0)));
+    assert!(
+        results.is_verified() && Contender::DENSE.iter().all(|&it| results.rate(it) > Some(0.0))
+    );
 }
 
 #[test]
@@ -105,8 +116,9 @@ fn running_out_of_memory_ends_the_climb_and_a_second_gpu_climbs_too() {
 
 #[test]
 fn a_lost_device_ends_the_climb_and_not_the_demo() {
-    // With nobody watching, the laps do not wait for the clock, which stands still here.
-    let plan = Plan { seconds: 10.0, loops: false, also: None, winners: Default::default() };
+    // With nobody watching, the samples do not wait for the clock, which stands still here.
+    let plan =
+        DemoOptions { seconds: 10.0, loops: false, also: None, tuning_cache: Default::default() };
     let mut script = Script::new(gpu(), plan, false);
     script.skip();
     until(&mut script, 0.0, |script| script.results[0].is_verified());

@@ -15,23 +15,23 @@ use lifesoup_gpu::{Gpu, shader_file};
 /// the background reaches the window.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(from = "Entries", into = "Entries")]
-pub struct Winners(Arc<Mutex<Entries>>);
+pub struct TuningCache(Arc<Mutex<Entries>>);
 
 type Entries = BTreeMap<String, serde_json::Value>;
 
-impl From<Entries> for Winners {
+impl From<Entries> for TuningCache {
     fn from(entries: Entries) -> Self {
         Self(Arc::new(entries.into()))
     }
 }
 
-impl From<Winners> for Entries {
-    fn from(winners: Winners) -> Self {
-        locked(&winners.0).clone()
+impl From<TuningCache> for Entries {
+    fn from(tuning_cache: TuningCache) -> Self {
+        locked(&tuning_cache.0).clone()
     }
 }
 
-impl Winners {
+impl TuningCache {
     pub fn on(&self, gpu: &Gpu) -> Option<Variants> {
         let variants = Variants::deserialize(locked(&self.0).get(&key(&gpu.info))?);
         variants.ok().filter(Variants::are_known)

@@ -8,12 +8,15 @@ use std::collections::{HashMap, hash_map::Entry};
 
 use lifesoup_base::{Error, Result};
 use lifesoup_gpu::{Gpu, Timer, Vendor};
-use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
+use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup};
 
-use super::{GpuEngine, Options, Scale, Skipping, Tuning, Variant, Variants, kernel};
+use super::{
+    samples::{Length, Samples},
+    spot_check,
+};
 use crate::{
     Engine,
-    spot_check::{Spot, spots},
+    gpu::{Gates, GpuEngine, Options, Scale, Shape, Skipping, Tuning, Variant, Variants, for_life},
 };
 
 /// A challenger must be this much faster, so that noise does not unseat a default.
@@ -62,7 +65,7 @@ pub struct Effort<'a> {
 pub fn tune(gpu: &Gpu, effort: Effort) -> Result<Variants> {
     let fitting = |scale| Tuning::new(gpu, None, scale).variant();
     let defaults = Variants::from_fn(fitting);
-    let shapes = super::Shape::likeliest(Vendor::of(&gpu.info)).filter(|it| it.fits(&gpu.limits));
+    let shapes = Shape::likeliest(Vendor::of(&gpu.info)).filter(|it| it.fits(&gpu.limits));
     let mut timer = KernelTimer { gpu, spots: HashMap::new() };
     let most_cells = 3 * effort.bytes;
     let mut measure = |variant, scale: Scale| {
@@ -70,7 +73,7 @@ pub fn tune(gpu: &Gpu, effort: Effort) -> Result<Variants> {
         let candidate = if fits { timer.measure(variant, scale)? } else { None };
         candidate.map(|candidate| (effort.report)(candidate).map(|()| candidate)).transpose()
     };
-    let compile_ahead = |variant| _ = gpu.is_compiled(&kernel::for_life(tuning_of(gpu, variant)));
+    let compile_ahead = |variant| _ = gpu.is_compiled(&for_life(tuning_of(gpu, variant)));
     let search = Search { defaults, measure: &mut measure, best: Vec::new() };
     search.run(shapes.take(effort.shapes).collect(), effort.has_time, compile_ahead)
 }
@@ -90,7 +93,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(
         mut self,
-        shapes: Vec<super::Shape>,
+        shapes: Vec<Shape>,
         has_time: &dyn Fn() -> bool,
         compile_ahead: impl Fn(Variant),
     ) -> Result<Variants> {
@@ -107,7 +110,7 @@ impl Search<'_> {
             return Ok(self.defaults);
         };
         let largest = self.best.len() - 1;
-        let circuits = super::Gates::ALL.map(|gates| Variant { gates, ..usual });
+        let circuits = Gates::ALL.map(|gates| Variant { gates, ..usual });
         for variant in circuits.into_iter().filter(|&it| it != usual && has_time()) {
             self.try_at(variant, largest)?;
         }
@@ -172,7 +175,7 @@ impl Search<'_> {
 struct KernelTimer<'a> {
     gpu: &'a Gpu,
     /// What the reference engine says of each scale's soup.
-    spots: HashMap<u32, Vec<Spot>>,
+    spots: HashMap<u32, Vec<Pattern>>,
 }
 
 impl KernelTimer<'_> {
@@ -185,50 +188,30 @@ impl KernelTimer<'_> {
             Err(Error::TooLarge(_)) => return Ok(None),
             engine => engine?,
         };
+        let windows = spot_check::windows(&setup, &soup);
         if let Entry::Vacant(entry) = self.spots.entry(size.width) {
-            entry.insert(spots(&setup, &soup, VERIFIED_GENERATIONS)?);
+            entry.insert(spot_check::cells_in(&windows, &setup, &soup, VERIFIED_GENERATIONS)?);
         }
         engine.step(VERIFIED_GENERATIONS.into())?;
         let mut verified = true;
-        for spot in &self.spots[&size.width] {
-            verified &= engine.read(spot.area)? == spot.cells;
+        for (area, expected) in windows.into_iter().zip(&self.spots[&size.width]) {
+            verified &= engine.read(area)? == *expected;
         }
-        let cells_per_second = best_speed(gpu, &mut engine)? * size.cells() as f64;
+        // A window's frames go on beside it, so the samples are short and the best one counts.
+        let seconds = if gpu.timer() == Timer::Timestamps { 0.003 } else { 0.02 };
+        let mut samples = Samples::default();
+        samples.take(SAMPLES, Length::new(seconds, engine.depth()), |generations| {
+            let time = gpu.submit_slice(|slice| engine.time_steps(slice.encoder, generations))?;
+            gpu.wait_for(time).map(|seconds| seconds.unwrap_or(f64::INFINITY))
+        })?;
+        let cells_per_second = samples.best_speed() * size.cells() as f64;
         Ok(Some(Candidate { size: size.width, variant, cells_per_second, verified }))
     }
 }
 
-/// Generations a second. Each sample is one submit, so that no frame's work comes into it.
-fn best_speed(gpu: &Gpu, engine: &mut GpuEngine) -> Result<f64> {
-    let (timer, long_enough) = match gpu.has_timestamps() {
-        true => (Timer::Timestamps, 0.002),
-        false => (Timer::Clock, 0.015),
-    };
-    let (mut passes, mut speeds) = (1, Vec::new());
-    while speeds.len() < SAMPLES {
-        let generations = passes * u64::from(engine.depth());
-        let (target, mut encoder) = (engine.generation() + generations, gpu.encoder());
-        let time = gpu.time(&mut encoder, timer, |slice| {
-            engine.record_steps(slice, target).map(|()| engine.generation() == target)
-        })?;
-        gpu.submit(encoder)?;
-        gpu.wait_until(|| time.has_arrived())?;
-        match time.seconds() {
-            Some(seconds) if seconds < long_enough && passes < 1024 => {
-                passes *= (long_enough / seconds).ceil().min(8.0) as u64
-            }
-            seconds => speeds.push(seconds.map_or(0.0, |seconds| generations as f64 / seconds)),
-        }
-    }
-    Ok(speeds.into_iter().fold(0.0, f64::max))
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{
-        super::{Gates, Shape},
-        *,
-    };
+    use super::*;
     use crate::testing::gpu;
 
     fn winners(rate: impl Fn(Variant, u32) -> f64, is_right: impl Fn(Variant) -> bool) -> Variants {
