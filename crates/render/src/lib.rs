@@ -24,6 +24,6 @@ pub use camera::{Camera, Margins, Pixel, Position, Zoom};
 pub use governor::Governor;
 pub use pane::Pane;
 pub use passes::{Viewport, begin_painting, clear};
-pub use picture::{PendingPixels, Picture};
-pub use renderer::{Activity, PendingActivity, Renderer, Shot, ZONES};
+pub use picture::{Picture, Pixels};
+pub use renderer::{Activity, Renderer, Shot, ZONES};
 pub use theme::{Marks, Theme};

@@ -12,9 +12,6 @@ use super::{
 
 const LONGEST_SIDE: i64 = 400;
 
-/// A count of a giant world is spread over frames, with so many seconds of it in each.
-const SECONDS_A_FRAME: f64 = 0.001;
-
 /// The least time between two counts.
 const INTERVAL: f32 = 0.1;
 
@@ -76,7 +73,9 @@ impl<C: Counter> Overview<C> {
             self.counter.begin(encoder, world, map, detail)?;
             (self.underway, self.subject) = (Some((map, extent)), subject);
         }
-        let seconds = if detail == Detail::Exact { f64::INFINITY } else { SECONDS_A_FRAME };
+        // A count of a giant world is spread over frames.
+        let share = shot.budget.share_for(lifesoup_gpu::Work::Overview);
+        let seconds = if detail == Detail::Exact { f64::INFINITY } else { share.seconds() };
         if self.counter.go_on(encoder, world, seconds) {
             // Nothing eases while it is paused, as no further frames would come.
             let seconds = if shot.speed > 0.0 { self.seconds } else { 10.0 };

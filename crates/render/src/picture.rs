@@ -1,7 +1,7 @@
 //! A screen that is only a texture, for recordings and screenshots.
 
-use lifesoup_base::{Error, Result};
-use lifesoup_gpu::{Gpu, TextureTicket};
+use lifesoup_base::{Error, Pending, Result};
+use lifesoup_gpu::Gpu;
 use lifesoup_life::Size;
 
 pub struct Picture {
@@ -26,37 +26,28 @@ impl Picture {
         Ok(Self { gpu: gpu.clone(), view: texture.create_view(&Default::default()) })
     }
 
-    pub fn start_reading(&self, encoder: &mut wgpu::CommandEncoder) -> Result<PendingPixels> {
+    pub fn start_reading(&self, encoder: &mut wgpu::CommandEncoder) -> Result<Pending<Pixels>> {
         let texture = self.view.texture();
         let size = Size { width: texture.width(), height: texture.height() };
-        Ok(PendingPixels { size, texels: self.gpu.read_back_texture(encoder, texture)? })
+        Ok(self.gpu.read_back_texture(encoder, texture)?.map(move |texels| Pixels { size, texels }))
     }
 
     /// Waits for the pixels.
     pub fn pixels(&self) -> Result<Vec<[u8; 3]>> {
-        self.gpu.read_texture(self.view.texture()).map(colours)
+        let pixels = self.gpu.submit_slice(|slice| self.start_reading(slice.encoder))?;
+        Ok(self.gpu.wait_for(pixels)?.colours())
     }
 }
 
-pub struct PendingPixels {
+pub struct Pixels {
     pub size: Size,
-    texels: TextureTicket,
+    texels: Vec<u32>,
 }
 
-impl PendingPixels {
-    pub fn has_arrived(&self) -> bool {
-        self.texels.has_arrived()
+impl Pixels {
+    /// Red, green and blue of each pixel, row by row.
+    pub fn colours(&self) -> Vec<[u8; 3]> {
+        let colour = |texel: &u32| std::array::from_fn(|channel| texel.to_ne_bytes()[channel]);
+        self.texels.iter().map(colour).collect()
     }
-
-    pub fn redeem(self) -> Result<Vec<[u8; 3]>> {
-        self.texels.redeem().map(colours)
-    }
-}
-
-/// Red, green and blue of each texel.
-fn colours(texels: Vec<u32>) -> Vec<[u8; 3]> {
-    texels
-        .into_iter()
-        .map(|texel| std::array::from_fn(|channel| texel.to_ne_bytes()[channel]))
-        .collect()
 }

@@ -1,7 +1,7 @@
 //! Draws one universe, frame after frame.
 
-use lifesoup_base::Result;
-use lifesoup_gpu::{Gpu, Ticket};
+use lifesoup_base::{Pending, Result};
+use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rect, Size};
 use lifesoup_map::{Counter, Detail, Map, Revision, World};
 
@@ -35,6 +35,8 @@ pub struct Shot {
     pub resolution: f64,
     /// The part of the target to paint, if not all of it. It has the camera's size.
     pub viewport: Option<Viewport>,
+    /// The whole frame's.
+    pub budget: lifesoup_gpu::Budget,
 }
 
 impl Shot {
@@ -49,6 +51,7 @@ impl Shot {
             opacity: 1.0,
             resolution: 1.0,
             viewport: None,
+            budget: lifesoup_gpu::Budget::FIXED,
         }
     }
 
@@ -94,21 +97,6 @@ impl Activity {
                 [along(zone % ZONES, self.area.width), along(zone / ZONES, self.area.height)];
             (Position::of(self.area.first()).moved(offset), activity.into())
         })
-    }
-}
-
-pub struct PendingActivity {
-    area: Rect,
-    zones: Ticket<f32>,
-}
-
-impl PendingActivity {
-    pub fn has_arrived(&self) -> bool {
-        self.zones.has_arrived()
-    }
-
-    pub fn redeem(self) -> Result<Activity> {
-        Ok(Activity { area: self.area, zones: self.zones.redeem()? })
     }
 }
 
@@ -253,9 +241,9 @@ impl<C: Counter> Renderer<C> {
     pub fn start_reading_activity(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-    ) -> Result<Option<PendingActivity>> {
+    ) -> Result<Option<Pending<Activity>>> {
         let Some(map) = self.view.map else { return Ok(None) };
         let zones = self.gpu.read_buffer(encoder, &self.view.zones, ZONES * ZONES)?;
-        Ok(Some(PendingActivity { area: map.area(), zones }))
+        Ok(Some(zones.map(move |zones| Activity { area: map.area(), zones })))
     }
 }

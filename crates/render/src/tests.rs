@@ -38,16 +38,7 @@ impl Studio {
         Self {
             renderer: Renderer::new(gpu(), Detail::Quick),
             picture: Picture::new(gpu(), SCREEN).unwrap(),
-            shot: Shot {
-                marks: Default::default(),
-                viewport: None,
-                camera,
-                theme,
-                seconds: 1.0 / 60.0,
-                speed: 60.0,
-                opacity: 1.0,
-                resolution: 1.0,
-            },
+            shot: Shot { seconds: 1.0 / 60.0, speed: 60.0, ..Shot::new(camera, theme) },
         }
     }
 

@@ -1,8 +1,8 @@
 //! What can be asked of a simulation, and what it answers.
 
-use std::sync::{Arc, mpsc::Sender};
+use std::sync::Arc;
 
-use lifesoup_base::Error;
+use lifesoup_base::{Error, Reply};
 use lifesoup_engine::gpu::Packed;
 use lifesoup_life::{Cell, Census, Grid, Notes, Point, Rect, RegionEdit, Rule, Setup, Weather};
 
@@ -41,15 +41,15 @@ pub enum Command {
     SetGrid(Grid),
     SetWeather(Option<Weather>),
 
-    /// Copies out at least the cells in an area. If that fails or is called off, nothing is sent.
+    /// Copies out at least the cells in an area. If that fails or is called off, the reply is dropped.
     Read {
         area: Rect,
         /// It fails as soon as it is clear that the area has more live cells.
         most_alive: u64,
-        reply: Sender<Still>,
+        reply: Reply<Snapshot>,
     },
     /// Takes a census of the objects that begin in an area, while the world stands still.
-    CountObjects(Rect),
+    CountObjects(Rect, Reply<Finds>),
 }
 
 impl Command {
@@ -60,7 +60,7 @@ impl Command {
 }
 
 /// One generation, in main memory.
-pub struct Still {
+pub struct Snapshot {
     pub world: WorldId,
     /// One that was asked for later has a higher number.
     pub serial: u64,
@@ -79,9 +79,21 @@ pub enum Event {
     Counted { generation: u64, census: Census },
     /// An edit of a rectangle has been undone or redone, and its cells are now here.
     Revisited(Rect),
-    /// The answer to [`Command::CountObjects`].
-    Found(Arc<Finds>),
     /// A command could not be carried out, and the world is as it was; or stepping has failed, and
     /// the world is paused.
     Failed(Error),
+}
+
+/// What is going on, for people.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Activity {
+    pub what: String,
+    /// From 0 to 1.
+    pub share: f64,
+}
+
+impl Activity {
+    pub fn of<T: Send + 'static>(what: &str, task: &lifesoup_base::Pending<T>) -> Self {
+        Self { what: what.into(), share: task.share() }
+    }
 }

@@ -1,15 +1,15 @@
 //! When a simulation takes a census, and where the answers go.
 
-use lifesoup_map::Revision;
 use std::collections::VecDeque;
 
-use web_time::{Duration, Instant};
+use lifesoup_base::{Pending, Result, Time};
+use lifesoup_engine::gpu::{GpuEngine, Hashing};
+use lifesoup_gpu::{Gpu, Slice};
+use lifesoup_life::{Census, Rule};
+use lifesoup_map::Revision;
+use web_time::Duration;
 
 use super::{Event, Vitals};
-use lifesoup_base::Result;
-use lifesoup_engine::gpu::{GpuEngine, Hashing, PendingCensus, PendingSleep};
-use lifesoup_gpu::{Gpu, Slice};
-use lifesoup_life::Rule;
 
 /// While the world runs, there are so many cell updates between two censuses for each of its
 /// cells. That keeps counting to a few hundredths of the time, however large the grid.
@@ -39,13 +39,13 @@ pub enum Occasion {
 
 /// All that decides a census, and what follows from it.
 #[derive(Clone, Copy, PartialEq)]
-struct Subject {
+struct Moment {
     generation: u64,
     revision: Revision,
     rule: Rule,
 }
 
-impl Subject {
+impl Moment {
     fn of(engine: &GpuEngine) -> Self {
         Self { generation: engine.generation(), revision: engine.revision(), rule: engine.rule() }
     }
@@ -56,10 +56,10 @@ pub struct Censuses {
     pub vitals: Vitals,
     /// Whether one has begun, and needs more frames.
     is_underway: bool,
-    pending: VecDeque<(Subject, PendingCensus)>,
-    sleep: Option<PendingSleep>,
-    last_asked: Option<(Subject, Instant)>,
-    last_answered: Option<Subject>,
+    pending: VecDeque<(Moment, Pending<Census>)>,
+    sleep: Option<Pending<f64>>,
+    last_asked: Option<(Moment, Time)>,
+    last_answered: Option<Moment>,
 }
 
 impl Censuses {
@@ -90,33 +90,33 @@ impl Censuses {
     pub fn next_look(&self, now: u64) -> Option<u64> {
         let search = self.vitals.period_search.as_ref()?;
         let is_a_look = |generation| search.next_look(generation) == Some(generation);
-        let has_asked = self.pending.iter().any(|(subject, _)| is_a_look(subject.generation));
+        let has_asked = self.pending.iter().any(|(moment, _)| is_a_look(moment.generation));
         search.next_look(now).filter(|_| !has_asked)
     }
 
     pub fn are_current(&self, engine: &GpuEngine) -> bool {
-        self.counting == Counting::Never || self.last_answered == Some(Subject::of(engine))
+        self.counting == Counting::Never || self.last_answered == Some(Moment::of(engine))
     }
 
     pub fn collect(&mut self, events: &mut Vec<Event>) -> Result<()> {
-        while let Some((subject, census)) =
+        while let Some((moment, census)) =
             self.pending.pop_front_if(|(_, census)| census.has_arrived())
         {
-            let (Subject { generation, rule, .. }, census) = (subject, census.redeem()?);
-            let last = self.last_answered.replace(subject);
-            if last.is_none_or(|last| Subject { generation, ..last } != subject) {
+            let (Moment { generation, rule, .. }, census) = (moment, census.wait()?);
+            let last = self.last_answered.replace(moment);
+            if last.is_none_or(|last| Moment { generation, ..last } != moment) {
                 self.vitals.disturb(generation);
             }
             // Between two passes, the same generation may be counted twice.
-            if last != Some(subject) {
+            if last != Some(moment) {
                 self.vitals.record(generation, census, rule.fills_the_void());
             }
             if self.counting == Counting::EveryGeneration {
                 events.push(Event::Counted { generation, census });
             }
         }
-        if let Some(sleep) = self.sleep.take_if(|sleep| sleep.has_arrived()) {
-            self.vitals.skipped_share = sleep.redeem()?;
+        if let Some(share) = Pending::take_arrived(&mut self.sleep)? {
+            self.vitals.skipped_share = share;
         }
         Ok(())
     }
@@ -129,19 +129,19 @@ impl Censuses {
         gpu: &Gpu,
         occasion: Occasion,
     ) -> Result<bool> {
-        let (now, is_still) = (Subject::of(engine), occasion == Occasion::Still);
+        let (now, is_still) = (Moment::of(engine), occasion == Occasion::Still);
         let interval =
             Duration::from_secs_f64(UPDATES_PER_CELL * engine.cells() as f64 / gpu.rate());
         let is_awaited = self.next_look(now.generation) == Some(now.generation);
         let is_due = match (self.counting, self.last_asked) {
             (Counting::Never, _) => false,
-            (_, Some((subject, _))) if subject == now => false,
+            (_, Some((moment, _))) if moment == now => false,
             (Counting::EveryGeneration, _) => true,
             _ if occasion == Occasion::Busy => return Ok(true),
             _ if is_awaited => true,
             _ if !self.pending.is_empty() => false,
-            (_, Some((subject, time)))
-                if !is_still && subject.revision.start == now.revision.start =>
+            (_, Some((moment, time)))
+                if !is_still && moment.revision.start == now.revision.start =>
             {
                 time.elapsed() >= interval.max(SHORTEST_INTERVAL)
             }
@@ -151,7 +151,7 @@ impl Censuses {
             return Ok(true);
         }
         if occasion == Occasion::Running && !self.is_underway && self.sleep.is_none() {
-            self.sleep = Some(PendingSleep::start(slice.encoder, engine)?);
+            self.sleep = Some(engine.read_sleeping_share(slice.encoder)?);
         }
         // A large world is not made to catch up while it runs, as that would wake every tile.
         let is_exact = is_still
@@ -166,9 +166,9 @@ impl Censuses {
             self.is_underway = true;
             return Ok(false);
         };
-        let subject = Subject { generation: census.generation, ..now };
-        self.last_asked = Some((subject, Instant::now()));
-        self.pending.push_back((subject, census));
+        let moment = Moment { generation: engine.stored_generation(), ..now };
+        self.last_asked = Some((moment, Time::now()));
+        self.pending.push_back((moment, census));
         Ok(true)
     }
 }

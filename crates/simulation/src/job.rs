@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use lifesoup_base::{Error, Result};
+use lifesoup_base::{Error, Pending, Result};
 use lifesoup_engine::gpu::{Download, GpuEngine, ObjectCount, Options, Origin, Packed, Variants};
 use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::{Cell, Grid, Pattern, Rect, RegionEdit, Setup, Size, grouped};
 
-use super::{Activity, Finds, Laws, Task, timeline::Change};
+use super::{Activity, Finds, Laws, timeline::Change};
 
 /// A software GPU sifts a band of this size in a frame or two.
 const BAND: Size = Size { width: 2048, height: 1024 };
@@ -26,7 +26,7 @@ pub enum Job {
         count: Option<Box<ObjectCount>>,
     },
     /// Packs cells on another thread.
-    Prepare(Task<Origin>),
+    Prepare(Pending<Origin>),
     /// Waits for the kernels.
     Compile(Origin),
     /// Loads a new engine, while the old one is still shown.
@@ -40,7 +40,7 @@ pub enum Job {
 }
 
 /// What a job works with.
-pub struct Workshop<'a> {
+pub struct JobContext<'a> {
     pub gpu: &'a Gpu,
     pub variants: Option<Variants>,
     pub engine: &'a mut Option<GpuEngine>,
@@ -91,7 +91,7 @@ impl Job {
         setup: impl FnOnce() -> Setup + Send + 'static,
     ) -> Self {
         let gpu = gpu.clone();
-        Self::Prepare(Task::spawn(move |progress| {
+        Self::Prepare(Pending::spawn(move |progress| {
             let setup = setup();
             setup.check()?;
             Origin::new(&setup, Options::suiting(&gpu, variants, &setup))
@@ -100,11 +100,11 @@ impl Job {
     }
 
     /// Does what this frame has room for. Only a start may find no engine.
-    pub fn advance(self, slice: &mut Slice, shop: Workshop) -> Result<Step> {
-        let Workshop { gpu, variants, engine } = shop;
+    pub fn advance(self, slice: &mut Slice, context: JobContext) -> Result<Step> {
+        let JobContext { gpu, variants, engine } = context;
         Ok(match (self, engine.as_mut()) {
-            (Self::Prepare(task), _) if !task.is_finished() => Step::Later(Self::Prepare(task)),
-            (Self::Prepare(task), _) => Step::Next(Self::Compile(task.join()?)),
+            (Self::Prepare(task), _) if !task.has_arrived() => Step::Later(Self::Prepare(task)),
+            (Self::Prepare(task), _) => Step::Next(Self::Compile(task.wait()?)),
             (Self::Compile(origin), _) if !origin.is_compiled(gpu) => {
                 Step::Later(Self::Compile(origin))
             }

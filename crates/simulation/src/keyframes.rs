@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use web_time::{Duration, Instant};
-
-use super::timeline::{Position, Timeline};
-use lifesoup_base::Result;
+use lifesoup_base::{Result, Time};
 use lifesoup_engine::gpu::{Cells, Download, GpuEngine, Origin};
 use lifesoup_gpu::Slice;
 use lifesoup_life::Rect;
+use web_time::Duration;
+
+use super::timeline::{Position, Timeline};
 
 /// For all of them together, unless the simulation is told otherwise.
 pub const BUDGET_BYTES: u64 = if cfg!(target_family = "wasm") { 128 << 20 } else { 768 << 20 };
@@ -42,7 +42,7 @@ pub struct Keyframes {
     /// In the order of their positions.
     kept: Vec<Keyframe>,
     arriving: Option<Arriving>,
-    last_begun: Instant,
+    last_begun: Time,
     /// In generations, in place of the usual reckoning.
     pub fixed_spacing: Option<u64>,
 }
@@ -59,7 +59,7 @@ impl Keyframes {
             budget,
             kept: Vec::new(),
             arriving: None,
-            last_begun: Instant::now(),
+            last_begun: Time::now(),
             fixed_spacing: None,
         }
     }
@@ -127,7 +127,7 @@ impl Keyframes {
         }
         let (origin, download) = (engine.empty_origin(), Download::new(engine, Rect::EVERYTHING));
         (self.arriving, self.last_begun) =
-            (Some(Arriving { position, origin, download }), Instant::now());
+            (Some(Arriving { position, origin, download }), Time::now());
         true
     }
 

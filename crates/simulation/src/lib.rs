@@ -18,18 +18,14 @@ mod timeline;
 mod vitals;
 mod world;
 
-use std::{
-    collections::VecDeque,
-    ops::RangeInclusive,
-    sync::{Arc, mpsc},
-    time::Duration,
-};
+use lifesoup_base::Pending;
+use std::{collections::VecDeque, ops::RangeInclusive, sync::Arc};
 
-pub use command::{Command, Event, Still};
+use lifesoup_gpu::Budget;
+
+pub use command::{Activity, Command, Event, Snapshot};
 pub use counting::Counting;
 pub use finds::Finds;
-pub use lifesoup_base::Activity;
-use lifesoup_base::Task;
 pub use pacing::{Pacer, Speed};
 pub use timeline::{Laws, WorldId};
 pub use vitals::{Condition, Sample, Vitals};
@@ -37,16 +33,16 @@ pub use vitals::{Condition, Sample, Vitals};
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::{
     MAX_GENERATION,
-    gpu::{GpuEngine, Packed, Winners},
+    gpu::{GpuEngine, Packed, TuningCache},
 };
-use lifesoup_gpu::{Fences, Gpu, Slice};
+use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::{Cell, Notes, Rect, RegionEdit, Setup};
 
 use self::{
     counting::{Censuses, Occasion},
     keyframes::Keyframes,
     timeline::{Change, Position},
-    world::{Turn, World},
+    world::{Outcome, World},
 };
 
 /// The most turns of work in a frame, for a replay of very many small edits.
@@ -54,7 +50,7 @@ const TURNS_PER_FRAME: u32 = 256;
 
 #[derive(Clone)]
 pub struct Options {
-    pub winners: Winners,
+    pub tuning_cache: TuningCache,
     /// The most main memory for keyframes.
     pub keyframe_bytes: u64,
     pub counting: Counting,
@@ -62,19 +58,23 @@ pub struct Options {
 
 impl Options {
     /// For a world that only ever runs on, and that nobody counts.
-    pub fn frugal(winners: Winners) -> Self {
-        Self { winners, keyframe_bytes: 0, counting: Counting::Never }
+    pub fn frugal(tuning_cache: TuningCache) -> Self {
+        Self { tuning_cache, keyframe_bytes: 0, counting: Counting::Never }
     }
 
-    pub fn full(winners: Winners) -> Self {
-        Self { winners, keyframe_bytes: keyframes::BUDGET_BYTES, counting: Counting::NowAndThen }
+    pub fn full(tuning_cache: TuningCache) -> Self {
+        Self {
+            tuning_cache,
+            keyframe_bytes: keyframes::BUDGET_BYTES,
+            counting: Counting::NowAndThen,
+        }
     }
 }
 
 pub struct Simulation {
     pub pacer: Pacer,
     world: World,
-    winners: Winners,
+    tuning_cache: TuningCache,
     censuses: Censuses,
     commands: VecDeque<Command>,
     /// The command that the world's job is for.
@@ -84,34 +84,32 @@ pub struct Simulation {
     ink: u8,
     /// The number of entries in the timeline after its last part, if nothing has changed since.
     stroke_end: Option<usize>,
-    stills_so_far: u64,
+    snapshots_so_far: u64,
     /// The latest generation that the present run has been to.
     furthest: Position,
     is_stuck: bool,
     is_short_of_time: bool,
-    fences: Fences,
 }
 
 impl Simulation {
     /// The world is loaded over the first frames.
     pub fn new(gpu: &Gpu, start: Setup, pacer: Pacer, options: Options) -> Self {
-        let Options { winners, keyframe_bytes, counting } = options;
-        let world = World::new(gpu, winners.on(gpu), start, Keyframes::new(keyframe_bytes));
+        let Options { tuning_cache, keyframe_bytes, counting } = options;
+        let world = World::new(gpu, tuning_cache.on(gpu), start, Keyframes::new(keyframe_bytes));
         Self {
             pacer,
             furthest: world.goal,
             world,
-            winners,
+            tuning_cache,
             censuses: Censuses::new(counting),
             commands: VecDeque::new(),
             current: None,
             events: Vec::new(),
             ink: 1,
             stroke_end: None,
-            stills_so_far: 0,
+            snapshots_so_far: 0,
             is_stuck: false,
             is_short_of_time: false,
-            fences: Fences::default(),
         }
     }
 
@@ -121,15 +119,22 @@ impl Simulation {
     }
 
     /// Asks for the cells in `area`, as the commands so far leave them.
-    pub fn read(&mut self, area: Rect) -> mpsc::Receiver<Still> {
+    pub fn read(&mut self, area: Rect) -> Pending<Snapshot> {
         self.read_at_most(area, u64::MAX)
     }
 
     /// The same, but it fails early if there are far more live cells than `most_alive`.
-    pub fn read_at_most(&mut self, area: Rect, most_alive: u64) -> mpsc::Receiver<Still> {
-        let (reply, receiver) = mpsc::channel();
+    pub fn read_at_most(&mut self, area: Rect, most_alive: u64) -> Pending<Snapshot> {
+        let (reply, snapshot) = Pending::channel();
         self.send(Command::Read { area, most_alive, reply });
-        receiver
+        snapshot
+    }
+
+    /// Asks for a census of the objects that begin in `area`.
+    pub fn count_objects(&mut self, area: Rect) -> Pending<Finds> {
+        let (reply, finds) = Pending::channel();
+        self.send(Command::CountObjects(area, reply));
+        finds
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
@@ -169,9 +174,8 @@ impl Simulation {
     /// Carries on with a new device in place of a lost one, from the very same generation.
     pub fn recover(&mut self, gpu: &Gpu) {
         self.current.take().into_iter().for_each(|command| self.commands.push_front(command));
-        self.world.move_to(gpu, self.winners.on(gpu));
+        self.world.move_to(gpu, self.tuning_cache.on(gpu));
         self.censuses.give_up();
-        self.fences = Fences::default();
     }
 
     pub fn set_counting(&mut self, counting: Counting) {
@@ -268,24 +272,28 @@ impl Simulation {
         self.world.activity().filter(|_| !self.is_stuck)
     }
 
-    /// Moves the clock on by `seconds`, and records about `time` of work. The encoder must be
-    /// submitted before the next call.
+    /// For a frame in which nothing is recorded.
+    pub fn let_pass(&mut self, seconds: f64) {
+        self.pacer.let_pass(if self.has_arrived() { seconds } else { 0.0 });
+    }
+
+    /// Moves the clock on by `seconds`, and records about `budget` of work. The encoder must be
+    /// submitted before the next call, and the caller must not let encoders pile up.
     ///
     /// It fails if the device has, or if there is no world at all. Other failures are events.
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         seconds: f64,
-        time: Duration,
+        budget: Budget,
     ) -> Result<()> {
         let gpu = self.world.gpu.clone();
         gpu.poll()?;
-        self.pacer.let_pass(if self.has_arrived() { seconds } else { 0.0 });
-        if self.fences.is_behind() || self.is_stuck {
+        self.let_pass(seconds);
+        if self.is_stuck {
             return Ok(());
         }
-        self.fences.put_into(encoder);
-        match gpu.slice(encoder, time, |slice| self.work(slice)) {
+        match gpu.slice(encoder, budget, |slice| self.work(slice)) {
             Err(error @ (Error::DeviceLost(_) | Error::Validation(_))) => Err(error),
             Err(error) if self.world.engine.is_none() => Err(error),
             Err(error) => {
@@ -342,12 +350,12 @@ impl Simulation {
         {
             return Ok(false);
         }
-        self.world.mind_keyframes();
+        self.world.take_keyframe_if_due();
         let longest_step = self.censuses.longest_step();
         match self.world.work(slice, longest_step)? {
-            Turn::Again => {}
-            Turn::Wait => return Ok(false),
-            Turn::Made => {
+            Outcome::Again => {}
+            Outcome::Wait => return Ok(false),
+            Outcome::Made => {
                 self.furthest = self.world.goal;
                 let command = self.current.take();
                 let is_stroke = matches!(command, Some(Command::ContinueStroke(_)));
@@ -357,12 +365,13 @@ impl Simulation {
                     self.events.push(Event::Started);
                 }
             }
-            Turn::Read(cells) => self.answer(cells),
-            Turn::Found(finds) => {
-                self.current = None;
-                self.events.push(Event::Found(finds));
+            Outcome::Read(cells) => self.answer(cells),
+            Outcome::Found(finds) => {
+                if let Some(Command::CountObjects(_, reply)) = self.current.take() {
+                    reply.send(finds);
+                }
             }
-            Turn::AtRest => match self.commands.pop_front() {
+            Outcome::AtRest => match self.commands.pop_front() {
                 Some(command) => self.begin(command)?,
                 None => return self.run(slice, longest_step),
             },
@@ -438,7 +447,7 @@ impl Simulation {
         let change = match command {
             Command::Start(setup) => {
                 // Tuning may have finished in the background.
-                self.world.variants = self.winners.on(self.gpu()).or(self.world.variants);
+                self.world.variants = self.tuning_cache.on(self.gpu()).or(self.world.variants);
                 Change::Start(setup)
             }
             Command::Edit { cells, continues } => {
@@ -469,7 +478,7 @@ impl Simulation {
                 self.world.begin_reading(area, most_alive);
                 return Ok(());
             }
-            Command::CountObjects(area) => {
+            Command::CountObjects(area, _) => {
                 laws.check_countable()?;
                 self.world.begin_counting_objects(area);
                 return Ok(());
@@ -504,11 +513,10 @@ impl Simulation {
         let (laws, generation) = (self.laws(), self.generation());
         match self.current.take() {
             Some(Command::Read { reply, .. }) => {
-                self.stills_so_far += 1;
-                let (world, serial) = (self.world_id(), self.stills_so_far);
+                self.snapshots_so_far += 1;
+                let (world, serial) = (self.world_id(), self.snapshots_so_far);
                 let notes = Arc::clone(self.notes());
-                // Whoever asked may have stopped caring.
-                _ = reply.send(Still { world, serial, laws, generation, notes, cells: copy });
+                reply.send(Snapshot { world, serial, laws, generation, notes, cells: copy });
             }
             Some(Command::BeginStroke { cells, state }) => {
                 let first = cells.first().and_then(|&at| laws.grid.locate(at));

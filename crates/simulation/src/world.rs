@@ -1,7 +1,5 @@
 //! An engine, and the getting of it to any position of its timeline.
 
-use std::sync::Arc;
-
 use lifesoup_base::Result;
 use lifesoup_engine::gpu::{GpuEngine, Packed, Variants};
 use lifesoup_gpu::{Gpu, Slice};
@@ -9,7 +7,7 @@ use lifesoup_life::{Rect, Setup};
 
 use super::{
     Activity, Finds,
-    job::{Job, Step, Workshop},
+    job::{Job, JobContext, Step},
     keyframes::Keyframes,
     timeline::{Change, Position, Timeline},
 };
@@ -28,14 +26,14 @@ enum Purpose {
 }
 
 /// What one turn of [`World::work`] has come to.
-pub enum Turn {
+pub enum Outcome {
     /// More can be done at once.
     Again,
     /// Nothing more can be done in this frame.
     Wait,
     Made,
     Read(Packed),
-    Found(Arc<Finds>),
+    Found(Finds),
     /// The world is at its goal, and has no job.
     AtRest,
 }
@@ -52,7 +50,7 @@ pub struct World {
     pub goal: Position,
     job: Option<(Job, Purpose)>,
     /// Whether the engine must stand still for a keyframe.
-    is_posing: bool,
+    is_taking_keyframe: bool,
 }
 
 impl World {
@@ -68,7 +66,7 @@ impl World {
             at: None,
             goal,
             job: None,
-            is_posing: false,
+            is_taking_keyframe: false,
         }
     }
 
@@ -79,7 +77,7 @@ impl World {
     }
 
     pub fn has_job(&self) -> bool {
-        self.job.is_some() || self.is_posing
+        self.job.is_some() || self.is_taking_keyframe
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -108,7 +106,7 @@ impl World {
     }
 
     pub fn abandon_job(&mut self) {
-        (self.job, self.is_posing) = (None, false);
+        (self.job, self.is_taking_keyframe) = (None, false);
         self.keyframes.give_up_arriving();
     }
 
@@ -122,10 +120,10 @@ impl World {
     }
 
     /// One turn of work towards the goal. It steps at most `longest_step` generations.
-    pub fn work(&mut self, slice: &mut Slice, longest_step: u64) -> Result<Turn> {
-        if let Some(engine) = self.engine.as_ref().filter(|_| self.is_posing) {
-            self.is_posing = !self.keyframes.record(slice, engine)?;
-            return Ok(if self.is_posing { Turn::Wait } else { Turn::Again });
+    pub fn work(&mut self, slice: &mut Slice, longest_step: u64) -> Result<Outcome> {
+        if let Some(engine) = self.engine.as_ref().filter(|_| self.is_taking_keyframe) {
+            self.is_taking_keyframe = !self.keyframes.record(slice, engine)?;
+            return Ok(if self.is_taking_keyframe { Outcome::Wait } else { Outcome::Again });
         }
         if let Some((job, purpose)) = self.job.take() {
             return self.carry_on(slice, job, purpose);
@@ -135,7 +133,7 @@ impl World {
             timeline.leads(at, goal) && !self.keyframes.has_shortcut(timeline, at, goal)
         };
         match self.at.filter(is_on_the_way) {
-            Some(at) if at == goal => return Ok(Turn::AtRest),
+            Some(at) if at == goal => return Ok(Outcome::AtRest),
             Some(at) if at.generation < timeline.last_generation(at, goal) => {
                 return self.replay(slice, at, longest_step);
             }
@@ -148,7 +146,7 @@ impl World {
                 None => self.begin_entry(timeline.run_of(goal)),
             },
         }
-        Ok(Turn::Again)
+        Ok(Outcome::Again)
     }
 
     /// Runs on from its goal by at most so many generations, and says how many. It stops at a
@@ -162,10 +160,10 @@ impl World {
     }
 
     /// Begins a keyframe if one is due.
-    pub fn mind_keyframes(&mut self) {
+    pub fn take_keyframe_if_due(&mut self) {
         let (Some(at), Some(engine)) = (self.at, &self.engine) else { return };
         if !self.has_job() && self.keyframes.is_due(&self.timeline, at, engine, self.gpu.rate()) {
-            self.is_posing = self.keyframes.begin(engine, at.entries);
+            self.is_taking_keyframe = self.keyframes.begin(engine, at.entries);
         }
     }
 
@@ -186,7 +184,7 @@ impl World {
         self.job = Some((job, Purpose::Reach(self.timeline.after(index))));
     }
 
-    fn replay(&mut self, slice: &mut Slice, at: Position, longest_step: u64) -> Result<Turn> {
+    fn replay(&mut self, slice: &mut Slice, at: Position, longest_step: u64) -> Result<Outcome> {
         let mut target = self.timeline.last_generation(at, self.goal);
         let stone = Position { generation: target.saturating_sub(STEPPING_STONE), ..at };
         let wants_stone = at.entries == self.goal.entries
@@ -199,9 +197,9 @@ impl World {
         let target = target.min(at.generation.saturating_add(longest_step));
         let reached = self.step(slice, at, target)?;
         if let Some(engine) = self.engine.as_ref().filter(|_| wants_stone && reached == stone) {
-            self.is_posing = self.keyframes.begin(engine, at.entries);
+            self.is_taking_keyframe = self.keyframes.begin(engine, at.entries);
         }
-        Ok(if reached.generation == target { Turn::Again } else { Turn::Wait })
+        Ok(if reached.generation == target { Outcome::Again } else { Outcome::Wait })
     }
 
     fn step(&mut self, slice: &mut Slice, from: Position, target: u64) -> Result<Position> {
@@ -220,24 +218,25 @@ impl World {
         stepped.map(|()| reached)
     }
 
-    fn carry_on(&mut self, slice: &mut Slice, job: Job, purpose: Purpose) -> Result<Turn> {
-        let shop = Workshop { gpu: &self.gpu, variants: self.variants, engine: &mut self.engine };
-        let (job, turn) = match (job.advance(slice, shop)?, &purpose) {
-            (Step::Next(job), _) => (job, Turn::Again),
-            (Step::Later(job), _) => (job, Turn::Wait),
-            (Step::Answer(cells), _) => return Ok(Turn::Read(cells)),
-            (Step::Found(finds), _) => return Ok(Turn::Found(finds.into())),
+    fn carry_on(&mut self, slice: &mut Slice, job: Job, purpose: Purpose) -> Result<Outcome> {
+        let context =
+            JobContext { gpu: &self.gpu, variants: self.variants, engine: &mut self.engine };
+        let (job, turn) = match (job.advance(slice, context)?, &purpose) {
+            (Step::Next(job), _) => (job, Outcome::Again),
+            (Step::Later(job), _) => (job, Outcome::Wait),
+            (Step::Answer(cells), _) => return Ok(Outcome::Read(cells)),
+            (Step::Found(finds), _) => return Ok(Outcome::Found(finds)),
             (Step::Done, Purpose::Make(change)) => {
                 let unchanged = self.goal.entries;
                 self.goal = self.timeline.push(self.goal, change.clone());
                 self.keyframes.keep_only(self.timeline.forgotten() + 1..=unchanged);
                 self.at = Some(self.goal);
-                return Ok(Turn::Made);
+                return Ok(Outcome::Made);
             }
             (Step::Done, purpose) => {
                 self.at =
                     if let Purpose::Reach(position) = purpose { Some(*position) } else { self.at };
-                return Ok(Turn::Again);
+                return Ok(Outcome::Again);
             }
         };
         self.at.take_if(|_| matches!(job, Job::LoadInPlace));

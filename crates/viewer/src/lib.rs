@@ -1,7 +1,7 @@
 //! A simulation with its picture: for the modes, and for other people's programs.
 
-mod stage;
 mod viewer;
+mod world_renderer;
 
-pub use stage::{Look, Stage};
 pub use viewer::Viewer;
+pub use world_renderer::WorldRenderer;

@@ -1,13 +1,13 @@
 //! A universe inside someone else's wgpu program.
 
 use lifesoup_base::{Error, Result};
-use lifesoup_gpu::{FIXED_BUDGET, Gpu};
+use lifesoup_gpu::{Budget, Gpu};
 use lifesoup_life::{Grid, Point, Rect, Rule, Setup, Size, Start};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, Position, Theme};
+use lifesoup_render::{Camera, Position, Shot, Theme};
 use lifesoup_simulation::{Command, Counting, Event, Options, Pacer, Simulation, Speed};
 
-use crate::stage::{Look, Stage};
+use crate::WorldRenderer;
 
 /// A universe that runs on your device, records into your encoder and draws into your texture.
 /// It never submits and never waits. `examples/embed.rs` is a whole program.
@@ -16,7 +16,9 @@ use crate::stage::{Look, Stage};
 /// [`wgpu::Features::TIMESTAMP_QUERY`], it fills a frame's time more exactly. The device's errors
 /// and its loss go to your handlers.
 pub struct Viewer {
-    stage: Stage,
+    simulation: Simulation,
+    renderer: WorldRenderer,
+    fences: lifesoup_gpu::Fences,
     theme: Theme,
     /// What is shown while no place is chosen.
     start: Option<Rect>,
@@ -47,7 +49,9 @@ impl Viewer {
         let simulation =
             Simulation::new(&gpu, setup, Pacer::new(Speed::PerSecond(60.0), false), options);
         Ok(Self {
-            stage: Stage::new(simulation, Detail::Quick),
+            simulation,
+            renderer: WorldRenderer::new(&gpu, Detail::Quick, None),
+            fences: Default::default(),
             theme: Theme::default(),
             start,
             place: None,
@@ -68,11 +72,21 @@ impl Viewer {
         if !(seconds.is_finite() && seconds >= 0.0) {
             return Err(Error::Invalid(format!("{seconds} is no time: give 0 seconds or more")));
         }
-        self.stage.simulation.record(encoder, seconds, FIXED_BUDGET)?;
+        self.simulation.gpu().poll()?;
+        if self.fences.is_behind() {
+            self.simulation.let_pass(seconds);
+        } else {
+            self.fences.put_into(encoder);
+            self.simulation.record(
+                encoder,
+                seconds,
+                Budget::FIXED.share_for(lifesoup_gpu::Work::World),
+            )?;
+        }
         let screen = Size::new(target.texture().width(), target.texture().height())?;
-        let look = Look { camera: self.camera(screen), theme: self.theme, opacity: 1.0 };
-        let is_new = self.stage.draw(encoder, target, look, seconds)?;
-        match self.stage.simulation.take_events().pop() {
+        let shot = Shot { seconds: seconds as f32, ..Shot::new(self.camera(screen), self.theme) };
+        let is_new = self.renderer.draw(encoder, &mut self.simulation, shot, target)?;
+        match self.simulation.take_events().pop() {
             Some(Event::Failed(error)) => Err(error),
             _ => Ok(is_new),
         }
@@ -81,13 +95,12 @@ impl Viewer {
     /// Generations a second. 0 pauses, and infinity is as fast as the GPU can go.
     pub fn set_speed(&mut self, generations_per_second: f64) {
         let is_running = generations_per_second > 0.0;
-        self.stage.simulation.pacer =
-            Pacer::new(Speed::PerSecond(generations_per_second), !is_running);
+        self.simulation.pacer = Pacer::new(Speed::PerSecond(generations_per_second), !is_running);
     }
 
     /// Goes to an earlier or a later generation over the next frames. Going back replays from the start.
     pub fn go_to(&mut self, generation: u64) {
-        self.stage.simulation.send(Command::GoTo(generation));
+        self.simulation.send(Command::GoTo(generation));
     }
 
     /// Changes the colours.
@@ -109,16 +122,16 @@ impl Viewer {
 
     /// The generation that the recorded work reaches.
     pub fn generation(&self) -> u64 {
-        self.stage.simulation.engine().map_or(0, |engine| engine.generation())
+        self.simulation.engine().map_or(0, |engine| engine.generation())
     }
 
     /// The latest count of the cells that are not dead. It is a few frames old, and none at first.
     pub fn population(&self) -> Option<u64> {
-        self.stage.simulation.vitals().census.map(|census| census.population)
+        self.simulation.vitals().census.map(|census| census.population)
     }
 
     fn camera(&self, screen: Size) -> Camera {
-        let laws = self.stage.simulation.laws();
+        let laws = self.simulation.laws();
         let whole = Camera::new(screen, &laws.rule).fitted(laws.grid, self.start);
         self.place.map_or(whole, |Place { centre, pixels_per_cell }| {
             Camera { centre: Position::of(centre).moved([0.5; 2]), zoom: pixels_per_cell, ..whole }

@@ -8,10 +8,7 @@ use lifesoup_engine::{
     gpu::Variants,
     testing::{SMALL, cells, edited, region_edits},
 };
-use lifesoup_gpu::{
-    SLICE_TIME,
-    testing::{Deadline, gpu, open},
-};
+use lifesoup_gpu::testing::{Deadline, gpu, open};
 use lifesoup_life::{
     Grid, Pattern, Point, Rule, Size, Soup, Weather,
     testing::{life, named, scene, seeded, size, soup},
@@ -26,15 +23,15 @@ fn simulation(gpu: &Gpu, start: Setup, spacing: u64) -> Simulation {
         gpu,
         start,
         Pacer::new(Speed::Max, true),
-        Options::full(Winners::default()),
+        Options::full(TuningCache::default()),
     );
     simulation.world.move_to(gpu, Some(Variants::all_of(SMALL.variant())));
     simulation.world.keyframes.fixed_spacing = Some(spacing);
     simulation
 }
 
-fn contents(reading: mpsc::Receiver<Still>) -> (Laws, u64, Pattern) {
-    let Still { laws, generation, cells, .. } = reading.try_recv().unwrap();
+fn contents(reading: Pending<Snapshot>) -> (Laws, u64, Pattern) {
+    let Snapshot { laws, generation, cells, .. } = reading.wait().unwrap();
     (laws, generation, cells.read(Rect::EVERYTHING))
 }
 
@@ -125,11 +122,11 @@ fn a_read_with_a_limit_stops_before_it_has_copied_everything() {
     let mut share = 0.0;
     while simulation.has_reads() {
         let mut encoder = gpu().encoder();
-        simulation.record(&mut encoder, 0.0, Duration::ZERO).unwrap();
+        simulation.record(&mut encoder, 0.0, Budget::default()).unwrap();
         gpu().submit(encoder).and_then(|()| gpu().wait()).unwrap();
         share = simulation.activity().map_or(share, |activity| activity.share);
     }
-    assert!(within.try_recv().is_ok() && beyond.try_recv().is_err() && share < 0.5, "{share}");
+    assert!(within.wait().is_ok() && beyond.wait().is_err() && share < 0.5, "{share}");
     assert!(matches!(simulation.take_events()[..], [Event::Failed(Error::TooLarge(_))]));
 }
 
@@ -143,7 +140,7 @@ fn a_read_behind_a_replay_that_fails_is_not_waited_for() {
     (*goal, *at) = (timeline.push(*goal, Change::Start(too_large)), None);
     let save = simulation.read(Rect::EVERYTHING);
     assert!(simulation.work_until(|simulation| !simulation.has_reads()).is_err());
-    assert!(!simulation.has_reads() && save.recv().is_err());
+    assert!(!simulation.has_reads() && save.wait().is_err());
     assert!(simulation.work_until(Simulation::is_at_rest).is_err());
 }
 
@@ -202,7 +199,7 @@ fn a_read_is_of_the_generation_at_which_it_was_asked_for() {
     let receiver = simulation.read(Rect::EVERYTHING);
     simulation.send(Command::Step(100));
     simulation.work_until(Simulation::is_at_rest).unwrap();
-    let (still, mut reference) = (receiver.recv().unwrap(), ReferenceEngine::new(&setup).unwrap());
+    let (still, mut reference) = (receiver.wait().unwrap(), ReferenceEngine::new(&setup).unwrap());
     reference.step(13).unwrap();
     assert_eq!((still.generation, still.cells.read(Rect::EVERYTHING)), (13, cells(&mut reference)));
     assert_eq!(still.cells.bounds(Rect::EVERYTHING), reference.census().unwrap().bounds);
@@ -270,7 +267,7 @@ fn the_period_of_a_world_that_repeats_is_found_at_any_speed() {
         while simulation.vitals().period().is_none() {
             deadline.check("the period was found");
             let mut encoder = gpu().encoder();
-            simulation.record(&mut encoder, 0.02, lifesoup_gpu::SLICE_TIME).unwrap();
+            simulation.record(&mut encoder, 0.02, Budget::NO_DISPLAY).unwrap();
             gpu().submit(encoder).unwrap();
         }
         assert_eq!(simulation.vitals().period(), Some(period));
@@ -280,15 +277,12 @@ fn the_period_of_a_world_that_repeats_is_found_at_any_speed() {
 #[test]
 fn objects_are_counted_as_the_commands_so_far_leave_them() {
     let mut simulation = simulation(gpu(), life(Grid::Infinite, named("r-pentomino")), u64::MAX);
-    let commands = [
-        Command::GoTo(1203),
-        stamp("pulsar", 900, 0),
-        Command::CountObjects(Rect::EVERYTHING),
-        Command::Step(1),
-    ];
-    commands.into_iter().for_each(|command| simulation.send(command));
+    simulation.send(Command::GoTo(1203));
+    simulation.send(stamp("pulsar", 900, 0));
+    let finds = simulation.count_objects(Rect::EVERYTHING);
+    simulation.send(Command::Step(1));
     simulation.work_until(Simulation::is_at_rest).unwrap();
-    let [Event::Found(finds)] = &simulation.take_events()[..] else { panic!("there is no census") };
+    let finds = &finds.wait().unwrap();
     assert_eq!(
         (finds.generation, finds.objects(), finds.tallies[0].kind.label()),
         (1203, 26, "pulsar")

@@ -91,7 +91,7 @@ impl Window {
         let Interruption { centre, zoom, detail, is_brief } = self.interruptions[0];
         let gpu = self.simulation.gpu().clone();
         let (mut encoder, time) =
-            (gpu.encoder(), if is_brief { Duration::ZERO } else { SLICE_TIME });
+            (gpu.encoder(), if is_brief { Budget::default() } else { Budget::NO_DISPLAY });
         self.simulation.record(&mut encoder, 0.0, time).unwrap();
 
         let camera = Camera::new(Self::SCREEN, &Rule::LIFE);
@@ -139,7 +139,7 @@ proptest! {
             match sequel {
                 Sequel::Frames(count) => (0..count).for_each(|_| window.frame()),
                 Sequel::Save => saves.push((simulation.read(Rect::EVERYTHING), model.state())),
-                Sequel::CountObjects => simulation.send(Command::CountObjects(Size::square(20).centred())),
+                Sequel::CountObjects => _ = simulation.count_objects(Size::square(20).centred()),
                 Sequel::Rest => {
                     window.rest();
                     let census = window.simulation.vitals().census.unwrap();
