@@ -1,11 +1,12 @@
 //! `lifesoup demo`: the performance demo, for an audience or for a script.
 
+use lifesoup_engine::bench::Contender;
 use std::{cell::RefCell, io::Write, path::PathBuf, rc::Rc};
 
 use lifesoup_formats::AtomicFile;
 use lifesoup_gpu::{AdapterChoice, Gpu, adapter};
 use lifesoup_life::Size;
-use lifesoup_modes::demo::{self, Demo, Kernel, Plan, Script, card, results::Results};
+use lifesoup_modes::demo::{self, Demo, DemoOptions, Script, card, results::Results};
 use lifesoup_shell as shell;
 
 use super::{tell, tuning, universe::AdapterArg, view, window, wrong_usage};
@@ -54,7 +55,7 @@ impl<'a> Report<'a> {
         Some(Self {
             results,
             cells: results.largest().map(|side| Size::square(side).cells()),
-            cells_per_second: results.rate(Kernel::Tuned),
+            cells_per_second: results.rate(Contender::Tuned),
             verified: results.is_verified(),
             also: Self::of(others).map(Box::new),
         })
@@ -70,7 +71,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     }
     let choice = args.adapter.choice();
     let also = args.also.clone().map(|name| second_gpu(&choice, name)).transpose()?;
-    let plan = Plan { seconds: args.seconds, loops: args.loops, also, winners: tuning::load() };
+    let plan = DemoOptions {
+        seconds: args.seconds,
+        loops: args.loops,
+        also,
+        tuning_cache: tuning::load(),
+    };
     let display = (!args.json).then(|| shell::connect(shell::Protocol::Any)).transpose();
     let display = display.unwrap_or_else(|cause| {
         tell("note", format!("{cause}, so the demo runs without one for {} s", args.seconds));
@@ -82,7 +88,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
             let (results, mut reported) = (Rc::new(RefCell::default()), Ok(()));
             let mut tuner = None;
             let make_mode: &mut shell::MakeMode = &mut |canvas| {
-                tuner.replace(tuning::Background::start(canvas.gpu, &plan.winners));
+                tuner.replace(tuning::Background::start(canvas.gpu, &plan.tuning_cache));
                 let mut demo =
                     Demo::new(canvas, plan.clone(), args.card.clone(), Rc::clone(&results));
                 demo.set_paused(args.placement.paused);
@@ -100,12 +106,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         }
         None => {
             let open = || Gpu::open(&choice);
-            let Script { results, tracks, .. } = Script::run_unwatched(&open()?, plan, open)?;
-            if let (Some(path), gpu) = (&args.card, &tracks[0].gpu) {
+            let Script { results, testbeds, .. } = Script::run_unwatched(&open()?, plan, open)?;
+            if let (Some(path), gpu) = (&args.card, &testbeds[0].gpu) {
                 let card =
                     gpu.submit_slice(|slice| card::start_picture(gpu, slice.encoder, &results))?;
-                gpu.wait_until(|| card.has_arrived())?;
-                demo::save(card, path)?;
+                demo::save(&gpu.wait_for(card)?, path)?;
             }
             report(&results, args, out)
         }

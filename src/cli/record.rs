@@ -11,7 +11,7 @@ use lifesoup_formats::{
 use lifesoup_gpu::Gpu;
 use lifesoup_modes::{
     DEFAULT_WINDOW,
-    recording::{Plan, Recording},
+    recording::{Recording, RecordingOptions},
     tour::TOP_SPEED,
 };
 use lifesoup_simulation::Speed;
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let gpu = Gpu::open(&args.universe.adapter.choice())?;
     let screen = args.view.resolution.unwrap_or(DEFAULT_WINDOW);
     let view::Args { theme, zoom, tour, .. } = args.view;
-    let plan = Plan {
+    let plan = RecordingOptions {
         screen,
         theme,
         zoom,

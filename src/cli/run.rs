@@ -7,7 +7,7 @@ use lifesoup_engine::{
     Engine, EngineKind, GoOn, Universe, generation_after,
     settle::{MAX_WATCHED, settle},
 };
-use lifesoup_formats::{Destination, Snapshot};
+use lifesoup_formats::{Contents, Destination};
 use lifesoup_life::Setup;
 
 use super::{Outcome, progress::Progress, report::Report, tell, universe, wrong_usage};
@@ -26,8 +26,8 @@ pub struct Subject {
 impl Subject {
     /// Ready to step.
     pub fn open(&self, setup: &Setup) -> Result<Universe> {
-        let (choice, winners) = (self.universe.adapter.choice(), super::tuning::load());
-        let mut universe = Universe::open(setup, self.engine, &choice, &winners)?;
+        let (choice, tuning_cache) = (self.universe.adapter.choice(), super::tuning::load());
+        let mut universe = Universe::open(setup, self.engine, &choice, &tuning_cache)?;
         if self.engine == EngineKind::Auto && universe.is_without_gpu() {
             tell("note", "no hardware GPU was found, so this runs on the CPU");
         }
@@ -109,7 +109,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let (generation, census) = (engine.generation(), engine.census()?);
     if let Some(destination) = &destination {
         let read = &mut |area| engine.read(area);
-        let mut snapshot = Snapshot {
+        let mut contents = Contents {
             rule: setup.rule,
             grid: setup.grid,
             generation,
@@ -117,7 +117,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             bounds: census.bounds,
             read,
         };
-        destination.save(&mut snapshot)?.into_iter().for_each(|loss| tell("warning", loss));
+        destination.save(&mut contents)?.into_iter().for_each(|loss| tell("warning", loss));
     }
     let report = Report::new(&setup, &universe, &census, seconds, fate);
     match (args.json, cells_go_to_stdout) {

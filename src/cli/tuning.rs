@@ -6,13 +6,16 @@ use std::{
 };
 
 use anyhow::Context;
-
-use super::tell;
-use lifesoup_base::{Error, Result, Task, printable};
-use lifesoup_engine::gpu::{Candidate, Effort, Scale, Winners, tune};
+use lifesoup_base::{Error, Pending, Result, printable};
+use lifesoup_engine::{
+    bench::{Candidate, Effort, tune},
+    gpu::{Scale, TuningCache},
+};
 use lifesoup_formats::{self as formats, AtomicFile};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::metric;
+
+use super::tell;
 
 /// No new variant is begun after this long. Verifying the winners takes a little more.
 const SEARCH_TIME: Duration = Duration::from_secs(10);
@@ -22,16 +25,16 @@ const HEAD_START: Duration = Duration::from_secs(3);
 const BACKGROUND_SHAPES: usize = 4;
 
 /// A file that is missing or damaged has none.
-pub fn load() -> Winners {
+pub fn load() -> TuningCache {
     let text = file().and_then(|file| std::fs::read(file).ok());
     text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default()
 }
 
-fn save(winners: &Winners) -> Result<PathBuf> {
+fn save(tuning_cache: &TuningCache) -> Result<PathBuf> {
     let file = file().ok_or_else(|| Error::File("there is no cache folder".into()))?;
     formats::make_folder_for(&file)?;
     AtomicFile::new(&file)?.write(|out| {
-        Ok(serde_json::to_writer_pretty(out, winners).map_err(std::io::Error::from)?)
+        Ok(serde_json::to_writer_pretty(out, tuning_cache).map_err(std::io::Error::from)?)
     })?;
     Ok(file)
 }
@@ -41,7 +44,7 @@ fn file() -> Option<PathBuf> {
 }
 
 /// For `bench --tune`. Gives every timing.
-pub fn search(gpu: &Gpu, winners: &Winners) -> anyhow::Result<Vec<Candidate>> {
+pub fn search(gpu: &Gpu, tuning_cache: &TuningCache) -> anyhow::Result<Vec<Candidate>> {
     let (start, mut candidates) = (Instant::now(), Vec::new());
     let report = &mut |candidate: Candidate| {
         let Candidate { size, variant, cells_per_second, verified } = candidate;
@@ -57,24 +60,24 @@ pub fn search(gpu: &Gpu, winners: &Winners) -> anyhow::Result<Vec<Candidate>> {
     for scale in Scale::ALL {
         tell("winner", format!("at {}: {}", scale.side(), variants.of(scale)));
     }
-    winners.set(gpu, variants);
-    let file = save(winners).context("the winners cannot be remembered")?;
+    tuning_cache.set(gpu, variants);
+    let file = save(tuning_cache).context("the winners cannot be remembered")?;
     tell("note", format!("remembered in {}", printable(&file.to_string_lossy())));
     Ok(candidates)
 }
 
 /// A search beside a window. Dropping it calls the search off, and waits for its thread: a driver
 /// may crash if the process ends under it.
-pub struct Background(Option<Task<()>>);
+pub struct Background(Option<Pending<()>>);
 
 impl Background {
     /// It searches once for each GPU and driver. Worlds that begin after that get the winners.
-    pub fn start(gpu: &Gpu, winners: &Winners) -> Self {
+    pub fn start(gpu: &Gpu, tuning_cache: &TuningCache) -> Self {
         // By the clock, the window's frames would spoil the timings.
         let is_worth_it = gpu.has_timestamps() && !gpu.compiles_slowly();
-        let (gpu, winners) = (gpu.clone(), winners.clone());
-        Self((is_worth_it && winners.on(&gpu).is_none()).then(|| {
-            Task::spawn(move |progress| {
+        let (gpu, tuning_cache) = (gpu.clone(), tuning_cache.clone());
+        Self((is_worth_it && tuning_cache.on(&gpu).is_none()).then(|| {
+            Pending::spawn(move |progress| {
                 let start = Instant::now();
                 while start.elapsed() < HEAD_START {
                     progress.report(0.0)?;
@@ -88,8 +91,8 @@ impl Background {
                 };
                 let variants = tune(&gpu, effort)?;
                 if gpu.has_timestamps() {
-                    winners.set(&gpu, variants);
-                    save(&winners)?;
+                    tuning_cache.set(&gpu, variants);
+                    save(&tuning_cache)?;
                 }
                 Ok(())
             })
@@ -101,7 +104,7 @@ impl Drop for Background {
     fn drop(&mut self) {
         if let Some(task) = self.0.take() {
             task.cancel();
-            _ = task.join().inspect_err(|error| log::info!("the kernel was not tuned: {error}"));
+            _ = task.wait().inspect_err(|error| log::info!("the kernel was not tuned: {error}"));
         }
     }
 }

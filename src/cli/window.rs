@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     }
     let is_touring = asked_for.is_none() && args.view.zoom.is_none();
     let (placement, adapter) = (args.placement.with(&args.view), args.universe.adapter.choice());
-    let (winners, mut tuner) = (tuning::load(), None);
+    let (tuning_cache, mut tuner) = (tuning::load(), None);
     edit(event_loop, placement, adapter, &mut |canvas| {
         let setup = asked_for.clone().unwrap_or_else(|| {
             let setup = pollster::block_on(default_world::for_screen(
@@ -89,8 +89,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         });
         let mut opening = args.placement.opening(&args.view, setup);
         opening.tour |= is_touring;
-        tuner.replace(tuning::Background::start(canvas.gpu, &winners));
-        Box::new(Sandbox::new(canvas, opening, winners.clone()))
+        tuner.replace(tuning::Background::start(canvas.gpu, &tuning_cache));
+        Box::new(Sandbox::new(canvas, opening, tuning_cache.clone()))
     })
 }
 

@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 
 use lifesoup_arguments::link::{self, Link};
 use lifesoup_base::page;
-use lifesoup_engine::gpu::Winners;
+use lifesoup_engine::gpu::TuningCache;
 use lifesoup_formats::{self as formats, DATA_FOLDER};
 use lifesoup_life::{Grid, Pattern, Rule, Setup, Size};
 use lifesoup_modes::{
     Canvas, DEFAULT_WINDOW, Input, KeyPress, Mode, Opening,
-    demo::{Demo, Plan},
+    demo::{Demo, DemoOptions},
     duel::{self, Duel, Game},
     sandbox::Sandbox,
     tour::default_world,
@@ -75,9 +75,9 @@ pub async fn start(fragment: &str, width: u32, height: u32, is_calm: bool) -> Re
 }
 
 fn mode_for(link: &Link, opening: Opening, canvas: Canvas) -> Box<dyn Mode> {
-    let winners = Winners::default();
+    let tuning_cache = TuningCache::default();
     if link.demo {
-        let plan = Plan { seconds: link.seconds, loops: false, also: None, winners };
+        let plan = DemoOptions { seconds: link.seconds, loops: false, also: None, tuning_cache };
         let mut demo = Demo::new(canvas, plan, None, Default::default());
         demo.set_paused(link.paused);
         Box::new(demo)
@@ -94,10 +94,10 @@ fn mode_for(link: &Link, opening: Opening, canvas: Canvas) -> Box<dyn Mode> {
             canvas,
             opening,
             Game::new(duel::ARENA, duel::ALLOWANCE, duel::LIMIT),
-            winners,
+            tuning_cache,
         ))
     } else {
-        Box::new(Sandbox::new(canvas, opening, winners).with_links(share))
+        Box::new(Sandbox::new(canvas, opening, tuning_cache).with_links(share))
     }
 }
 

@@ -15,6 +15,7 @@ pub mod screensaver;
 #[cfg(test)]
 mod tests;
 pub mod tour;
+mod ui;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -23,7 +24,7 @@ pub use interface::Interface;
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::Size;
-use lifesoup_render::Pixel;
+use lifesoup_render::{Camera, Pixel, Shot, Theme};
 use winit::{event::MouseButton, keyboard::Key};
 
 pub const DEFAULT_WINDOW: Size = Size { width: 1280, height: 720 };
@@ -46,8 +47,14 @@ pub struct Frame<'a> {
     pub size: Size,
     /// Since the last frame.
     pub seconds: f64,
-    /// The GPU's time that is left for the simulation.
-    pub budget: Duration,
+    /// All work but the drawing takes its share of this.
+    pub budget: lifesoup_gpu::Budget,
+}
+
+impl Frame<'_> {
+    pub fn shot(&self, camera: Camera, theme: Theme) -> Shot {
+        Shot { seconds: self.seconds as f32, budget: self.budget, ..Shot::new(camera, theme) }
+    }
 }
 
 #[derive(Clone)]

@@ -3,14 +3,14 @@
 use lifesoup_base::Result;
 use lifesoup_engine::{
     GoOn,
-    gpu::{GpuEngine, Winners},
+    gpu::{GpuEngine, TuningCache},
 };
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Setup, Size};
 use lifesoup_map::Detail;
 use lifesoup_render::{Camera, Picture, Shot, Theme, Zoom};
 use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
-use lifesoup_viewer::Stage;
+use lifesoup_viewer::WorldRenderer;
 
 use super::{
     Interface,
@@ -24,7 +24,7 @@ const LEAD_IN: u64 = 40;
 const LOOKS: u64 = 192;
 const HISTORY: u64 = 6000;
 
-pub struct Plan {
+pub struct RecordingOptions {
     pub screen: Size,
     pub theme: Theme,
     pub zoom: Option<Zoom>,
@@ -38,8 +38,9 @@ pub struct Plan {
 
 pub struct Recording {
     pub picture: Picture,
-    plan: Plan,
-    stage: Stage,
+    plan: RecordingOptions,
+    simulation: Simulation,
+    renderer: WorldRenderer,
     camera: Camera,
     /// With what draws its scale.
     tour: Option<(Tour, Interface)>,
@@ -52,25 +53,27 @@ impl Recording {
     pub fn new(
         gpu: &Gpu,
         setup: &Setup,
-        plan: Plan,
-        winners: Winners,
+        plan: RecordingOptions,
+        tuning_cache: TuningCache,
         go_on: GoOn<u64>,
     ) -> Result<Self> {
         let picture = Picture::new(gpu, plan.screen)?;
         let pacer = Pacer::new(Speed::Max, true);
-        let mut simulation = Simulation::new(gpu, setup.clone(), pacer, Options::frugal(winners));
+        let mut simulation =
+            Simulation::new(gpu, setup.clone(), pacer, Options::frugal(tuning_cache));
         simulation.work_until(Simulation::is_at_rest)?;
         let tour = plan.tour.then(|| Tour::opening(plan.screen, setup));
         let camera = Camera::opening(plan.screen, setup, plan.zoom, 1.0);
         let mut recording = Self {
             picture,
-            stage: Stage::new(simulation, Detail::Exact),
+            simulation,
+            renderer: WorldRenderer::new(gpu, Detail::Exact, None),
             camera: tour.as_ref().map_or(camera, Tour::camera),
             tour: tour.map(|tour| (tour, Interface::new(gpu, Picture::FORMAT))),
             elapsed: 0.0,
             plan,
         };
-        recording.stage.renderer.keeps_overview = recording.plan.tour;
+        recording.renderer.renderer.keeps_overview = recording.plan.tour;
         recording.lead_in(setup, go_on)?;
         Ok(recording)
     }
@@ -83,7 +86,7 @@ impl Recording {
         if self.plan.zoom == Some(Zoom::Fit) && setup.grid == Grid::Infinite && !self.plan.tour {
             // A pattern may have moved or grown by then.
             self.go_to(start, go_on)?;
-            let simulation = &mut self.stage.simulation;
+            let simulation = &mut self.simulation;
             simulation.set_counting(Counting::NowAndThen);
             simulation.work_until(Simulation::is_counted)?;
             simulation.set_counting(Counting::Never);
@@ -93,14 +96,15 @@ impl Recording {
 
         // Often enough that a glider's trail has no gaps.
         let stride = (8.0 / self.camera.zoom.clamp(1.0 / 16.0, 4.0)) as u64 / 2 * 2;
-        let looks = LOOKS.min(HISTORY.min(start - self.stage.simulation.generation()) / stride);
+        let looks = LOOKS.min(HISTORY.min(start - self.simulation.generation()) / stride);
         let history = (1..=looks).rev().map(|look| start - look * stride);
         for generation in history.chain((1..=frames).rev().map(before)) {
             if !self.go_to(generation.max(setup.generation), go_on)? {
                 break;
             }
-            let (gpu, shot) = (self.stage.simulation.gpu().clone(), self.shot());
-            gpu.submit_slice(|slice| self.stage.observe(slice.encoder, &shot))?;
+            let (gpu, shot) = (self.simulation.gpu().clone(), self.shot());
+            let Some(engine) = self.simulation.engine_to_draw() else { continue };
+            gpu.submit_slice(|slice| self.renderer.renderer.observe(slice.encoder, engine, &shot))?;
         }
         Ok(())
     }
@@ -111,8 +115,8 @@ impl Recording {
         let generation = self.plan.generation.saturating_add((self.elapsed + 1e-6) as u64);
         let is_wanted = self.go_to(generation, go_on)?;
         if let Some((tour, _)) = &mut self.tour {
-            let sight = Sight { generation, activity: self.stage.activity.as_ref() };
-            let (grid, extent) = (self.stage.simulation.laws().grid, self.stage.renderer.extent());
+            let sight = Sight { generation, activity: self.renderer.activity.as_ref() };
+            let (grid, extent) = (self.simulation.laws().grid, self.renderer.renderer.extent());
             let seconds = 1.0 / f64::from(self.plan.fps);
             self.camera = tour.advance(seconds, self.plan.screen, grid, extent, sight);
         }
@@ -127,12 +131,13 @@ impl Recording {
     }
 
     fn paint(&mut self, shot: Shot) -> Result<()> {
-        let Self { stage, picture, tour, .. } = self;
-        let (gpu, grid) = (stage.simulation.gpu().clone(), stage.simulation.laws().grid);
+        let Self { simulation, renderer, picture, tour, .. } = self;
+        let (gpu, grid) = (simulation.gpu().clone(), simulation.laws().grid);
+        let Some(engine) = simulation.engine_to_draw() else { return Ok(()) };
         gpu.submit_slice(|slice| {
-            stage.draw_shot(slice.encoder, &picture.view, &shot)?;
+            renderer.renderer.record(slice.encoder, engine, &shot, &picture.view)?;
             let Some((_, interface)) = tour else { return Ok(()) };
-            stage.measure_activity(slice.encoder)?;
+            renderer.measure_activity(slice.encoder)?;
             let scale = |context: &egui::Context| {
                 tour::scale::show(context, &shot.camera, grid, shot.theme.is_light(), 1.0, 0.0)
             };
@@ -156,7 +161,7 @@ impl Recording {
 
     /// Says whether to go on. If not, it stays at the generation reached.
     fn go_to(&mut self, generation: u64, go_on: GoOn<u64>) -> Result<bool> {
-        let (simulation, mut is_wanted) = (&mut self.stage.simulation, true);
+        let (simulation, mut is_wanted) = (&mut self.simulation, true);
         simulation.send(Command::GoTo(generation));
         simulation.work_until(|simulation| {
             is_wanted = simulation.engine().is_none_or(|engine| go_on(engine.generation()));

@@ -1,14 +1,18 @@
 //! The sandbox: any world, to watch, draw in, change and travel through.
 
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::Winners;
-use lifesoup_gpu::{FIXED_BUDGET, Gpu};
-use lifesoup_life::{Grid, Pattern, Rect, Rule, Setup, Size, Soup, Weather};
-use lifesoup_simulation::{Command, Event, Laws, Options};
+use lifesoup_engine::gpu::TuningCache;
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{Pattern, Rule, Setup, Size, Soup, Weather};
+use lifesoup_simulation::{Command, Laws, Options};
 
 use super::{
     Canvas, Frame, Input, Mode, Opening, Request,
-    editor::{Action, Drawing, Editor, Finished, Glide, SelectionAction, Wish, hud},
+    editor::{
+        Context, Editor, Role, Share,
+        action::{Action, Drawing, SelectionAction, WorldAction},
+        widgets::model::ModeExtras,
+    },
 };
 
 /// The soup that R makes on the infinite plane, if the world did not begin as one.
@@ -18,185 +22,130 @@ pub struct Sandbox {
     editor: Editor,
     /// What the next new soup is made from.
     recipe: Soup,
-    /// A file's world, and what to say of it once its cells are loaded.
-    arriving: Option<(Setup, String)>,
-    /// The grid that the camera was set for.
-    framed_grid: Grid,
+    /// Only a page has an address.
+    share: Option<Share>,
 }
 
 impl Sandbox {
-    pub fn new(canvas: Canvas, opening: Opening, winners: Winners) -> Self {
-        let Setup { rule, grid, .. } = opening.setup;
-        let seed = opening.setup.seed().unwrap_or(0);
-        let plain = Soup::plain(SOUP_ON_THE_PLANE, seed, rule.soup_density().unwrap_or(0.5));
+    pub fn new(canvas: Canvas, opening: Opening, tuning_cache: TuningCache) -> Self {
+        let (seed, density) = (opening.setup.seed(), opening.setup.rule.soup_density());
+        let plain = Soup::plain(SOUP_ON_THE_PLANE, seed.unwrap_or(0), density.unwrap_or(0.5));
         let recipe = opening.setup.soup().unwrap_or(plain);
-        let mut editor = Editor::new(canvas, opening, Options::full(winners));
-        editor.pointer.may_select = true;
-        Self { editor, recipe, arriving: None, framed_grid: grid }
+        let editor = Editor::new(canvas, opening, Options::full(tuning_cache), Role::Sandbox);
+        Self { editor, recipe, share: None }
     }
 
-    #[cfg(target_family = "wasm")]
-    pub fn with_links(mut self, share: super::editor::Share) -> Self {
-        self.editor.share = Some(share);
-        self
+    pub fn with_links(self, share: Share) -> Self {
+        Self { share: Some(share), ..self }
     }
 
-    fn grant(&mut self, wish: Wish) {
-        let (touched, command): (Vec<_>, _) = match wish {
-            Wish::Act(action) => return self.act(action),
-            Wish::Draw(Drawing::Begin(at)) => {
-                (vec![at], Command::BeginStroke { cells: vec![at], state: 1 })
+    fn act(&mut self, action: impl Into<Action>) {
+        let Some(action) = self.editor.act(action) else { return };
+        let Editor { context: Context { document, view, output }, tools, .. } = &mut self.editor;
+        let Laws { rule, grid, weather } = document.simulation().laws();
+        match action {
+            WorldAction::Draw(drawing) => {
+                view.control.stop_escorting();
+                document.send(match drawing {
+                    Drawing::Begin(at) => Command::BeginStroke { cells: vec![at], state: 1 },
+                    Drawing::Line(cells) => Command::ContinueStroke(cells),
+                    Drawing::Stamp(cells) => {
+                        Command::Edit { cells: cells.into(), continues: false }
+                    }
+                });
             }
-            Wish::Draw(Drawing::Line(cells)) => (cells.clone(), Command::ContinueStroke(cells)),
-            Wish::Draw(Drawing::Stamp(cells)) => (
-                cells.iter().map(|cell| cell.at).collect(),
-                Command::Edit { cells: cells.into(), continues: false },
-            ),
-        };
-        self.editor.simulation_mut().send(command);
-        let area = touched.into_iter().map(|at| Rect::spanning(at, at)).reduce(Rect::union);
-        area.into_iter().for_each(|area| self.editor.note_edit(area));
-    }
-
-    fn act(&mut self, action: Action) {
-        let Laws { rule, grid, weather } = self.editor.simulation().laws();
-        let Editor { autosave, stage, .. } = &mut self.editor;
-        match action {
-            Action::Undo | Action::Redo => autosave.read_edits(&mut stage.simulation),
-            _ => autosave.read_all(&mut stage.simulation),
-        }
-        match action {
-            Action::Undo | Action::Redo | Action::Restart => autosave.note_undo(),
-            Action::SetRule(_) | Action::SetGrid(_) => autosave.note_new_laws(),
-            _ => {}
-        }
-        if action.takes_the_controls() {
-            self.editor.take_controls();
-        }
-        match action {
-            Action::GoTo(generation) => self.editor.pause_and(Command::GoTo(generation)),
-            Action::Undo | Action::Redo => {
-                self.editor.pause_and(if action == Action::Undo {
+            WorldAction::Undo | WorldAction::Redo => {
+                document.pause_and(if action == WorldAction::Undo {
                     Command::Undo
                 } else {
                     Command::Redo
                 });
-                self.editor.pointer.end_stroke();
+                tools.end_stroke();
             }
-            Action::Restart => self.editor.pause_and(Command::Restart),
-            Action::FillSelection => {
-                let filled = self.editor.fill_selection(self.recipe.density);
-                self.editor.report(filled);
+            WorldAction::Restart => document.pause_and(Command::Restart),
+            WorldAction::FillSelection => self.act(SelectionAction::Fill {
+                seed: Soup::draw_seed(),
+                density: self.recipe.density,
+            }),
+            WorldAction::Delete if tools.selection.area().is_some() => {
+                self.act(SelectionAction::Clear)
             }
-            Action::Delete if self.editor.selection.area.is_some() => {
-                self.editor.act(Action::Selection(SelectionAction::Clear))
+            WorldAction::Clear | WorldAction::Delete => {
+                document.pause_and(Command::Start(Setup::new(rule, grid, Pattern::default())))
             }
-            Action::Clear | Action::Delete => {
-                self.editor.pause_and(Command::Start(Setup::new(rule, grid, Pattern::default())))
+            WorldAction::Reseed => {
+                self.act(WorldAction::Seed(Soup { seed: Soup::draw_seed(), ..self.recipe }))
             }
-            Action::Reseed => {
-                self.act(Action::Seed(Soup { seed: Soup::draw_seed(), ..self.recipe }))
-            }
-            Action::Seed(soup) => {
+            WorldAction::Seed(soup) => {
                 self.recipe =
                     Soup { size: grid.size().unwrap_or(soup.size), ..soup.under(weather) };
                 let weather = weather.map(|_| Weather::of(&soup));
                 let setup = Setup { weather, ..Setup::new(rule, grid, self.recipe) };
-                self.editor.reopen_tour(&setup);
-                self.editor.simulation_mut().send(Command::Start(setup));
-                self.editor.say(format!("Soup with seed {}", soup.seed));
+                view.reopen_tour(&setup);
+                document.send(Command::Start(setup));
+                output.say(format!("Soup with seed {}", soup.seed));
             }
-            Action::SetRule(new) => {
-                self.editor.simulation_mut().send(Command::SetRule(new));
+            WorldAction::SetRule(new) => {
+                document.send(Command::SetRule(new));
                 self.recipe.density = new.soup_density().unwrap_or(self.recipe.density);
                 if new == Rule::IMMIGRATION && new != rule {
-                    self.editor
-                        .say("The cells are all orange so far: R makes a soup of both colours.");
+                    output.say("The cells are all orange so far: R makes a soup of both colours.");
                 }
             }
-            Action::SetGrid(new) => {
-                let bounds =
-                    self.editor.simulation().vitals().census.and_then(|census| census.bounds);
+            WorldAction::SetGrid(new) => {
+                let bounds = document.simulation().vitals().census.and_then(|census| census.bounds);
                 if bounds.is_some_and(|bounds| !new.area().encloses(bounds)) {
-                    self.editor.say(
+                    output.say(
                         "The cells outside the new grid are dropped. Ctrl+Z brings them back.",
                     );
                 }
-                self.editor.simulation_mut().send(Command::SetGrid(new));
-                self.framed_grid = new;
+                document.send(Command::SetGrid(new));
+                view.control.accept_grid(new);
             }
-            Action::ToggleWeather => {
+            WorldAction::ToggleWeather => {
                 let new = weather.is_none().then(|| Weather::of(&self.recipe));
-                self.editor.simulation_mut().send(Command::SetWeather(new));
-                self.editor.say(match new {
+                document.send(Command::SetWeather(new));
+                output.say(match new {
                     Some(_) => {
                         "Weather: fresh soup falls on whatever is there. Ctrl+Z takes it back."
                     }
                     None => "The weather is off.",
                 });
             }
-            action => self.editor.act(action),
-        }
-    }
-
-    /// Undoing or redoing the opening of a file may leave the camera far from any cell.
-    fn mind_camera(&mut self) {
-        let simulation = self.editor.simulation();
-        let grid = simulation.laws().grid;
-        if grid != self.framed_grid && simulation.is_counted() {
-            let bounds = simulation.vitals().census.and_then(|census| census.bounds);
-            let camera = self.editor.glide.camera;
-            if bounds.is_some_and(|bounds| bounds.intersection(camera.visible()).is_none()) {
-                self.editor.glide = Glide::new(camera.fitted(grid, bounds));
-            }
-            self.framed_grid = grid;
         }
     }
 }
 
 impl Mode for Sandbox {
     fn input(&mut self, input: Input) {
-        self.editor.input(input).into_iter().for_each(|wish| self.grant(wish));
+        if let (Input::Share, Some(share)) = (&input, self.share) {
+            let Context { document, view, output } = &mut self.editor.context;
+            output.report(document.share(share, view.theme()));
+        }
+        self.editor.input(input).into_iter().for_each(|action| self.act(action));
     }
 
     fn record(&mut self, mut frame: Frame) -> Result<()> {
-        self.editor.pointer.take_line().into_iter().for_each(|line| self.grant(Wish::Draw(line)));
-        if let Some(Finished::Opened { setup, notice }) = self.editor.collect_chores() {
-            self.editor.autosave.read_all(&mut self.editor.stage.simulation);
-            self.editor.simulation_mut().send(Command::Start(setup.clone()));
-            self.arriving = Some((setup, notice));
-        }
-        let has_started =
-            self.editor.advance(&mut frame)?.iter().any(|event| matches!(event, Event::Started));
-        // If the simulation is at rest and has not started, the loading has failed or was cancelled.
-        let is_over = has_started || self.editor.simulation().is_at_rest();
-        if let Some((setup, notice)) = self.arriving.take_if(|_| is_over).filter(|_| has_started) {
-            self.editor.frame_opening(&setup, None);
-            self.framed_grid = setup.grid;
-            self.editor.say(notice);
-        }
-        self.mind_camera();
+        self.editor.tools.take_line().into_iter().for_each(|line| self.act(line));
+        self.editor.advance(&mut frame)?;
         self.editor.draw(frame)
     }
 
     fn prefers_work(&self) -> bool {
-        self.editor.prefers_work()
+        self.editor.context.view.can_skip_a_picture(self.editor.context.simulation())
     }
 
     fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
-        self.editor.simulation_mut().record(encoder, 0.0, FIXED_BUDGET).map(|()| true)
+        self.editor.context.document.work(encoder).map(|()| true)
     }
 
     fn interface(&mut self, context: &egui::Context) {
-        let accents = hud::Accents::sandbox(&self.editor, self.recipe);
-        for request in self.editor.interface(context, accents) {
-            let outcome = request.map(|action| self.act(action));
-            self.editor.report(outcome);
-        }
+        let extras = ModeExtras { recipe: Some(self.recipe), ..ModeExtras::default() };
+        self.editor.interface(context, extras, |_, _| {}).into_iter().for_each(|it| self.act(it));
     }
 
     fn take_requests(&mut self) -> Vec<Request> {
-        std::mem::take(&mut self.editor.requests)
+        self.editor.context.output.take_requests()
     }
 
     fn holds_input(&self) -> bool {

@@ -5,7 +5,7 @@ mod scoreboard;
 
 pub use self::game::Game;
 use lifesoup_base::{Error, Result};
-use lifesoup_engine::gpu::Winners;
+use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Cell, Pattern, Point, Setup, Size, Turn, duel::Player};
 use lifesoup_simulation::{Command, Counting, Event, Laws, Options, Speed};
@@ -13,7 +13,11 @@ use lifesoup_simulation::{Command, Counting, Event, Laws, Options, Speed};
 use self::game::Phase;
 use super::{
     Canvas, Frame, Input, Mode, Opening, Request,
-    editor::{Action, Drawing, Editor, Tool, Wish, hud},
+    editor::{
+        Editor, Role,
+        action::{Action, Drawing, TimeAction, Tool, WorldAction},
+        widgets::model::ModeExtras,
+    },
 };
 
 /// For setting up by hand. It is so small that most armies meet.
@@ -34,16 +38,22 @@ pub struct Duel {
 }
 
 impl Duel {
-    pub fn new(canvas: Canvas, opening: Opening, mut game: Game, winners: Winners) -> Self {
+    pub fn new(
+        canvas: Canvas,
+        opening: Opening,
+        mut game: Game,
+        tuning_cache: TuningCache,
+    ) -> Self {
         // If the cells came from files, there is nothing to set up.
         let is_set_up = opening.setup.bounds().is_some();
         if is_set_up {
             game.begin_battle();
         }
         // With no keyframes, a recovery shows the referee every generation again.
-        let options = Options { counting: Counting::EveryGeneration, ..Options::frugal(winners) };
+        let options =
+            Options { counting: Counting::EveryGeneration, ..Options::frugal(tuning_cache) };
         let opening = Opening { paused: opening.paused || !is_set_up, ..opening };
-        let editor = Editor::new(canvas, opening, options);
+        let editor = Editor::new(canvas, opening, options, Role::Duel);
         let mut duel = Self { editor, game, ink: None };
         duel.hand_out_tool();
         duel
@@ -51,18 +61,16 @@ impl Duel {
 
     fn hand_out_tool(&mut self) {
         let tool = if self.game.turn().is_ok() { Tool::Pencil } else { Tool::Hand };
-        self.editor.pointer.hand_out(tool);
         // The ships of the library fly to the right.
-        self.editor.pointer.facing =
-            matches!(self.game.turn(), Ok(Player::Two)).then_some(Turn::LeftToRight);
+        let facing = matches!(self.game.turn(), Ok(Player::Two)).then_some(Turn::LeftToRight);
+        self.editor.tools.hand_out(tool, facing);
     }
 
-    fn grant(&mut self, wish: Wish) {
-        let outcome = match wish {
-            Wish::Act(action) => self.act(action),
-            Wish::Draw(drawing) => self.draw(drawing),
-        };
-        self.editor.report(outcome);
+    fn act_on_all(&mut self, actions: impl IntoIterator<Item = Action>) {
+        for action in actions {
+            let outcome = self.act(action);
+            self.editor.context.output.report(outcome);
+        }
     }
 
     fn draw(&mut self, drawing: Drawing) -> Result<()> {
@@ -87,30 +95,32 @@ impl Duel {
 
     fn edit(&mut self, cells: Vec<Cell>, continues: bool) -> Result<()> {
         self.game.edit(&cells, continues)?;
-        self.editor.simulation_mut().send(Command::Edit { cells: cells.into(), continues });
+        self.editor.context.document.send(Command::Edit { cells: cells.into(), continues });
         Ok(())
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
+        use {TimeAction::*, WorldAction::*};
         match (action, &self.game.phase) {
-            (Action::TogglePause, Phase::SettingUp(_)) => {
+            (Action::World(Draw(drawing)), _) => self.draw(drawing)?,
+            (Action::Time(TogglePause), Phase::SettingUp(_)) => {
                 self.game.end_turn()?;
                 self.begin_phase();
             }
-            (Action::TogglePause, Phase::Over(_))
-            | (Action::Restart | Action::Reseed | Action::Clear | Action::Delete, _) => {
+            (Action::Time(TogglePause), Phase::Over(_))
+            | (Action::World(Restart | Reseed | Clear | Delete), _) => {
                 self.game = self.game.next_round();
                 self.begin_phase();
             }
-            (Action::Step, Phase::SettingUp(_) | Phase::Over(_)) => {}
-            (Action::Undo, _) => {
+            (Action::Time(Step), Phase::SettingUp(_) | Phase::Over(_)) => {}
+            (Action::World(Undo), _) => {
                 self.game.undo()?;
-                self.editor.simulation_mut().send(Command::Undo);
+                self.editor.context.document.send(Command::Undo);
             }
             (action, _) if action.is_for_the_sandbox() => {
                 return Err(Error::Invalid("Not during a duel.".into()));
             }
-            (action, _) => self.editor.act(action),
+            (action, _) => _ = self.editor.act(action),
         }
         Ok(())
     }
@@ -119,53 +129,47 @@ impl Duel {
     fn begin_phase(&mut self) {
         let is_battle = self.game.turn().is_err();
         let cells = if is_battle { self.game.board.clone() } else { Pattern::default() };
-        let simulation = self.editor.simulation_mut();
-        let Laws { rule, grid, .. } = simulation.laws();
-        simulation.send(Command::Start(Setup::new(rule, grid, cells)));
-        simulation.set_counting(Counting::EveryGeneration);
-        simulation.pacer.set_paused(!is_battle);
+        let document = &mut self.editor.context.document;
+        let Laws { rule, grid, .. } = document.simulation().laws();
+        document.send(Command::Start(Setup::new(rule, grid, cells)));
+        document.set_counting(Counting::EveryGeneration);
+        document.set_paused(!is_battle);
         self.hand_out_tool();
     }
 }
 
 impl Mode for Duel {
     fn input(&mut self, input: Input) {
-        self.editor.input(input).into_iter().for_each(|wish| self.grant(wish));
+        let actions = self.editor.input(input);
+        self.act_on_all(actions);
     }
 
     fn record(&mut self, mut frame: Frame) -> Result<()> {
-        self.editor.pointer.take_line().into_iter().for_each(|line| self.grant(Wish::Draw(line)));
-        self.editor.collect_chores();
+        let line = self.editor.tools.take_line();
+        self.act_on_all(line);
         for event in self.editor.advance(&mut frame)? {
             if let Event::Counted { generation, census } = event
                 && let Some(verdict) = self.game.count(generation, census)
             {
                 // The world has run on while the censuses were on their way.
-                self.editor.simulation_mut().set_counting(Counting::NowAndThen);
-                self.editor.pause_and(Command::GoTo(verdict.generation));
+                self.editor.context.document.set_counting(Counting::NowAndThen);
+                self.editor.context.document.pause_and(Command::GoTo(verdict.generation));
             }
         }
         self.editor.draw(frame)
     }
 
     fn interface(&mut self, context: &egui::Context) {
-        let accents = hud::Accents {
-            news: String::new(),
-            stamp: self.game.turn().ok().map(hud::colour_of),
-            recipe: None,
-            top: scoreboard::HEIGHT,
-        };
-        let mut requests = Vec::new();
-        scoreboard::show(context, &self.editor, &self.game, &mut requests);
-        requests.extend(self.editor.interface(context, accents));
-        for request in requests {
-            let outcome = request.and_then(|action| self.act(action));
-            self.editor.report(outcome);
-        }
+        let stamp = self.game.turn().ok().map(crate::ui::colour_of);
+        let extras = ModeExtras { stamp, recipe: None, top: scoreboard::HEIGHT };
+        let actions = self.editor.interface(context, extras, |model, actions| {
+            scoreboard::show(context, model, &self.game, actions)
+        });
+        self.act_on_all(actions);
     }
 
     fn take_requests(&mut self) -> Vec<Request> {
-        std::mem::take(&mut self.editor.requests)
+        self.editor.context.output.take_requests()
     }
 
     fn holds_input(&self) -> bool {

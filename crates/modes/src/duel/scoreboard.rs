@@ -1,66 +1,77 @@
 //! What is drawn over a duel: the scores, whose turn it is, the other's hidden half, and the result.
 
 use egui::{Align2, Color32, Context, FontId, RichText, Ui};
-
-use super::game::{Game, Phase, ROUNDS_TO_WIN};
-use crate::editor::{
-    Action, Editor, graph,
-    hud::{self, colour_of},
-    widgets::{Requests, button},
-};
 use lifesoup_life::{
     Point,
     duel::{Ending, Player, Verdict},
 };
 
+use super::game::{Game, Phase, ROUNDS_TO_WIN};
+use crate::{
+    editor::{
+        action::{Action, TimeAction, WindowAction, WorldAction},
+        widgets::{
+            controls::{Actions, button},
+            graph,
+            model::Model,
+            overlay,
+        },
+    },
+    ui::{self, colour_of},
+};
+
 /// The points that the scores take at the top of the screen.
 pub const HEIGHT: f32 = 72.0;
 
-pub fn show(context: &Context, editor: &Editor, game: &Game, requests: &mut Requests) {
+pub fn show(context: &Context, model: &Model, game: &Game, actions: &mut Actions) {
     let headline = match &game.phase {
         Phase::SettingUp(player) => {
-            hud::outline(context, editor, player.half(game.arena), colour_of(*player));
-            curtain(context, editor, game, player.other());
+            overlay::outline(context, &model.camera(), player.half(game.arena), colour_of(*player));
+            curtain(context, model, game, player.other());
             let left = game.allowance.saturating_sub(game.scores[player.index()]);
             format!("Player {}: {left} cells left", player.state())
         }
         Phase::Battle(_) => {
-            format!("Generation {} of {}", editor.simulation().generation(), game.limit)
+            format!("Generation {} of {}", model.simulation().generation(), game.limit)
         }
         Phase::Over(verdict) => {
-            result(context, editor, game, verdict, requests);
+            result(context, model, game, verdict, actions);
             format!("Generation {}", verdict.generation)
         }
     };
-    hud::window(context, "duel", Align2::CENTER_TOP, |ui| {
+    ui::window(context, "duel", Align2::CENTER_TOP, |ui| {
         ui.horizontal(|ui| {
             side(ui, game, Player::One);
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 ui.label(RichText::new(headline).size(17.0).strong());
-                ui.horizontal(|ui| controls(ui, editor, game, requests));
+                ui.horizontal(|ui| controls(ui, model, game, actions));
             });
             side(ui, game, Player::Two);
         });
     });
 }
 
-fn controls(ui: &mut Ui, editor: &Editor, game: &Game, requests: &mut Requests) {
-    let run = if editor.simulation().pacer.paused { "Run" } else { "Pause" };
-    let buttons = match game.phase {
+fn controls(ui: &mut Ui, model: &Model, game: &Game, actions: &mut Actions) {
+    let run = if model.simulation().pacer.paused { "Run" } else { "Pause" };
+    let buttons: Vec<(&str, Action)> = match game.phase {
         Phase::SettingUp(_) => {
             vec![
-                ("Stamps", Action::ToggleStamps),
-                ("Undo", Action::Undo),
-                ("Ready (Enter)", Action::TogglePause),
+                ("Stamps", WindowAction::ToggleStamps.into()),
+                ("Undo", WorldAction::Undo.into()),
+                ("Ready (Enter)", TimeAction::TogglePause.into()),
             ]
         }
         Phase::Battle(_) => {
-            vec![(run, Action::TogglePause), ("Slower", Action::Slower), ("Faster", Action::Faster)]
+            vec![
+                (run, TimeAction::TogglePause.into()),
+                ("Slower", TimeAction::Slower.into()),
+                ("Faster", TimeAction::Faster.into()),
+            ]
         }
-        Phase::Over(_) => vec![("Play on (Enter)", Action::TogglePause)],
+        Phase::Over(_) => vec![("Play on (Enter)", TimeAction::TogglePause.into())],
     };
-    buttons.into_iter().for_each(|(label, action)| button(ui, requests, label, action));
+    buttons.into_iter().for_each(|(label, action)| button(ui, actions, label, action));
 }
 
 /// A player's cells, over a dot for each round of the match.
@@ -77,10 +88,17 @@ fn side(ui: &mut Ui, game: &Game, player: Player) {
     }
 }
 
-fn curtain(context: &Context, editor: &Editor, game: &Game, hidden: Player) {
+fn curtain(context: &Context, model: &Model, game: &Game, hidden: Player) {
     let (half, colour) = (hidden.half(game.arena), colour_of(hidden));
-    hud::shape(context, editor, half, Color32::from_rgb(12, 14, 24), Color32::TRANSPARENT);
-    let middle = hud::cell_on_screen(context, editor, Point::new(half.x + half.width / 2, 0));
+    overlay::shape(
+        context,
+        &model.camera(),
+        half,
+        Color32::from_rgb(12, 14, 24),
+        Color32::TRANSPARENT,
+    );
+    let middle =
+        overlay::cell_on_screen(context, &model.camera(), Point::new(half.x + half.width / 2, 0));
     let text = match hidden {
         Player::One => "Player 1 is ready,\nand hidden until the battle.",
         Player::Two => "Player 2,\nlook away!",
@@ -90,13 +108,7 @@ fn curtain(context: &Context, editor: &Editor, game: &Game, hidden: Player) {
     painter.text(middle, Align2::CENTER_CENTER, text, FontId::proportional(size), colour);
 }
 
-fn result(
-    context: &Context,
-    editor: &Editor,
-    game: &Game,
-    verdict: &Verdict,
-    requests: &mut Requests,
-) {
+fn result(context: &Context, model: &Model, game: &Game, verdict: &Verdict, actions: &mut Actions) {
     let colour = verdict.winner().map_or(Color32::WHITE, colour_of);
     let (headline, next) = match (verdict.winner(), game.champion()) {
         (_, Some(player)) => (format!("Player {} wins the match!", player.state()), "New match"),
@@ -110,7 +122,7 @@ fn result(
         Ending::Repetition => format!("The board has settled, with {one} cells to {two}."),
         Ending::Limit => format!("Time is up, with {one} cells to {two}."),
     };
-    hud::window(context, "result", Align2::CENTER_CENTER, |ui| {
+    ui::window(context, "result", Align2::CENTER_CENTER, |ui| {
         ui.set_width((context.content_rect().width() - 50.0).min(420.0));
         ui.vertical_centered(|ui| {
             ui.label(RichText::new(headline).size(30.0).color(colour));
@@ -118,8 +130,8 @@ fn result(
             let [one, two] = game.rounds_won;
             ui.label(RichText::new(format!("{one} : {two}")).size(44.0).strong());
             ui.weak(format!("The first to {ROUNDS_TO_WIN} rounds wins the match."));
-            graph::show(ui, editor);
-            button(ui, requests, next, Action::TogglePause);
+            graph::show(ui, model);
+            button(ui, actions, next, TimeAction::TogglePause);
         });
     });
 }

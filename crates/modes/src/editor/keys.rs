@@ -5,7 +5,7 @@ use std::{fmt, sync::LazyLock};
 
 use winit::keyboard::Key;
 
-use super::{Action, Scope, Tool, selection::SelectionAction};
+use super::action::*;
 use crate::KeyPress;
 use lifesoup_life::Turn;
 
@@ -59,8 +59,8 @@ impl Row {
     }
 }
 
-fn row<const N: usize>(meaning: &'static str, bindings: [(&[Chord], Action); N]) -> Row {
-    let bindings = bindings.map(|(chords, action)| (chords.into(), action)).into();
+fn row<const N: usize>(meaning: &'static str, bindings: [(&[Chord], impl Into<Action>); N]) -> Row {
+    let bindings = bindings.map(|(chords, action)| (chords.into(), action.into())).into();
     Row { bindings, gesture: "", meaning }
 }
 
@@ -75,14 +75,15 @@ pub struct Section {
 
 #[rustfmt::skip]
 pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
-    use {Action::*, SelectionAction::*, self::Turn::*};
+    use {CensusAction::*, FileAction::*, SelectionAction::*, TimeAction::*, ToolAction::*};
+    use {ViewAction::*, WindowAction::*, WorldAction::*, self::Turn::*};
     let section = |title, rows| Section { title, rows };
     [
         section("Time", vec![
             row("run or pause", [(&[key("Enter")], TogglePause)]),
             row("a step on, a step back", [(&[key("Space")], Step), (&[shift(key("Space"))], StepBack)]),
-            row("Space in three steps, as in the books", [(&[key("3")], ToggleLesson)]),
-            row("go to a generation", [(&[key("G")], AskForGeneration)]),
+            row("split a step: deaths, births, result", [(&[key("3")], ToggleLesson)]),
+            row("go to a generation", [(&[key("G")], Prompt(Question::Generation))]),
             row("faster, slower", [(&[key("+"), key("=")], Faster), (&[key("-"), key("_")], Slower)]),
             row("back to the start", [(&[ctrl("R")], Restart)]),
             row("undo, redo", [(&[ctrl("Z"), key("Z")], Undo), (&[ctrl("Y"), shift(ctrl("Z")), shift(key("Z"))], Redo)]),
@@ -108,16 +109,16 @@ pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
             row("turn a stamp or the selection", [(&[key(">"), key(".")], Turn(Clockwise)), (&[key("<"), key(",")], Turn(Anticlockwise))]),
             row("flip it", [(&[key("X")], Turn(LeftToRight)), (&[key("Y")], Turn(TopToBottom))]),
             row("copy, paste", [(&[ctrl("C")], Copy), (&[ctrl("V"), key("V")], Paste)]),
-            row("new soup, empty world", [(&[key("R")], Reseed), (&[ctrl("N")], Action::Clear)]),
+            row("new soup, empty world", [(&[key("R")], Reseed), (&[ctrl("N")], WorldAction::Clear)]),
             row("weather on or off", [(&[key("W")], ToggleWeather)]),
         ]),
         section("Selection", vec![
             row("select by dragging; or hold Shift", [(&[key("E"), key("F4")], ToggleTool(Tool::Select))]),
-            row("select all, select nothing", [(&[ctrl("A"), key("A")], Selection(SelectAll)), (&[ctrl("K")], Selection(Deselect))]),
-            row("cut; or drag it to move it", [(&[ctrl("X")], Selection(Cut))]),
-            row("clear inside, outside", [(&[key("Delete"), key("Backspace")], Delete), (&[shift(key("Delete")), shift(key("Backspace"))], Selection(ClearOutside))]),
+            row("select all, select nothing", [(&[ctrl("A"), key("A")], SelectAll), (&[ctrl("K")], Deselect)]),
+            row("cut; or drag it to move it", [(&[ctrl("X")], Cut)]),
+            row("clear inside, outside", [(&[key("Delete"), key("Backspace")], Action::World(Delete)), (&[shift(key("Delete")), shift(key("Backspace"))], ClearOutside.into())]),
             row("fill with soup", [(&[ctrl("5")], FillSelection)]),
-            row("shrink to its cells, fit it", [(&[key("S")], Selection(Shrink)), (&[shift(key("F"))], Selection(Show))]),
+            row("shrink to its cells, fit it", [(&[key("S")], Shrink), (&[shift(key("F"))], Show)]),
             row("count the objects in it, or in the world", [(&[key("K")], ToggleGallery)]),
         ]),
         section("Files", vec![
@@ -157,8 +158,13 @@ pub fn action_for(press: &KeyPress) -> Option<Action> {
 
 /// Whether holding the key should ask again and again.
 fn repeats(action: &Action) -> bool {
-    use Action::*;
-    matches!(action, Step | StepBack | Undo | Redo | Faster | Slower | ZoomBy(_) | Pan(_))
+    use {TimeAction::*, ViewAction::*, WorldAction::*};
+    matches!(
+        action,
+        Action::Time(Step | StepBack | Faster | Slower)
+            | Action::World(Undo | Redo)
+            | Action::View(ZoomBy(_) | Pan(_))
+    )
 }
 
 #[cfg(test)]
@@ -178,9 +184,13 @@ mod tests {
         };
         assert_eq!(
             [of("r", false), of("R", false), of("r", true)],
-            [Action::Reseed, Action::Reseed, Action::Restart].map(Some)
+            [WorldAction::Reseed.into(), WorldAction::Reseed.into(), WorldAction::Restart.into()]
+                .map(Some)
         );
-        assert_eq!([of("+", false), of("=", false)], [Action::Faster, Action::Faster].map(Some));
+        assert_eq!(
+            [of("+", false), of("=", false)],
+            [TimeAction::Faster.into(), TimeAction::Faster.into()].map(Some)
+        );
         assert_eq!([of("j", true), of("é", false)], [None, None]);
     }
 

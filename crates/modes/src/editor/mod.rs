@@ -1,429 +1,259 @@
-//! What the sandbox and the duel share: a world with a camera, tools, notices and slow work.
+//! What the sandbox and the duel share. Input becomes an [`Action`], and each action goes to one part:
+//!
+//! ```text
+//! keys, widgets ─► Action ─► tools, playback ─► view ─► document
+//! ```
+//!
+//! A part may use those to its right, and its state is private. Widgets only read.
 
-mod actions;
-mod autosave;
-mod chores;
-mod clipboard;
-mod files;
-mod framing;
-mod gallery;
-mod glide;
-pub mod graph;
-mod help;
-pub mod hud;
-mod inspector;
+pub mod action;
+mod context;
+mod document;
 mod keys;
-mod lesson;
-mod memory;
-mod minimap;
-mod panel;
-mod pointer;
-mod prompt;
-mod rates;
-mod readings;
-mod screenshot;
-mod selection;
-mod sharing;
-mod stamps;
-mod touring;
+mod opening;
+mod output;
+mod playback;
+mod tools;
+mod view;
 pub mod widgets;
 
-use lifesoup_map::Detail;
-use std::path::PathBuf;
+use std::time::Duration;
 
-use web_time::{Duration, Instant};
-
-pub use self::{
-    actions::{Action, Scope},
-    chores::Finished,
-    glide::Glide,
-    pointer::{Drawing, Tool},
-    selection::SelectionAction,
-    sharing::Share,
-};
-use lifesoup_base::{Error, Result};
+use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{Rect, Setup};
-use lifesoup_render::{Camera, Governor, Marks, Theme, Zoom};
 use lifesoup_simulation::{Command, Event, Options, Pacer, Simulation, Speed};
-use lifesoup_viewer::{Look, Stage};
 
 use self::{
-    autosave::Autosave, chores::Chores, clipboard::PendingCopy, files::Files, framing::Framing,
-    gallery::Gallery, inspector::Inspector, memory::Memory, minimap::Minimap, panel::Panel,
-    pointer::Pointer, prompt::Prompt, rates::Rates, readings::Reading, screenshot::Screenshot,
-    selection::Selection, stamps::Stamps,
+    action::{Action, FileAction, Tool, ToolAction, WindowAction, WorldAction},
+    document::{Document, Pasted},
+    output::Output,
+    playback::Playback,
+    tools::Tools,
+    view::View,
+    widgets::{
+        Widgets,
+        controls::Actions,
+        model::{ModeExtras, Model},
+    },
 };
-use super::{Canvas, Frame, Input, Request, tour::Tour};
+pub use self::{
+    context::Context,
+    document::Share,
+    opening::{Opening, Role},
+};
+use crate::{Canvas, Frame, Input, Request};
 
-/// After the last change, the picture takes this long to come to rest.
-const AFTERGLOW: Duration = Duration::from_millis(600);
-
-/// A software GPU takes so long over a picture that it would do little else. While it has more to
-/// step than it can, it draws one only this often, or after input.
-const SOFTWARE_PICTURE_INTERVAL: Duration = Duration::from_millis(220);
-
-/// In fullscreen, the pointer and the status line start to fade after this many idle seconds.
-const FADE_AFTER: f32 = 2.5;
-const FADE_SECONDS: f32 = 0.6;
-
-/// What an editor starts with.
-#[derive(Clone)]
-pub struct Opening {
-    pub setup: Setup,
-    pub theme: Theme,
-    pub zoom: Option<Zoom>,
-    pub speed: Option<Speed>,
-    pub tour: bool,
-    pub paused: bool,
-    /// For unsaved work and what the editor remembers. With none, nothing is kept.
-    pub data_folder: Option<PathBuf>,
-    /// The one to go to first.
-    pub generation: Option<u64>,
-    /// Whether the panel is open and the pencil in hand.
-    pub with_tools: bool,
-}
-
-impl Opening {
-    pub fn with(view: &lifesoup_arguments::view::Args, setup: Setup) -> Self {
-        let lifesoup_arguments::view::Args { theme, zoom, speed, tour, .. } = *view;
-        Self { theme, zoom, speed, tour, ..Self::of(setup) }
-    }
-
-    pub fn of(setup: Setup) -> Self {
-        let theme = Theme::default();
-        Self {
-            setup,
-            theme,
-            zoom: None,
-            speed: None,
-            tour: false,
-            paused: false,
-            data_folder: None,
-            generation: None,
-            with_tools: false,
-        }
-    }
-}
-
-/// What the user wants that is the mode's to decide.
-pub enum Wish {
-    Act(Action),
-    Draw(Drawing),
-}
-
-struct Notice {
-    text: String,
-    is_error: bool,
-    since: Instant,
-}
+/// Input waits no longer than this for work that it may depend on.
+const LONGEST_HOLD: Duration = Duration::from_secs(2);
 
 pub struct Editor {
-    pub stage: Stage,
-    pub glide: Glide,
-    pub pointer: Pointer,
-    pub requests: Vec<Request>,
-    pub share: Option<Share>,
-    /// The generations that Space steps.
-    step_size: u32,
-    theme: Theme,
-    pub selection: Selection,
-    framing: Framing,
-    /// How far Space has got through a generation, if it takes three steps.
-    lesson: Option<Marks>,
-    /// While there is one, it has the camera.
-    tour: Option<Tour>,
-    /// From the start of a tour until the user sets a speed.
-    paces_by_zoom: bool,
-    minimap: Minimap,
-    gallery: Gallery,
-    inspector: Inspector,
-    stamps: Stamps,
-    prompt: Prompt,
-    panel: Panel,
-    shows_panel: bool,
-    shows_notes: bool,
-    shows_help: bool,
-    notice: Option<Notice>,
-    chores: Chores,
-    readings: Vec<Reading>,
-    screenshot: Option<Screenshot>,
-    files: Files,
-    pub autosave: Autosave,
-    pending_copy: Option<PendingCopy>,
-    memory: Memory,
-    rates: Rates,
-    scale_factor: f64,
-    is_fullscreen: bool,
-    last_input: Instant,
-    last_change: Instant,
-    last_picture: Instant,
+    pub context: Context,
+    pub tools: Tools,
+    playback: Playback,
+    widgets: Widgets,
 }
 
 impl Editor {
-    pub fn new(canvas: Canvas, opening: Opening, options: Options) -> Self {
-        let Opening {
-            setup,
-            theme,
-            zoom,
-            speed,
-            tour,
-            paused,
-            data_folder,
-            generation,
-            with_tools,
-        } = opening;
-        let paces_by_zoom = tour && speed.is_none();
-        let tour = tour.then(|| Tour::opening(canvas.size, &setup));
-        let speed =
-            speed.unwrap_or(Speed::PerSecond(if framing::is_small(&setup) { 15.0 } else { 60.0 }));
-        let camera = Camera::new(canvas.size, &setup.rule);
-        let simulation =
-            Simulation::new(canvas.gpu, setup.clone(), Pacer::new(speed, paused), options);
-        let mut stage = Stage::new(simulation, Detail::Quick);
-        stage.governor = Some(Governor::new(canvas.period.max(Duration::from_secs(1) / 60)));
-        let mut memory = Memory::load(data_folder.as_deref());
-        let autosave = data_folder
-            .map_or_else(Autosave::default, |folder| Autosave::new(&folder, memory.last_offered()));
-        autosave.offer().inspect(|(draft, _)| memory.note_offer(&draft.path));
+    pub fn new(canvas: Canvas, opening: Opening, options: Options, role: Role) -> Self {
+        let usual_speed =
+            Speed::PerSecond(if view::is_small(&opening.setup) { 15.0 } else { 60.0 });
+        let pacer = Pacer::new(opening.speed.unwrap_or(usual_speed), opening.paused);
+        let view = View::new(canvas, &opening);
+        let simulation = Simulation::new(canvas.gpu, opening.setup, pacer, options);
+        let mut document = Document::new(simulation, opening.data_folder.as_deref(), role);
+        opening.generation.inspect(|&generation| document.send(Command::GoTo(generation)));
         let mut editor = Self {
-            stage,
-            glide: Glide::new(tour.as_ref().map_or(camera, Tour::camera)),
-            pointer: Pointer::default(),
-            requests: Vec::new(),
-            share: None,
-            step_size: 1,
-            theme,
-            selection: Selection::default(),
-            framing: Framing::default(),
-            lesson: None,
-            tour,
-            paces_by_zoom,
-            minimap: Minimap::default(),
-            gallery: Gallery::default(),
-            inspector: Inspector::default(),
-            stamps: Stamps::default(),
-            prompt: Prompt::default(),
-            panel: Panel::default(),
-            shows_panel: with_tools,
-            shows_notes: false,
-            shows_help: false,
-            notice: None,
-            chores: Chores::default(),
-            readings: Vec::new(),
-            screenshot: None,
-            files: Files::default(),
-            autosave,
-            pending_copy: None,
-            memory,
-            rates: Rates::new(),
-            scale_factor: canvas.scale_factor,
-            is_fullscreen: false,
-            last_input: Instant::now(),
-            last_change: Instant::now(),
-            last_picture: Instant::now(),
+            context: Context { document, view, output: Output::default() },
+            tools: Tools::new(role),
+            playback: Playback::new(),
+            widgets: Widgets::default(),
         };
-        if editor.tour.is_none() {
-            editor.frame_opening(&setup, zoom);
-        }
-        editor.greet_world();
-        generation
-            .into_iter()
-            .for_each(|generation| editor.simulation_mut().send(Command::GoTo(generation)));
-        if with_tools {
-            editor.toggle_tool(Tool::Pencil);
+        if opening.with_tools {
+            editor.act(WindowAction::TogglePanel);
+            editor.act(ToolAction::ToggleTool(Tool::Pencil));
         }
         editor
     }
 
-    /// Another world has begun.
-    fn greet_world(&mut self) {
-        let start = self.simulation().start().clone();
-        self.gallery.forget();
-        self.deselect();
-        self.autosave.note_start(&self.stage.simulation);
-        start.notes.file.iter().for_each(|file| self.remember(file));
-    }
-
-    /// The user has changed cells in `area`.
-    pub fn note_edit(&mut self, area: Rect) {
-        self.autosave.note_edit(area);
-        self.framing.stop_escorting();
-    }
-
-    pub fn simulation(&self) -> &Simulation {
-        &self.stage.simulation
-    }
-
-    /// Pauses, as the command would be hard to see otherwise.
-    pub fn pause_and(&mut self, command: Command) {
-        self.stage.simulation.pacer.set_paused(true);
-        self.stage.simulation.send(command);
-    }
-
-    pub fn simulation_mut(&mut self) -> &mut Simulation {
-        &mut self.stage.simulation
-    }
-
-    /// Deals with what concerns only the view, and hands the rest to the mode, in order.
-    pub fn input(&mut self, input: Input) -> Vec<Wish> {
-        (self.last_input, self.last_change) = (Instant::now(), Instant::now());
-        // Like a tooltip, a label gets out of the way of whatever else the user does.
-        self.inspector.is_pointing = matches!(input, Input::PointerMoved(_));
-        let wish = match input {
-            Input::PointerMoved(to) => {
-                self.move_pointer(to);
-                return Vec::new();
-            }
-            Input::Key(press) => {
-                let action = keys::action_for(&press);
-                self.notice.take_if(|notice| notice.is_error && action.is_some());
-                Ok(action.map(Wish::Act))
-            }
-            Input::Dropped(path) => Ok(Some(Wish::Act(Action::Open(path)))),
-            Input::Press(button) => self.press(button).map(|drawing| drawing.map(Wish::Draw)),
-            Input::Tap => self.tap().map(|drawing| drawing.map(Wish::Draw)),
-            Input::Share => self.share().map(|()| None),
-            Input::Pasted(text) => self.paste(text).map(|()| None),
-            Input::Copied { has_worked } => self.confirm_copy(has_worked).map(|()| None),
-            Input::Release => Ok(self.release()),
-            Input::Answered(answer) => self.hear(answer).map(|()| None),
-            other => {
-                self.adjust_view(other);
-                Ok(None)
-            }
-        };
-        // The line so far comes first: it may belong to the stroke before.
-        let line = self.pointer.take_line().map(Wish::Draw);
-        let wish = wish.unwrap_or_else(|error| {
-            self.report(Err(error));
-            None
-        });
-        line.into_iter().chain(wish).collect()
-    }
-
-    fn adjust_view(&mut self, input: Input) {
+    /// Gives the actions that an input asks for, in order.
+    pub fn input(&mut self, input: Input) -> Vec<Action> {
+        self.context.view.note_input();
+        let by_pointer = self.tools.input(&input, &mut self.context);
+        let Context { document, view, output } = &mut self.context;
+        let mut action = output.report(by_pointer).flatten();
         match input {
-            Input::ShiftHeld(is_held) => self.pointer.is_shift_held = is_held,
-            Input::Zoom(factor) => self.zoom_at_pointer(factor),
+            // A line is taken once a frame, however often the pointer moves.
+            Input::PointerMoved(_) => return Vec::new(),
+            Input::Key(press) => {
+                action = keys::action_for(&press).inspect(|_| output.dismiss_error())
+            }
+            Input::Dropped(path) => action = Some(FileAction::Open(path).into()),
+            Input::Answered(answer) => action = document.answer(answer),
+            Input::Pasted(text) => document.paste(text),
+            Input::Copied { has_worked } => {
+                let confirmed = document.confirm_copy(has_worked, output);
+                output.report(confirmed);
+            }
             Input::Placed { scale_factor, is_fullscreen } => {
-                (self.scale_factor, self.is_fullscreen) = (scale_factor, is_fullscreen)
+                view.control.scale_factor = scale_factor;
+                view.set_fullscreen(is_fullscreen);
             }
             _ => {}
         }
+        // The line so far comes first: it may belong to the stroke before.
+        self.tools.take_line().into_iter().chain(action).collect()
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_error: false, since: Instant::now() });
-    }
-
-    pub fn report(&mut self, outcome: Result<()>) {
-        match outcome {
-            Ok(()) => {}
-            Err(Error::Cancelled) => self.say("Cancelled."),
-            Err(error) => {
-                self.notice =
-                    Some(Notice { text: error.to_string(), is_error: true, since: Instant::now() })
+    /// Carries an action out, or gives it back if it is for the mode to decide.
+    pub fn act(&mut self, action: impl Into<Action>) -> Option<WorldAction> {
+        let (action, Self { context, tools, playback, widgets }) = (action.into(), &mut *self);
+        if action.takes_the_controls() {
+            context.take_controls();
+        }
+        if matches!(action, Action::Tool(ToolAction::TakeStamp(_))) {
+            widgets.stamps.close();
+        }
+        let mut outcome = Ok(());
+        match action {
+            Action::World(action) => return Some(action),
+            Action::Time(action) => playback.act(action, context),
+            Action::File(action) => {
+                outcome =
+                    context.document.act(action, tools.selection.selected(), &mut context.output)
             }
+            Action::View(action) => {
+                context.view.act(action, &mut context.document, &mut context.output)
+            }
+            Action::Tool(action) => outcome = tools.act(action, context),
+            Action::Selection(action) => outcome = tools.act_on_selection(action, context),
+            Action::Census(action) => outcome = tools.act_on_census(action, context),
+            Action::Window(action) => self.act_on_window(action),
+        }
+        self.context.output.report(outcome);
+        None
+    }
+
+    fn act_on_window(&mut self, action: WindowAction) {
+        let Self { context: Context { document, output, .. }, widgets, tools, .. } = self;
+        match action {
+            WindowAction::Quit => output.request(Request::Quit),
+            WindowAction::Escape => {
+                if widgets.close_foremost() || tools.put_stamp_away() {
+                } else if document.can_cancel() {
+                    document.cancel(output);
+                } else if !tools.close_foremost() && !std::mem::take(&mut widgets.shows_panel) {
+                    output.request(Request::Quit);
+                }
+            }
+            WindowAction::Cancel => document.cancel(output),
+            WindowAction::ToggleFullscreen => output.request(Request::ToggleFullscreen),
+            WindowAction::ScaleInterface(notches) => {
+                document.scale_interface(notches);
+                output.say(format!(
+                    "Interface: {:.0}%",
+                    100.0 * document.preferences().interface_scale()
+                ));
+            }
+            WindowAction::TogglePanel => widgets.shows_panel = !widgets.shows_panel,
+            WindowAction::ToggleHelp => widgets.shows_help = !widgets.shows_help,
+            WindowAction::ToggleStamps => widgets.stamps.toggle(),
+            WindowAction::ToggleNotes if document.simulation().notes().is_empty() => {
+                output.say("This pattern has no name or comments.")
+            }
+            WindowAction::ToggleNotes => widgets.shows_notes = !widgets.shows_notes,
+            WindowAction::Prompt(question) => widgets.prompt.ask(question),
         }
     }
 
-    /// Moves the world on. Failures are shown, and the other events are given to the mode.
+    /// Moves the world on, and gives what has happened to it.
     pub fn advance(&mut self, frame: &mut Frame) -> Result<Vec<Event>> {
-        // Before anything else, as it is of the picture that was on the screen when it was asked for.
-        let taken = self.take_screenshot(frame.encoder);
-        self.report(taken);
-
-        self.stage.simulation.record(frame.encoder, frame.seconds, frame.budget)?;
-        let simulation = &mut self.stage.simulation;
-        self.rates.count_frame((!simulation.pacer.paused).then_some(simulation.generation()));
-        let mut events = Vec::new();
-        for event in simulation.take_events() {
-            match event {
-                Event::Failed(error) => self.report(Err(error)),
-                Event::Found(finds) => self.receive(finds),
-                Event::Revisited(area) => self.selection.area = self.selection.area.and(Some(area)),
-                event => events.push(event),
+        let Context { document, view, output } = &mut self.context;
+        view.take_screenshot(frame, document.simulation().gpu(), output);
+        let changes = document.advance(frame, self.tools.pointer.is_held(), output)?;
+        if changes.has_opened {
+            view.control.frame_opening(document.simulation().start(), None);
+        }
+        if let Some(Pasted { cells, warnings }) = changes.pasted {
+            self.act(ToolAction::TakeStamp(cells));
+            if !warnings.is_empty() && matches!(self.tools.pointer.tool(), Tool::Stamp(_)) {
+                self.context
+                    .output
+                    .say(format!("Click to stamp.\nWarning: {}", warnings.join("\nWarning: ")));
             }
         }
-        if events.iter().any(|event| matches!(event, Event::Started)) {
-            self.greet_world();
-        }
-        self.mind_finds();
-        self.mind_selection();
-        Ok(events)
+        let updated = self.tools.update(&changes.events, &mut self.context);
+        self.context.output.report(updated);
+        Ok(changes.events)
     }
 
-    /// Moves the camera on, and draws.
     pub fn draw(&mut self, mut frame: Frame) -> Result<()> {
-        // After a rest, the first frame must not jump to the end of a glide.
-        let seconds =
-            if self.simulation().pacer.paused { frame.seconds.min(0.05) } else { frame.seconds };
-        self.glide.camera.screen = frame.size;
-        self.mind_margins();
-        self.follow(seconds);
-        self.stage.marks = self.marks();
-        let (simulation, glide) = (&self.stage.simulation, &mut self.glide);
-        glide.camera.hexagonal = simulation.laws().rule.is_hexagonal();
-        glide.advance(seconds, simulation.laws().grid);
-
-        self.last_picture = Instant::now();
-        let is_busy = glide.is_moving() || !simulation.is_idle();
-        let look = Look { camera: glide.camera, theme: self.theme, opacity: 1.0 };
-        let is_new = self.stage.draw(frame.encoder, frame.target, look, seconds)?;
-        self.draw_minimap(&mut frame, look);
-        self.inspect(frame.encoder)?;
-        if is_busy || !is_new || self.minimap.is_fading() || self.inspector.is_busy() {
-            self.last_change = Instant::now();
-        }
-        self.fly_on(&mut frame, is_new)
+        let Context { document, view, .. } = &mut self.context;
+        view.draw(&mut frame, document, self.playback.marks(document.simulation()))?;
+        self.tools.inspect(frame.encoder, &mut self.context)
     }
 
-    pub fn prefers_work(&self) -> bool {
-        let is_watched =
-            self.last_input > self.last_picture || self.glide.is_moving() || self.tour.is_some();
-        self.simulation().gpu().is_software()
-            && self.simulation().is_short_of_time()
-            && !is_watched
-            && self.last_picture.elapsed() < SOFTWARE_PICTURE_INTERVAL
+    /// Lays out the mode's `own` widgets and the editor's, and gives what the user asks for with them.
+    pub fn interface(
+        &mut self,
+        ui: &egui::Context,
+        extras: ModeExtras,
+        own: impl FnOnce(&Model, &mut Actions),
+    ) -> Vec<Action> {
+        let Self { context, tools, playback, widgets } = self;
+        let (model, mut actions) = (Model { context, tools, playback, extras }, Actions::new());
+        own(&model, &mut actions);
+        let layout = widgets.show(ui, &model, &mut actions);
+        context.view.set_layout(layout);
+        actions.into_iter().filter_map(|action| context.output.report(action)).collect()
+    }
+
+    /// Whether the next input may depend on work that is under way.
+    pub fn holds_input(&self) -> bool {
+        let is_waiting = self.context.document.holds_input() || self.tools.selection.is_shrinking();
+        is_waiting && self.context.view.time_since_input() < LONGEST_HOLD
+            || self.widgets.holds_input()
     }
 
     pub fn is_animating(&self) -> bool {
-        // Not by the clock, or one slow frame would end the animation.
-        self.last_picture.saturating_duration_since(self.last_change) < AFTERGLOW
-            || !self.chores.is_empty()
-            || self.gallery.is_animating()
-            || self.screenshot.is_some()
-            || !self.readings.is_empty()
-            || self.autosave.is_busy()
-            || self.fades() && self.presence() > 0.0
+        let Context { document, view, .. } = &self.context;
+        document.needs_frames() || view.needs_frames() || self.tools.needs_frames()
     }
 
     pub fn recover(&mut self, gpu: &Gpu) -> String {
-        self.stage.recover(gpu);
-        self.screenshot.iter_mut().for_each(|screenshot| screenshot.pixels = None);
-        self.inspector = Inspector::default();
-        let generation = self.simulation().generation();
+        let Context { document, view, output } = &mut self.context;
+        document.recover(gpu);
+        view.recover(gpu);
+        self.tools.recover();
+        let generation = document.simulation().generation();
         let text = format!(
             "The GPU was lost and has been reopened; carrying on from generation {generation}."
         );
-        self.say(text.clone());
+        output.say(text.clone());
         text
+    }
+
+    /// Waits for whatever is being written, and gives what to tell the user.
+    pub fn finish(&mut self) -> Result<Vec<String>> {
+        let Context { document, view, output } = &mut self.context;
+        let notes = document.finish(output)?;
+        view.finish(document.simulation().gpu()).map(|()| notes)
     }
 
     /// The window's title, which ends in `state`.
     pub fn title(&self, state: &str) -> String {
-        let laws = self.simulation().laws();
+        let laws = self.context.simulation().laws();
         format!("lifesoup - {} - {} - {state}", laws.rule, laws.grid)
     }
 
     /// Whether the world runs or where it stands, for the title.
     pub fn state(&self) -> String {
-        let simulation = self.simulation();
+        let simulation = self.context.simulation();
         let paused = format!("paused at generation {}", simulation.generation());
         match simulation.vitals().census {
-            _ if !simulation.pacer.paused && self.tour.is_some() => "on tour".into(),
-            _ if !simulation.pacer.paused && self.paces_by_zoom => "speed by zoom".into(),
+            _ if !simulation.pacer.paused && self.context.view.is_touring() => "on tour".into(),
+            _ if !simulation.pacer.paused && self.context.view.paces_by_zoom() => {
+                "speed by zoom".into()
+            }
             _ if !simulation.pacer.paused => format!("speed {}", simulation.pacer.speed),
             _ if !simulation.has_arrived() => {
                 format!("going to generation {}", simulation.generation())
@@ -433,15 +263,5 @@ impl Editor {
             }
             _ => paused,
         }
-    }
-
-    fn fades(&self) -> bool {
-        self.is_fullscreen && !self.shows_panel
-    }
-
-    /// 1 until the pointer and the status line fade away.
-    fn presence(&self) -> f32 {
-        let idle = if self.fades() { self.last_input.elapsed().as_secs_f32() } else { 0.0 };
-        (1.0 - (idle - FADE_AFTER) / FADE_SECONDS).clamp(0.0, 1.0)
     }
 }

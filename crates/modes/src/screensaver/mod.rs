@@ -7,11 +7,11 @@ mod seeds;
 mod settings;
 mod show;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use self::settings::{Choices, Settings};
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::Winners;
+use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::Gpu;
 
 use self::{dismissal::Dismissal, show::Show};
@@ -24,17 +24,17 @@ pub struct Screensaver {
     show: Show,
     settings: Settings,
     dismissal: Dismissal,
-    started: Instant,
+    started: lifesoup_base::Time,
     is_dismissed: bool,
 }
 
 impl Screensaver {
-    pub fn new(canvas: Canvas, settings: Settings, seed: u64, winners: Winners) -> Self {
+    pub fn new(canvas: Canvas, settings: Settings, seed: u64, tuning_cache: TuningCache) -> Self {
         Self {
-            show: Show::new(canvas.gpu, settings, seed, winners),
+            show: Show::new(canvas.gpu, settings, seed, tuning_cache),
             settings,
             dismissal: Dismissal::default(),
-            started: Instant::now(),
+            started: lifesoup_base::Time::now(),
             is_dismissed: false,
         }
     }
@@ -68,7 +68,7 @@ impl Mode for Screensaver {
         self.show.find_caption().into_iter().for_each(|caption| caption.show(context));
         if let Some(text) = self.show.caption() {
             let corner = egui::Align2::LEFT_BOTTOM;
-            super::editor::hud::plate(context, "caption", corner, [16.0, -16.0], 1.0, |ui| {
+            crate::ui::plate(context, "caption", corner, [16.0, -16.0], 1.0, |ui| {
                 _ = ui.label(text)
             });
         }

@@ -1,15 +1,15 @@
 //! The show on one screen. The next scene is made a little in each frame, so this one never stalls.
 
-use lifesoup_map::Detail;
 use std::time::Duration;
 
-use lifesoup_base::{Error, Result};
-use lifesoup_engine::gpu::Winners;
-use lifesoup_gpu::Gpu;
-use lifesoup_life::Size;
+use lifesoup_base::{Error, Pending, Result};
+use lifesoup_engine::gpu::TuningCache;
+use lifesoup_gpu::{Gpu, Work};
+use lifesoup_life::{Rect, Size};
+use lifesoup_map::Detail;
 use lifesoup_render::{Camera, Governor, Shot, clear};
-use lifesoup_simulation::{Command, Event, Options, Pacer, Simulation, Speed};
-use lifesoup_viewer::{Look, Stage};
+use lifesoup_simulation::{Command, Finds, Options, Pacer, Simulation, Speed};
+use lifesoup_viewer::WorldRenderer;
 
 use super::{
     Settings,
@@ -23,9 +23,6 @@ use crate::{
 
 const FADE_SECONDS: f64 = 2.5;
 
-/// The most of a frame's budget that a scene takes, however few frames there are.
-const PLAYING_TIME: Duration = Duration::from_millis(12);
-
 /// A screensaver should not make a fan turn, so it never runs as fast as a tour may.
 const TOP_SPEED: f64 = 200.0;
 
@@ -33,9 +30,10 @@ const TOP_SPEED: f64 = 200.0;
 const VISITS: usize = 3;
 
 /// A scene that is being made, or is playing.
-struct Act {
+struct RunningScene {
     scene: Scene,
-    stage: Stage,
+    simulation: Simulation,
+    renderer: WorldRenderer,
     flight: Flight,
     /// How many legs have begun.
     legs: usize,
@@ -45,20 +43,24 @@ struct Act {
     /// The seconds of its frames that could be drawn. A pipeline may be missing for some.
     shown: f64,
     has_asked_for_finds: bool,
+    finds: Option<Pending<Finds>>,
     visits: Option<Visits>,
 }
 
-impl Act {
-    fn new(gpu: &Gpu, scene: Scene, screen: Size, settings: Settings, winners: Winners) -> Self {
-        let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(winners));
+impl RunningScene {
+    fn new(
+        gpu: &Gpu,
+        scene: Scene,
+        screen: Size,
+        settings: Settings,
+        tuning_cache: TuningCache,
+    ) -> Self {
+        let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(tuning_cache));
         let mut simulation = Simulation::new(gpu, scene.setup.clone(), pacer, options);
         simulation.send(Command::GoTo(scene.lead_in));
         let has_asked_for_finds = scene.kind == Kind::Finds;
-        if has_asked_for_finds {
-            simulation.send(Command::CountObjects(lifesoup_life::Rect::EVERYTHING));
-        }
-        let mut stage = Stage::new(simulation, Detail::Quick);
-        stage.governor = Some(Governor::new(Duration::from_secs_f64(1.0 / settings.fps)));
+        let finds = has_asked_for_finds.then(|| simulation.count_objects(Rect::EVERYTHING));
+        let governor = Governor::new(Duration::from_secs_f64(1.0 / settings.fps));
         let camera = Camera {
             centre: scene.centre,
             zoom: scene.zoom,
@@ -67,7 +69,9 @@ impl Act {
         let flight = Flight::new(camera, scene.seed);
         Self {
             scene,
-            stage,
+            simulation,
+            renderer: WorldRenderer::new(gpu, Detail::Quick, Some(governor)),
+            finds,
             flight,
             legs: 0,
             speed: settings.speed,
@@ -87,42 +91,42 @@ impl Act {
     }
 
     /// Has the objects counted once all is quiet, and plans the visits when that is done.
-    fn mind_finds(&mut self) {
-        let simulation = &mut self.stage.simulation;
-        let can_count = || simulation.laws().check_countable().is_ok();
+    fn plan_visits(&mut self) {
+        let can_count = || self.simulation.laws().check_countable().is_ok();
         if self.curtain.is_quiet() && !self.has_asked_for_finds && can_count() {
             self.has_asked_for_finds = true;
-            simulation.send(Command::CountObjects(lifesoup_life::Rect::EVERYTHING));
+            self.finds = Some(self.simulation.count_objects(Rect::EVERYTHING));
         }
-        for event in simulation.take_events() {
-            if let Event::Found(finds) = event {
-                self.visits = Visits::of(&finds);
-            }
+        // Without a census, the scene ends as any quiet one does.
+        if let Ok(Some(finds)) = Pending::take_arrived(&mut self.finds) {
+            self.visits = Visits::of(&finds);
         }
     }
 
-    fn look(&self, opacity: f64) -> Look {
-        Look { camera: self.flight.camera, theme: self.scene.theme, opacity: opacity as f32 }
+    fn shot(&self, frame: &Frame, opacity: f64) -> Shot {
+        Shot { opacity: opacity as f32, ..frame.shot(self.flight.camera, self.scene.theme) }
     }
 
-    /// Spends about `time` on getting ready, and says whether it is.
-    fn prepare(&mut self, frame: &mut Frame, time: Duration) -> Result<bool> {
-        self.stage.simulation.record(frame.encoder, 0.0, time)?;
-        // So the ash has its tint from the first frame.
-        let shot = Shot { speed: TOP_SPEED as f32, ..self.stage.shot(self.look(0.0), 1.0) };
-        self.stage.watch(frame.encoder, &shot)?;
+    /// Goes on getting ready, and says whether it is.
+    fn prepare(&mut self, frame: &mut Frame, work: Work) -> Result<bool> {
+        self.simulation.record(frame.encoder, 0.0, frame.budget.share_for(work))?;
+        let shot = self.renderer.complete(&self.simulation, self.shot(frame, 0.0));
+        if let Some(engine) = self.simulation.engine_to_draw() {
+            // So the ash has its tint from the first frame.
+            let running = Shot { seconds: 1.0, speed: TOP_SPEED as f32, ..shot };
+            self.renderer.renderer.watch(frame.encoder, engine, &running)?;
+        }
         let format = frame.target.texture().format();
-        Ok(self.stage.can_draw(self.look(0.0), format) && self.stage.simulation.is_at_rest())
+        Ok(self.renderer.can_draw(&self.simulation, shot, format) && self.simulation.is_at_rest())
     }
 
     fn play(&mut self, frame: &mut Frame, opacity: f64) -> Result<()> {
-        self.mind_finds();
-        let Self { scene, stage, flight, .. } = self;
+        self.plan_visits();
+        let Self { scene, simulation, renderer, flight, .. } = self;
         let seconds = frame.seconds;
         let by_zoom = (scene.pace * tour::speed_for(&flight.camera)).clamp(3.0, TOP_SPEED);
-        let simulation = &mut stage.simulation;
         simulation.pacer.speed = Speed::PerSecond(self.speed.unwrap_or(by_zoom));
-        simulation.record(frame.encoder, seconds, frame.budget.min(PLAYING_TIME))?;
+        simulation.record(frame.encoder, seconds, frame.budget.share_for(Work::Scene))?;
 
         flight.camera.screen = frame.size;
         if flight.is_over() {
@@ -132,36 +136,37 @@ impl Act {
             });
             self.legs += 1;
         }
-        let activity = stage.activity.as_ref();
+        let activity = renderer.activity.as_ref();
         flight.advance(seconds, Sight { generation: simulation.generation(), activity });
         // Weather never dies, however quiet the place in view.
         let activity = activity.filter(|_| scene.setup.weather.is_none());
         self.curtain.advance(seconds, activity.map_or(1.0, |activity| activity.mean()));
 
-        if self.stage.draw(frame.encoder, frame.target, self.look(opacity), seconds)? {
+        let shot = self.shot(frame, opacity);
+        if self.renderer.draw(frame.encoder, &mut self.simulation, shot, frame.target)? {
             self.shown += seconds;
         }
-        self.stage.measure_activity(frame.encoder)
+        self.renderer.measure_activity(frame.encoder)
     }
 }
 
 pub struct Show {
     gpu: Gpu,
     settings: Settings,
-    winners: Winners,
+    tuning_cache: TuningCache,
     director: Director,
-    leaving: Option<Act>,
-    playing: Option<Act>,
-    coming: Option<Act>,
+    leaving: Option<RunningScene>,
+    playing: Option<RunningScene>,
+    coming: Option<RunningScene>,
 }
 
 impl Show {
-    pub fn new(gpu: &Gpu, settings: Settings, seed: u64, winners: Winners) -> Self {
+    pub fn new(gpu: &Gpu, settings: Settings, seed: u64, tuning_cache: TuningCache) -> Self {
         let director = Director::new(seed, settings);
         Self {
             gpu: gpu.clone(),
             settings,
-            winners,
+            tuning_cache,
             director,
             leaving: None,
             playing: None,
@@ -175,7 +180,10 @@ impl Show {
     }
 
     pub fn caption(&self) -> Option<String> {
-        self.playing.as_ref().filter(|act| act.curtain.age < 8.0).map(|act| act.scene.caption())
+        self.playing
+            .as_ref()
+            .filter(|running| running.curtain.age < 8.0)
+            .map(|running| running.scene.caption())
     }
 
     /// Of the object that is being visited.
@@ -186,7 +194,8 @@ impl Show {
     pub fn record(&mut self, mut frame: Frame) -> Result<()> {
         self.change_scene_if_due(&mut frame)?;
         let fade_seconds = FADE_SECONDS.min(self.settings.scene_length / 2.0);
-        let progress = self.playing.as_ref().map_or(0.0, |act| (act.shown / fade_seconds).min(1.0));
+        let progress =
+            self.playing.as_ref().map_or(0.0, |running| (running.shown / fade_seconds).min(1.0));
         if progress == 1.0 {
             self.leaving = None;
         } else if let Some(leaving) = &mut self.leaving {
@@ -195,7 +204,7 @@ impl Show {
             clear(frame.encoder, frame.target);
         }
         let opacity = progress * progress * (3.0 - 2.0 * progress);
-        self.playing.as_mut().map_or(Ok(()), |act| act.play(&mut frame, opacity))
+        self.playing.as_mut().map_or(Ok(()), |running| running.play(&mut frame, opacity))
     }
 
     fn change_scene_if_due(&mut self, frame: &mut Frame) -> Result<()> {
@@ -205,18 +214,23 @@ impl Show {
         }
         let coming = self.coming.get_or_insert_with(|| {
             let scene = self.director.next(frame.size);
-            Act::new(&self.gpu, scene, frame.size, self.settings, self.winners.clone())
+            RunningScene::new(
+                &self.gpu,
+                scene,
+                frame.size,
+                self.settings,
+                self.tuning_cache.clone(),
+            )
         });
         let is_due =
-            self.playing.as_ref().is_none_or(|act| act.is_over(self.settings.scene_length));
-        let time = frame.budget.min(PLAYING_TIME);
-        match coming.prepare(frame, if is_due { 4 * time } else { time / 2 }) {
+            self.playing.as_ref().is_none_or(|running| running.is_over(self.settings.scene_length));
+        match coming.prepare(frame, if is_due { Work::OverdueScene } else { Work::NextScene }) {
             Ok(is_ready) if is_ready && is_due => {
                 log::info!("scene: {}", coming.scene.caption());
-                coming.stage.simulation.pacer.set_paused(false);
+                coming.simulation.pacer.set_paused(false);
                 // A new scene is no reason to find the resolution again.
                 if let Some(playing) = &self.playing {
-                    coming.stage.governor = playing.stage.governor.clone();
+                    coming.renderer.governor = playing.renderer.governor.clone();
                 }
                 self.leaving = std::mem::replace(&mut self.playing, self.coming.take());
             }
@@ -245,28 +259,31 @@ mod tests {
         let (gpu, size) = (open(wgpu::Backends::PRIMARY), Size::square(64));
         let settings =
             Settings { scene_length: 1.0, ..Choices::default().over(Choices::default()) };
-        let mut show = Show::new(&gpu, settings, 4, Winners::default());
+        let mut show = Show::new(&gpu, settings, 4, TuningCache::default());
         let (picture, deadline) = (Picture::new(&gpu, size).unwrap(), Deadline::start());
         let is_lit_after_a_frame = |show: &mut Show| {
             deadline.check("the second scene had faded in");
             let mut encoder = gpu.encoder();
-            let (target, budget) = (&picture.view, PLAYING_TIME);
+            let (target, budget) = (&picture.view, lifesoup_gpu::Budget::FIXED);
             show.record(Frame { encoder: &mut encoder, target, size, seconds: 0.1, budget })
                 .unwrap();
             gpu.submit(encoder).unwrap();
             gpu.wait_for_compilers();
             picture.pixels().unwrap().iter().any(|&pixel| pixel != [0; 3])
         };
-        while show.coming.is_none() || show.playing.as_ref().is_none_or(|act| act.shown < 0.6) {
+        while show.coming.is_none()
+            || show.playing.as_ref().is_none_or(|running| running.shown < 0.6)
+        {
             is_lit_after_a_frame(&mut show);
         }
         // The next scene takes over this governor, and is not ready for its lower resolution.
-        let governor = show.playing.as_mut().and_then(|act| act.stage.governor.as_mut()).unwrap();
+        let governor =
+            show.playing.as_mut().and_then(|running| running.renderer.governor.as_mut()).unwrap();
         (0..5).for_each(|_| governor.count(1.0));
         while show.leaving.is_none() {
             assert!(is_lit_after_a_frame(&mut show));
         }
-        assert_ne!(show.caption(), show.leaving.as_ref().map(|act| act.scene.caption()));
+        assert_ne!(show.caption(), show.leaving.as_ref().map(|running| running.scene.caption()));
         while show.leaving.is_some() {
             assert!(is_lit_after_a_frame(&mut show));
         }

@@ -117,7 +117,7 @@ fn two_windows_that_open_one_draft_lose_nothing() {
         window.await_title("population 3");
     }
     for (window, stamp) in [(&mut desk.driver, "2o!"), (&mut second, "4o!")] {
-        window.mode.input(Input::Pasted(Some(stamp.into())));
+        window.paste(stamp);
         window.drag(MouseButton::Left, [0, 12], [0, 12]);
         window.settle();
     }

@@ -123,7 +123,7 @@ fn a_selection_is_shrunk_turned_moved_cut_pasted_and_undone() {
     desk.driver.press("ctrl+x");
     let text = desk.driver.answer_copy(true);
     desk.driver.await_title("population 8");
-    desk.driver.mode.input(Input::Pasted(Some(text)));
+    desk.driver.paste(&text);
     desk.driver.drag(MouseButton::Left, [6, -5], [6, -5]);
     assert_eq!(desk.cells(), with_blocks(turned.moved(5, -6)));
     desk.driver.press("ctrl+z ctrl+z ctrl+z");
@@ -169,7 +169,7 @@ fn escape_closes_one_thing_at_a_time_and_only_then_quits() {
         desk.driver.press("escape");
         assert!(!desk.driver.has_quit());
     }
-    desk.driver.mode.input(Input::Pasted(Some("3o!".into())));
+    desk.driver.paste("3o!");
     desk.driver.press("escape");
     assert!(!desk.driver.has_quit());
     desk.driver.press("escape");

@@ -5,16 +5,9 @@ mod editing;
 
 use std::time::{Duration, Instant};
 
-use winit::{event::MouseButton, keyboard::NamedKey};
-
-use super::{
-    duel::{Duel, Game},
-    sandbox::Sandbox,
-    screensaver::{Choices, Screensaver, Settings},
-    *,
-};
+use lifesoup_base::Time;
 use lifesoup_gpu::{
-    FIXED_BUDGET, Fences,
+    Budget, Fences,
     testing::{Counts, open, take_counts},
 };
 use lifesoup_life::{
@@ -23,6 +16,14 @@ use lifesoup_life::{
 };
 use lifesoup_render::{Picture, Theme, Zoom};
 use lifesoup_simulation::Speed;
+use winit::{event::MouseButton, keyboard::NamedKey};
+
+use super::{
+    duel::{Duel, Game},
+    sandbox::Sandbox,
+    screensaver::{Choices, Screensaver, Settings},
+    *,
+};
 
 const SCREEN: Size = Size { width: 160, height: 120 };
 
@@ -40,6 +41,7 @@ struct Driver {
 impl Driver {
     /// It has a device of its own, so that no other test pushes its pipelines out of the cache.
     fn new<M: Mode + 'static>(make: impl FnOnce(Canvas) -> M) -> Self {
+        Time::advance_by_hand(Duration::ZERO);
         let gpu = open(wgpu::Backends::PRIMARY);
         let period = Duration::from_secs(1) / 60;
         let mode = Box::new(make(Canvas { gpu: &gpu, size: SCREEN, scale_factor: 1.0, period }));
@@ -68,13 +70,15 @@ impl Driver {
                 break;
             }
         }
+        self.gpu.wait_for_compilers();
+        Time::advance_by_hand(Duration::from_millis(50));
         let mut encoder = self.gpu.encoder();
         let frame = Frame {
             encoder: &mut encoder,
             target: &self.picture.view,
             size: SCREEN,
             seconds: 0.05,
-            budget: FIXED_BUDGET,
+            budget: Budget::FIXED,
         };
         self.mode.record(frame).unwrap();
         let input =
@@ -144,6 +148,11 @@ impl Driver {
             self.events.push(event);
             self.frame();
         }
+    }
+
+    fn paste(&mut self, text: &str) {
+        self.mode.input(Input::Pasted(Some(text.into())));
+        self.until("pasted", |driver| !driver.mode.is_animating());
     }
 
     fn shows_something(&self) -> bool {
@@ -340,6 +349,6 @@ fn the_tour_of_a_world_that_has_settled_names_its_rarest_object() {
 fn a_running_world_keeps_animating_after_a_frame_that_took_a_second() {
     let mut driver = Driver::sandbox(life(Grid::Wrap(size(64, 64)), named("glider")), false);
     driver.frame();
-    std::thread::sleep(Duration::from_secs(1));
+    Time::advance_by_hand(Duration::from_secs(1));
     assert!(driver.mode.is_animating());
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use lifesoup_base::Result;
 use lifesoup_engine::gpu::{GpuEngine, LargestGrid, Options, Scale, Skipping, Tuning};
-use lifesoup_gpu::{Gpu, Timer};
+use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
 
 use crate::tour::TOP_SPEED;
@@ -95,13 +95,9 @@ fn stopwatch(gpu: &Gpu) -> impl AsyncFnMut(Size, u64) -> Result<Option<f64>> {
             Some(engine) => kept.insert(engine),
             None => kept.insert(GpuEngine::new(gpu, &setup, options)?),
         };
-        let (target, mut encoder) = (engine.generation() + generations, gpu.encoder());
-        let timer = if gpu.has_timestamps() { Timer::Timestamps } else { Timer::Clock };
-        let time = gpu.time(&mut encoder, timer, |slice| {
-            engine.record_steps(slice, target).map(|()| engine.generation() == target)
-        })?;
-        gpu.submit(encoder)?;
-        gpu.until(|| time.has_arrived()).await.map(|()| time.seconds())
+        let time = gpu.submit_slice(|slice| engine.time_steps(slice.encoder, generations))?;
+        gpu.until(|| time.has_arrived()).await?;
+        time.wait()
     }
 }
 

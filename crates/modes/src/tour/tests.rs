@@ -6,7 +6,7 @@ use lifesoup_life::{
     testing::{life, scene, size},
 };
 use lifesoup_render::{Activity, ZONES};
-use lifesoup_simulation::{Command, Event, Options, Pacer, Simulation, Speed};
+use lifesoup_simulation::{Options, Pacer, Simulation, Speed};
 
 use super::{scale::cells_in_view, *};
 
@@ -90,9 +90,9 @@ fn it_visits_the_rarest_finds_in_turn_and_has_each_in_the_middle_while_it_names_
     let setup = life(Grid::Infinite, scene(&objects));
     let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(Default::default()));
     let mut simulation = Simulation::new(gpu(), setup.clone(), pacer, options);
-    simulation.send(Command::CountObjects(lifesoup_life::Rect::EVERYTHING));
+    let finds = simulation.count_objects(lifesoup_life::Rect::EVERYTHING);
     simulation.work_until(Simulation::is_at_rest).unwrap();
-    let [Event::Found(finds)] = &simulation.take_events()[..] else { panic!("there is no census") };
+    let finds = &finds.wait().unwrap();
 
     let (mut tour, mut generation, mut named) = (Tour::opening(SCREEN, &setup), 0.0, Vec::new());
     tour.visits = Visits::of(finds);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use egui::{Align2, Context, RichText};
 
 use super::{Aim, Leg, zoom_for};
-use crate::editor::hud;
+use crate::ui;
 use lifesoup_life::{Grid, grouped, objects::Tally};
 use lifesoup_render::{Camera, Position};
 use lifesoup_simulation::Finds;
@@ -65,8 +65,8 @@ pub struct Caption {
 impl Caption {
     pub fn show(&self, context: &Context) {
         let unit = (context.content_rect().height() / 40.0).max(13.0);
-        hud::plate(context, "find", Align2::CENTER_BOTTOM, [0.0, -5.0 * unit], 1.0, |ui| {
-            ui.label(RichText::new(&self.title).size(1.5 * unit).color(hud::ACCENT));
+        ui::plate(context, "find", Align2::CENTER_BOTTOM, [0.0, -5.0 * unit], 1.0, |ui| {
+            ui.label(RichText::new(&self.title).size(1.5 * unit).color(ui::ACCENT));
             ui.label(RichText::new(&self.line).size(unit));
         });
     }

@@ -1,0 +1,256 @@
+//! Opening and saving. Neither holds up a frame, and no file is replaced unasked but a world's own.
+
+use std::{
+    collections::VecDeque,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use lifesoup_base::{Error, Pending, Progress, Result, printable};
+use lifesoup_formats::{self as formats, Contents, Destination, OpenFile, unused_name};
+use lifesoup_life::{Grid, Notes, Rect, Rule, Setup};
+use lifesoup_simulation::{Activity, Simulation, Snapshot, WorldId};
+
+use super::autosave::Autosave;
+
+/// A page cannot open a file by its path.
+pub const HAS_FOLDERS: bool = cfg!(not(target_family = "wasm"));
+
+/// Where a save goes.
+pub enum Target {
+    /// The world's own file if that has this generation, or else a new one.
+    Usual,
+    /// If there is such a file, the user must ask twice.
+    Typed(PathBuf),
+    /// A dialog has asked about replacing it.
+    Confirmed(PathBuf),
+}
+
+struct QueuedSave {
+    area: Rect,
+    target: Target,
+    cells: Pending<Snapshot>,
+}
+
+/// A file that has been written.
+pub struct Saved {
+    pub path: PathBuf,
+    /// None if only a part was saved.
+    pub world: Option<WorldId>,
+    pub generation: u64,
+    /// See [`Snapshot::serial`].
+    pub serial: u64,
+    /// What its format could not hold.
+    pub losses: Vec<String>,
+}
+
+/// A file that has been read.
+pub struct Opened {
+    pub setup: Setup,
+    pub notice: String,
+}
+
+#[derive(Default)]
+pub struct Files {
+    opening: Option<Pending<Opened>>,
+    queue: VecDeque<QueuedSave>,
+    writing: Option<Pending<Saved>>,
+    /// The latest last, and at most one for a path.
+    saved: Vec<Saved>,
+    /// The file that the last save was refused for, as it exists.
+    refused: Option<PathBuf>,
+    /// The last file that was asked for, even if it could not be read.
+    browsed: Option<PathBuf>,
+}
+
+impl Files {
+    /// The file that the world was last saved to, or else read from.
+    pub fn own_file<'a>(
+        &'a self,
+        simulation: &'a Simulation,
+        autosave: &Autosave,
+    ) -> Option<&'a Path> {
+        let saved = self.last_of(simulation.world_id()).map(|saved| saved.path.as_path());
+        saved.or(simulation.notes().file.as_deref().filter(|file| !autosave.holds(file)))
+    }
+
+    fn last_of(&self, world: WorldId) -> Option<&Saved> {
+        self.saved.iter().rfind(|saved| saved.world == Some(world))
+    }
+
+    /// It calls off the opening of any other file.
+    pub fn open(&mut self, path: PathBuf, autosave: &Autosave) {
+        self.browsed = Some(absolute(&path)).filter(|path| !autosave.holds(path));
+        self.opening = Some(Pending::spawn(move |progress| {
+            let input = ProgressReader { file: formats::open_file(&path)?, progress, read: 0 };
+            let document = formats::read(input, &printable(&path.to_string_lossy()), None);
+            let mut document = progress.report(1.0).and(document)?;
+            document.notes.file = Some(path.clone());
+            let (rule, grid) =
+                (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
+            let setup = document.take_setup(rule, grid);
+            Ok(Opened { setup, notice: notice("Opened", &path, &document.warnings) })
+        }));
+    }
+
+    pub fn take_opened(&mut self) -> Result<Option<Opened>> {
+        Pending::take_arrived(&mut self.opening)
+    }
+
+    /// The file that is `step` files on in the folder of the last that was opened, or of `own_file`.
+    pub fn neighbour(&self, own_file: Option<&Path>, step: isize) -> Result<PathBuf> {
+        if !HAS_FOLDERS {
+            return Err(Error::Unsupported("A page cannot look into folders.".into()));
+        }
+        let cure = "Open a file first, and these keys go through its folder.";
+        let here = self.browsed.as_deref().or(own_file);
+        let here = absolute(here.ok_or_else(|| Error::Invalid(cure.into()))?);
+        let mut files = formats::files_in(here.parent().unwrap_or(&here));
+        files.retain(|file| *file != here);
+        files.push(here.clone());
+        files.sort_by_cached_key(|file| file.as_os_str().to_ascii_lowercase());
+        let index = files.iter().position(|file| *file == here).unwrap_or(0) as isize;
+        Ok(files.swap_remove((index + step).rem_euclid(files.len() as isize) as usize))
+    }
+
+    pub fn save(&mut self, cells: Pending<Snapshot>, area: Rect, target: Target) {
+        self.queue.push_back(QueuedSave { area, target, cells });
+    }
+
+    /// Writes the files one at a time, in the order of asking. It gives each once it is written.
+    pub fn advance_saves(&mut self, autosave: &Autosave) -> Result<Option<&Saved>> {
+        if let Some(saved) = Pending::take_arrived(&mut self.writing)? {
+            self.saved.retain(|other| other.path != saved.path);
+            self.saved.push(saved);
+            return Ok(self.saved.last());
+        }
+        let is_due = |save: &mut QueuedSave| self.writing.is_none() && save.cells.has_arrived();
+        let Some(QueuedSave { area, target, cells }) = self.queue.pop_front_if(is_due) else {
+            return Ok(None);
+        };
+        let snapshot = cells.wait()?;
+        let world = (area == Rect::EVERYTHING).then_some(snapshot.world);
+        let path = absolute(&self.path_for(target, world, &snapshot, autosave)?);
+        self.writing = Some(Pending::spawn(move |progress| {
+            let destination = Destination::new(&path)?;
+            let losses = with_contents(&snapshot, area, progress, |it| destination.save(it))?;
+            let Snapshot { generation, serial, .. } = snapshot;
+            Ok(Saved { path, world, generation, serial, losses })
+        }));
+        Ok(None)
+    }
+
+    /// Only with the snapshot is it known which world and generation are saved.
+    fn path_for(
+        &mut self,
+        target: Target,
+        world: Option<WorldId>,
+        snapshot: &Snapshot,
+        autosave: &Autosave,
+    ) -> Result<PathBuf> {
+        let (refused, last) = (self.refused.take(), world.and_then(|world| self.last_of(world)));
+        let own = last.filter(|last| last.generation == snapshot.generation).map(|last| &last.path);
+        match target {
+            Target::Usual => Ok(own.cloned().unwrap_or_else(|| new_name(last, snapshot, autosave))),
+            Target::Confirmed(path) => Ok(path),
+            Target::Typed(path) => {
+                let known = Some(absolute(&path));
+                if !path.exists() || own == known.as_ref() || refused == known {
+                    return Ok(path);
+                }
+                self.refused = known;
+                let name = printable(&path.to_string_lossy());
+                Err(Error::File(format!("{name} exists: save again to replace it.")))
+            }
+        }
+    }
+
+    pub fn is_saving(&self) -> bool {
+        !self.queue.is_empty() || self.writing.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_saving() || self.opening.is_some()
+    }
+
+    pub fn activity(&self) -> Option<Activity> {
+        let opening = self.opening.as_ref().map(|task| Activity::of("Opening", task));
+        opening.or(self.writing.as_ref().map(|task| Activity::of("Saving", task)))
+    }
+
+    pub fn cancel(&mut self) {
+        self.opening = None;
+        // If it is too late, the user is still told of the file.
+        self.writing.iter().for_each(Pending::cancel);
+    }
+}
+
+/// Beside the world's `last` save, or else in the working folder.
+fn new_name(last: Option<&Saved>, snapshot: &Snapshot, autosave: &Autosave) -> PathBuf {
+    let opened = snapshot.notes.file.as_deref().filter(|file| !autosave.holds(file));
+    let mut stem = match (last, opened.and_then(Path::file_name)) {
+        (Some(last), _) => {
+            let stem = stem_of(&last.path).to_string_lossy().into_owned();
+            stem.strip_suffix(&format!("-{}", last.generation)).unwrap_or(&stem).into()
+        }
+        (None, Some(name)) => stem_of(name.as_ref()).into_os_string(),
+        (None, None) => "lifesoup".into(),
+    };
+    stem.push(format!("-{}", snapshot.generation));
+    unused_name(stem, "rle")
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+/// A path without its ending, such as `.rle` or `.rle.gz`.
+pub fn stem_of(path: &Path) -> PathBuf {
+    let is_packed = path.extension().is_some_and(|ending| ending == "gz");
+    if is_packed { path.with_extension("") } else { path.into() }.with_extension("")
+}
+
+/// A part of a world becomes a pattern of its own: with no grid, age or notes.
+pub fn with_contents<T>(
+    snapshot: &Snapshot,
+    area: Rect,
+    progress: &Progress,
+    write: impl FnOnce(&mut Contents) -> Result<T>,
+) -> Result<T> {
+    let bounds = snapshot.cells.bounds(area);
+    let read = &mut |band: Rect| {
+        progress.report(bounds.map_or(0.0, |all| (band.y - all.y) as f64 / all.height as f64))?;
+        Ok(snapshot.cells.read(band))
+    };
+    let (Snapshot { laws, generation, notes, .. }, none) = (snapshot, Notes::default());
+    let mut contents =
+        Contents { rule: laws.rule, grid: laws.grid, generation: *generation, notes, bounds, read };
+    if area != Rect::EVERYTHING {
+        (contents.generation, contents.notes) = (0, &none);
+        if !laws.rule.fills_the_void() {
+            contents.grid = Grid::Infinite;
+        }
+    }
+    write(&mut contents)
+}
+
+/// A file that says how much of it has been read, and fails once that should stop.
+struct ProgressReader<'a> {
+    file: OpenFile,
+    progress: &'a Progress,
+    read: u64,
+}
+
+impl Read for ProgressReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.progress
+            .report(self.read as f64 / self.file.length.max(1) as f64)
+            .map_err(std::io::Error::other)?;
+        self.file.input.read(buffer).inspect(|&count| self.read += count as u64)
+    }
+}
+
+pub fn notice(deed: &str, path: &Path, warnings: &[String]) -> String {
+    let warnings: String = warnings.iter().map(|warning| format!("\nWarning: {warning}")).collect();
+    format!("{deed} {}{warnings}", printable(&absolute(path).to_string_lossy()))
+}

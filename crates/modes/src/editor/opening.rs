@@ -1,0 +1,53 @@
+//! What an editor starts with.
+
+use std::path::PathBuf;
+
+use lifesoup_life::Setup;
+use lifesoup_render::{Theme, Zoom};
+use lifesoup_simulation::Speed;
+
+/// The mode that an editor is part of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Sandbox,
+    /// It has no selection, no travel in time and no autosave.
+    Duel,
+}
+
+#[derive(Clone)]
+pub struct Opening {
+    pub setup: Setup,
+    pub theme: Theme,
+    pub zoom: Option<Zoom>,
+    pub speed: Option<Speed>,
+    pub tour: bool,
+    pub paused: bool,
+    /// For unsaved work and what the editor remembers. With none, nothing is kept.
+    pub data_folder: Option<PathBuf>,
+    /// The one to go to first.
+    pub generation: Option<u64>,
+    /// Whether the panel is open and the pencil in hand.
+    pub with_tools: bool,
+}
+
+impl Opening {
+    pub fn with(view: &lifesoup_arguments::view::Args, setup: Setup) -> Self {
+        let lifesoup_arguments::view::Args { theme, zoom, speed, tour, .. } = *view;
+        Self { theme, zoom, speed, tour, ..Self::of(setup) }
+    }
+
+    pub fn of(setup: Setup) -> Self {
+        let theme = Theme::default();
+        Self {
+            setup,
+            theme,
+            zoom: None,
+            speed: None,
+            tour: false,
+            paused: false,
+            data_folder: None,
+            generation: None,
+            with_tools: false,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Running, pausing and stepping. In a lesson, a generation takes three steps.
+
+use lifesoup_render::{Marks, Theme};
+use lifesoup_simulation::{Command, Simulation};
+
+use super::{
+    action::{TimeAction, ViewAction},
+    context::Context,
+};
+
+pub struct Playback {
+    /// The generations that Space steps.
+    step_size: u32,
+    /// How far a lesson has got through the present generation.
+    lesson: Option<Marks>,
+}
+
+impl Playback {
+    pub fn new() -> Self {
+        Self { step_size: 1, lesson: None }
+    }
+
+    pub fn step_size(&self) -> u32 {
+        self.step_size
+    }
+
+    pub fn lesson(&self) -> Option<Marks> {
+        self.lesson
+    }
+
+    pub fn marks(&self, simulation: &Simulation) -> Marks {
+        self.lesson.filter(|_| simulation.pacer.paused).unwrap_or_default()
+    }
+
+    pub fn act(&mut self, action: TimeAction, context: &mut Context) {
+        let (simulation, steps) = (context.simulation(), i64::from(self.step_size));
+        let (paused, speed) = (simulation.pacer.paused, simulation.pacer.speed);
+        let is_first = simulation.generation() == *simulation.run_so_far().start();
+        let lesson = self.lesson.filter(|_| context.view.theme() == Theme::Changes);
+        let Context { document, view, output } = context;
+        match (action, lesson) {
+            (TimeAction::TogglePause, _) => document.set_paused(!paused),
+            (TimeAction::Step, None) => document.pause_and(Command::Step(steps)),
+            (TimeAction::StepBack, None) => document.pause_and(Command::Step(-steps)),
+            (TimeAction::Step | TimeAction::StepBack, Some(marks)) => {
+                let (marks, steps) = match (action, marks) {
+                    (TimeAction::Step, Marks::None) => (Marks::Deaths, 0),
+                    (TimeAction::Step, Marks::Deaths) => (Marks::DeathsAndBirths, 0),
+                    (TimeAction::Step, Marks::DeathsAndBirths) => (Marks::None, 1),
+                    (_, Marks::DeathsAndBirths) => (Marks::Deaths, 0),
+                    (_, Marks::None) if !is_first => (Marks::DeathsAndBirths, -1),
+                    _ => (Marks::None, 0),
+                };
+                self.lesson = Some(marks);
+                document.pause_and(Command::Step(steps));
+            }
+            (TimeAction::GoTo(generation), _) => document.pause_and(Command::GoTo(generation)),
+            (TimeAction::SetStepSize(generations), _) => self.step_size = generations,
+            (TimeAction::Faster, _) => self.act(TimeAction::SetSpeed(speed.faster()), context),
+            (TimeAction::Slower, _) => self.act(TimeAction::SetSpeed(speed.slower()), context),
+            (TimeAction::SetSpeed(speed), _) => {
+                document.set_speed(speed);
+                view.stop_pacing();
+                output.say(format!("Speed: {speed}"));
+            }
+            (TimeAction::ToggleLesson, Some(_)) => self.lesson = None,
+            (TimeAction::ToggleLesson, None) => {
+                self.lesson = Some(Marks::None);
+                document.set_paused(true);
+                if view.is_touring() {
+                    view.take_controls(output);
+                }
+                view.act(ViewAction::SetTheme(Theme::Changes), document, output);
+            }
+        }
+    }
+}

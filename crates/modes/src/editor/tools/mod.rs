@@ -1,0 +1,187 @@
+//! The tools: the pointer with what it holds, the selection, and what tells objects apart.
+
+mod census;
+mod inspector;
+mod pointer;
+mod selection;
+
+use lifesoup_base::{Error, Result};
+use lifesoup_life::{Move, Point, Rect, RegionEdit, Turn};
+use lifesoup_simulation::Event;
+
+use self::{census::Census, inspector::Inspector, pointer::Pointer, selection::Selection};
+use super::{
+    action::{Action, CensusAction, Drawing, SelectionAction, Tool, ToolAction, WorldAction},
+    context::Context,
+    document::MAX_STAMP,
+    opening::Role,
+};
+use crate::{Input, Request};
+
+/// Others may read its parts. They change only through its methods.
+pub struct Tools {
+    pub pointer: Pointer,
+    pub selection: Selection,
+    pub inspector: Inspector,
+    pub census: Census,
+    role: Role,
+    /// What every new stamp undergoes, so that it faces the enemy.
+    facing: Option<Turn>,
+    /// Whether the last input was a move of the pointer.
+    is_pointing: bool,
+}
+
+impl Tools {
+    pub fn new(role: Role) -> Self {
+        let (pointer, selection, inspector, census) = Default::default();
+        Self { pointer, selection, inspector, census, role, facing: None, is_pointing: false }
+    }
+
+    /// Makes `tool` the usual one.
+    pub fn hand_out(&mut self, tool: Tool, facing: Option<Turn>) {
+        self.pointer.hand_out(tool);
+        self.facing = facing;
+    }
+
+    /// Every input comes here, and those of the pointer are dealt with.
+    pub fn input(&mut self, input: &Input, context: &mut Context) -> Result<Option<Action>> {
+        // Like a tooltip, a label gets out of the way of whatever else the user does.
+        self.is_pointing = matches!(input, Input::PointerMoved(_));
+        let Self { pointer, selection, .. } = self;
+        let drawn = |drawing: Option<Drawing>| drawing.map(|it| WorldAction::Draw(it).into());
+        match *input {
+            Input::Press(button) => return pointer.press(button, selection, context).map(drawn),
+            Input::Tap => return pointer.tap(selection, context).map(drawn),
+            Input::Release => return Ok(pointer.release(&context.view.camera())),
+            Input::PointerMoved(to) => pointer.move_to(to, selection, context),
+            Input::Zoom(factor) => pointer.zoom(factor, context),
+            Input::ShiftHeld(is_held) => {
+                pointer.is_selecting = is_held && self.role == Role::Sandbox
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    /// What has been drawn since it was last asked.
+    pub fn take_line(&mut self) -> Option<Action> {
+        self.pointer.take_line().map(|line| WorldAction::Draw(line).into())
+    }
+
+    pub fn end_stroke(&mut self) {
+        self.pointer.end_stroke();
+    }
+
+    pub fn act(&mut self, action: ToolAction, context: &mut Context) -> Result<()> {
+        match (action, &mut self.pointer.tool) {
+            (ToolAction::ToggleTool(tool), held) => {
+                *held = if *held == tool { Tool::Hand } else { tool };
+                context.output.say(match held {
+                    Tool::Pencil => "Drag to draw, or from a live cell to erase.",
+                    Tool::Select => "Drag to select, and drag the selection to move it.",
+                    Tool::Hand | Tool::Stamp(_) => "Drag to pan.",
+                });
+            }
+            (ToolAction::TakeStamp(cells), held) => {
+                if !(1..=MAX_STAMP).contains(&cells.population()) {
+                    return Err(Error::TooLarge(format!(
+                        "A stamp has 1 to {MAX_STAMP} cells: open a larger pattern as a file."
+                    )));
+                }
+                let turned = self.facing.map(|turn| cells.mapped(|at| turn.apply(at)));
+                *held = Tool::Stamp(turned.unwrap_or(cells).centred_on(Point::default()));
+                self.selection.set(None);
+                context.output.say("Click to stamp; < and > turn, X and Y flip, Esc puts it away.");
+            }
+            (ToolAction::Turn(turn), Tool::Stamp(cells)) => {
+                *cells = cells.mapped(|at| turn.apply(at))
+            }
+            (ToolAction::Turn(turn), _) => {
+                let cure = "Take a stamp or select some cells first.";
+                let area = self.selection.area().ok_or_else(|| Error::Invalid(cure.into()))?;
+                self.selection.edit(RegionEdit::Move(Move::turning(area, turn)), context)?;
+            }
+            // The selection; or the world; or if that is large, the part of it on the screen.
+            (ToolAction::Copy, _) => {
+                let census = context.simulation().vitals().census;
+                let is_small = census.is_some_and(|census| census.population <= MAX_STAMP);
+                let all = if is_small { Rect::EVERYTHING } else { context.view.camera().visible() };
+                context.document.copy(self.selection.area().unwrap_or(all), None);
+            }
+            (ToolAction::Paste, _) => context.output.request(Request::Paste),
+        }
+        Ok(())
+    }
+
+    pub fn act_on_selection(
+        &mut self,
+        action: SelectionAction,
+        context: &mut Context,
+    ) -> Result<()> {
+        if action == SelectionAction::Deselect {
+            self.pointer.put_tool_away();
+        }
+        self.selection.act(action, context)?;
+        self.update_selection(context)
+    }
+
+    pub fn act_on_census(&mut self, action: CensusAction, context: &mut Context) -> Result<()> {
+        self.census.act(action, self.selection.area(), context)
+    }
+
+    /// Says whether there was one.
+    pub fn put_stamp_away(&mut self) -> bool {
+        matches!(self.pointer.tool, Tool::Stamp(_)) && self.pointer.put_tool_away()
+    }
+
+    /// Closes the gallery, or else drops the selection and the tool. Says whether there was any.
+    pub fn close_foremost(&mut self) -> bool {
+        self.census.hide() || self.selection.set(None) | self.pointer.put_tool_away()
+    }
+
+    /// Follows what has happened to the world in this frame.
+    pub fn update(&mut self, events: &[Event], context: &mut Context) -> Result<()> {
+        self.census.update(context);
+        for event in events {
+            match *event {
+                Event::Started => {
+                    self.census.forget();
+                    self.selection.set(None);
+                }
+                Event::Revisited(area) => {
+                    _ = self.selection.set(self.selection.area().and(Some(area)))
+                }
+                _ => {}
+            }
+        }
+        self.update_selection(context)
+    }
+
+    fn update_selection(&mut self, context: &mut Context) -> Result<()> {
+        if self.selection.update(context)? {
+            self.pointer.tool = Tool::Select;
+        }
+        Ok(())
+    }
+
+    /// Looks for the object under the pointer.
+    pub fn inspect(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        context: &mut Context,
+    ) -> Result<()> {
+        let is_pointing = self.is_pointing && self.pointer.tool == Tool::Hand;
+        let at = self.pointer.cell(&context.view.camera()).filter(|_| is_pointing);
+        self.inspector.update(encoder, at, context)
+    }
+
+    pub fn needs_frames(&self) -> bool {
+        // The gallery's thumbnails never stand still.
+        self.census.shown().is_some() || self.inspector.is_busy() || self.selection.is_shrinking()
+    }
+
+    /// The device is gone, and with it whatever was asked of it.
+    pub fn recover(&mut self) {
+        self.inspector = Inspector::default();
+    }
+}

@@ -1,0 +1,68 @@
+//! The whole world in a corner.
+
+use lifesoup_engine::gpu::Gatherer;
+use lifesoup_life::{Rect, Rule, Size};
+use lifesoup_render::{Camera, Position, Renderer, Shot, Viewport};
+
+use crate::Frame;
+
+/// In points.
+const LONGEST_SIDE: f64 = 200.0;
+const MARGIN: f64 = 10.0;
+
+const FADING_SECONDS: f64 = 0.4;
+
+#[derive(Default)]
+pub struct Minimap {
+    pub is_off: bool,
+    /// From 0 to 1, as it fades in and out.
+    presence: f64,
+    /// Where it was drawn in the last frame, and how.
+    pub drawn: Option<(Viewport, Shot)>,
+}
+
+impl Minimap {
+    pub fn is_fading(&self) -> bool {
+        self.presence.fract() > 0.0
+    }
+
+    /// `shot` is that of the main view, and `bounds` are those of the live cells.
+    pub fn draw(
+        &mut self,
+        frame: &mut Frame,
+        renderer: &Renderer<Gatherer>,
+        shot: Shot,
+        bounds: Option<Rect>,
+        scale_factor: f64,
+    ) {
+        self.drawn = None;
+        let Some(extent) = renderer.extent() else { return };
+        // It shows if much of the world, with cells in it, is off the screen.
+        let (view, share) =
+            (shot.camera.visible(), |seen: i64, all: i64| (seen as f64 / all as f64).min(1.0));
+        let is_wanted = !self.is_off
+            && bounds.is_some_and(|bounds| !view.encloses(bounds))
+            && share(view.width, extent.width) * share(view.height, extent.height) < 0.4;
+        let change = frame.seconds.min(0.1) / FADING_SECONDS * if is_wanted { 1.0 } else { -1.0 };
+        self.presence = (self.presence + change).clamp(0.0, 1.0);
+
+        let room = f64::from(frame.size.width.min(frame.size.height)) / 3.0;
+        let margin = (MARGIN * scale_factor).min(room) as u32;
+        let longest = (LONGEST_SIDE * scale_factor).min(room);
+        let zoom = longest / extent.width.max(extent.height) as f64;
+        let [width, height] = [extent.width, extent.height]
+            .map(|side| (side as f64 * zoom).max(longest / 8.0) as u32);
+        let Ok(screen) = Size::new(width, height) else { return };
+        let camera = Camera {
+            centre: Position::middle_of(extent),
+            zoom,
+            ..Camera::new(screen, &Rule::LIFE)
+        };
+        let opacity = self.presence as f32 * shot.opacity;
+        let viewport = Viewport { corner: [margin; 2], size: [width, height] };
+        let shot = Shot { camera, opacity, viewport: Some(viewport), ..shot };
+        if renderer.paint_minimap(frame.encoder, &shot, frame.target) {
+            self.drawn = Some((viewport, shot)).filter(|_| opacity > 0.0);
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! The view: the camera, the look, and the drawing of the document's world.
+
+mod camera_control;
+mod glide;
+mod minimap;
+mod rates;
+mod screenshot;
+
+use std::time::Duration;
+
+use lifesoup_base::{Result, Time};
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{Setup, Soup};
+use lifesoup_map::Detail;
+use lifesoup_render::{Camera, Governor, Margins, Marks, Shot, Theme, Viewport};
+use lifesoup_simulation::{Simulation, Speed};
+use lifesoup_viewer::WorldRenderer;
+
+pub use self::camera_control::is_small;
+use self::{
+    camera_control::CameraControl, minimap::Minimap, rates::Rates, screenshot::Screenshots,
+};
+use super::{
+    action::ViewAction,
+    document::{Document, notice},
+    opening::Opening,
+    output::Output,
+};
+use crate::{
+    Canvas, Frame,
+    tour::{self, Tour},
+};
+
+/// After the last change, the picture takes this long to come to rest.
+const AFTERGLOW: Duration = Duration::from_millis(600);
+
+/// A software GPU takes so long over a picture that it would do little else. While it has more to
+/// step than it can, it draws one only this often, or after input.
+const SOFTWARE_PICTURE_INTERVAL: Duration = Duration::from_millis(220);
+
+/// In fullscreen, the pointer and the status line start to fade after this many idle seconds.
+const FADE_AFTER: f32 = 2.5;
+const FADE_SECONDS: f32 = 0.6;
+
+/// After a hitch, the tour flies on as if no more than this many seconds had passed.
+const LONGEST_FRAME: f64 = 0.5;
+
+/// What the interface took of the last frame.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Layout {
+    pub covered: Margins,
+    pub has_panel: bool,
+}
+
+pub struct View {
+    pub control: CameraControl,
+    renderer: WorldRenderer,
+    theme: Theme,
+    /// From the start of a tour until the user sets a speed.
+    paces_by_zoom: bool,
+    minimap: Minimap,
+    screenshots: Screenshots,
+    rates: Rates,
+    layout: Layout,
+    is_fullscreen: bool,
+    last_input: Time,
+    last_change: Time,
+    last_picture: Time,
+}
+
+impl View {
+    pub fn new(canvas: Canvas, opening: &Opening) -> Self {
+        let mut control = CameraControl::new(canvas.size, &opening.setup, canvas.scale_factor);
+        match opening.tour {
+            true => control.begin_tour(Tour::opening(canvas.size, &opening.setup)),
+            false => control.frame_opening(&opening.setup, opening.zoom),
+        }
+        let governor = Governor::new(canvas.period.max(Duration::from_secs(1) / 60));
+        Self {
+            control,
+            renderer: WorldRenderer::new(canvas.gpu, Detail::Quick, Some(governor)),
+            theme: opening.theme,
+            paces_by_zoom: opening.tour && opening.speed.is_none(),
+            minimap: Minimap::default(),
+            screenshots: Screenshots::default(),
+            rates: Rates::new(),
+            layout: Layout::default(),
+            is_fullscreen: false,
+            last_input: Time::now(),
+            last_change: Time::now(),
+            last_picture: Time::now(),
+        }
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.control.camera()
+    }
+
+    pub fn is_touring(&self) -> bool {
+        self.control.tour().is_some()
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.theme
+    }
+
+    pub fn rates(&self) -> &Rates {
+        &self.rates
+    }
+
+    /// Where the minimap was drawn in the last frame, and how.
+    pub fn minimap(&self) -> Option<(Viewport, Shot)> {
+        self.minimap.drawn
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    pub fn set_layout(&mut self, layout: Layout) {
+        self.layout = layout;
+    }
+
+    pub fn set_fullscreen(&mut self, is_fullscreen: bool) {
+        self.is_fullscreen = is_fullscreen;
+    }
+
+    pub fn paces_by_zoom(&self) -> bool {
+        self.paces_by_zoom
+    }
+
+    pub fn stop_pacing(&mut self) {
+        self.paces_by_zoom = false;
+    }
+
+    pub fn note_input(&mut self) {
+        (self.last_input, self.last_change) = (Time::now(), Time::now());
+    }
+
+    pub fn time_since_input(&self) -> Duration {
+        self.last_input.elapsed()
+    }
+
+    pub fn act(&mut self, action: ViewAction, document: &mut Document, output: &mut Output) {
+        let (simulation, control) = (document.simulation(), &mut self.control);
+        let (grid, camera) = (simulation.laws().grid, control.camera());
+        match action {
+            ViewAction::ZoomBy(factor) => control.zoom_by(factor, None, grid),
+            ViewAction::ActualSize => control.zoom_by(1.0 / control.goal().zoom, None, grid),
+            ViewAction::Pan(way) => {
+                control.slide_by([0, 1].map(|i| (-way[i] * camera.middle()[i] / 4.0).round()))
+            }
+            ViewAction::Fit => {
+                control.fit(grid, simulation.vitals().census.and_then(|it| it.bounds))
+            }
+            ViewAction::ToggleFollow => output.say(match control.toggle_following() {
+                true => "Following the pattern",
+                false => "No longer following",
+            }),
+            ViewAction::ToggleTour if control.tour().is_some() => self.take_controls(output),
+            ViewAction::ToggleTour => {
+                control.begin_tour(Tour::onwards(camera, Soup::draw_seed()));
+                self.paces_by_zoom = true;
+                document.set_paused(false);
+                output.say("The tour has the controls.");
+            }
+            ViewAction::ToggleMinimap => {
+                self.minimap.is_off = !self.minimap.is_off;
+                output.say(match self.minimap.is_off {
+                    true => "The minimap is off.",
+                    false => "The minimap shows whenever much is off the screen.",
+                });
+            }
+            ViewAction::NextTheme => {
+                self.act(ViewAction::SetTheme(self.theme.next()), document, output)
+            }
+            ViewAction::SetTheme(theme) => {
+                self.theme = theme;
+                output.say(format!("Theme: {}", theme.name()));
+            }
+            ViewAction::Screenshot => self.screenshots.wanted = Some(simulation.generation()),
+        }
+    }
+
+    pub fn take_controls(&mut self, output: &mut Output) {
+        if self.is_touring() {
+            output.say("You have the controls. O gives them back to the tour.");
+        }
+        self.control.take_controls();
+    }
+
+    /// Begins the tour anew for a new world, if it is on.
+    pub fn reopen_tour(&mut self, setup: &Setup) {
+        if self.is_touring() {
+            self.control.begin_tour(Tour::opening(self.camera().screen, setup));
+        }
+    }
+
+    /// It comes first in a frame, as a screenshot is of the picture that the user saw.
+    pub fn take_screenshot(&mut self, frame: &mut Frame, gpu: &Gpu, output: &mut Output) {
+        let (renderer, screen) = (&self.renderer.renderer, self.control.camera().screen);
+        let saved = self.screenshots.update(gpu, frame.encoder, renderer, screen);
+        output.report(saved).flatten().inspect(|path| output.say(notice("Saved", path, &[])));
+    }
+
+    /// Moves the camera on, and draws.
+    pub fn draw(&mut self, frame: &mut Frame, document: &mut Document, marks: Marks) -> Result<()> {
+        let simulation = document.simulation_to_draw();
+        let paused = simulation.pacer.paused;
+        self.rates.count_frame((!paused).then_some(simulation.generation()));
+        // After a rest, the first frame must not jump to the end of a glide.
+        let seconds = if paused { frame.seconds.min(0.05) } else { frame.seconds };
+        self.control.advance(simulation, frame.size, self.layout.covered, seconds);
+
+        self.last_picture = Time::now();
+        let is_busy = self.control.is_moving() || !simulation.is_idle();
+        let shot = Shot { marks, seconds: seconds as f32, ..frame.shot(self.camera(), self.theme) };
+        let is_new = self.renderer.draw(frame.encoder, simulation, shot, frame.target)?;
+        let (shot, bounds) = (
+            Shot { opacity: self.presence(), ..shot },
+            simulation.vitals().census.and_then(|it| it.bounds),
+        );
+        self.minimap.draw(frame, &self.renderer.renderer, shot, bounds, self.control.scale_factor);
+        if is_busy || !is_new || self.minimap.is_fading() {
+            self.last_change = Time::now();
+        }
+
+        if self.is_touring() {
+            self.renderer.measure_activity(frame.encoder)?;
+        }
+        // The tour waits for the picture, so that none of the opening is lost.
+        if is_new && !paused {
+            let WorldRenderer { renderer, activity, .. } = &self.renderer;
+            self.control.advance_tour(
+                simulation,
+                renderer.extent(),
+                activity.as_ref(),
+                seconds.min(LONGEST_FRAME),
+            );
+        }
+        if self.paces_by_zoom {
+            // The first glider must not fly off before there is a picture.
+            let is_unseen = !is_new && simulation.generation() == 0;
+            let speed = if is_unseen { 0.01 } else { tour::speed_for(&self.camera()).round() };
+            document.set_speed(Speed::PerSecond(speed));
+        }
+        Ok(())
+    }
+
+    pub fn can_skip_a_picture(&self, simulation: &Simulation) -> bool {
+        let is_watched =
+            self.last_input > self.last_picture || self.control.is_moving() || self.is_touring();
+        simulation.gpu().is_software()
+            && simulation.is_short_of_time()
+            && !is_watched
+            && self.last_picture.elapsed() < SOFTWARE_PICTURE_INTERVAL
+    }
+
+    pub fn needs_frames(&self) -> bool {
+        // Not by the clock, or one slow frame would end the animation.
+        self.last_picture.since(self.last_change) < AFTERGLOW
+            || self.screenshots.is_busy()
+            || self.fades() && self.presence() > 0.0
+    }
+
+    fn fades(&self) -> bool {
+        self.is_fullscreen && !self.layout.has_panel
+    }
+
+    /// 1 until the pointer and the status line fade away.
+    pub fn presence(&self) -> f32 {
+        let idle = if self.fades() { self.time_since_input().as_secs_f32() } else { 0.0 };
+        (1.0 - (idle - FADE_AFTER) / FADE_SECONDS).clamp(0.0, 1.0)
+    }
+
+    pub fn recover(&mut self, gpu: &Gpu) {
+        self.renderer.recover(gpu);
+    }
+
+    pub fn finish(&mut self, gpu: &Gpu) -> Result<()> {
+        self.screenshots.finish(gpu)
+    }
+}
