@@ -1,14 +1,8 @@
 //! Any text is refused, or gives a rule and a grid that survive being written and read.
 
 #![no_main]
-#![allow(unused)]
 
-#[path = "../../src/error.rs"]
-mod error;
-#[path = "../../src/life/mod.rs"]
-mod life;
-
-use life::{Grid, Rule};
+use lifesoup_life::{Grid, Rule};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok((rule, grid)) = Grid::split_from_rule(text) else { return };
