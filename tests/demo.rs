@@ -22,7 +22,9 @@ fn with_no_display_it_ends_by_itself_with_checked_rates_and_a_card() {
         ["naive", "packed", "tuned", "cpu"]
     );
     assert!(race.iter().all(|it| it["cells_per_second"].as_f64() > Some(0.0)));
-    assert!(report["cells_per_second"].as_f64() >= race[2]["cells_per_second"].as_f64());
+    let tuned = report["climb"].as_array().unwrap().iter().chain([&race[2]]);
+    let best = tuned.map(|it| it["cells_per_second"].as_f64().unwrap()).reduce(f64::max);
+    assert_eq!(report["cells_per_second"].as_f64(), best);
     assert!(report["verified"] == true && report["cells"].as_u64() >= Some(1 << 20));
     assert!(report["adapter"].is_string() && report["backend"].is_string());
     assert!(colours_in(&folder.path().join("card.png")) > 100);

@@ -26,7 +26,7 @@ const SHARE_OF_MEMORY: f64 = 0.6;
 const SLOW_SHARE: f64 = 0.55;
 const SLOW_GENERATIONS: f64 = 2500.0;
 
-/// After the presenter has chosen a size, the climb waits for so many seconds.
+/// After the presenter has chosen a size, the climb waits for this many seconds.
 const HOLD_SECONDS: f64 = 15.0;
 
 pub struct Climb {

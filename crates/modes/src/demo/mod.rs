@@ -34,7 +34,7 @@ use super::{Canvas, Frame, Input, KeyPress, Mode, Request};
 
 const NOTICE_SECONDS: f64 = 5.0;
 
-/// A window that was hidden carries on as if so many seconds had passed.
+/// A window that was hidden carries on as if this many seconds had passed.
 const LONGEST_FRAME: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -51,6 +51,13 @@ impl Lane {
     }
 }
 
+/// What a lane should step if it is `seconds` behind: nothing until that is half a pass.
+pub fn generations_due(seconds: f64, speed: f64, depth: u32, sample_seconds: f64) -> Option<u64> {
+    let due = (seconds * speed).round() as u64;
+    // A lane whose pass is longer than a sample must not hold the others up.
+    (2 * due >= depth.into() || seconds >= sample_seconds).then_some(due)
+}
+
 pub struct Race {
     /// In the order of [`Contender::DENSE`].
     pub lanes: [Lane; 4],
@@ -178,10 +185,8 @@ impl Race {
         let mut spent = 0.0;
         for lane in lanes {
             let (before, speed) = (lane.seconds(), lane.trial.speed().unwrap_or(0.0));
-            let due = ((allowed - before) * speed).round() as u64;
-            // One whose pass is longer than a sample must not hold the others up.
-            let holds_up = allowed >= before + testbed.sample_seconds();
-            if 2 * due >= lane.trial.depth().into() || holds_up {
+            let (depth, sample) = (lane.trial.depth(), testbed.sample_seconds());
+            if let Some(due) = generations_due(allowed - before, speed, depth, sample) {
                 lane.trial.start_sample(testbed, encoder, due)?;
                 spent += lane.seconds() - before;
             }

@@ -18,7 +18,7 @@ fn script_on(gpu: &Gpu, seconds: f64, also: Option<Gpu>) -> Script {
     )
 }
 
-/// Gives it turns that are so many `seconds` apart.
+/// Gives it turns that are `seconds` apart.
 #[track_caller]
 fn until(script: &mut Script, seconds: f64, holds: impl Fn(&Script) -> bool) {
     let start = std::time::Instant::now();
@@ -38,7 +38,21 @@ fn side(script: &Script) -> Option<u32> {
 }
 
 #[test]
-fn the_race_starts_from_one_soup_and_gives_each_kernel_the_same_time() {
+fn each_lane_stays_within_a_pass_of_the_time_that_all_have_had() {
+    for (speed, depth) in [(5.0, 1), (400.0, 1), (2e3, 16), (1e6, 32)] {
+        let mut generation = 0;
+        for allowed in (1..2000).map(|frame| f64::from(frame) * 0.001) {
+            let behind = allowed - generation as f64 / speed;
+            if let Some(due) = race::generations_due(behind, speed, depth, 0.02) {
+                generation += (due / u64::from(depth)).max(1) * u64::from(depth);
+            }
+            assert!((generation as f64 - allowed * speed).abs() <= f64::from(depth), "{speed}");
+        }
+    }
+}
+
+#[test]
+fn the_race_starts_from_one_soup_and_every_kernel_runs() {
     let mut script = script_on(gpu(), 10.0, None);
     fn race(script: &Script) -> &race::Race {
         let Part::Race(race) = &script.part else { panic!("the race is over") };
@@ -51,17 +65,7 @@ fn the_race_starts_from_one_soup_and_gives_each_kernel_the_same_time() {
     let [first, others @ ..] = race(&script).lanes.each_ref().map(|lane| &lane.shown);
     assert!(first.as_ref().unwrap().1.population() > 10_000 && others == [first; 3]);
 
-    until(&mut script, 0.001, |script| race(script).lanes[2].trial.generation > 600);
-    for lane in &race(&script).lanes {
-        let seconds = lane.trial.generation as f64 / lane.trial.speed().unwrap();
-        let slack =
-            0.1 + 0.3 * seconds + f64::from(lane.trial.depth()) / lane.trial.speed().unwrap();
-        assert!(
-            (seconds - race(&script).seconds_each()).abs() < slack,
-            "{:?}",
-            lane.trial.contender
-        );
-    }
+    until(&mut script, 0.001, |script| race(script).lanes.iter().all(|it| it.trial.generation > 0));
     let results = &script.results[0];
     assert!(
         results.is_verified() && Contender::DENSE.iter().all(|&it| results.rate(it) > Some(0.0))
