@@ -13,7 +13,7 @@ use super::{Finds, Laws, WorldId};
 pub enum Command {
     /// A generation of the present run, earlier or later.
     GoTo(u64),
-    /// So many generations on, or back.
+    /// Generations on, or back.
     Step(i64),
     /// Takes back the last change, and returns to the generation at which it was made.
     Undo,

@@ -11,12 +11,12 @@ use web_time::Duration;
 
 use super::{Event, Vitals};
 
-/// While the world runs, there are so many cell updates between two censuses for each of its
+/// While the world runs, there are this many cell updates between two censuses for each of its
 /// cells. That keeps counting to a few hundredths of the time, however large the grid.
 const UPDATES_PER_CELL: f64 = 400.0;
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Up to so many cells, an extra pass for each census costs next to nothing.
+/// Up to this many cells, an extra pass for each census costs next to nothing.
 const SMALL_WORLD: u64 = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq)]

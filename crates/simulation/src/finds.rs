@@ -49,7 +49,7 @@ impl Finds {
         self.tallies.iter().map(|tally| tally.count).sum()
     }
 
-    /// In words, for a kind of which there are so many.
+    /// In words, for a kind that was found `count` times.
     pub fn rarity(&self, count: u64) -> String {
         match self.objects() as f64 / count as f64 {
             _ if count == 1 => "the only one".into(),

@@ -14,14 +14,14 @@ use super::timeline::{Position, Timeline};
 pub const BUDGET_BYTES: u64 = if cfg!(target_family = "wasm") { 128 << 20 } else { 768 << 20 };
 const MOST: usize = 256;
 
-/// A keyframe is taken after so much stepping, and after so many times as long as copying takes.
+/// A keyframe is taken after this much stepping, and after this many times as long as copying takes.
 const SPACING_SECONDS: f64 = 0.5;
 const SPACING_PER_BYTE: f64 = 40.0 / 1e9;
 
 /// A generation is not taken for shorter than this, however small the world.
 const SHORTEST_GENERATION_SECONDS: f64 = 30e-6;
 
-/// Replaying an entry costs about as much as so many generations.
+/// Replaying an entry costs about as much as this many generations.
 const GENERATIONS_PER_ENTRY: u64 = 16;
 
 pub struct Keyframe {

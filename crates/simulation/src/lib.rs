@@ -7,6 +7,7 @@
 mod blocking;
 mod command;
 mod counting;
+mod execute;
 mod finds;
 mod job;
 mod keyframes;
@@ -33,15 +34,15 @@ pub use vitals::{Condition, Sample, Vitals};
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::{
     MAX_GENERATION,
-    gpu::{GpuEngine, Packed, TuningCache},
+    gpu::{GpuEngine, TuningCache},
 };
 use lifesoup_gpu::{Gpu, Slice};
-use lifesoup_life::{Cell, Notes, Rect, RegionEdit, Setup};
+use lifesoup_life::{Notes, Rect, Setup};
 
 use self::{
     counting::{Censuses, Occasion},
     keyframes::Keyframes,
-    timeline::{Change, Position},
+    timeline::Position,
     world::{Outcome, World},
 };
 
@@ -405,127 +406,5 @@ impl Simulation {
         let done = self.world.run_on(slice, due)?;
         self.pacer.record(done);
         Ok(done == due || !self.has_arrived())
-    }
-
-    fn navigate(&mut self, command: &Command) {
-        let World { timeline, goal, .. } = &mut self.world;
-        let to = |generation: u64| timeline.locate(*goal, generation.min(MAX_GENERATION));
-        let no_undo = match timeline.forgotten() {
-            0 => "There is nothing to undo.",
-            _ => {
-                "There is nothing more to undo: the worlds before this one were too large to keep."
-            }
-        };
-        let (position, refusal) = match *command {
-            Command::GoTo(generation) => (Some(to(generation)), ""),
-            Command::Step(steps) => (Some(to(goal.generation.saturating_add_signed(steps))), ""),
-            Command::Undo => (timeline.undo(*goal), no_undo),
-            _ => (timeline.redo(*goal), "There is nothing to redo."),
-        };
-        let crossed = match command {
-            Command::Undo => position.map(|before| timeline.change(before.entries)),
-            Command::Redo => position.map(|after| timeline.change(after.entries - 1)),
-            _ => None,
-        };
-        self.events.extend(match (crossed, command) {
-            (Some(Change::Region(RegionEdit::Move(way))), Command::Undo) => {
-                Some(Event::Revisited(way.from))
-            }
-            (Some(Change::Region(edit)), _) => Some(Event::Revisited(edit.area())),
-            _ => None,
-        });
-        match position {
-            Some(position) => *goal = position,
-            None => self.events.push(Event::Failed(Error::Invalid(refusal.into()))),
-        }
-    }
-
-    /// The world is at rest.
-    fn begin(&mut self, command: Command) -> Result<()> {
-        let laws = self.laws();
-        self.current = Some(command.clone());
-        let change = match command {
-            Command::Start(setup) => {
-                // Tuning may have finished in the background.
-                self.world.variants = self.tuning_cache.on(self.gpu()).or(self.world.variants);
-                Change::Start(setup)
-            }
-            Command::Edit { cells, continues } => {
-                if cells.iter().any(|cell| u16::from(cell.state) >= laws.rule.states()) {
-                    let rule = laws.rule;
-                    return Err(Error::Invalid(format!(
-                        "The cells have more states than {rule}: change the rule first."
-                    )));
-                }
-                Change::Edit { cells, continues }
-            }
-            Command::ContinueStroke(cells) => {
-                let cells = cells.into_iter().map(|at| Cell { at, state: self.ink }).collect();
-                Change::Edit { cells, continues: self.stroke_end == Some(self.world.goal.entries) }
-            }
-            Command::EditRegion(edit) => edit.check(laws.grid).map(|()| Change::Region(edit))?,
-            Command::SetRule(rule) => Self::lawful(Laws { rule, ..laws })?,
-            Command::SetGrid(grid) => {
-                Self::lawful(Laws { grid, weather: grid.size().and(laws.weather), ..laws })?
-            }
-            Command::SetWeather(weather) => Self::lawful(Laws { weather, ..laws })?,
-            Command::BeginStroke { cells, .. } => {
-                let first = cells.first().and_then(|&at| laws.grid.locate(at)).unwrap_or_default();
-                self.world.begin_reading(Rect::spanning(first, first), u64::MAX);
-                return Ok(());
-            }
-            Command::Read { area, most_alive, .. } => {
-                self.world.begin_reading(area, most_alive);
-                return Ok(());
-            }
-            Command::CountObjects(area, _) => {
-                laws.check_countable()?;
-                self.world.begin_counting_objects(area);
-                return Ok(());
-            }
-            command => {
-                self.current = None;
-                self.restart_or_navigate(&command);
-                return Ok(());
-            }
-        };
-        self.world.begin_change(change);
-        Ok(())
-    }
-
-    fn restart_or_navigate(&mut self, command: &Command) {
-        if command.is_navigation() {
-            return self.navigate(command);
-        }
-        let rule = self.laws().rule;
-        self.navigate(&Command::GoTo(0));
-        self.world.timeline.undo_after(self.world.goal);
-        if rule != self.laws().rule {
-            self.commands.push_front(Command::SetRule(rule));
-        }
-    }
-
-    fn lawful(laws: Laws) -> Result<Change> {
-        Setup::check_laws(&laws.rule, laws.grid, laws.weather).map(|()| Change::Laws(laws))
-    }
-
-    fn answer(&mut self, copy: Packed) {
-        let (laws, generation) = (self.laws(), self.generation());
-        match self.current.take() {
-            Some(Command::Read { reply, .. }) => {
-                self.snapshots_so_far += 1;
-                let (world, serial) = (self.world_id(), self.snapshots_so_far);
-                let notes = Arc::clone(self.notes());
-                reply.send(Snapshot { world, serial, laws, generation, notes, cells: copy });
-            }
-            Some(Command::BeginStroke { cells, state }) => {
-                let first = cells.first().and_then(|&at| laws.grid.locate(at));
-                let is_live =
-                    first.is_some_and(|at| copy.read(Rect::spanning(at, at)).population() > 0);
-                (self.ink, self.stroke_end) = (if is_live { 0 } else { state }, None);
-                self.commands.push_front(Command::ContinueStroke(cells));
-            }
-            _ => {}
-        }
     }
 }

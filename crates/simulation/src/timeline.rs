@@ -60,7 +60,7 @@ struct Entry {
     world: WorldId,
 }
 
-/// The world after so many entries, run on to a generation.
+/// The world after the first `entries` entries, run on to `generation`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {
     pub entries: usize,
@@ -69,7 +69,7 @@ pub struct Position {
 
 pub struct Timeline {
     entries: Vec<Entry>,
-    /// So many are in effect. The rest have been undone, and can be redone.
+    /// This many are in effect. The rest have been undone, and can be redone.
     live: usize,
     /// The index of the oldest start that is kept. The entries before it have lost their cells.
     first: usize,

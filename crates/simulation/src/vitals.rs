@@ -8,7 +8,7 @@ use super::period::PeriodSearch;
 
 const GRAPH_POINTS: usize = 600;
 
-/// Ash is declared when the population takes no new value for so many generations and samples.
+/// Ash is declared when the population takes no new value for this many generations and samples.
 const ASH_GENERATIONS: u64 = 2000;
 const ASH_SAMPLES: u32 = 20;
 

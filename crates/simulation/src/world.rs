@@ -149,7 +149,7 @@ impl World {
         Ok(Outcome::Again)
     }
 
-    /// Runs on from its goal by at most so many generations, and says how many. It stops at a
+    /// Runs on from its goal by no more generations than are due, and says how many. It stops at a
     /// change that lies ahead in the timeline, and makes that its goal. It must be at rest.
     pub fn run_on(&mut self, slice: &mut Slice, generations: u64) -> Result<u64> {
         let (from, next_change) = (self.goal, self.timeline.next_change(self.goal));

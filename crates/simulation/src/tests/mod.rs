@@ -17,7 +17,7 @@ use lifesoup_life::{
 use self::model::Model;
 use super::*;
 
-/// A paused simulation with small tiles and a keyframe every so many generations.
+/// A paused simulation with small tiles and a keyframe every `spacing` generations.
 fn simulation(gpu: &Gpu, start: Setup, spacing: u64) -> Simulation {
     let mut simulation = Simulation::new(
         gpu,

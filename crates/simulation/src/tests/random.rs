@@ -59,7 +59,7 @@ fn interruptions() -> impl Strategy<Value = Interruption> {
 /// What follows a command.
 #[derive(Clone, Copy, Debug)]
 enum Sequel {
-    /// So many frames, after which the next command comes whether or not this one is done.
+    /// This many frames, after which the next command comes whether or not this one is done.
     Frames(usize),
     Save,
     CountObjects,
