@@ -2,7 +2,7 @@
 // again and again, and on the way back up all the sizes are added, so it has a bright core and a
 // very wide skirt.
 
-// The mean of four samples, so many of the source's texels away from `uv` on each diagonal.
+// The mean of four samples, `distance` of the source's texels away from `uv` on each diagonal.
 fn blurred(uv: vec2<f32>, distance: f32) -> vec3<f32> {
     // Curtains are blurred only upwards and downwards.
     let way = distance * select(vec2(1.0), vec2(0.3, 1.0), CURTAINS) / vec2<f32>(textureDimensions(source));

@@ -21,7 +21,7 @@ struct Overlaps {
 @group(0) @binding(1) var old: texture_2d<u32>;
 @group(0) @binding(2) var overview: texture_2d<u32>;
 
-// The old map's warmth gives way to the overview's over so many of its texels, past its edge.
+// The old map's warmth gives way to the overview's over this many of its texels, past its edge.
 const FEATHER = 70.0;
 
 fn place_in(overlap: Overlap, texel: vec2<f32>) -> vec2<f32> {

@@ -58,7 +58,7 @@ fn merged(a: Tally, b: Tally) -> Tally {
     );
 }
 
-// The sum of `cell_hash` in `src/life/census.rs` over one part of a row.
+// The sum of `cell_hash` in `crates/life/src/census.rs` over one part of a row.
 fn digest_of(cells: States, part: u32, x: Wide, y: Wide) -> Wide {
     var sum = Wide();
     let occupied = occupied_in(cells);

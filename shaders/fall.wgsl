@@ -1,4 +1,4 @@
-// Lets the weather's drops fall on some tiles. `src/life/weather/fall.rs` explains the arithmetic.
+// Lets the weather's drops fall on some tiles. `crates/life/src/weather/fall.rs` explains the arithmetic.
 //
 // No kernel may read and write one texture. So `mix_in` puts the rows that change into a buffer,
 // and `put_back` stores them. A lane takes the eight rows of one row of blocks.

@@ -1,4 +1,4 @@
-// The hash under soups and digests; `src/life/hash.rs` has the same one.
+// The hash under soups and digests; `crates/life/src/hash.rs` has the same one.
 
 const PHI = 0x9e3779b9u;
 const ROOT_2 = 0x6a09e667u;

@@ -52,7 +52,7 @@ fn presence(in: Fragment) -> f32 {
     return smoothstep(3.0, 9.0, in.zoom);
 }
 
-// How much of a pixel is covered, if it lies so many cells inside an outline.
+// How much of a pixel is covered, if it lies `depth` cells inside an outline.
 fn coverage(in: Fragment, depth: f32) -> f32 {
     return saturate(depth * in.zoom + 0.5);
 }

@@ -1,4 +1,4 @@
-// Clears, fills or moves a rectangle of cells. `src/engine/gpu/region.rs` has cut the edit into
+// Clears, fills or moves a rectangle of cells. `crates/engine/src/gpu/region.rs` has cut the edit into
 // pieces that each lie in one tile, and take their cells from one tile.
 
 struct Piece {

@@ -1,4 +1,4 @@
-// Makes a soup, four cells at a time. `src/life/soup.rs` explains the arithmetic.
+// Makes a soup, four cells at a time. `crates/life/src/soup.rs` explains the arithmetic.
 
 struct SoupField {
     first: vec2<i32>,

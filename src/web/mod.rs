@@ -26,7 +26,7 @@ thread_local! {
     static PROXY: OnceCell<EventLoopProxy<Message>> = const { OnceCell::new() };
 }
 
-/// Runs what the address asks for, on a canvas of so many pixels. `is_calm` for less motion.
+/// Runs what the address asks for, on a canvas whose size is in pixels. `is_calm` for less motion.
 #[wasm_bindgen]
 pub async fn start(fragment: &str, width: u32, height: u32, is_calm: bool) -> Result<(), JsError> {
     std::panic::set_hook(Box::new(|panic| page::fail(&format!("lifesoup has a fault: {panic}"))));

@@ -67,7 +67,7 @@ impl Axis {
     }
 }
 
-/// A grid starts a multiple of so many cells into its first tile.
+/// A grid starts a multiple of this many cells into its first tile.
 pub struct Alignment {
     pub columns: u32,
     pub rows: u32,

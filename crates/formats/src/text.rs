@@ -15,7 +15,7 @@ use super::{
     },
 };
 
-/// A post may have so many lines of prose before its pattern.
+/// A post may have this many lines of prose before its pattern.
 const LONGEST_PREAMBLE: u64 = 1000;
 
 type Reader = fn(&mut Lines, &mut Header) -> Result<Pattern>;

@@ -121,7 +121,7 @@ impl Chronicle {
         Some(self.recurrence(self.samples.len() - 1 - length, period))
     }
 
-    /// The change in population over the last so many generations, a whole number of samples.
+    /// The change in population over the last `generations`, a whole number of samples.
     pub fn growth_over(&self, generations: u64) -> i64 {
         let before = self.samples[self.samples.len() - 1 - (generations / self.stride) as usize];
         self.latest().population as i64 - before.population as i64
@@ -138,7 +138,7 @@ impl Chronicle {
         self.first + index as u64 * self.stride
     }
 
-    /// From sample `first` on, with a period of so many samples.
+    /// From sample `first` on, with a `period` in samples.
     fn recurrence(&self, first: usize, period: usize) -> Recurrence {
         let not_yet = first.checked_sub(1).map(|index| self.generation_of(index));
         Recurrence { period: period as u64 * self.stride, not_yet }

@@ -20,7 +20,7 @@ use super::{
 /// Frames that are drawn but not kept before the first, so that it has its trails.
 const LEAD_IN: u64 = 40;
 
-/// Before those, the ash gets its tint from at most so many looks, over at most so many generations.
+/// Before those, the ash gets its tint from at most this many looks, over at most this many generations.
 const LOOKS: u64 = 192;
 const HISTORY: u64 = 6000;
 

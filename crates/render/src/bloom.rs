@@ -8,7 +8,7 @@ use super::{
     passes::{BloomStep, COLOUR, Cells, LIGHT, Pass, view_of},
 };
 
-/// The smallest size has at least so many rows, so the widest bloom is a like share of any screen.
+/// The smallest size has at least this many rows, so the widest bloom is a like share of any screen.
 const FEWEST_ROWS: u32 = 12;
 
 pub struct Bloom {

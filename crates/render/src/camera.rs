@@ -189,7 +189,7 @@ impl Camera {
         self
     }
 
-    /// The cells that a step of so many pixels covers.
+    /// The cells that a step in pixels covers.
     pub fn cells_for(&self, [x, y]: Pixel) -> [f64; 2] {
         let rows = y / self.zoom / if self.hexagonal { Self::HEXAGON_ROW } else { 1.0 };
         [x / self.zoom + if self.hexagonal { rows / 2.0 } else { 0.0 }, rows]
@@ -249,7 +249,7 @@ impl Camera {
         Some(Rect { x: first.cell().x, y: first.cell().y, ..area })
     }
 
-    /// Drags the picture by so many pixels.
+    /// Drags the picture.
     pub fn drag(&mut self, pixels: Pixel) {
         self.centre = self.centre.moved(self.cells_for(pixels.map(|n| -n)));
     }

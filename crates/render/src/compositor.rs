@@ -3,7 +3,7 @@
 use lifesoup_base::Result;
 use lifesoup_gpu::{Binding, Gpu};
 use lifesoup_life::{Rect, Size};
-use lifesoup_map::{Counter, Map};
+use lifesoup_map::Map;
 
 use super::{
     Camera, Shot,

@@ -4,17 +4,17 @@ use lifesoup_life::Grid;
 
 use super::{Shot, layer::Counted, map::walls_on};
 
-/// Warmth falls by a factor of e in so many generations.
+/// Warmth falls by a factor of e in this many generations.
 pub const WARMTH_GENERATIONS: f32 = 1000.0;
 
 /// The speeds, in generations a second, between which blinkers go from blinking to steady.
 const BLINKING: f32 = 6.0;
 const STEADY: f32 = 12.0;
 
-/// A cell's heat falls by a factor of e in so many generations, unless that is over in a flash.
+/// A cell's heat falls by a factor of e in this many generations, unless that is over in a flash.
 const COOLING_GENERATIONS: f32 = 9.0;
 
-/// The phase of the other parity is forgotten after so many even steps in a row.
+/// The phase of the other parity is forgotten after this many even steps in a row.
 const PHASE_STEPS: u32 = 6;
 
 const ADAPTING_SECONDS: f32 = 0.6;

@@ -5,10 +5,10 @@ use std::time::Duration;
 /// Each has half the pixels of the one before.
 const RESOLUTIONS: [f64; 3] = [1.0, std::f64::consts::FRAC_1_SQRT_2, 0.5];
 
-/// Frames are late if they take so many times as long as they should.
+/// Frames are late if they take this many times as long as they should.
 const LATE: f64 = 1.35;
 
-/// It judges by the median of at least so many frames and seconds.
+/// It judges by the median of at least this many frames and seconds.
 const FRAMES: usize = 5;
 const SECONDS: f64 = 1.0;
 
@@ -38,7 +38,7 @@ impl Governor {
         RESOLUTIONS[self.step]
     }
 
-    /// Takes note of a frame that came so many seconds after the last.
+    /// Takes note of a frame that came `seconds` after the last.
     pub fn count(&mut self, seconds: f64) {
         self.frames.push(seconds);
         if self.frames.len() >= FRAMES && self.frames.iter().sum::<f64>() >= SECONDS {

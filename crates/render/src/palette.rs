@@ -17,7 +17,7 @@ pub struct Palette {
     pub blaze: Light,
 }
 
-/// A colour as the screen would show it, made so many times as bright. The gamma is 2.
+/// A colour as the screen would show it, multiplied by `strength`. The gamma is 2.
 fn light(colour: u32, strength: f32) -> Light {
     [16, 8, 0, 24].map(|shift| strength * (f32::from((colour >> shift) as u8) / 255.0).powi(2))
 }

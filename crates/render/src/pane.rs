@@ -3,7 +3,7 @@
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Pattern, Rule};
-use lifesoup_map::{Counter, Map, World};
+use lifesoup_map::Map;
 
 use super::{
     Shot,

@@ -4,7 +4,7 @@ use lifesoup_modes::Input;
 use lifesoup_render::Pixel;
 use winit::event::{MouseButton, TouchPhase};
 
-/// A finger that strays less than so many points is tapping.
+/// A finger that strays less than this many points is tapping.
 const SLACK: f64 = 8.0;
 
 #[derive(Default, PartialEq)]

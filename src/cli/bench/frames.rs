@@ -19,7 +19,7 @@ pub const SCREENS: [Size; 2] =
 /// Along each side of a pixel, when the grid is seen whole.
 const CELLS_A_PIXEL: u32 = 4;
 
-/// Frames are timed for about so many seconds, after two that make textures and pipelines.
+/// Frames are timed for about this many seconds, after two that make textures and pipelines.
 const SECONDS: f64 = 0.5;
 const FEWEST_FRAMES: usize = 5;
 

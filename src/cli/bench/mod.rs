@@ -10,7 +10,7 @@ use std::{
 
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::{
-    CpuEngine, Engine,
+    CpuEngine,
     bench::{Contender, Testbed, Trial},
     gpu::{LargestGrid, Scale, Tuning},
 };

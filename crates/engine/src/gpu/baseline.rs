@@ -6,7 +6,7 @@ use lifesoup_life::{Cell, Pattern, Rect, Rule, Soup};
 
 use super::kernel::Kernel;
 
-/// A cell costs this shader about as much as so many cell updates cost the engine.
+/// A cell costs this shader about as much as this many cell updates cost the engine.
 const COST_OF_A_CELL: f64 = 256.0;
 
 /// Life on a torus with a cell a texel. The soup's sides must be multiples of 16.

@@ -59,7 +59,7 @@ impl Capacity {
         sides.map(Size::square).find(|&size| self.holds(size)).unwrap_or(Size::square(1))
     }
 
-    /// The most slots in an atlas with so many columns.
+    /// The most slots in an atlas that is `columns` slots wide.
     pub fn slots_with(self, columns: u32) -> u64 {
         self.slots.min(u64::from(columns) * u64::from(self.shelves) * u64::from(self.layers))
     }
@@ -97,7 +97,7 @@ impl Shelving {
         }
     }
 
-    /// Of so many slots side by side.
+    /// The texels of `slots` slots side by side.
     pub fn extent_of(self, slots: u32) -> wgpu::Extent3d {
         wgpu::Extent3d {
             width: slots * self.layout.slot_width(),

@@ -13,7 +13,7 @@ use super::{
 /// The size of `TileCount` in `shaders/census.wgsl`.
 pub const TILE_COUNT_BYTES: u64 = 32;
 
-/// A tally is made of about so many tiles, unless that would be more than so many tallies.
+/// A tally is made of about this many tiles, unless that would be more than this many tallies.
 const TILES_PER_TALLY: u32 = 512;
 const MAX_TALLIES: u32 = 256;
 

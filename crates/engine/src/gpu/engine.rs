@@ -306,7 +306,7 @@ impl GpuEngine {
         self.surveyor.skip(skipped);
     }
 
-    /// Records at most so many `passes` of this `depth` on the way to generation `target`, with the
+    /// Records at most `passes` passes of this `depth` on the way to generation `target`, with the
     /// falls between them. Says whether what is left is less than a pass.
     fn record_up_to(
         &mut self,

@@ -46,7 +46,7 @@ struct Count {
     gathering: Gathering,
     /// How many passes there had been when it began.
     passes: u64,
-    /// So many instances have been recorded.
+    /// This many instances have been recorded.
     done: usize,
 }
 

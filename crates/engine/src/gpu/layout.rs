@@ -111,7 +111,7 @@ impl Layout {
     }
 }
 
-/// The exchanges of a perfect shuffle: the bits under each mask trade places with those so many
+/// The exchanges of a perfect shuffle: the bits under each mask trade places with those this many
 /// places higher.
 const EXCHANGES: [(u64, u32); 5] = [
     (0x0000_0000_ffff_0000, 16),

@@ -19,7 +19,7 @@ use super::{
 /// Generations between two surveys of a bounded grid.
 const INTERVAL: u64 = 512;
 
-/// So many surveys are taken on the way to the horizon: two in flight, and one being recorded.
+/// This many surveys are taken on the way to the horizon: two in flight, and one being recorded.
 const SURVEYS_TO_HORIZON: u64 = 3;
 
 /// In tiles. A wider margin lets a small pattern run for longer between surveys.
@@ -218,7 +218,7 @@ impl Surveyor {
         Ok(())
     }
 
-    /// The widest margin that costs next to nothing around so many tiles, but at least what light
+    /// The widest margin that costs next to nothing around the occupied tiles, but at least what light
     /// has crossed in the `generations` since they were found occupied.
     fn margin_for(&self, atlas: &Atlas, occupied: usize, generations: u64) -> u32 {
         let is_cheap =

@@ -196,7 +196,7 @@ impl Variants {
 pub struct Tuning {
     pub shape: Shape,
     pub gates: Gates,
-    /// Up to about so many tiles, a pass takes the same time however many of them sleep.
+    /// Up to about this many tiles, a pass takes the same time however many of them sleep.
     pub many_tiles: u32,
 }
 

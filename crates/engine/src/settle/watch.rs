@@ -64,7 +64,7 @@ impl<'a> Watch<'a> {
         if (self.go_on)(self.engine.generation()) { Ok(()) } else { Err(Stop::OutOfTime) }
     }
 
-    /// Steps to the next sample, and on by about so many generations if the limit allows.
+    /// Steps to the next sample, and on by about `generations` if the limit allows.
     pub fn take_samples(&mut self, generations: u64) -> Result<(), Stop> {
         let (next, stride) = (self.chronicle.next_generation(), u64::from(self.stride));
         self.step_to(next + generations.min(self.limit.saturating_sub(next)) / stride * stride)
@@ -88,7 +88,7 @@ impl<'a> Watch<'a> {
         if target > self.limit { Err(Stop::OutOfTime) } else { Ok(()) }
     }
 
-    /// The censuses of so many generations to come.
+    /// The censuses of the next `count` generations.
     pub fn each_generation(&mut self, count: usize) -> Result<Vec<Census>, Stop> {
         let (first, mut censuses) = (self.engine.generation() + 1, Vec::new());
         if first + count as u64 > self.limit + 1 {
@@ -144,7 +144,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// How many samples to ask for at once, if each costs so many generations. Batches save
+    /// How many samples to ask for at once, given the generations that each costs. Batches save
     /// waiting for a GPU.
     fn batch(&self, generations: u64) -> u64 {
         let on_the_plane = 64 * self.chronicle.latest().population;

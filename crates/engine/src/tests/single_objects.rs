@@ -20,7 +20,7 @@ fn census_on(grid: Grid, rule: &str, cells: &Pattern) -> String {
         .join(", ")
 }
 
-/// It must be the same in so many generations, whichever way the cells face.
+/// It must be the same in each of the generations, whichever way the cells face.
 #[track_caller]
 fn assert_census(start: Pattern, generations: u64, expected: &str) {
     let mut engine = ReferenceEngine::new(&Setup::new(Rule::LIFE, Grid::Infinite, start)).unwrap();

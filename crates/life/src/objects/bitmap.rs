@@ -5,7 +5,7 @@ use std::{array, collections::VecDeque};
 use super::law::{Law, WORD_BITS, Word};
 use crate::{Point, Rect};
 
-/// Stepping skips strips that have settled. A strip is a word wide, and so many rows tall.
+/// Stepping skips strips that have settled. A strip is a word wide, and this many rows tall.
 const STRIP_ROWS: usize = 16;
 
 #[derive(Clone)]
@@ -83,7 +83,7 @@ impl Bitmap {
         }
     }
 
-    /// Every cell that lives now or within so many `generations`. None lives outside `grid`.
+    /// Every cell that lives now or within `generations`. None lives outside `grid`.
     pub fn envelope(&self, law: &Law, grid: Rect, generations: u32) -> Self {
         let (mut envelope, mut now, mut before) = (self.clone(), self.clone(), self.clone());
         let strips = Rect {

@@ -5,7 +5,7 @@ use crate::{Point, Rect};
 
 pub const LONGEST_PERIOD: u32 = 1024;
 
-/// After so many generations, the same cells are so far away.
+/// When the same cells come again, and how far they have moved.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
     pub period: u32,
@@ -18,7 +18,7 @@ impl Motion {
         Self::within(LONGEST_PERIOD, cells, law)
     }
 
-    /// None unless they come again within so many generations.
+    /// None unless they come again within `generations`.
     pub fn within(generations: u32, cells: &Cluster, law: &Law) -> Option<Self> {
         let (mut now, mut milestone) = (cells.clone(), cells.clone());
         for period in 1..=generations {

@@ -10,7 +10,7 @@ use super::{
     law::Law,
 };
 
-/// Where three parts meet, any two may belong together. So many such guesses are followed at once.
+/// Where three parts meet, any two may belong together. This many such guesses are followed at once.
 const GUESSES: usize = 256;
 
 /// Following every piece of a fire for longer would be most of the work.
@@ -19,7 +19,7 @@ pub const LONGEST_PERIOD_BY_A_FIRE: u32 = 60;
 /// How long a cluster is watched.
 #[derive(Clone, Copy)]
 pub struct Look {
-    /// Nothing must disturb an object for so many generations.
+    /// Nothing must disturb an object for this many generations.
     pub horizon: u32,
     pub longest_period: u32,
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::Size;
 
-/// A chart holds for so many generations. The next differs by less than the scatter of the drops.
+/// A chart holds for this many generations. The next differs by less than the scatter of the drops.
 const VALIDITY: u64 = 256;
 
 /// The most squares along a side, which bounds what a chart costs however large the grid.

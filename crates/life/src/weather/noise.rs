@@ -38,7 +38,7 @@ pub fn ease(share: f32) -> f32 {
 /// Where the points of a lattice lie along one side of the torus, as shares of that side.
 pub type Shares = [f32];
 
-/// Rolling ground with so many hills across and down, and each `octave` after it with twice as many.
+/// Rolling ground with a given number of hills across and down, and each `octave` after it with twice as many.
 pub struct Noise {
     pub key: Key,
     pub hills: [f32; 2],

@@ -129,7 +129,7 @@ fn length([x, y]: Place) -> f32 {
     (x * x + y * y).sqrt()
 }
 
-/// Nearly the sine and the cosine of so many turns.
+/// Nearly the sine and the cosine of an angle in turns.
 fn direction(turns: f32) -> Place {
     [turns, turns + 0.25].map(|turns| {
         let t = turns - turns.round();

@@ -26,7 +26,7 @@ const MOST_ROWS: u32 = 3240;
 /// By this generation the first soup has cooled, and the fronts stand out.
 const FRONTS_FORMED: u64 = 1600;
 
-/// A world of ash has so many rows, and by this generation hardly anything burns in it.
+/// A world of ash has this many rows, and by this generation hardly anything burns in it.
 const ROWS_OF_ASH: u32 = 1440;
 const BURNT_OUT: u64 = 15_000;
 
@@ -165,7 +165,7 @@ impl Director {
     }
 }
 
-/// A world in the shape of the screen, with so many cells along its shorter side.
+/// A world in the shape of the screen, with `shorter` cells along its shorter side.
 fn world_for(screen: Size, shorter: u32) -> Size {
     let scale = f64::from(shorter) / f64::from(screen.width.min(screen.height));
     let [width, height] = [screen.width, screen.height]

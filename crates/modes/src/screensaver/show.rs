@@ -26,7 +26,7 @@ const FADE_SECONDS: f64 = 2.5;
 /// A screensaver should not make a fan turn, so it never runs as fast as a tour may.
 const TOP_SPEED: f64 = 200.0;
 
-/// A scene that has come to rest ends after visits to so many of its rarest objects.
+/// A scene that has come to rest ends after visits to this many of its rarest objects.
 const VISITS: usize = 3;
 
 /// A scene that is being made, or is playing.

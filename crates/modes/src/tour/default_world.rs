@@ -17,7 +17,7 @@ const SHARE_OF_TIME: f64 = 0.6;
 
 const BITS_A_CELL: f64 = 2.3;
 
-/// A software GPU is taken to make so many cell updates a second on each core. Timing it would
+/// A software GPU is taken to make this many cell updates a second on each core. Timing it would
 /// mean compiling one more kernel, and that takes it a second.
 const RATE_OF_A_CORE: f64 = 1e10;
 

@@ -15,7 +15,7 @@ const PULL: f64 = 0.45;
 const TURNING_SECONDS: f64 = 0.9;
 const CIRCLING_SECONDS: f64 = 50.0;
 
-/// A target moves to the activity within about so many screen heights of it.
+/// A target moves to the activity within about this many screen heights of it.
 const REACH: f64 = 0.22;
 
 /// What the camera keeps in the middle.

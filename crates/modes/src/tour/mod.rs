@@ -40,7 +40,7 @@ pub fn first_glider(setup: &Setup) -> Option<Position> {
     Some(Position::of(Weather::first_glider(soup.size)).moved([1.5; 2]))
 }
 
-/// The zoom at which so many rows of cells fill the screen.
+/// The zoom at which `rows` rows of cells fill the screen.
 pub fn zoom_for(rows: f64, screen: Size) -> f64 {
     (f64::from(screen.height) / rows).min(Camera::CLOSEST)
 }
@@ -122,7 +122,7 @@ impl Tour {
         self.scale_presence.min(1.0) as f32
     }
 
-    /// The camera after so many more seconds. `extent` is what there is of the infinite plane.
+    /// The camera `seconds` later. `extent` is what there is of the infinite plane.
     pub fn advance(
         &mut self,
         seconds: f64,

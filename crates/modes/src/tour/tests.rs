@@ -34,7 +34,7 @@ fn activity_in(area: Rect) -> Activity {
     activity
 }
 
-/// The camera in each frame of so many seconds.
+/// The camera in each frame of a flight of `seconds`.
 fn fly(seconds: f64, grid: Grid) -> Vec<Camera> {
     let setup = Setup::with_weather(Rule::LIFE, grid, Soup::plain(grid.size().unwrap(), 1, 0.5));
     let (mut tour, mut generation) = (Tour::opening(SCREEN, &setup), 0.0);

@@ -134,7 +134,7 @@ impl Visits {
         })
     }
 
-    /// Whether so many have been seen, or all that there are, once the present leg is over.
+    /// Whether `count` kinds have been seen, or all that there are, once the present leg is over.
     pub fn has_seen(&self, count: usize) -> bool {
         self.legs.is_empty() && self.begun >= count.min(self.stops.len())
     }

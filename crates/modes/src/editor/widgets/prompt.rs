@@ -67,7 +67,7 @@ impl Prompt {
     }
 }
 
-/// A number, or with a sign, so many generations from `now`. It may be grouped as the status line does.
+/// A number, or with a sign, a distance from `now`. It may be grouped as the status line does.
 fn generation_in(text: &str, now: u64) -> Result<u64> {
     let digits = text.replace([',', '_', ' '], "");
     let generation = match digits.starts_with(['+', '-']) {
