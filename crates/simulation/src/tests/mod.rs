@@ -10,12 +10,13 @@ use lifesoup_engine::{
 };
 use lifesoup_gpu::testing::{Deadline, gpu, open};
 use lifesoup_life::{
-    Grid, Pattern, Point, Rule, Size, Soup, Weather,
+    Cell, Grid, Pattern, Point, Rule, Size, Soup, Weather,
     testing::{life, named, scene, seeded, size, soup},
 };
 
 use self::model::Model;
 use super::*;
+use crate::timeline::Change;
 
 /// A paused simulation with small tiles and a keyframe every `spacing` generations.
 fn simulation(gpu: &Gpu, start: Setup, spacing: u64) -> Simulation {
