@@ -45,7 +45,7 @@ impl Shot {
         Self {
             camera,
             theme,
-            marks: Marks::None,
+            marks: Marks::default(),
             seconds: 0.0,
             speed: 0.0,
             opacity: 1.0,
