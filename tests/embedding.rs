@@ -15,7 +15,10 @@ fn cargo(arguments: &str) -> Command {
 #[test]
 fn the_example_draws_the_right_cells_into_its_own_texture() {
     assert!(include_str!("../examples/embed.rs").lines().count() < 100);
-    let picture = cargo("run --quiet --locked --example embed").text();
+    // With the workspace's features, as the tests were built with those.
+    cargo("build --quiet --locked --workspace --example embed").text();
+    let program = std::path::Path::new(env!("CARGO_BIN_EXE_lifesoup"));
+    let picture = Command::new(program.with_file_name("examples").join("embed")).text();
 
     let soup = "run --size 64x24 --seed 1 -g 100 --engine reference";
     let bounds = &lifesoup(&format!("{soup} --json")).json()["bounds"];
