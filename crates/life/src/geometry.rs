@@ -31,6 +31,7 @@ impl Point {
     }
 
     /// This point and the eight around it, in reading order.
+    #[inline]
     pub fn with_neighbours(self) -> [Self; 9] {
         std::array::from_fn(|i| self.moved(i as i64 % 3 - 1, i as i64 / 3 - 1))
     }
@@ -72,6 +73,7 @@ impl Size {
     }
 
     /// Where a grid of this size lies: around the origin.
+    #[inline]
     pub fn centred(self) -> Rect {
         let (width, height) = (i64::from(self.width), i64::from(self.height));
         Rect { x: -(width / 2), y: -(height / 2), width, height }
@@ -142,6 +144,7 @@ impl Rect {
         Point::new(self.x, self.y)
     }
 
+    #[inline]
     pub fn last(self) -> Point {
         self.first().moved(self.width - 1, self.height - 1)
     }
@@ -154,18 +157,22 @@ impl Rect {
         Self::spanning(self.first().moved(-margin, -margin), self.last().moved(margin, margin))
     }
 
+    #[inline]
     pub fn columns(self) -> std::ops::Range<i64> {
         self.x..self.x + self.width
     }
 
+    #[inline]
     pub fn rows(self) -> std::ops::Range<i64> {
         self.y..self.y + self.height
     }
 
+    #[inline]
     pub fn points(self) -> impl Iterator<Item = Point> {
         self.rows().flat_map(move |y| self.columns().map(move |x| Point::new(x, y)))
     }
 
+    #[inline]
     pub fn contains(self, point: Point) -> bool {
         self.columns().contains(&point.x) && self.rows().contains(&point.y)
     }

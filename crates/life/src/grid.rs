@@ -77,6 +77,7 @@ impl Grid {
         })
     }
 
+    #[inline]
     pub fn size(self) -> Option<Size> {
         match self {
             Self::Wrap(size) | Self::Dead(size) => Some(size),
@@ -92,11 +93,13 @@ impl Grid {
         }
     }
 
+    #[inline]
     pub fn area(self) -> Rect {
         self.size().map_or(Rect::EVERYTHING, Size::centred)
     }
 
     /// The cell of this grid that `point` stands for; none beyond a dead edge.
+    #[inline]
     pub fn locate(self, point: Point) -> Option<Point> {
         let area = self.area();
         match self {

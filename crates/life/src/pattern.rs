@@ -76,6 +76,7 @@ impl Pattern {
         pattern
     }
 
+    #[inline]
     pub fn check_reach(at: Point) -> Result<()> {
         if at.x.unsigned_abs().max(at.y.unsigned_abs()) > MAX_COORDINATE as u64 {
             let cause = "a cell lies more than 2^60 from the origin, which is the limit";
@@ -109,6 +110,7 @@ impl Pattern {
     }
 
     /// Gives `state` to the dead cells marked in `word`, whose lowest bit is `start`.
+    #[inline]
     pub fn add_cells(&mut self, start: Point, word: u64, state: u8) {
         for plane in set_bits(state.into()) {
             self.add_bits(plane as usize, start, word);
@@ -116,6 +118,7 @@ impl Pattern {
     }
 
     /// Sets one bit of the state of the cells marked in `word`, whose lowest bit is `start`.
+    #[inline]
     pub fn add_bits(&mut self, plane: usize, start: Point, word: u64) {
         let (key, column, row) = self.address(start);
         let wide = u128::from(word) << column;
@@ -233,6 +236,7 @@ impl Pattern {
     }
 
     /// The block that holds a cell, and the cell's column and row in it.
+    #[inline]
     fn address(&self, at: Point) -> (Point, u32, usize) {
         let (x, y) = (at.x - self.origin.x, at.y - self.origin.y);
         let key = Point::new(x.div_euclid(SIDE), y.div_euclid(SIDE));

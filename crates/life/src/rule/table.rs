@@ -111,6 +111,7 @@ impl Table {
     }
 
     /// Whether the middle cell of `neighbourhood` is born or survives.
+    #[inline]
     pub fn lives(&self, neighbourhood: u16) -> bool {
         self.bits[usize::from(neighbourhood / 64)] >> (neighbourhood % 64) & 1 == 1
     }
