@@ -1,5 +1,6 @@
 //! The laws of birth and death.
 
+mod aliases;
 mod hensel;
 mod map;
 mod names;
@@ -48,6 +49,7 @@ impl Rule {
         })
     }
 
+    #[inline]
     pub fn family(&self) -> Family {
         self.0
     }
@@ -60,6 +62,7 @@ impl Rule {
     }
 
     /// Only code that is written for a range of 1 asks for this.
+    #[inline]
     pub fn table(&self) -> &Table {
         match &self.0 {
             Family::TwoState(table) | Family::Generations { table, .. } => table,
@@ -75,6 +78,7 @@ impl Rule {
         }
     }
 
+    #[inline]
     pub fn has_two_colours(&self) -> bool {
         self.0 == Family::Immigration
     }

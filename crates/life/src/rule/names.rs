@@ -12,16 +12,18 @@ pub struct NamedRule {
     pub description: &'static str,
 }
 
+/// Whether they differ only in case, spaces and punctuation.
+pub(super) fn is_same_name(one: &str, other: &str) -> bool {
+    let plain = |text: &str| -> String {
+        let text = text.to_lowercase().replace('&', "and");
+        text.chars().filter(|c| c.is_alphanumeric()).collect()
+    };
+    plain(one) == plain(other)
+}
+
 impl NamedRule {
-    /// The rule with this name, whatever its case, spaces and punctuation.
     pub fn find(name: &str) -> Option<&'static Self> {
-        let plain = |text: &str| -> String {
-            let text = text.to_lowercase().replace('&', "and");
-            text.chars().filter(|c| c.is_alphanumeric()).collect()
-        };
-        let name = plain(name);
-        let name = if matches!(name.as_str(), "conway" | "conwayslife") { "life" } else { &name };
-        NAMED_RULES.iter().find(|named| plain(named.name) == name)
+        NAMED_RULES.iter().find(|named| is_same_name(named.name, name))
     }
 
     pub fn rule(&self) -> Rule {

@@ -6,8 +6,10 @@ use lifesoup_base::{Error, Result, printable, suggestion};
 
 use super::{
     Lattice, NAMED_RULES, NamedRule, Rule, Table,
+    aliases::ALIASES,
     hensel::{self, Conditions},
     map,
+    names::is_same_name,
 };
 
 impl FromStr for Rule {
@@ -17,6 +19,9 @@ impl FromStr for Rule {
         let text = text.trim();
         if let Some(named) = NamedRule::find(text) {
             return Ok(named.rule());
+        }
+        if let Some((_, spelling)) = ALIASES.iter().find(|(name, _)| is_same_name(name, text)) {
+            return spelling.parse();
         }
         if let Some(table) = text.strip_prefix("MAP") {
             return map::parse(table);
@@ -33,11 +38,15 @@ impl FromStr for Rule {
                 "the rule '{}' is unknown{}: lifesoup runs no rule tables; \
                  write a rule like B3/S23, or a name like HighLife",
                 printable(text),
-                suggestion(text, NAMED_RULES.iter().map(|named| named.name))
+                suggestion(text, names())
             )));
         }
         notation(text)
     }
+}
+
+fn names() -> impl Iterator<Item = &'static str> {
+    NAMED_RULES.iter().map(|named| named.name).chain(ALIASES.iter().map(|(name, _)| *name))
 }
 
 /// The families of Golly and LifeViewer that are told by their spelling.
@@ -247,6 +256,16 @@ mod tests {
     }
 
     #[test]
+    fn every_name_is_a_rule_and_no_two_are_alike() {
+        assert!(names().count() > 130);
+        for name in names() {
+            assert!(name.parse::<Rule>().is_ok(), "{name}");
+            assert_eq!(names().filter(|other| is_same_name(name, other)).count(), 1, "{name}");
+        }
+        assert_eq!("leaplife".parse::<Rule>().unwrap().to_string(), "B2n3/S23-q");
+    }
+
+    #[test]
     fn other_families_are_refused_by_name_and_only_a_near_miss_gets_a_suggestion() {
         let error = |text: &str| text.parse::<Rule>().unwrap_err().to_string();
         for (text, cause) in [
@@ -262,7 +281,7 @@ mod tests {
             assert!(error(text).contains(cause), "{}", error(text));
         }
         assert!(
-            ["TriLife", "DryLife", "Java", "WireWorld"]
+            ["Langtons-Loops", "Java", "WireWorld"]
                 .iter()
                 .all(|name| !error(name).contains("did you"))
         );
