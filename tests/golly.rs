@@ -189,6 +189,9 @@ fn macrocell_files_keep_their_place() {
             .args([&macrocell, &rle])
             .output()
             .unwrap();
+        let written = folder.path().join("ours.mc");
+        lifesoup("run -g 0 -o").args([&written, &rle]).text();
+        assert_eq!(by_bgolly(&written, 8), by_bgolly(&rle, 8));
         let (theirs, ours) = (
             lifesoup("run --json -g 0").arg(&macrocell).json(),
             lifesoup("run --json -g 8").arg(&rle).json(),

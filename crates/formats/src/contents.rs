@@ -33,6 +33,17 @@ impl Contents<'_> {
         )
     }
 
+    /// As lines that start with `#N`, `#O` and `#C`.
+    pub fn write_tagged_notes(&self, out: &mut dyn std::io::Write) -> Result<()> {
+        let Notes { name, author, comments, .. } = self.notes;
+        for (tag, lines) in [("#N", name.as_slice()), ("#O", author.as_slice()), ("#C", comments)] {
+            for line in lines {
+                writeln!(out, "{}", format!("{tag} {line}").trim_end())?;
+            }
+        }
+        Ok(())
+    }
+
     /// A picture shows a bounded grid whole.
     pub fn picture_area(&self) -> Option<Rect> {
         self.grid.size().map(Size::centred).or(self.bounds)
@@ -65,13 +76,14 @@ impl Contents<'_> {
         })
     }
 
-    fn for_each_band(
+    pub fn for_each_band(
         &mut self,
         area: Rect,
         mut visit: impl FnMut(Rect, &Pattern) -> Result<()>,
     ) -> Result<()> {
-        // A very tall area is almost all empty rows, so it takes a limited number of bands.
-        let height = BAND_HEIGHT.max(area.height / 256);
+        // A very tall area is almost all empty rows, so it takes a limited number of bands. A
+        // macrocell needs them in whole eights of rows.
+        let height = BAND_HEIGHT.max(area.height / 256 / 8 * 8);
         (0..)
             .map(|band| area.y + band * height)
             .take_while(|y| area.rows().contains(y))

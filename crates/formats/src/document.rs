@@ -1,6 +1,6 @@
 //! What a pattern file says.
 
-use lifesoup_base::{Result, printable, without_controls};
+use lifesoup_base::{Error, Result, printable, without_controls};
 use lifesoup_life::{Grid, Notes, Pattern, Point, Rule, Setup};
 
 use super::signatures::{expected, starts_a_pattern, without_prefix};
@@ -91,13 +91,17 @@ impl Header {
         let unmarked = ["History", "Super"].into_iter().find_map(|suffix| {
             let (base, end) =
                 rule.trim().split_at_checked(rule.trim().len().checked_sub(suffix.len())?)?;
-            base.parse::<Rule>()
+            if base.is_empty() { Ok(Rule::LIFE) } else { base.parse() }
                 .ok()
                 .filter(|base| end.eq_ignore_ascii_case(suffix) && base.states() == 2)
         });
         self.states = if unmarked.is_some() { States::Marked } else { States::Plain };
         self.document.rule = match unmarked.map_or_else(|| rule.parse(), Ok) {
             Err(_) if self.chosen_rule.is_some() => None,
+            Err(Error::Unsupported(cause)) => {
+                let cure = "to run these cells under another rule, give it with --rule";
+                return Err(Error::Unsupported(format!("{cause}; {cure}")));
+            }
             rule => Some(rule?),
         };
         Ok(())

@@ -10,31 +10,69 @@ use super::{
     signatures::{announced_by, expected, without_prefix},
 };
 
+#[derive(PartialEq)]
+enum Game {
+    Life,
+    Generations,
+    Vote,
+    Other,
+}
+
+impl Game {
+    fn named(name: &str) -> Self {
+        match name.to_ascii_lowercase().as_str() {
+            "life" => Self::Life,
+            "generations" => Self::Generations,
+            "vote for life" => Self::Vote,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// `totals` are those of all nine cells that give life, so a live cell needs a neighbour less.
+fn spelling_of_vote(totals: &str) -> Result<String> {
+    if !totals.bytes().all(|digit| digit.is_ascii_digit()) {
+        return Err(expected("totals from 0 to 9, such as 46789", totals));
+    }
+    let counts = |own: u8| -> String {
+        let gives_life = |count: &u8| totals.as_bytes().contains(&(count + own));
+        (b'0'..=b'8').filter(gives_life).map(char::from).collect()
+    };
+    Ok(format!("B{}/S{}", counts(0), counts(1)))
+}
+
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     let mut decoder = Decoder::new(Dialect::MCell);
     let (mut board, mut edges, mut has_data) = (None, Edges::Dead, false);
-    let mut is_life = true;
+    let mut game = Game::Life;
     while let Some(line) = lines.next_text()? {
         let field = |tag| without_prefix(&line, tag);
         if has_data && announced_by(&line).is_some() {
             lines.put_back();
             break;
-        } else if let Some(game) = field("#GAME") {
-            is_life = game.eq_ignore_ascii_case("Life");
-            if !["Life", "Generations"].iter().any(|known| game.eq_ignore_ascii_case(known)) {
-                let game = printable(game);
+        } else if let Some(name) = field("#GAME") {
+            game = Game::named(name);
+            if game == Game::Other && header.chosen_rule.is_none() {
                 return Err(Error::Unsupported(format!(
-                    "MCell's game '{game}' is not run, only Life and Generations"
+                    "MCell's game '{}' is not run, only Life, Generations and Vote for Life: \
+                     to run these cells under another rule, give it with --rule",
+                    printable(name)
                 )));
             }
         } else if let Some(rule) = field("#RULE") {
-            header.set_rule(rule)?;
+            match game {
+                Game::Life | Game::Generations => header.set_rule(rule)?,
+                Game::Vote => header.set_rule(&spelling_of_vote(rule)?)?,
+                Game::Other => {}
+            }
         } else if let Some(size) = field("#BOARD") {
             board = Some(size.parse::<Size>()?);
         } else if let Some(wrap) = field("#WRAP") {
             edges = if wrap == "0" { Edges::Dead } else { Edges::Wrap };
         } else if let Some(data) = field("#L") {
-            if is_life && header.document.rule.is_none_or(|rule| rule.states() == 2) {
+            if game != Game::Generations
+                && header.document.rule.is_none_or(|rule| rule.states() == 2)
+            {
                 header.states = States::Coloured;
             }
             decoder.feed(data.as_bytes(), header)?;

@@ -3,7 +3,7 @@
 use std::{hint::select_unpredictable, io::Write, mem::take};
 
 use lifesoup_base::{Error, Result};
-use lifesoup_life::{Grid, MAX_COORDINATE, Notes, Pattern, Point, Rule};
+use lifesoup_life::{Grid, MAX_COORDINATE, Pattern, Point, Rule};
 
 use super::{
     Contents,
@@ -35,7 +35,11 @@ fn without_keys(mut text: &str) -> &str {
         let is_key =
             |(key, _): &(&str, &str)| key.trim_end().bytes().all(|c| c.is_ascii_alphabetic());
         let Some((_, value)) = text.split_once('=').filter(is_key) else { return text };
-        text = value.trim_start().trim_start_matches(|c: char| !" \t,;".contains(c));
+        let value = value.trim_start();
+        let enclosed = [['(', ')'], ['[', ']'], ['{', '}'], ['"', '"']]
+            .into_iter()
+            .find_map(|[open, close]| Some(value.strip_prefix(open)?.split_once(close)?.1));
+        text = enclosed.unwrap_or(value.trim_start_matches(|c: char| !" \t,;".contains(c)));
     }
 }
 
@@ -86,7 +90,11 @@ fn read_header<'a>(line: &'a str, header: &mut Header) -> Result<&'a str> {
     };
     let (rule, rest) = split_rule(rule.trim_start_matches('=').trim_start());
     header.set_rule(rule)?;
+    let is_unknown = header.document.rule.is_none();
+    let has_keys = rest.contains('=');
     match without_keys(rest) {
+        // These are more words of the rule's name, or of a key's value.
+        words if (is_unknown || has_keys) && !words.contains(['$', '!']) => Ok(""),
         cells if !has_cells(after_sizes) && (cells.is_empty() || has_cells(cells)) => Ok(cells),
         _ => Err(wrong()),
     }
@@ -350,12 +358,7 @@ pub fn write(contents: &mut Contents, out: &mut dyn Write) -> Result<()> {
     let corner = contents.bounds.map(|bounds| bounds.first()).unwrap_or_default();
     let (width, height) = contents.bounds.map_or((0, 0), |bounds| (bounds.width, bounds.height));
     writeln!(out, "#CXRLE Pos={},{} Gen={}", corner.x, corner.y, contents.generation)?;
-    let Notes { name, author, comments, .. } = contents.notes;
-    for (tag, lines) in [("#N", name.as_slice()), ("#O", author.as_slice()), ("#C", comments)] {
-        lines
-            .iter()
-            .try_for_each(|line| writeln!(out, "{}", format!("{tag} {line}").trim_end()))?;
-    }
+    contents.write_tagged_notes(out)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}{}", contents.rule, contents.grid.suffix())?;
 
     let mut encoder = Encoder {

@@ -8,8 +8,8 @@ use lifesoup_life::{
     testing::{named, seeded, size},
 };
 
-const FORMATS: [Format; 5] =
-    [Format::Rle, Format::Plaintext, Format::Life106, Format::Pbm, Format::Png];
+const FORMATS: [Format; 6] =
+    [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106, Format::Pbm, Format::Png];
 
 fn parse(bytes: impl AsRef<[u8]>) -> Document {
     read(bytes.as_ref(), "test", None).unwrap()
@@ -258,10 +258,12 @@ proptest! {
     }
 
     #[test]
-    fn rle_keeps_every_state(cells in patterns(255), x in -1i64 << 59..1 << 59) {
+    fn rle_and_macrocell_keep_every_state(cells in patterns(255), x in -1i64 << 59..1 << 59) {
         let cells = cells.moved(x, -x);
         let bytes = written(Format::Rle, &cells, "/2/256".parse().unwrap(), Grid::Infinite, 0);
         prop_assert!(bytes.split(|&byte| byte == b'\n').all(|line| line.len() <= 70));
+        prop_assert_eq!(&parse(bytes).cells, &cells);
+        let bytes = written(Format::Macrocell, &cells, "/2/256".parse().unwrap(), Grid::Infinite, 0);
         prop_assert_eq!(parse(bytes).cells, cells);
     }
 }
@@ -333,6 +335,18 @@ fn dialects_give_their_cells_and_their_rule() {
         ("x=1,y=1,rule=B36/S23:T9,9,gen=4 o!", "O", Some("B36/S23")),
         ("x = 1, y = 1, author = Bob, rule = Day & Night\no!", "O", Some("B3678/S34678")),
         ("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L AB.CaA", "OO.OO", Some("B3/S23")),
+        (
+            "#MCell 4.20\n#GAME Vote for Life\n#RULE 46789\n#L 4A$2A",
+            "OOOO OO",
+            Some("B4678/S35678"),
+        ),
+        ("x = 4, y = 2, rule = History\n3AB$2BD!", "OOO", Some("B3/S23")),
+        ("x = 2, y = 1, rule = Super\nAC!", "OO", Some("B3/S23")),
+        ("x = 2, y = 1, rule = DryLifeHistory\nAC!", "OO", Some("B37/S23")),
+        ("x = 2, y = 1, rule = Faders\n2A!", "OO", Some("2/2/25")),
+        ("x = 2, y = 1, rule = Pedestrian Life\n2o!", "OO", Some("B38/S23")),
+        ("x = 2, y = 1, rule = B36/S23, tint = (9, 9,9)\n2o!", "OO", Some("B36/S23")),
+        ("x = 2, y = 1, rule = B36/S23, by = Bob Brown\n2o!", "OO", Some("B36/S23")),
     ] {
         let document = parse(text);
         assert_eq!(document.cells, lifesoup_life::catalogue::drawn(picture), "{text}");
@@ -341,6 +355,18 @@ fn dialects_give_their_cells_and_their_rule() {
             (rule, 0),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_chosen_rule_settles_one_that_is_unknown() {
+    for text in [
+        "x = 2, y = 1, rule = Nonesuch\n2o!",
+        "x = 2, y = 1, rule = Bob's own rule\n2o!",
+        "#MCell 4.20\n#GAME Weighted Life\n#RULE NW0,NN1\n#L 2A",
+    ] {
+        assert!(error(text).contains("--rule"), "{}", error(text));
+        assert_eq!(read(text.as_bytes(), "test", Some(Rule::LIFE)).unwrap().cells.population(), 2);
     }
 }
 

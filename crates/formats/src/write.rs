@@ -11,7 +11,7 @@ use lifesoup_life::{Grid, Pattern, Rect, Rule, Setup, Size};
 use super::{
     AtomicFile, Contents,
     contents::{MAX_PIXELS, raster},
-    life1, pbm, plaintext, png, rle,
+    life1, macrocell, pbm, plaintext, png, rle,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,16 +19,36 @@ pub enum Format {
     Rle,
     Plaintext,
     Life106,
+    Macrocell,
     Pbm,
     Png,
 }
 
 impl Format {
+    /// By the ending of a name, before any `.gz`.
+    fn of(path: &Path) -> Option<Self> {
+        let name = path.to_string_lossy().to_lowercase();
+        Some(match name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1 {
+            "rle" => Self::Rle,
+            "mc" => Self::Macrocell,
+            "cells" => Self::Plaintext,
+            "lif" | "life" => Self::Life106,
+            "pbm" => Self::Pbm,
+            "png" => Self::Png,
+            _ => return None,
+        })
+    }
+
+    pub fn is_named_by(path: &Path) -> bool {
+        Self::of(path).is_some()
+    }
+
     pub fn write(self, contents: &mut Contents, out: &mut dyn Write) -> Result<()> {
         match self {
             Self::Rle => rle::write(contents, out),
             Self::Plaintext => plaintext::write(contents, out),
             Self::Life106 => life1::write(contents, out),
+            Self::Macrocell => macrocell::write(contents, out),
             Self::Pbm => pbm::write(contents, out),
             Self::Png => png::write(contents, out),
         }
@@ -41,7 +61,7 @@ impl Format {
                 raster(grid.size().map(Size::centred).or(bounds), MAX_PIXELS).map(drop)
             }
             Self::Plaintext => plaintext::area_for(bounds).map(drop),
-            Self::Rle | Self::Life106 => Ok(()),
+            Self::Rle | Self::Life106 | Self::Macrocell => Ok(()),
         }
     }
 
@@ -49,7 +69,10 @@ impl Format {
     fn losses(self, contents: &Contents) -> Option<String> {
         let bare = self == Self::Life106;
         let lost = [
-            (self != Self::Rle && contents.rule.states() > 2, "the states of the cells"),
+            (
+                !matches!(self, Self::Rle | Self::Macrocell) && contents.rule.states() > 2,
+                "the states of the cells",
+            ),
             (bare && contents.rule != Rule::LIFE, "the rule"),
             (bare && contents.grid != Grid::Infinite, "the size and edges"),
             (bare && contents.generation != 0, "the generation"),
@@ -77,23 +100,18 @@ impl Destination {
     /// Fails now, before any long work, if the ending is unknown or the file cannot be written.
     pub fn new(path: &Path) -> Result<Self> {
         let name = path.to_string_lossy().to_lowercase();
-        let plain = name.strip_suffix(".gz").unwrap_or(&name);
-        let format = match plain.rsplit_once('.').map(|(_, ending)| ending) {
+        let format = match Format::of(path) {
             _ if name == "-" => return Ok(Self::Stdout),
-            Some("rle") => Format::Rle,
-            Some("cells") => Format::Plaintext,
-            Some("lif" | "life") => Format::Life106,
-            Some("pbm") => Format::Pbm,
-            Some("png") => Format::Png,
-            _ => {
+            Some(format) => format,
+            None => {
                 return Err(Error::Invalid(format!(
-                    "cannot tell a format from the name {}: end it in .rle, .cells, .lif, .pbm or \
+                    "cannot tell a format from the name {}: end it in .rle, .mc, .cells, .lif, .pbm or \
                      .png, with .gz after that to compress",
                     printable(&path.to_string_lossy())
                 )));
             }
         };
-        Ok(Self::File { file: AtomicFile::new(path)?, format, gzipped: plain.len() < name.len() })
+        Ok(Self::File { file: AtomicFile::new(path)?, format, gzipped: name.ends_with(".gz") })
     }
 
     /// Fails now if the start is already past the format's limit.

@@ -1,12 +1,12 @@
-//! Golly's macrocell format: a quadtree, children first. A few lines can stand for more cells than
-//! any memory holds, so the tree is measured before it is expanded.
+//! A few lines can stand for more cells than any memory holds, so the tree is measured before it is
+//! expanded.
 
 use std::collections::HashSet;
 
 use lifesoup_base::{Error, Result};
 use lifesoup_life::{Pattern, Point};
 
-use super::{
+use crate::{
     builder::Builder,
     document::Header,
     lines::Lines,
