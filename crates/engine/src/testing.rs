@@ -125,5 +125,10 @@ pub fn region_edits(reach: i64) -> impl Strategy<Value = RegionEdit> {
         2 => (area(), 0..9u64).prop_map(|(area, seed)| RegionEdit::filling(area, seed, 0.4).unwrap()),
         2 => (area(), shift(), shift()).prop_map(|(area, dx, dy)| RegionEdit::Move(Move::by(area, dx, dy))),
         3 => (area(), select(&TURNS[..])).prop_map(|(area, turn)| RegionEdit::Move(Move::turning(area, turn))),
+        2 => (area(), select(&TURNS[..]), select(&TURNS[..]), shift()).prop_map(|(area, first, second, dx)| {
+            let turned = Move::turning(area, first);
+            let turned = turned.then(Move::turning(turned.to, second));
+            RegionEdit::Move(turned.then(Move::by(turned.to, dx, 3)))
+        }),
     ]
 }

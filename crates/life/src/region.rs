@@ -22,14 +22,6 @@ impl Turn {
             Self::TopToBottom => Point::new(x, -y),
         }
     }
-
-    fn inverse(self) -> Self {
-        match self {
-            Self::Clockwise => Self::Anticlockwise,
-            Self::Anticlockwise => Self::Clockwise,
-            flip => flip,
-        }
-    }
 }
 
 /// Takes the cells of one rectangle to another. Where they are dead, what was there stays.
@@ -37,12 +29,15 @@ impl Turn {
 pub struct Move {
     pub from: Rect,
     pub to: Rect,
-    turn: Option<Turn>,
+    /// What becomes of a step to the right, and of one down.
+    axes: [Point; 2],
 }
+
+const UPRIGHT: [Point; 2] = [Point::new(1, 0), Point::new(0, 1)];
 
 impl Move {
     pub fn by(from: Rect, dx: i64, dy: i64) -> Self {
-        Self { from, to: from.moved(dx, dy), turn: None }
+        Self { from, to: from.moved(dx, dy), axes: UPRIGHT }
     }
 
     /// About the middle, rounded so that the opposite turn brings it back.
@@ -52,16 +47,24 @@ impl Move {
             Turn::LeftToRight | Turn::TopToBottom => from,
             _ => Rect { width: height, height: width, ..from.moved(shift, -shift) },
         };
-        Self { from, to, turn: Some(turn) }
+        Self { from, to, axes: UPRIGHT.map(|step| turn.apply(step)) }
     }
 
     pub fn inverse(self) -> Self {
-        Self { from: self.to, to: self.from, turn: self.turn.map(Turn::inverse) }
+        let [right, down] = self.axes;
+        let axes = [Point::new(right.x, down.x), Point::new(right.y, down.y)];
+        Self { from: self.to, to: self.from, axes }
+    }
+
+    /// Both as one. `next` must start where this ends.
+    pub fn then(self, next: Self) -> Self {
+        Self { from: self.from, to: next.to, axes: self.axes.map(|step| next.turned(step)) }
     }
 
     /// What becomes of a step from one cell to another.
     pub fn turned(self, step: Point) -> Point {
-        self.turn.map_or(step, |turn| turn.apply(step))
+        let [right, down] = self.axes;
+        Point::new(step.x * right.x + step.y * down.x, step.x * right.y + step.y * down.y)
     }
 
     /// Where a cell goes.
@@ -131,6 +134,9 @@ mod tests {
             for at in from.points() {
                 assert!(there.to.contains(there.place(at)));
                 assert_eq!(there.inverse().place(there.place(at)), at);
+                let next = Move::turning(there.to, Turn::Clockwise);
+                assert_eq!(there.then(next).place(at), next.place(there.place(at)));
+                assert_eq!(there.then(next).inverse().place(next.place(there.place(at))), at);
             }
         }
     }

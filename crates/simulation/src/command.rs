@@ -36,6 +36,9 @@ pub enum Command {
     /// has come between them.
     ContinueStroke(Vec<Point>),
     EditRegion(RegionEdit),
+    /// If the last change was a move to where this one starts, one move replaces the two. So it
+    /// carries only the cells of the first, and leaves those that they had landed among.
+    ContinueMove(lifesoup_life::Move),
     SetRule(Rule),
     /// The cells outside it are dropped. The infinite plane ends the weather.
     SetGrid(Grid),

@@ -66,6 +66,13 @@ impl Simulation {
                 Change::Edit { cells, continues: self.stroke_end == Some(self.world.goal.entries) }
             }
             Command::EditRegion(edit) => edit.check(laws.grid).map(|()| Change::Region(edit))?,
+            Command::ContinueMove(way) => {
+                RegionEdit::Move(way).check(laws.grid)?;
+                self.current = None;
+                let whole = self.take_back_move_to(way.from).map_or(way, |first| first.then(way));
+                self.commands.push_front(Command::EditRegion(RegionEdit::Move(whole)));
+                return Ok(());
+            }
             Command::SetRule(rule) => Self::lawful(Laws { rule, ..laws })?,
             Command::SetGrid(grid) => {
                 Self::lawful(Laws { grid, weather: grid.size().and(laws.weather), ..laws })?
@@ -93,6 +100,17 @@ impl Simulation {
         };
         self.world.begin_change(change);
         Ok(())
+    }
+
+    /// Undoes the last change if it was a move to `area`, in this very generation.
+    fn take_back_move_to(&mut self, area: Rect) -> Option<lifesoup_life::Move> {
+        let World { timeline, goal, .. } = &mut self.world;
+        let Change::Region(RegionEdit::Move(way)) = *timeline.change(goal.entries - 1) else {
+            return None;
+        };
+        let is_fresh = way.to == area && timeline.after(goal.entries - 1) == *goal;
+        *goal = is_fresh.then(|| timeline.undo(*goal))??;
+        Some(way)
     }
 
     fn restart_or_navigate(&mut self, command: &Command) {

@@ -37,12 +37,12 @@ use lifesoup_engine::{
     gpu::{GpuEngine, TuningCache},
 };
 use lifesoup_gpu::{Gpu, Slice};
-use lifesoup_life::{Notes, Rect, Setup};
+use lifesoup_life::{Cell, Notes, Rect, Setup};
 
 use self::{
     counting::{Censuses, Occasion},
     keyframes::Keyframes,
-    timeline::Position,
+    timeline::{Change, Position},
     world::{Outcome, World},
 };
 
@@ -147,6 +147,11 @@ impl Simulation {
         self.world.at.is_some() || self.current.is_some()
     }
 
+    /// Whether any command is not yet carried out.
+    pub fn has_commands(&self) -> bool {
+        self.current.is_some() || !self.commands.is_empty()
+    }
+
     /// Whether someone is waiting for cells.
     pub fn has_reads(&self) -> bool {
         self.current
@@ -209,10 +214,15 @@ impl Simulation {
         self.world.timeline.start(self.world.goal)
     }
 
-    /// The start of the present run, if nothing has been done to the world since.
-    pub fn untouched_start(&self) -> Option<&Setup> {
+    /// The cells that have been drawn or erased in the present run, in order and with their
+    /// generations. None if anything else has been done to it.
+    pub fn drawn_so_far(&self) -> Option<Vec<(u64, Arc<[Cell]>)>> {
         let World { timeline, goal, .. } = &self.world;
-        (timeline.run_of(*goal) + 1 == goal.entries).then(|| timeline.start(*goal))
+        let drawn = |index| match timeline.change(index) {
+            Change::Edit { cells, .. } => Some((timeline.after(index).generation, cells.clone())),
+            _ => None,
+        };
+        (timeline.run_of(*goal) + 1..goal.entries).map(drawn).collect()
     }
 
     /// The generations of the present run so far.
@@ -241,6 +251,11 @@ impl Simulation {
     /// Whether the engine holds [`Self::generation`], and not something on the way to it.
     pub fn has_arrived(&self) -> bool {
         self.world.at == Some(self.world.goal)
+    }
+
+    /// Whether the way to [`Self::generation`] is long enough to be watched.
+    pub fn is_far_from_goal(&self) -> bool {
+        self.world.is_far_from_goal()
     }
 
     /// Whether every command has been carried out.
