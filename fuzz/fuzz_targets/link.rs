@@ -1,16 +1,16 @@
-//! Any fragment of an address is refused in plain words, or gives a world whose own link reads back.
+//! Any fragment of an address opens with remarks in plain words, and its world's own link reads back.
 
 #![no_main]
 
-use lifesoup_arguments::link::{self, Link};
+use lifesoup_arguments::link;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let setup = match Link::read(text).map_err(Into::into).and_then(|link| link.setup(&mut |_| {})) {
-        Ok(Some(setup)) if setup.soup().is_some() || setup.cells() < 1 << 18 => setup,
-        Ok(_) => return,
-        Err(error) => return assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
+    let opened = link::open(text);
+    assert!(!opened.remarks.concat().contains(char::is_control));
+    let Some(setup) = opened.setup.filter(|it| it.soup().is_some() || it.cells() < 1 << 18) else {
+        return;
     };
-    let Ok(fragment) = link::write(&setup, Default::default(), None) else { return };
-    let again = Link::read(&fragment).unwrap().setup(&mut |_| {}).unwrap().unwrap();
+    let Ok(fragment) = link::write(&setup, &opened.edits, Default::default()) else { return };
+    let again = link::open(&fragment).setup.unwrap();
     assert_eq!((again.rule, again.grid, again.bounds()), (setup.rule, setup.grid, setup.bounds()));
 });

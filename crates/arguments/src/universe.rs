@@ -98,6 +98,12 @@ impl Args {
         !given.contains(&true)
     }
 
+    /// Of the pattern, if it is a built-in one and no file.
+    pub fn built_in_name(&self) -> Option<&'static str> {
+        let name = self.pattern.as_deref().filter(|path| !path.is_file())?;
+        lifesoup_life::catalogue::find(&name.to_string_lossy()).map(|entry| entry.name)
+    }
+
     /// `find` reads the pattern, if there is one.
     pub fn setup_with(
         &self,

@@ -54,12 +54,18 @@ pub fn printable(text: &str) -> String {
 
 /// " (did you mean …?)" if one of `names` is a likely spelling of `typed`, else nothing.
 pub fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let name = likeliest(typed, names, |length| (length.saturating_sub(1) / 4).min(2));
+    name.map(|name| format!(" (did you mean {name}?)")).unwrap_or_default()
+}
+
+/// The name that `typed` is the fewest slips from. `most_slips` is given the length of each name.
+pub fn likeliest<'a>(
+    typed: &str,
+    names: impl Iterator<Item = &'a str>,
+    most_slips: impl Fn(usize) -> usize,
+) -> Option<&'a str> {
     let typed = printable(typed).to_lowercase();
     let slips = |name: &str| strsim::damerau_levenshtein(&typed, &name.to_lowercase());
-    names
-        .map(|name| (slips(name), name))
-        .filter(|&(slips, name)| slips <= (name.len().saturating_sub(1) / 4).min(2))
-        .min()
-        .map(|(_, name)| format!(" (did you mean {name}?)"))
-        .unwrap_or_default()
+    let near = names.map(|name| (slips(name), name));
+    near.filter(|&(slips, name)| slips <= most_slips(name.len())).min().map(|(_, name)| name)
 }

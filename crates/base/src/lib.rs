@@ -9,8 +9,16 @@ mod pending;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use clock::Time;
-pub use error::{Error, Result, printable, suggestion, without_controls};
+pub use error::{Error, Result, likeliest, printable, suggestion, without_controls};
 pub use pending::{Pending, Progress, Reply};
+
+/// Whether the command key does what Ctrl does elsewhere.
+pub fn is_mac() -> bool {
+    #[cfg(target_family = "wasm")]
+    return page::is_mac();
+    #[cfg(not(target_family = "wasm"))]
+    cfg!(target_os = "macos")
+}
 
 /// What is behind these locks stays usable after a panic on another thread.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,0 +1,130 @@
+//! Spells a world, and the view of it, as a link.
+
+use clap::ValueEnum;
+use lifesoup_base::{Error, Result};
+use lifesoup_formats::{Contents, Format};
+use lifesoup_life::{
+    Cell, FirstCells, Grid, Notes, Pattern, Point, Rule, Setup, Symmetry, Weather,
+};
+use lifesoup_render::Theme;
+use lifesoup_simulation::Speed;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::{Edit, Framing};
+
+/// In characters. Chat programs and mail cut a longer link.
+const LONGEST: usize = 8000;
+
+/// All but what RLE and rules are written in. A `!` is escaped, as it would not be taken for a part
+/// of a link at the end of a line.
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'$').remove(b'/').remove(b'-').remove(b'.').remove(b',');
+
+/// How a world is being watched.
+#[derive(Clone, Copy, Default)]
+pub struct Scene {
+    pub generation: u64,
+    pub paused: bool,
+    pub theme: Theme,
+    /// None while the zoom sets it.
+    pub speed: Option<Speed>,
+    pub camera: Option<Framing>,
+    pub autopilot: Autopilot,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Autopilot {
+    #[default]
+    Off,
+    Follow,
+    Tour,
+}
+
+fn name_of(value: impl ValueEnum) -> String {
+    value.to_possible_value().map_or_else(String::new, |value| value.get_name().into())
+}
+
+/// The top-left corner, and the runs of RLE.
+fn spelled(cells: &Pattern, rule: Rule) -> Result<(Point, String)> {
+    let Some(bounds) = cells.bounds() else {
+        // A '!' alone would be a comment.
+        return Ok((Point::default(), "b!".into()));
+    };
+    let (notes, read) = (&Notes::default(), &mut |band| Ok(cells.within(band)));
+    let (grid, mut rle) = (Grid::Infinite, Vec::new());
+    let mut contents = Contents { rule, grid, generation: 0, notes, bounds: Some(bounds), read };
+    Format::Rle.write(&mut contents, &mut rle)?;
+    Ok((bounds.first(), String::from_utf8_lossy(&rle).lines().skip(2).collect()))
+}
+
+/// The fragment that gives this world after these edits. The cells come last, so that a link that
+/// is cut short keeps its rule and its view.
+pub fn write(setup: &Setup, edits: &[Edit], scene: Scene) -> Result<String> {
+    let Setup { rule, grid, weather, generation: start, .. } = *setup;
+    let mut settings: Vec<(&str, String)> = Vec::new();
+    let mut add =
+        |is_needed: bool, key, value: String| settings.extend(is_needed.then_some((key, value)));
+    match &setup.start {
+        FirstCells::Soup(soup) => {
+            add(true, "size", soup.size.to_string());
+            add(true, "seed", soup.seed.to_string());
+            // A rule's name would bring a density of its own.
+            add(soup.density != 0.5 || rule != Rule::LIFE, "density", soup.density.to_string());
+            add(soup.symmetry != Symmetry::None, "symmetry", name_of(soup.symmetry));
+            add(soup.clouds, "clouds", String::new());
+        }
+        FirstCells::Pattern(_) => {
+            grid.size().into_iter().for_each(|size| add(true, "size", size.to_string()));
+            if let Some(Weather { seed, density }) = weather {
+                add(true, "seed", seed.to_string());
+                add(true, "density", density.to_string());
+            }
+        }
+    }
+    let is_usual = matches!(
+        (grid, &setup.start),
+        (Grid::Wrap(_), _) | (Grid::Infinite, FirstCells::Pattern(_))
+    );
+    add(!is_usual, "edges", name_of(grid.edges()));
+    add(weather.is_some(), "weather", String::new());
+    add(rule != Rule::LIFE, "rule", rule.to_string());
+    add(start > 0, "start", start.to_string());
+
+    add(scene.theme != Theme::default(), "theme", name_of(scene.theme));
+    add(scene.generation > start, "generation", scene.generation.to_string());
+    add(scene.paused, "paused", String::new());
+    match scene.speed {
+        Some(Speed::PerSecond(rate)) => add(true, "speed", rate.to_string()),
+        Some(Speed::Max) => add(true, "speed", "max".into()),
+        None => {}
+    }
+    add(scene.autopilot == Autopilot::Tour, "tour", String::new());
+    add(scene.autopilot == Autopilot::Follow, "follow", String::new());
+    scene.camera.into_iter().for_each(|camera| add(true, "camera", camera.to_string()));
+
+    if let FirstCells::Pattern(cells) = &setup.start {
+        let (corner, runs) = spelled(cells, rule)?;
+        add(true, "at", format!("{},{}", corner.x, corner.y));
+        add(true, "pattern", runs);
+    }
+    for edits in edits.chunk_by(|a, b| a.generation == b.generation) {
+        let all = || edits.iter().flat_map(|edit| &edit.cells);
+        let located = |cell: &Cell| Some(Cell { at: grid.locate(cell.at)?, ..*cell });
+        let drawn = Pattern::of(all().filter_map(located));
+        let as_erased = |cell: Cell| Cell { state: (cell.state == 0).into(), ..cell };
+        let erased = Pattern::of(all().filter_map(located).map(as_erased));
+        for (key, cells) in [("draw", drawn), ("erase", erased)] {
+            let (Point { x, y }, runs) = spelled(&cells, rule)?;
+            add(cells.population() > 0, key, format!("{},{x},{y},{runs}", edits[0].generation));
+        }
+    }
+    let spelled = settings.iter().map(|(key, value)| match value.as_str() {
+        "" => key.to_string(),
+        value => format!("{key}={}", utf8_percent_encode(value, ESCAPED)),
+    });
+    let fragment = Vec::from_iter(spelled).join("&");
+    if fragment.len() > LONGEST {
+        return Err(Error::TooLarge("These cells are too many for a link.".into()));
+    }
+    Ok(fragment)
+}
