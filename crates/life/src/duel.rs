@@ -75,24 +75,53 @@ pub struct Verdict {
     pub ending: Ending,
     pub generation: u64,
     pub scores: [u64; 2],
+    pub populations: [u64; 2],
 }
 
 impl Verdict {
+    /// With equal scores, a colour that is left beats one that is gone.
     pub fn winner(&self) -> Option<Player> {
-        let [one, two] = self.scores;
+        let [one, two] = [0, 1].map(|index| (self.scores[index], self.populations[index] > 0));
         (one != two).then_some(if one > two { Player::One } else { Player::Two })
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { ending, generation, scores: [one, two] } = self;
+        let Self { ending, generation, scores: [one, two], .. } = self;
         match (self.winner().map(Player::state), ending) {
             (Some(player), Ending::Elimination) => write!(f, "Player {player} wins outright"),
             (Some(player), _) => write!(f, "Player {player} wins on points"),
             (None, _) => write!(f, "A draw"),
         }?;
         write!(f, ": {one} to {two} at generation {generation}")
+    }
+}
+
+/// The cells of each half in which the other player's colour has lived.
+pub struct Ground {
+    arena: Size,
+    /// In the state of the player who has taken them.
+    pub taken: Pattern,
+}
+
+impl Ground {
+    pub fn new(arena: Size) -> Self {
+        Self { arena, taken: Pattern::default() }
+    }
+
+    /// Takes in the cells of one generation.
+    pub fn note(&mut self, cells: &Pattern) {
+        for player in [Player::One, Player::Two] {
+            let abroad = player.other().half(self.arena);
+            let invaders =
+                cells.cells().filter(|it| it.state == player.state() && abroad.contains(it.at));
+            invaders.for_each(|cell| self.taken.put(cell.at, cell.state));
+        }
+    }
+
+    pub fn scores(&self) -> [u64; 2] {
+        Census::of(self.taken.cells()).scores()
     }
 }
 
@@ -115,9 +144,15 @@ impl Referee {
 
     /// Takes the census of generation 0, then of 1, and so on until it gives a verdict.
     pub fn judge(&mut self, census: &Census) -> Option<Verdict> {
-        let (generation, scores) = (self.generation, census.scores());
+        self.judge_by(census.scores(), census)
+    }
+
+    /// The same with other `scores` than the populations. They cannot grow for a colour that is gone.
+    pub fn judge_by(&mut self, scores: [u64; 2], census: &Census) -> Option<Verdict> {
+        let (generation, populations) = (self.generation, census.scores());
         self.generation += 1;
-        let ending = if scores.contains(&0) {
+        let has_lost = |own: usize| populations[own] == 0 && scores[own] <= scores[1 - own];
+        let ending = if has_lost(0) || has_lost(1) {
             Ending::Elimination
         } else if !self.seen.insert(census.digest) {
             Ending::Repetition
@@ -126,6 +161,6 @@ impl Referee {
         } else {
             return None;
         };
-        Some(Verdict { ending, generation, scores })
+        Some(Verdict { ending, generation, scores, populations })
     }
 }

@@ -241,7 +241,9 @@ fn cost_of_a_tile(engine: &GpuEngine) -> f64 {
 fn batches(engine: &mut GpuEngine, instances: Range<usize>) -> Vec<Batch> {
     let most = tiles_per_dispatch(&engine.atlas, cost_of_a_tile(engine));
     let batch_from = |first: usize| {
-        engine.batches.range(first as u32..instances.end.min(first.saturating_add(most)) as u32, Order::NONE)
+        engine
+            .batches
+            .range(first as u32..instances.end.min(first.saturating_add(most)) as u32, Order::NONE)
     };
     instances.clone().step_by(most).map(batch_from).collect()
 }

@@ -38,6 +38,7 @@ pub enum Kernel {
     Gather(Layout, Bin, Grain),
     Wipe(Layout, Bin),
     Sieve(SieveStage),
+    Duel,
     Naive,
     Copy,
 }
@@ -177,6 +178,9 @@ impl Kernel {
             Self::Gather(layout, bin, grain) => gather_source(layout, bin, grain),
             Self::Wipe(layout, bin) => gather_source(layout, bin, Grain::at(1, layout)),
             Self::Sieve(_) => SieveStage::source(),
+            Self::Duel => Source::default()
+                .number("ROWS", super::Tournament::LARGEST.height)
+                .code(shader_file!("duel")),
             Self::Copy => Source::default().code(shader_file!("copy")),
             Self::Naive => Source::default().code(shader_file!("naive")),
         }
@@ -214,6 +218,7 @@ impl Kernel {
             Self::Gather(..) => "count_blocks",
             Self::Wipe(..) => "wipe",
             Self::Sieve(stage) => stage.name(),
+            Self::Duel => "duel",
             Self::Naive => "naive",
             Self::Copy => "copy",
         }
@@ -243,6 +248,7 @@ impl Shader for Kernel {
             }
             Self::Sieve(_) => vec![&[Read, Read, Read, Write, Write, Write, Write]],
             Self::Wake | Self::Copy => vec![&[Read, Write]],
+            Self::Duel => vec![&[Read, Read, Read, Write]],
             Self::Merge => vec![&[Write, Load(CELLS)]],
             Self::Patch => vec![&[Read, Store(CELLS)]],
             Self::Naive => vec![&[Load(PLAIN), Store(PLAIN)]],

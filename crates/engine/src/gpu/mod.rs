@@ -30,6 +30,7 @@ mod stepper;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod transfer;
 mod tuning;
 mod tuning_cache;
@@ -46,6 +47,7 @@ pub use object_count::ObjectCount;
 pub use origin::{Cells, Origin};
 pub use packed::Packed;
 pub use sieve::{Mesh, Sieve, Sifted};
+pub use tournament::{Outcome, Tournament};
 pub use transfer::Download;
 pub use tuning::{Scale, Shape, Tuning, Variant, Variants};
 pub use tuning_cache::TuningCache;

@@ -54,6 +54,7 @@ fn every_shader_is_valid_and_within_the_least_limits() {
     let mut sources = vec![seed_source()];
     sources.extend(
         [
+            Kernel::Duel,
             Kernel::Naive,
             Kernel::Copy,
             Kernel::Wake,
