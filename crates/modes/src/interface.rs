@@ -15,16 +15,7 @@ pub struct Interface {
 impl Interface {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
-        context.options_mut(|options| options.zoom_with_keyboard = false);
-        context.all_styles_mut(|style| {
-            style.spacing.scroll = egui::style::ScrollStyle::solid();
-            style.interaction.selectable_labels = false;
-            style.spacing.item_spacing = egui::vec2(6.0, 6.0);
-            style.visuals.window_fill = egui::Color32::from_rgba_unmultiplied(14, 16, 26, 240);
-            style.visuals.window_shadow = egui::Shadow::NONE;
-            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(200);
-        });
+        crate::ui::style::install(&context);
         let renderer = egui_wgpu::Renderer::new(&gpu.device, format, Default::default());
         Self { context, gpu: gpu.clone(), renderer, unused: Vec::new() }
     }

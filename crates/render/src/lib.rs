@@ -16,6 +16,7 @@ mod pane;
 mod passes;
 mod picture;
 mod renderer;
+mod sketch;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -26,4 +27,5 @@ pub use pane::Pane;
 pub use passes::{Viewport, begin_painting, clear};
 pub use picture::{Picture, Pixels};
 pub use renderer::{Activity, Renderer, Shot, ZONES};
+pub use sketch::Sketched;
 pub use theme::{Marks, Theme};

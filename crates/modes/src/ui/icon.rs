@@ -1,0 +1,51 @@
+//! The icons, by their names in Phosphor. After adding one, run `scripts/subset-fonts`.
+
+#[derive(Clone, Copy)]
+pub struct Icon(pub char);
+
+pub const AIRPLANE_TILT: Icon = Icon('\u{E5D6}');
+pub const ARROWS_IN: Icon = Icon('\u{E09A}');
+pub const ARROW_CLOCKWISE: Icon = Icon('\u{E036}');
+pub const ARROW_U_UP_LEFT: Icon = Icon('\u{E08A}');
+pub const ARROW_U_UP_RIGHT: Icon = Icon('\u{E08C}');
+pub const BINOCULARS: Icon = Icon('\u{EA64}');
+pub const CAMERA: Icon = Icon('\u{E10E}');
+pub const CARET_LEFT: Icon = Icon('\u{E138}');
+pub const CARET_RIGHT: Icon = Icon('\u{E13A}');
+pub const CHECK: Icon = Icon('\u{E182}');
+pub const CLIPBOARD_TEXT: Icon = Icon('\u{E198}');
+pub const CLOCK_COUNTER_CLOCKWISE: Icon = Icon('\u{E1A0}');
+pub const COPY: Icon = Icon('\u{E1CA}');
+pub const CORNERS_OUT: Icon = Icon('\u{E1D0}');
+pub const DICE_FIVE: Icon = Icon('\u{E1EE}');
+pub const ERASER: Icon = Icon('\u{E21E}');
+pub const FILE: Icon = Icon('\u{E230}');
+pub const FLIP_HORIZONTAL: Icon = Icon('\u{ED6A}');
+pub const FLOPPY_DISK: Icon = Icon('\u{E248}');
+pub const FOLDER_OPEN: Icon = Icon('\u{E256}');
+pub const FRAME_CORNERS: Icon = Icon('\u{E626}');
+pub const GAUGE: Icon = Icon('\u{E628}');
+pub const HAND: Icon = Icon('\u{E298}');
+pub const INFO: Icon = Icon('\u{E2CE}');
+pub const LIST: Icon = Icon('\u{E2F0}');
+pub const MAGNIFYING_GLASS_MINUS: Icon = Icon('\u{E30E}');
+pub const MAGNIFYING_GLASS_PLUS: Icon = Icon('\u{E310}');
+pub const MINUS: Icon = Icon('\u{E32A}');
+pub const PAUSE: Icon = Icon('\u{E39E}');
+pub const PENCIL_SIMPLE: Icon = Icon('\u{E3B4}');
+pub const PLAY: Icon = Icon('\u{E3D0}');
+pub const PLUS: Icon = Icon('\u{E3D4}');
+pub const QUESTION: Icon = Icon('\u{E3E8}');
+pub const SCISSORS: Icon = Icon('\u{EAE0}');
+pub const SELECTION: Icon = Icon('\u{E69A}');
+pub const SELECTION_INVERSE: Icon = Icon('\u{E744}');
+pub const SHARE_NETWORK: Icon = Icon('\u{E408}');
+pub const SIGN_OUT: Icon = Icon('\u{E42A}');
+pub const SKIP_BACK: Icon = Icon('\u{E5A4}');
+pub const SKIP_FORWARD: Icon = Icon('\u{E5A6}');
+pub const SLIDERS_HORIZONTAL: Icon = Icon('\u{E434}');
+pub const STAMP: Icon = Icon('\u{EA48}');
+pub const SWORD: Icon = Icon('\u{E5BA}');
+pub const TEXTBOX: Icon = Icon('\u{EB0A}');
+pub const TRASH: Icon = Icon('\u{E4A6}');
+pub const X: Icon = Icon('\u{E4F6}');
