@@ -1,72 +1,60 @@
-//! For teaching with the `changes` theme: the rule in words, and the steps of a lesson.
+//! The rule in words, and the steps of a lesson.
 
-use super::model::Model;
-use crate::ui;
-use egui::{Align2, Color32, Context, RichText, Ui, vec2};
-
-use lifesoup_life::{Event, Family};
+use egui::{Color32, RichText, Ui, vec2};
+use lifesoup_life::{Event, Family, Rule};
 use lifesoup_render::{Marks, Theme};
 
-pub fn show(context: &Context, model: &Model) {
-    if model.context.view.theme() != Theme::Changes
-        || model.camera().zoom < 1.0
-        || model.context.view.is_touring()
-    {
-        return;
-    }
-    let rule = model.simulation().laws().rule;
+use super::{
+    controls::{Actions, Button},
+    model::Model,
+};
+use crate::{editor::action::TimeAction, ui};
+
+/// A sentence each for birth, survival and death, with its colour in the `changes` theme.
+pub fn sentences(rule: &Rule) -> Vec<(Color32, String)> {
     let [born, dying, staying] = Theme::FATES.map(ui::rgb);
-    let fate = match rule.family() {
-        Family::Generations { states, .. } => {
-            format!("dies, and blocks its place for {}", steps(states - 2))
-        }
-        _ => "dies".into(),
+    let fate = match rule.states() {
+        _ if rule.family() == Family::Immigration => "dies".into(),
+        2 => "dies".into(),
+        3 => "dies, and blocks its place for 1 generation".into(),
+        states => format!("dies, and blocks its place for {} generations", states - 2),
     };
-    let births = rule.table().neighbours_for(Event::Birth);
-    let survivals = rule.table().neighbours_for(Event::Survival);
-    ui::plate(context, "legend", Align2::LEFT_BOTTOM, [8.0, -82.0], 1.0, |ui| {
-        ui.set_max_width((context.content_rect().width() - 40.0).min(400.0));
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-        ui.label(
-            RichText::new(rule.name().map_or(rule.to_string(), |name| format!("{name}, {rule}")))
-                .size(15.0)
-                .strong(),
-        );
-        let any = if survivals.is_some() { "Any other" } else { "Every" };
-        line(
-            ui,
-            born,
-            births.map_or("No cell is ever born.".into(), |it| {
-                format!("An empty cell with {it} is born.")
-            }),
-        );
-        survivals
-            .into_iter()
-            .for_each(|it| line(ui, staying, format!("A live cell with {it} survives.")));
-        line(ui, dying, format!("{any} live cell {fate}."));
-        if rule.has_two_colours() {
-            ui.label("A new cell has the colour of most of its parents.");
-        }
-        ui.label(
-            RichText::new(match model.playback.lesson() {
-                None => "Press 3, and Space takes a generation in three steps.",
-                Some(Marks::None) => "Space, 1 of 3: mark the cells that die.",
-                Some(Marks::Deaths) => "Space, 2 of 3: place the cells that are born.",
-                Some(Marks::DeathsAndBirths) => "Space, 3 of 3: remove the marked cells.",
-            })
-            .color(ui::ACCENT),
-        );
-    });
+    let [births, survivals] =
+        [Event::Birth, Event::Survival].map(|it| rule.table().neighbours_for(it));
+    let any = if survivals.is_some() { "Any other" } else { "Every" };
+    let birth = births
+        .map_or("No cell is ever born.".into(), |it| format!("An empty cell with {it} is born."));
+    let colours = rule.has_two_colours().then_some(" It takes the colour of most of its parents.");
+    let sentences = [
+        Some((born, birth + colours.unwrap_or_default())),
+        survivals.map(|it| (staying, format!("A live cell with {it} survives."))),
+        Some((dying, format!("{any} live cell {fate}."))),
+    ];
+    sentences.into_iter().flatten().collect()
 }
 
-fn steps(count: u16) -> String {
-    format!("{count} generation{}", if count == 1 { "" } else { "s" })
+pub fn is_wanted(model: &Model) -> bool {
+    let view = &model.context.view;
+    view.theme() == Theme::Changes
+        && view.camera().zoom >= 1.0
+        && !view.is_touring()
+        && model.is_sandbox()
 }
 
-fn line(ui: &mut Ui, colour: Color32, text: String) {
-    ui.horizontal(|ui| {
-        let (swatch, _) = ui.allocate_exact_size(vec2(15.0, 15.0), egui::Sense::hover());
-        ui.painter().rect(swatch, 2, colour, (1.0, Color32::WHITE), egui::StrokeKind::Inside);
-        ui.add(egui::Label::new(RichText::new(text).size(14.0)).wrap());
-    });
+pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+    for (colour, text) in sentences(&model.simulation().laws().rule) {
+        ui.horizontal_top(|ui| {
+            let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), egui::Sense::hover());
+            ui.painter().rect(swatch, 3, colour, (1.0, ui::DIM), egui::StrokeKind::Inside);
+            ui.spacing_mut().interact_size.y = 0.0;
+            ui.vertical(|ui| ui.label(RichText::new(text).size(13.0)));
+        });
+    }
+    let (label, action) = match model.playback.lesson() {
+        None => ("Take a step in three parts", TimeAction::ToggleLesson),
+        Some(Marks::None) => ("1 of 3: mark the cells that die", TimeAction::Step),
+        Some(Marks::Deaths) => ("2 of 3: place those that are born", TimeAction::Step),
+        Some(Marks::DeathsAndBirths) => ("3 of 3: remove the marked cells", TimeAction::Step),
+    };
+    Button::text(label).width(ui.available_width()).ask(ui, actions, action);
 }

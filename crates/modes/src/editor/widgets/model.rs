@@ -1,16 +1,18 @@
 //! What the widgets may read.
 
 use egui::Color32;
-use lifesoup_life::Soup;
-use lifesoup_render::{Camera, Margins};
+use lifesoup_life::{Pattern, Rect, Soup};
+use lifesoup_render::Camera;
 use lifesoup_simulation::Simulation;
 
-use crate::editor::{context::Context, playback::Playback, tools::Tools};
+use crate::editor::{action::Page, context::Context, playback::Playback, tools::Tools};
 
 pub struct Model<'a> {
     pub context: &'a Context,
     pub tools: &'a Tools,
     pub playback: &'a Playback,
+    /// What the sheet shows.
+    pub page: Option<Page>,
     pub extras: ModeExtras,
 }
 
@@ -21,8 +23,23 @@ pub struct ModeExtras {
     pub stamp: Option<Color32>,
     /// What the sandbox makes its next soup from. The duel has none.
     pub recipe: Option<Soup>,
-    /// The points at the top that the mode covers.
-    pub top: f32,
+    /// Only stamps that fit this are offered.
+    pub room: Option<Room>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub area: Rect,
+    pub cells: u64,
+}
+
+impl Room {
+    /// Turned or not.
+    pub fn holds(self, pattern: &Pattern) -> bool {
+        let sides = |area: Rect| [area.width.min(area.height), area.width.max(area.height)];
+        let (needed, there) = (pattern.bounds().map_or([0; 2], sides), sides(self.area));
+        pattern.population() <= self.cells && needed[0] <= there[0] && needed[1] <= there[1]
+    }
 }
 
 impl Model<'_> {
@@ -32,10 +49,6 @@ impl Model<'_> {
 
     pub fn camera(&self) -> Camera {
         self.context.view.camera()
-    }
-
-    pub fn covered(&self) -> Margins {
-        self.context.view.layout().covered
     }
 
     pub fn is_sandbox(&self) -> bool {

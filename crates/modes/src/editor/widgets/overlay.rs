@@ -31,6 +31,15 @@ pub fn outline(context: &Context, camera: &Camera, area: Rect, colour: Color32) 
     shape(context, camera, area, Color32::TRANSPARENT, colour);
 }
 
+/// With no feathering, so that neighbours leave no seam.
+pub fn fill(context: &Context, camera: &Camera, area: Rect, colour: Color32) {
+    let [min, max] =
+        [area.first(), area.last().moved(1, 1)].map(|at| cell_on_screen(context, camera, at));
+    let mut mesh = egui::Mesh::default();
+    mesh.add_colored_rect(egui::Rect::from_min_max(min, max), colour);
+    context.layer_painter(egui::LayerId::background()).add(mesh);
+}
+
 pub fn shape(context: &Context, camera: &Camera, area: Rect, fill: Color32, colour: Color32) {
     // Far corners would lose their precision.
     let view = camera.visible();

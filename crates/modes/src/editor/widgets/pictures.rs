@@ -1,0 +1,82 @@
+//! The small pictures from which patterns, rules and themes are chosen.
+
+use egui::{Color32, ColorImage, Pos2, Rect, TextureHandle, Ui, Vec2, epaint::RectShape};
+use lifesoup_base::Result;
+use lifesoup_engine::{CpuEngine, Engine};
+use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
+use lifesoup_render::{Sketched, Theme};
+
+use crate::ui;
+
+const BACKGROUND: Color32 = Color32::from_rgb(4, 5, 12);
+
+/// The colour of something with this period.
+pub fn colour_for(period: u64, is_moving: bool) -> Color32 {
+    match period {
+        _ if is_moving => Color32::from_rgb(130, 235, 190),
+        1 => Color32::from_rgb(130, 185, 255),
+        _ => ui::ACCENT,
+    }
+}
+
+/// Draws cells into `area`, so that all of `bounds` has room.
+pub fn cells(ui: &Ui, area: Rect, cells: &[Pos2], bounds: Rect, colour: Color32) {
+    let side = (area.size() / bounds.expand(1.5).size().max(Vec2::splat(7.0))).min_elem();
+    ui.painter().rect_filled(area, 8.0, BACKGROUND);
+    for &at in cells {
+        let middle = area.center() + (at - bounds.center()) * side;
+        let square = Rect::from_center_size(middle, Vec2::splat(0.86 * side));
+        ui.painter().add(RectShape::filled(square, 0.2 * side, colour).with_round_to_pixels(false));
+    }
+}
+
+/// A small soup, some generations on.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Sample {
+    pub rule: Rule,
+    pub theme: Theme,
+    /// Its width is 8 times this many cells, and its height 5 times.
+    pub scale: u32,
+}
+
+impl Sample {
+    const GENERATIONS: u32 = 60;
+
+    /// It is made on the CPU, one sample a frame, and kept.
+    pub fn paint(self, ui: &Ui, area: Rect) {
+        let (context, id, last) =
+            (ui.ctx(), egui::Id::unique(self), egui::Id::unique("last sample"));
+        let mut texture = context.data(|data| data.get_temp::<TextureHandle>(id));
+        let frame = context.cumulative_frame_nr();
+        if texture.is_none() && context.data(|data| data.get_temp(last)) != Some(frame) {
+            let image = self.image().unwrap_or_else(|_| ColorImage::filled([1, 1], BACKGROUND));
+            let options = egui::TextureOptions {
+                minification: egui::TextureFilter::Linear,
+                ..egui::TextureOptions::NEAREST
+            };
+            let made = texture.insert(context.load_texture("sample", image, options)).clone();
+            context.data_mut(|data| (data.insert_temp(id, made), data.insert_temp(last, frame)));
+        }
+        match texture {
+            Some(texture) => egui::Image::new(&texture).corner_radius(8).paint_at(ui, area),
+            None => context.request_repaint(),
+        }
+    }
+
+    fn image(self) -> Result<ColorImage> {
+        let size = Size::new(8 * self.scale, 5 * self.scale)?;
+        let density = self.rule.soup_density().unwrap_or(0.4).max(6.0 / size.cells() as f64);
+        let setup = Setup::new(self.rule, Grid::Wrap(size), Soup::plain(size, 5, density));
+        let (mut engine, area) = (CpuEngine::new(&setup)?, size.centred());
+        let mut places = vec![Sketched::default(); size.cells() as usize];
+        for _ in 0..Self::GENERATIONS {
+            let cells = engine.step(1).and_then(|()| engine.read(area))?;
+            area.points().zip(&mut places).for_each(|(at, place)| place.step(cells.state(at)));
+        }
+        let colours = self.theme.sketch(&self.rule, &places);
+        Ok(ColorImage::from_rgb(
+            [size.width as usize, size.height as usize],
+            colours.as_flattened(),
+        ))
+    }
+}
