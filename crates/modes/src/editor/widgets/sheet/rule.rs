@@ -1,0 +1,80 @@
+//! The tab for the rule.
+
+use egui::{Ui, WidgetInfo, accesskit::Role};
+use lifesoup_life::{Event, NAMED_RULES, Rule};
+use lifesoup_render::Theme;
+
+use super::world::working_copy;
+use crate::editor::{
+    action::WorldAction,
+    widgets::{
+        controls::{Actions, Button, Cards, heading, share_of_row},
+        field,
+        model::Model,
+        pictures::Sample,
+    },
+};
+
+#[derive(Default)]
+pub struct RuleTab {
+    text: Option<(Rule, String)>,
+}
+
+impl RuleTab {
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, actions: &mut Actions) {
+        let rule = model.simulation().laws().rule;
+        let mut chosen = counts(ui, rule, Event::Birth, "A cell is born with this many neighbours");
+        chosen = chosen.or(counts(ui, rule, Event::Survival, "It survives with this many"));
+        ui.add_space(4.0);
+        let text = working_copy(&mut self.text, rule, || rule.to_string());
+        let is_typed = *text != rule.to_string();
+        let button =
+            if is_typed { Button::text("Apply").primary() } else { Button::text("Random") };
+        if field::with_button(ui, "Rule as text", text, "B3/S23, or a name", button) {
+            match is_typed
+                || ui.input(|input| input.key_pressed(egui::Key::Enter))
+                    && ui.memory(|it| it.focused().is_none())
+            {
+                true => actions.push(text.parse().map(|rule| WorldAction::SetRule(rule).into())),
+                false => chosen = Some(Rule::random(&mut fastrand::Rng::new())),
+            }
+        }
+        heading(ui, "Rules with names");
+        let cards = Cards::new(ui, 96.0, 1.6);
+        for row in NAMED_RULES.chunks(cards.columns) {
+            ui.horizontal(|ui| {
+                for named in row {
+                    let paint = |ui: &Ui, area| {
+                        Sample { rule: named.rule(), theme: Theme::Trails, scale: 7 }
+                            .paint(ui, area)
+                    };
+                    let card = cards.show(ui, named.name, rule.name() == Some(named.name), paint);
+                    if card.on_hover_text(named.description).clicked() {
+                        chosen = Some(named.rule());
+                    }
+                }
+            });
+        }
+        actions.extend(chosen.map(|rule| Ok(WorldAction::SetRule(rule).into())));
+    }
+}
+
+/// A button for each number of neighbours. It gives the rule that a press asks for.
+fn counts(ui: &mut Ui, rule: Rule, event: Event, title: &str) -> Option<Rule> {
+    heading(ui, title);
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let width = share_of_row(ui, 9);
+        for count in 0..=rule.table().lattice.most_neighbours() {
+            let is_on = rule.table().allows(event, count);
+            let response = Button::text(&count.to_string()).on(is_on).width(width).show(ui);
+            response.widget_info(|| {
+                WidgetInfo::selected(Role::Button, true, is_on, format!("{event:?} with {count}"))
+            });
+            crate::editor::widgets::controls::clip_bounds(ui, &response);
+            chosen = chosen.or(response.clicked().then(|| rule.toggled(event, count)));
+        }
+    });
+    chosen
+}
