@@ -7,6 +7,7 @@ pub mod demo;
 pub mod duel;
 mod editor;
 mod interface;
+pub mod launch;
 #[cfg(not(target_family = "wasm"))]
 pub mod recording;
 pub mod sandbox;
@@ -26,6 +27,19 @@ use lifesoup_gpu::Gpu;
 use lifesoup_life::Size;
 use lifesoup_render::{Camera, Pixel, Shot, Theme};
 use winit::{event::MouseButton, keyboard::Key};
+
+/// A page has no folders, cannot quit, and leaves some keys to its browser.
+const IS_PAGE: bool = cfg!(target_family = "wasm");
+
+/// Those that the menu leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ModeKind {
+    /// The sandbox, on a tour of the default world.
+    Tour,
+    Sandbox,
+    Duel,
+    Demo,
+}
 
 pub const DEFAULT_WINDOW: Size = Size { width: 1280, height: 720 };
 
@@ -70,11 +84,11 @@ pub enum Input {
     Touch,
     /// At the pointer.
     Tap,
-    /// The user wants a link to the world.
-    Share,
+    /// The window has something to tell the user.
+    Told(String),
     ShiftHeld(bool),
     Dropped(PathBuf),
-    /// The answer to [`Request::Copy`].
+    /// The answer to [`Request::Copy`] or [`Request::CopyLink`].
     Copied {
         has_worked: bool,
     },
@@ -105,7 +119,11 @@ pub struct KeyPress {
 pub enum Request {
     Quit,
     ToggleFullscreen,
+    /// Ends this mode, and runs another.
+    Switch(ModeKind),
     Copy(String),
+    /// What follows the `#`.
+    CopyLink(String),
     Paste,
     Dialog(Dialog),
 }

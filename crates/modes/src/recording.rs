@@ -139,7 +139,14 @@ impl Recording {
             let Some((_, interface)) = tour else { return Ok(()) };
             renderer.measure_activity(slice.encoder)?;
             let scale = |context: &egui::Context| {
-                tour::scale::show(context, &shot.camera, grid, shot.theme.is_light(), 1.0, 0.0)
+                tour::scale::show(
+                    context,
+                    &shot.camera,
+                    grid,
+                    shot.theme.is_light(),
+                    1.0,
+                    tour::scale::Place::alone(context),
+                )
             };
             let input = Interface::no_input(shot.camera.screen);
             interface.record(slice.encoder, &picture.view, input, scale).map(drop)

@@ -3,13 +3,13 @@
 use lifesoup_base::Result;
 use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{Pattern, Rule, Setup, Size, Soup, Weather};
+use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup, Weather};
 use lifesoup_simulation::{Command, Laws, Options};
 
 use super::{
     Canvas, Frame, Input, Mode, Opening, Request,
     editor::{
-        Context, Editor, Role, Share,
+        Context, Editor, Role,
         action::{Action, Drawing, SelectionAction, WorldAction},
         widgets::model::ModeExtras,
     },
@@ -22,8 +22,6 @@ pub struct Sandbox {
     editor: Editor,
     /// What the next new soup is made from.
     recipe: Soup,
-    /// Only a page has an address.
-    share: Option<Share>,
 }
 
 impl Sandbox {
@@ -32,17 +30,26 @@ impl Sandbox {
         let plain = Soup::plain(SOUP_ON_THE_PLANE, seed.unwrap_or(0), density.unwrap_or(0.5));
         let recipe = opening.setup.soup().unwrap_or(plain);
         let editor = Editor::new(canvas, opening, Options::full(tuning_cache), Role::Sandbox);
-        Self { editor, recipe, share: None }
-    }
-
-    pub fn with_links(self, share: Share) -> Self {
-        Self { share: Some(share), ..self }
+        Self { editor, recipe }
     }
 
     fn act(&mut self, action: impl Into<Action>) {
         let Some(action) = self.editor.act(action) else { return };
         let Editor { context: Context { document, view, output }, tools, .. } = &mut self.editor;
         let Laws { rule, grid, weather } = document.simulation().laws();
+        let needs_edges = match action {
+            WorldAction::SetRule(new) => Setup::check_laws(&new, grid, weather),
+            WorldAction::ToggleWeather => {
+                Setup::check_laws(&rule, grid, Some(Weather::of(&self.recipe)))
+            }
+            _ => Ok(()),
+        };
+        let torus = WorldAction::SetGrid(Grid::Wrap(Soup::DEFAULT_SIZE));
+        if grid == Grid::Infinite
+            && output.report_offering(needs_edges, "Give it edges", torus).is_none()
+        {
+            return;
+        }
         match action {
             WorldAction::Draw(drawing) => {
                 view.control.stop_escorting();
@@ -89,15 +96,17 @@ impl Sandbox {
                 document.send(Command::SetRule(new));
                 self.recipe.density = new.soup_density().unwrap_or(self.recipe.density);
                 if new == Rule::IMMIGRATION && new != rule {
-                    output.say("The cells are all orange so far: R makes a soup of both colours.");
+                    output
+                        .say("The cells are all orange so far.")
+                        .offer("A soup of both colours", WorldAction::Reseed);
                 }
             }
             WorldAction::SetGrid(new) => {
                 let bounds = document.simulation().vitals().census.and_then(|census| census.bounds);
                 if bounds.is_some_and(|bounds| !new.area().encloses(bounds)) {
-                    output.say(
-                        "The cells outside the new grid are dropped. Ctrl+Z brings them back.",
-                    );
+                    output
+                        .say("The cells outside the new grid are dropped.")
+                        .offer("Undo", WorldAction::Undo);
                 }
                 document.send(Command::SetGrid(new));
                 view.control.accept_grid(new);
@@ -105,12 +114,12 @@ impl Sandbox {
             WorldAction::ToggleWeather => {
                 let new = weather.is_none().then(|| Weather::of(&self.recipe));
                 document.send(Command::SetWeather(new));
-                output.say(match new {
-                    Some(_) => {
-                        "Weather: fresh soup falls on whatever is there. Ctrl+Z takes it back."
-                    }
-                    None => "The weather is off.",
-                });
+                match new {
+                    Some(_) => output
+                        .say("Fresh soup now falls on whatever is there.")
+                        .offer("Undo", WorldAction::Undo),
+                    None => _ = output.say("The weather is off."),
+                }
             }
         }
     }
@@ -118,10 +127,6 @@ impl Sandbox {
 
 impl Mode for Sandbox {
     fn input(&mut self, input: Input) {
-        if let (Input::Share, Some(share)) = (&input, self.share) {
-            let Context { document, view, output } = &mut self.editor.context;
-            output.report(document.share(share, view.theme()));
-        }
         self.editor.input(input).into_iter().for_each(|action| self.act(action));
     }
 
@@ -141,7 +146,7 @@ impl Mode for Sandbox {
 
     fn interface(&mut self, context: &egui::Context) {
         let extras = ModeExtras { recipe: Some(self.recipe), ..ModeExtras::default() };
-        self.editor.interface(context, extras, |_, _| {}).into_iter().for_each(|it| self.act(it));
+        self.editor.interface(context, extras, None).into_iter().for_each(|it| self.act(it));
     }
 
     fn take_requests(&mut self) -> Vec<Request> {

@@ -90,9 +90,12 @@ pub struct Demo {
     /// By the clock, samples and pictures take turns.
     has_had_its_turn: bool,
     is_timing: bool,
+    is_touch: bool,
     /// With the seconds that it has left.
     notice: Option<(String, f64)>,
     requests: Vec<Request>,
+    /// Whether leaving it leads to the tour, and not out of the program.
+    pub has_way_back: bool,
     /// The caller's, who gets the results when the window closes.
     outcome: Rc<RefCell<Vec<Results>>>,
 }
@@ -113,8 +116,10 @@ impl Demo {
             part_on_show: usize::MAX,
             has_had_its_turn: false,
             is_timing: false,
+            is_touch: false,
             notice: None,
             requests: Vec::new(),
+            has_way_back: false,
             outcome,
         }
     }
@@ -145,6 +150,9 @@ impl Demo {
             Cue::Save => self.is_save_due = self.saving.is_none(),
             Cue::Copy => self.requests.push(Request::Copy(as_text(&script.results))),
             Cue::Fullscreen => self.requests.push(Request::ToggleFullscreen),
+            Cue::Quit if self.has_way_back => {
+                self.requests.push(Request::Switch(crate::ModeKind::Tour))
+            }
             Cue::Quit => self.requests.push(Request::Quit),
         }
     }
@@ -196,19 +204,18 @@ impl Demo {
             (Cue::Save, "S", "save card", false),
             (Cue::Copy, "C", "copy card", false),
             (Cue::Fullscreen, "F11", "fullscreen", false),
-            (Cue::Quit, "Esc", "quit", false),
+            (Cue::Quit, "Esc", if self.has_way_back { "leave" } else { "quit" }, false),
         ] {
-            if cue == Cue::Quit && cfg!(target_family = "wasm") {
-                continue;
-            }
+            let name = deed;
+            let key = if self.is_touch { "" } else { key };
             let key = slide.text(at, Align2::LEFT_CENTER, Type(17.0, FAINT), key);
             let style = Type(17.0, if is_on { AMBER } else { FAINT.gamma_multiply(0.65) });
             let deed =
                 slide.text(key.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, style, deed);
-            if slide.was_clicked(key.union(deed).expand(12.0)) {
+            if slide.button(key.union(deed).expand(11.0), name) {
                 self.follow(cue);
             }
-            at.x = deed.right() + 30.0;
+            at.x = deed.right() + 22.0;
         }
     }
 }
@@ -231,8 +238,10 @@ impl Mode for Demo {
     fn input(&mut self, input: Input) {
         match input {
             Input::Key(press) => Cue::of(&press).into_iter().for_each(|cue| self.follow(cue)),
+            Input::Touch => self.is_touch = true,
+            Input::Told(text) => self.say(text),
             Input::Copied { has_worked: true } => self.say("Copied the card as text."),
-            Input::Copied { has_worked: false } => self.say("The browser did not allow copying."),
+            Input::Copied { has_worked: false } => self.say("Copying was not allowed."),
             _ => {}
         }
     }

@@ -134,7 +134,9 @@ pub struct Headline<'a> {
 impl Headline<'_> {
     /// Each is a factor, and what it is of.
     pub fn comparisons(&self) -> impl Iterator<Item = (String, &'static str)> {
-        let others = [(self.naive, "the tutorial shader"), (self.cpu, "this machine's CPU")];
+        // A page has one thread.
+        let cpu = if crate::IS_PAGE { "one core" } else { "this machine's CPU" };
+        let others = [(self.naive, "the tutorial shader"), (self.cpu, cpu)];
         others.into_iter().filter_map(|(other, name)| {
             let factor = match self.rate / other? {
                 large @ 10.0.. => grouped(large.round() as u64),

@@ -106,10 +106,15 @@ impl Slide {
         self.painter.rect_stroke(self.placement * area, 0.0, stroke, egui::StrokeKind::Outside);
     }
 
-    pub fn was_clicked(&self, area: Rect) -> bool {
-        let is_inside = |at: Pos2| (self.placement * area).contains(at);
-        let pointer = self.painter.ctx().input(|input| input.pointer.clone());
-        pointer.primary_clicked() && pointer.interact_pos().is_some_and(is_inside)
+    /// Makes a part of the slide a button, and says whether it was pressed.
+    pub fn button(&self, area: Rect, name: &str) -> bool {
+        let (context, area) = (self.painter.ctx(), self.placement * area);
+        let builder = egui::UiBuilder::new().layer_id(self.painter.layer_id()).max_rect(area);
+        let ui = egui::Ui::new(context.clone(), egui::Id::unique(name), builder);
+        let response = ui.interact(area, ui.scope_id().with("button"), egui::Sense::click());
+        let info = egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, name);
+        crate::editor::widgets::controls::announce(&ui, &response, info);
+        response.clicked()
     }
 
     fn font(&self, size: f32) -> FontId {

@@ -6,6 +6,8 @@ use lifesoup_life::{Cell, Grid, Pattern, Point, Rect, Rule, Soup, Turn};
 use lifesoup_render::Theme;
 use lifesoup_simulation::Speed;
 
+use crate::ModeKind;
+
 #[derive(Clone, Debug, PartialEq, derive_more::From)]
 pub enum Action {
     World(WorldAction),
@@ -16,6 +18,7 @@ pub enum Action {
     Selection(SelectionAction),
     Census(CensusAction),
     Window(WindowAction),
+    Duel(DuelAction),
 }
 
 /// The editor hands these to its mode, which decides what they mean.
@@ -47,6 +50,8 @@ pub enum TimeAction {
     SetSpeed(Speed),
     GoTo(u64),
     ToggleLesson,
+    /// A lesson, from close enough to count neighbours.
+    StartLesson,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +65,7 @@ pub enum FileAction {
     SaveOver(PathBuf, Scope),
     AskToOpen,
     Open(PathBuf),
+    OpenClipboard,
     /// Counted on from the present file, in its folder.
     OpenNeighbour(isize),
     DiscardDraft(PathBuf),
@@ -86,6 +92,11 @@ pub enum ToolAction {
     /// Takes it, or if it is in hand, puts it away.
     ToggleTool(Tool),
     TakeStamp(Pattern),
+    PutAway,
+    /// Moves the selection by a cell; or if there is none, the pointer.
+    Nudge(Point),
+    /// As a click at the pointer. For a selection, the first is one corner and the second the other.
+    Click,
     /// The stamp, or else the selection.
     Turn(Turn),
     Copy,
@@ -104,6 +115,8 @@ pub enum SelectionAction {
         density: f64,
     },
     Shrink,
+    /// Steps its cells by one generation, as if there were no others.
+    Advance,
     /// Fits it to the screen.
     Show,
     MoveBy(Point),
@@ -111,7 +124,6 @@ pub enum SelectionAction {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CensusAction {
-    ToggleGallery,
     CountObjects(Rect),
     /// Kinds are numbered from the rarest.
     FlyToFind(usize),
@@ -127,11 +139,58 @@ pub enum WindowAction {
     ToggleFullscreen,
     /// In notches.
     ScaleInterface(i32),
+    /// The sheet, at its last tab.
     TogglePanel,
-    ToggleHelp,
-    ToggleStamps,
-    ToggleNotes,
+    Toggle(Page),
+    CloseSheet,
     Prompt(Question),
+    /// Gives the keyboard to the first control.
+    FocusControls,
+    DismissNotice,
+    Share,
+    Switch(ModeKind),
+    /// The answer to a question that the user has thought better of.
+    Nothing,
+}
+
+/// Only the duel has widgets that ask for these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DuelAction {
+    Begin(Opponent),
+    /// Ends the match, and goes back to the choice of an opponent.
+    NewMatch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Opponent {
+    Person,
+    Computer,
+}
+
+/// What the sheet can show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Page {
+    World,
+    Rule,
+    Look,
+    Stamps,
+    Finds,
+    Menu,
+    Help,
+    About,
+    Ask(Question),
+}
+
+impl Page {
+    /// The other pages close at a click beside them.
+    pub fn is_tab(self) -> bool {
+        matches!(self, Self::World | Self::Rule | Self::Look | Self::Stamps | Self::Finds)
+    }
+
+    pub fn is_under_the_title(self) -> bool {
+        matches!(self, Self::Menu | Self::Help | Self::About)
+    }
 }
 
 /// What the left button does.
@@ -178,8 +237,9 @@ impl Action {
         matches!(
             self,
             Self::View(ZoomBy(_) | ActualSize | Pan(_) | Fit | ToggleFollow)
-                | Self::Tool(ToggleTool(_) | TakeStamp(_) | Paste)
-                | Self::File(Open(_) | OpenNeighbour(_))
+                | Self::Tool(ToggleTool(_) | TakeStamp(_) | Paste | Nudge(_) | Click)
+                | Self::File(Open(_) | OpenNeighbour(_) | OpenClipboard)
+                | Self::Time(TimeAction::StartLesson)
                 | Self::World(WorldAction::Clear)
                 | Self::Census(CensusAction::FlyToFind(_))
                 | Self::Selection(_)
@@ -191,11 +251,18 @@ impl Action {
         matches!(
             self,
             Self::World(Redo | Seed(_) | SetRule(_) | SetGrid(_) | ToggleWeather | FillSelection)
-                | Self::Time(StepBack | ToggleLesson | GoTo(_))
-                | Self::File(AskToSave(Scope::Selection) | AskToOpen | Open(_) | OpenNeighbour(_))
+                | Self::Time(StepBack | ToggleLesson | StartLesson | GoTo(_))
+                | Self::File(
+                    AskToSave(Scope::Selection)
+                        | OpenClipboard
+                        | AskToOpen
+                        | Open(_)
+                        | OpenNeighbour(_)
+                )
                 | Self::View(ViewAction::ToggleTour)
                 | Self::Tool(ToolAction::ToggleTool(Tool::Select))
-                | Self::Window(ToggleNotes | Prompt(Question::Generation))
+                | Self::Window(Share | Prompt(Question::Generation | Question::Open))
+                | Self::Window(Toggle(Page::World | Page::Rule | Page::Finds))
                 | Self::Selection(_)
                 | Self::Census(_)
         )

@@ -17,6 +17,22 @@ impl Context {
         self.simulation().laws().grid
     }
 
+    /// For input that went to a widget, and so may never reach the editor.
+    pub fn note_events(&mut self, events: &[egui::Event]) {
+        use egui::Event::{AccessKitActionRequest, Key, PointerMoved, Touch};
+        // egui takes a finger for a pointer too.
+        let has_finger = events.iter().any(|event| matches!(event, Touch { .. }));
+        let has_pointer = events.iter().any(|event| matches!(event, PointerMoved(_)));
+        let has_key =
+            events.iter().any(|event| matches!(event, Key { .. } | AccessKitActionRequest(_)));
+        if has_finger || has_pointer {
+            self.output.is_touch = has_finger;
+        }
+        if has_finger || has_pointer || has_key {
+            self.view.note_input();
+        }
+    }
+
     pub fn take_controls(&mut self) {
         self.view.take_controls(&mut self.output);
     }

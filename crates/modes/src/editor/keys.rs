@@ -6,8 +6,8 @@ use std::{fmt, sync::LazyLock};
 use winit::keyboard::Key;
 
 use super::action::*;
-use crate::KeyPress;
-use lifesoup_life::Turn;
+use crate::{IS_PAGE, KeyPress};
+use lifesoup_life::{Point, Turn};
 
 /// A key by the name that winit gives it, with a letter in capitals.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,9 +29,20 @@ fn shift(chord: Chord) -> Chord {
     Chord { shift: true, ..chord }
 }
 
+impl Chord {
+    /// A page leaves some keys to its browser, and has no use for others.
+    fn is_available(&self) -> bool {
+        let is_taken = match self.command {
+            true => ["R", "N", "Q", "L"].contains(&self.name) || self.name == "O" && self.shift,
+            false => ["Tab", "F6", "PageUp", "PageDown"].contains(&self.name),
+        };
+        !(IS_PAGE && is_taken)
+    }
+}
+
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
+        let command = if lifesoup_base::is_mac() { "Cmd+" } else { "Ctrl+" };
         let name = self.name.trim_start_matches("Arrow").replace("Escape", "Esc");
         let [command, shift] = [(self.command, command), (self.shift, "Shift+")]
             .map(|(is_held, name)| if is_held { name } else { "" });
@@ -50,13 +61,27 @@ pub struct Row {
 
 impl Row {
     pub fn label(&self) -> String {
-        let chords = self.bindings.iter().map(|(chords, _)| chords[0].to_string());
-        Vec::from_iter(chords).join(", ") + self.gesture
+        let chords = self.bindings.iter().filter_map(|(chords, _)| first_available(chords));
+        let all = Vec::from_iter(chords).join(", ") + self.gesture;
+        all.replace("Ctrl+Left, Ctrl+Right, Ctrl+Up, Ctrl+Down", "Ctrl+arrows")
+            .replace("Left, Right, Up, Down", "Arrows")
     }
 
     pub fn is_for_the_sandbox(&self) -> bool {
         self.bindings.first().is_some_and(|(_, action)| action.is_for_the_sandbox())
     }
+}
+
+fn first_available(chords: &[Chord]) -> Option<String> {
+    chords.iter().find(|chord| chord.is_available()).map(Chord::to_string)
+}
+
+fn bindings() -> impl Iterator<Item = &'static (Vec<Chord>, Action)> {
+    SECTIONS.iter().flat_map(|section| &section.rows).flat_map(|row| &row.bindings)
+}
+
+pub fn key_for(action: &Action) -> Option<String> {
+    bindings().find(|(_, bound)| bound == action).and_then(|(chords, _)| first_available(chords))
 }
 
 fn row<const N: usize>(meaning: &'static str, bindings: [(&[Chord], impl Into<Action>); N]) -> Row {
@@ -75,14 +100,14 @@ pub struct Section {
 
 #[rustfmt::skip]
 pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
-    use {CensusAction::*, FileAction::*, SelectionAction::*, TimeAction::*, ToolAction::*};
+    use {FileAction::*, SelectionAction::*, TimeAction::*, ToolAction::*};
     use {ViewAction::*, WindowAction::*, WorldAction::*, self::Turn::*};
     let section = |title, rows| Section { title, rows };
     [
         section("Time", vec![
             row("run or pause", [(&[key("Enter")], TogglePause)]),
             row("a step on, a step back", [(&[key("Space")], Step), (&[shift(key("Space"))], StepBack)]),
-            row("split a step: deaths, births, result", [(&[key("3")], ToggleLesson)]),
+            row("take each step in three parts", [(&[key("3")], ToggleLesson)]),
             row("go to a generation", [(&[key("G")], Prompt(Question::Generation))]),
             row("faster, slower", [(&[key("+"), key("=")], Faster), (&[key("-"), key("_")], Slower)]),
             row("back to the start", [(&[ctrl("R")], Restart)]),
@@ -105,7 +130,12 @@ pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
         section("Drawing", vec![
             mouse("draw, or erase from a live cell", "Right-drag"),
             row("draw with the left button", [(&[key("D"), key("F2")], ToggleTool(Tool::Pencil))]),
-            row("the library of stamps", [(&[key("L")], ToggleStamps)]),
+            row("move the pointer or the selection", [
+                (&[ctrl("ArrowLeft")], Nudge(Point::new(-1, 0))), (&[ctrl("ArrowRight")], Nudge(Point::new(1, 0))),
+                (&[ctrl("ArrowUp")], Nudge(Point::new(0, -1))), (&[ctrl("ArrowDown")], Nudge(Point::new(0, 1))),
+            ]),
+            row("click there", [(&[key("B")], Click)]),
+            row("the library of stamps", [(&[key("L")], Toggle(Page::Stamps))]),
             row("turn a stamp or the selection", [(&[key(">"), key(".")], Turn(Clockwise)), (&[key("<"), key(",")], Turn(Anticlockwise))]),
             row("flip it", [(&[key("X")], Turn(LeftToRight)), (&[key("Y")], Turn(TopToBottom))]),
             row("copy, paste", [(&[ctrl("C")], Copy), (&[ctrl("V"), key("V")], Paste)]),
@@ -118,20 +148,25 @@ pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
             row("cut; or drag it to move it", [(&[ctrl("X")], Cut)]),
             row("clear inside, outside", [(&[key("Delete"), key("Backspace")], Action::World(Delete)), (&[shift(key("Delete")), shift(key("Backspace"))], ClearOutside.into())]),
             row("fill with soup", [(&[ctrl("5")], FillSelection)]),
+            row("step only its cells", [(&[ctrl("Space")], Advance)]),
             row("shrink to its cells, fit it", [(&[key("S")], Shrink), (&[shift(key("F"))], Show)]),
-            row("count the objects in it, or in the world", [(&[key("K")], ToggleGallery)]),
+            row("count the objects in it, or in the world", [(&[key("K")], Toggle(Page::Finds))]),
         ]),
         section("Files", vec![
             row("open", [(&[ctrl("O")], AskToOpen)]),
+            row("open the clipboard as a world", [(&[shift(ctrl("O")), shift(key("V"))], OpenClipboard)]),
             row("next or previous in the folder", [(&[key("PageDown")], OpenNeighbour(1)), (&[key("PageUp")], OpenNeighbour(-1))]),
             row("save, save as", [(&[ctrl("S")], Save), (&[shift(ctrl("S"))], AskToSave(Scope::World))]),
             row("save the selection", [(&[ctrl("E")], AskToSave(Scope::Selection))]),
             row("save a screenshot", [(&[key("P")], Screenshot)]),
-            row("the pattern's comments", [(&[key("I"), ctrl("I")], ToggleNotes)]),
+            row("copy a link", [(&[ctrl("L")], Share)]),
+            row("the pattern's comments, and the rule", [(&[key("I"), ctrl("I")], Toggle(Page::About))]),
         ]),
         section("Window", vec![
-            row("the panel, these keys", [(&[key("Tab")], TogglePanel), (&[key("H"), key("?"), key("F1")], ToggleHelp)]),
-            row("close what is open, or else quit", [(&[key("Escape")], Escape)]),
+            row("the panel", [(&[key("Tab")], TogglePanel)]),
+            row("go to the controls; then Tab, Enter", [(&[key("F6"), shift(key("Tab"))], FocusControls)]),
+            row("the menu, these keys", [(&[key("F10")], Toggle(Page::Menu)), (&[key("H"), key("?"), key("F1")], Toggle(Page::Help))]),
+            row(if IS_PAGE { "close what is open" } else { "close what is open, or else quit" }, [(&[key("Escape")], Escape)]),
             row("quit", [(&[ctrl("Q")], Quit)]),
         ]),
     ]
@@ -148,9 +183,7 @@ pub fn action_for(press: &KeyPress) -> Option<Action> {
         let is_it = |chord: &Chord| {
             (chord.name, chord.command, chord.shift) == (&name, press.command, shift)
         };
-        let mut bindings =
-            SECTIONS.iter().flat_map(|section| &section.rows).flat_map(|row| &row.bindings);
-        bindings.find(|(chords, _)| chords.iter().any(is_it)).map(|(_, action)| action.clone())
+        bindings().find(|(chords, _)| chords.iter().any(is_it)).map(|(_, action)| action.clone())
     };
     // Many characters take Shift to type.
     bound(press.shift).or_else(|| bound(false)).filter(|action| !press.is_repeat || repeats(action))
@@ -164,6 +197,8 @@ fn repeats(action: &Action) -> bool {
         Action::Time(Step | StepBack | Faster | Slower)
             | Action::World(Undo | Redo)
             | Action::View(ZoomBy(_) | Pan(_))
+            | Action::Tool(ToolAction::Nudge(_))
+            | Action::Selection(SelectionAction::Advance)
     )
 }
 
@@ -206,9 +241,7 @@ mod tests {
 
     #[test]
     fn no_chord_has_two_meanings() {
-        let bindings =
-            SECTIONS.iter().flat_map(|section| &section.rows).flat_map(|row| &row.bindings);
-        let chords = Vec::from_iter(bindings.flat_map(|(chords, _)| chords));
+        let chords = Vec::from_iter(bindings().flat_map(|(chords, _)| chords));
         for chord in &chords {
             assert_eq!(chords.iter().filter(|other| *other == chord).count(), 1, "{chord}");
         }

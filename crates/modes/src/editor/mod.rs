@@ -19,26 +19,26 @@ pub mod widgets;
 
 use std::time::Duration;
 
+use lifesoup_arguments::link::Edit;
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
 use lifesoup_simulation::{Command, Event, Options, Pacer, Simulation, Speed};
 
 use self::{
-    action::{Action, FileAction, Tool, ToolAction, WindowAction, WorldAction},
+    action::{Action, FileAction, Page, Tool, ToolAction, WindowAction, WorldAction},
     document::{Document, Pasted},
     output::Output,
     playback::Playback,
     tools::Tools,
     view::View,
     widgets::{
-        Widgets,
+        OwnWidgets, Widgets,
         controls::Actions,
         model::{ModeExtras, Model},
     },
 };
 pub use self::{
     context::Context,
-    document::Share,
     opening::{Opening, Role},
 };
 use crate::{Canvas, Frame, Input, Request};
@@ -51,6 +51,9 @@ pub struct Editor {
     pub tools: Tools,
     playback: Playback,
     widgets: Widgets,
+    role: Role,
+    /// Whether the finger that is down has closed or woken something, so that its tap is spent.
+    is_tap_spent: bool,
 }
 
 impl Editor {
@@ -59,25 +62,56 @@ impl Editor {
             Speed::PerSecond(if view::is_small(&opening.setup) { 15.0 } else { 60.0 });
         let pacer = Pacer::new(opening.speed.unwrap_or(usual_speed), opening.paused);
         let view = View::new(canvas, &opening);
-        let simulation = Simulation::new(canvas.gpu, opening.setup, pacer, options);
-        let mut document = Document::new(simulation, opening.data_folder.as_deref(), role);
+        let mut simulation = Simulation::new(canvas.gpu, opening.setup, pacer, options);
+        for Edit { generation, cells } in opening.edits {
+            simulation.send(Command::GoTo(generation));
+            simulation.send(Command::Edit { cells: cells.into(), continues: false });
+        }
+        let mut document =
+            Document::new(simulation, opening.data_folder.as_deref(), opening.name, role);
         opening.generation.inspect(|&generation| document.send(Command::GoTo(generation)));
         let mut editor = Self {
             context: Context { document, view, output: Output::default() },
             tools: Tools::new(role),
             playback: Playback::new(),
             widgets: Widgets::default(),
+            role,
+            is_tap_spent: false,
         };
         if opening.with_tools {
-            editor.act(WindowAction::TogglePanel);
             editor.act(ToolAction::ToggleTool(Tool::Pencil));
+            editor.context.output.say("Draw some cells or stamp a pattern, and then run them.");
+        }
+        if !opening.remarks.is_empty() {
+            editor.context.output.tell(opening.remarks.join("\n"));
         }
         editor
     }
 
+    /// Says whether the input has done no more than close or wake a part of the interface.
+    fn is_spent_on_the_interface(&mut self, input: &Input) -> bool {
+        let Context { view, output, .. } = &mut self.context;
+        let was_faded = view.presence() < 1.0;
+        view.note_input();
+        match input {
+            Input::Touch => {
+                output.is_touch = true;
+                self.is_tap_spent = self.widgets.sheet.close_foremost() || was_faded;
+            }
+            Input::Tap if self.is_tap_spent => return true,
+            Input::Press(_) if self.widgets.sheet.close_foremost() => return true,
+            Input::Tap | Input::Press(_) => output.dismiss_passing(),
+            Input::Zoom(_) => output.dismiss_error(),
+            _ => {}
+        }
+        false
+    }
+
     /// Gives the actions that an input asks for, in order.
     pub fn input(&mut self, input: Input) -> Vec<Action> {
-        self.context.view.note_input();
+        if self.is_spent_on_the_interface(&input) {
+            return Vec::new();
+        }
         let by_pointer = self.tools.input(&input, &mut self.context);
         let Context { document, view, output } = &mut self.context;
         let mut action = output.report(by_pointer).flatten();
@@ -85,8 +119,21 @@ impl Editor {
             // A line is taken once a frame, however often the pointer moves.
             Input::PointerMoved(_) => return Vec::new(),
             Input::Key(press) => {
-                action = keys::action_for(&press).inspect(|_| output.dismiss_error())
+                action = keys::action_for(&press).inspect(|action| {
+                    output.is_touch = false;
+                    // The keyboard may be on its way to a notice's button.
+                    if *action != WindowAction::FocusControls.into() {
+                        output.dismiss_passing();
+                        output.dismiss_error();
+                    }
+                    if *action == WindowAction::TogglePanel.into()
+                        && self.widgets.sheet.page().is_none()
+                    {
+                        output.say("F6 or Shift+Tab takes the keyboard to the controls.");
+                    }
+                })
             }
+            Input::Told(text) => _ = output.refuse(text),
             Input::Dropped(path) => action = Some(FileAction::Open(path).into()),
             Input::Answered(answer) => action = document.answer(answer),
             Input::Pasted(text) => document.paste(text),
@@ -106,12 +153,16 @@ impl Editor {
 
     /// Carries an action out, or gives it back if it is for the mode to decide.
     pub fn act(&mut self, action: impl Into<Action>) -> Option<WorldAction> {
-        let (action, Self { context, tools, playback, widgets }) = (action.into(), &mut *self);
+        let (action, Self { context, tools, playback, widgets, .. }) = (action.into(), &mut *self);
         if action.takes_the_controls() {
             context.take_controls();
         }
         if matches!(action, Action::Tool(ToolAction::TakeStamp(_))) {
-            widgets.stamps.close();
+            widgets
+                .sheet
+                .page()
+                .filter(|&it| it == Page::Stamps)
+                .inspect(|_| _ = widgets.sheet.close());
         }
         let mut outcome = Ok(());
         match action {
@@ -124,44 +175,90 @@ impl Editor {
             Action::View(action) => {
                 context.view.act(action, &mut context.document, &mut context.output)
             }
+            Action::Tool(ToolAction::Click) => {
+                let clicked = tools.click(context);
+                return context.output.report(clicked).flatten().and_then(|it| self.act(it));
+            }
             Action::Tool(action) => outcome = tools.act(action, context),
             Action::Selection(action) => outcome = tools.act_on_selection(action, context),
             Action::Census(action) => outcome = tools.act_on_census(action, context),
             Action::Window(action) => self.act_on_window(action),
+            Action::Duel(_) => {}
         }
         self.context.output.report(outcome);
         None
     }
 
+    /// Closes the foremost thing that is open, and says whether there was one.
+    pub fn escape(&mut self) -> bool {
+        let Self {
+            context: Context { document, output, .. },
+            widgets: Widgets { sheet, .. },
+            tools,
+            ..
+        } = self;
+        if sheet.close_foremost() || tools.put_stamp_away() {
+            return true;
+        } else if document.can_cancel() {
+            document.cancel(output);
+            return true;
+        }
+        let is_a_tool = matches!(sheet.page(), Some(Page::Stamps | Page::Finds));
+        is_a_tool && sheet.close() || tools.put_all_away() || sheet.close()
+    }
+
+    fn open_page(&mut self, page: Page) {
+        self.widgets.sheet.open(page, !self.context.output.is_touch);
+        if page == Page::Finds {
+            self.tools.count_unless_known(&mut self.context);
+        }
+    }
+
     fn act_on_window(&mut self, action: WindowAction) {
-        let Self { context: Context { document, output, .. }, widgets, tools, .. } = self;
+        let Self { context: Context { document, view, output }, widgets, role, .. } = self;
+        let page = widgets.sheet.page();
         match action {
             WindowAction::Quit => output.request(Request::Quit),
             WindowAction::Escape => {
-                if widgets.close_foremost() || tools.put_stamp_away() {
-                } else if document.can_cancel() {
-                    document.cancel(output);
-                } else if !tools.close_foremost() && !std::mem::take(&mut widgets.shows_panel) {
-                    output.request(Request::Quit);
+                if !self.escape() {
+                    self.act_on_window(WindowAction::Quit)
                 }
             }
             WindowAction::Cancel => document.cancel(output),
             WindowAction::ToggleFullscreen => output.request(Request::ToggleFullscreen),
             WindowAction::ScaleInterface(notches) => {
                 document.scale_interface(notches);
-                output.say(format!(
-                    "Interface: {:.0}%",
-                    100.0 * document.preferences().interface_scale()
-                ));
+                let percent = 100.0 * document.preferences().interface_scale();
+                output.say(format!("Interface: {percent:.0}%"));
             }
-            WindowAction::TogglePanel => widgets.shows_panel = !widgets.shows_panel,
-            WindowAction::ToggleHelp => widgets.shows_help = !widgets.shows_help,
-            WindowAction::ToggleStamps => widgets.stamps.toggle(),
-            WindowAction::ToggleNotes if document.simulation().notes().is_empty() => {
-                output.say("This pattern has no name or comments.")
+            WindowAction::TogglePanel if page.is_some_and(Page::is_tab) => {
+                _ = widgets.sheet.close()
             }
-            WindowAction::ToggleNotes => widgets.shows_notes = !widgets.shows_notes,
-            WindowAction::Prompt(question) => widgets.prompt.ask(question),
+            WindowAction::TogglePanel => {
+                let tab = if *role == Role::Duel { Page::Look } else { widgets.sheet.usual_tab() };
+                self.open_page(tab)
+            }
+            WindowAction::Toggle(other) if page != Some(other) => self.open_page(other),
+            WindowAction::Toggle(_) | WindowAction::CloseSheet => _ = widgets.sheet.close(),
+            WindowAction::Prompt(question) => {
+                widgets.sheet.ask(question, &document.suggested_name())
+            }
+            WindowAction::FocusControls => widgets.wants_focus = true,
+            WindowAction::DismissNotice => output.dismiss(),
+            WindowAction::Share => document.share(view.scene(document.simulation())),
+            WindowAction::Switch(kind) => output.request(Request::Switch(kind)),
+            WindowAction::Nothing => {}
+        }
+    }
+
+    fn take_pasted(&mut self, Pasted { cells, rule, warnings }: Pasted) {
+        self.act(ToolAction::TakeStamp(cells));
+        if warnings.is_empty() || !matches!(self.tools.pointer.tool(), Tool::Stamp(_)) {
+            return;
+        }
+        let notice = self.context.output.tell(format!("Warning: {}", warnings.join("\nWarning: ")));
+        if let Some(rule) = rule.filter(|_| self.role == Role::Sandbox) {
+            notice.offer("Change the rule", WorldAction::SetRule(rule));
         }
     }
 
@@ -173,14 +270,7 @@ impl Editor {
         if changes.has_opened {
             view.control.frame_opening(document.simulation().start(), None);
         }
-        if let Some(Pasted { cells, warnings }) = changes.pasted {
-            self.act(ToolAction::TakeStamp(cells));
-            if !warnings.is_empty() && matches!(self.tools.pointer.tool(), Tool::Stamp(_)) {
-                self.context
-                    .output
-                    .say(format!("Click to stamp.\nWarning: {}", warnings.join("\nWarning: ")));
-            }
-        }
+        changes.pasted.into_iter().for_each(|pasted| self.take_pasted(pasted));
         let updated = self.tools.update(&changes.events, &mut self.context);
         self.context.output.report(updated);
         Ok(changes.events)
@@ -197,21 +287,32 @@ impl Editor {
         &mut self,
         ui: &egui::Context,
         extras: ModeExtras,
-        own: impl FnOnce(&Model, &mut Actions),
+        own: Option<&dyn OwnWidgets>,
     ) -> Vec<Action> {
-        let Self { context, tools, playback, widgets } = self;
-        let (model, mut actions) = (Model { context, tools, playback, extras }, Actions::new());
-        own(&model, &mut actions);
-        let layout = widgets.show(ui, &model, &mut actions);
+        let Self { context, tools, playback, widgets, .. } = self;
+        ui.input(|input| context.note_events(&input.events));
+        let model = Model { context, tools, playback, page: widgets.sheet.page(), extras };
+        let mut actions = Actions::new();
+        let layout = widgets.show(ui, &model, own, &mut actions);
         context.view.set_layout(layout);
+        if !actions.is_empty() {
+            // A notice's own button has dealt with it too.
+            let remedy = context.output.notice().and_then(|(notice, _)| notice.remedy.as_ref());
+            if remedy.is_some_and(|remedy| actions.iter().flatten().any(|it| *it == remedy.action))
+            {
+                context.output.dismiss();
+            }
+            context.output.dismiss_passing();
+            ui.request_repaint();
+        }
         actions.into_iter().filter_map(|action| context.output.report(action)).collect()
     }
 
     /// Whether the next input may depend on work that is under way.
     pub fn holds_input(&self) -> bool {
-        let is_waiting = self.context.document.holds_input() || self.tools.selection.is_shrinking();
+        let is_waiting = self.context.document.holds_input() || self.tools.selection.is_busy();
         is_waiting && self.context.view.time_since_input() < LONGEST_HOLD
-            || self.widgets.holds_input()
+            || self.widgets.sheet.holds_input()
     }
 
     pub fn is_animating(&self) -> bool {
@@ -228,7 +329,7 @@ impl Editor {
         let text = format!(
             "The GPU was lost and has been reopened; carrying on from generation {generation}."
         );
-        output.say(text.clone());
+        output.tell(text.clone());
         text
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use lifesoup_arguments::link::{Edit, Framing};
 use lifesoup_life::Setup;
 use lifesoup_render::{Theme, Zoom};
 use lifesoup_simulation::Speed;
@@ -28,6 +29,13 @@ pub struct Opening {
     pub generation: Option<u64>,
     /// Whether the panel is open and the pencil in hand.
     pub with_tools: bool,
+    /// Of a built-in pattern.
+    pub name: Option<&'static str>,
+    /// These four are what a link adds. The edits are made on the way to the generation.
+    pub edits: Vec<Edit>,
+    pub camera: Option<Framing>,
+    pub follows: bool,
+    pub remarks: Vec<String>,
 }
 
 impl Opening {
@@ -48,6 +56,11 @@ impl Opening {
             data_folder: None,
             generation: None,
             with_tools: false,
+            name: None,
+            edits: Vec::new(),
+            camera: None,
+            follows: false,
+            remarks: Vec::new(),
         }
     }
 }

@@ -8,6 +8,9 @@ use super::{
     context::Context,
 };
 
+/// In points a cell. The counts of neighbours can be read at this zoom.
+const LESSON_ZOOM: f64 = 26.0;
+
 pub struct Playback {
     /// The generations that Space steps.
     step_size: u32,
@@ -61,9 +64,15 @@ impl Playback {
             (TimeAction::SetSpeed(speed), _) => {
                 document.set_speed(speed);
                 view.stop_pacing();
-                output.say(format!("Speed: {speed}"));
             }
             (TimeAction::ToggleLesson, Some(_)) => self.lesson = None,
+            (TimeAction::StartLesson, _) => {
+                let (zoom, close) =
+                    (view.control.goal().zoom, LESSON_ZOOM * view.control.scale_factor);
+                view.act(ViewAction::ZoomBy((close / zoom).max(1.0)), document, output);
+                self.lesson = None;
+                self.act(TimeAction::ToggleLesson, context);
+            }
             (TimeAction::ToggleLesson, None) => {
                 self.lesson = Some(Marks::None);
                 document.set_paused(true);
@@ -71,6 +80,7 @@ impl Playback {
                     view.take_controls(output);
                 }
                 view.act(ViewAction::SetTheme(Theme::Changes), document, output);
+                output.dismiss_passing();
             }
         }
     }

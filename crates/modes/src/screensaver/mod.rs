@@ -67,10 +67,10 @@ impl Mode for Screensaver {
         context.set_cursor_icon(egui::CursorIcon::None);
         self.show.find_caption().into_iter().for_each(|caption| caption.show(context));
         if let Some(text) = self.show.caption() {
-            let corner = egui::Align2::LEFT_BOTTOM;
-            crate::ui::plate(context, "caption", corner, [16.0, -16.0], 1.0, |ui| {
-                _ = ui.label(text)
-            });
+            let (room, pivot) = (context.content_rect().shrink(16.0), egui::Align2::LEFT_BOTTOM);
+            let plate =
+                crate::ui::Plate::caption("Caption", pivot, room.left_bottom(), room.width());
+            plate.show(context, |ui| _ = ui.label(&text));
         }
     }
 

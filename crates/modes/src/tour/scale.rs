@@ -19,17 +19,34 @@ fn round_number_within(limit: f64) -> f64 {
 }
 
 /// `is_on_paper` if the picture is light. It stands `lift` points above its corner.
+/// Where the scale goes, and the height of its text.
+pub struct Place {
+    pub room: egui::Rect,
+    pub corner: Align2,
+    pub unit: f32,
+}
+
+impl Place {
+    /// On a screen that has nothing else.
+    pub fn alone(context: &Context) -> Self {
+        let unit = (context.content_rect().height() / 36.0).max(15.0);
+        Self {
+            room: context.content_rect().shrink(0.55 * unit),
+            corner: Align2::RIGHT_BOTTOM,
+            unit,
+        }
+    }
+}
+
 pub fn show(
     context: &Context,
     camera: &Camera,
     grid: Grid,
     is_on_paper: bool,
     opacity: f32,
-    lift: f32,
+    Place { room, corner, unit }: Place,
 ) {
-    let (screen, painter) =
-        (context.content_rect(), context.layer_painter(egui::LayerId::background()));
-    let unit = (screen.height() / 36.0).max(15.0);
+    let painter = context.layer_painter(egui::LayerId::background());
     let [ink, shade] = match is_on_paper {
         true => [Color32::BLACK, Color32::from_white_alpha(215)],
         false => [Color32::from_gray(245), Color32::from_black_alpha(170)],
@@ -37,8 +54,7 @@ pub fn show(
     .map(|colour| colour.gamma_multiply(opacity));
 
     // It is as wide as its longest text, so that nothing jumps as the number changes.
-    let room = screen.shrink(0.55 * unit).translate(vec2(0.0, -lift));
-    let plate = Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(11.6, 2.9) * unit, room);
+    let plate = corner.align_size_within_rect(vec2(13.2, 2.9) * unit, room);
     painter.rect_filled(plate, 0.35 * unit, shade);
     let inside = plate.shrink2(vec2(0.55, 0.35) * unit);
     let count = format!("{} cells in view", in_words(cells_in_view(camera, grid)));

@@ -65,10 +65,15 @@ pub struct Caption {
 impl Caption {
     pub fn show(&self, context: &Context) {
         let unit = (context.content_rect().height() / 40.0).max(13.0);
-        ui::plate(context, "find", Align2::CENTER_BOTTOM, [0.0, -5.0 * unit], 1.0, |ui| {
-            ui.label(RichText::new(&self.title).size(1.5 * unit).color(ui::ACCENT));
-            ui.label(RichText::new(&self.line).size(unit));
-        });
+        let (screen, pivot) = (context.content_rect(), Align2::CENTER_BOTTOM);
+        let at = screen.center_bottom() - egui::vec2(0.0, 5.0 * unit);
+        ui::Plate::caption("Find", pivot, at, screen.width())
+            .show(context, |ui| self.fill(ui, unit));
+    }
+
+    pub fn fill(&self, ui: &mut egui::Ui, unit: f32) {
+        ui.label(RichText::new(&self.title).font(ui::style::strong(1.4 * unit)).color(ui::ACCENT));
+        ui.label(RichText::new(&self.line).size(unit));
     }
 }
 

@@ -6,14 +6,20 @@ use lifesoup_life::{Pattern, Rect, Rule, grouped};
 use lifesoup_simulation::{Activity, Snapshot};
 
 use super::files::with_contents;
-use crate::{Request, editor::output::Output};
+use crate::{
+    Request,
+    editor::{
+        action::{FileAction, Scope},
+        output::Output,
+    },
+};
 
 /// The most cells in a stamp, or on the clipboard.
 pub const MAX_STAMP: u64 = 1_000_000;
 
-/// Text for the clipboard, and what follows once it is there.
+/// A request to copy, and what follows once that has worked.
 pub struct Clipping {
-    pub text: String,
+    pub request: Request,
     pub notice: String,
     /// These cells are cleared only once they are safe on the clipboard.
     pub cut: Option<Rect>,
@@ -21,14 +27,17 @@ pub struct Clipping {
 
 pub struct Pasted {
     pub cells: Pattern,
+    /// Its own, if that is not the world's.
+    pub rule: Option<Rule>,
     pub warnings: Vec<String>,
 }
 
 #[derive(Default)]
 pub struct Clipboard {
     encoding: Option<Pending<Clipping>>,
-    /// The window has its text, and has not yet answered.
-    unconfirmed: Option<Clipping>,
+    linking: Option<Pending<Clipping>>,
+    /// The window has the text, and has not yet answered.
+    unconfirmed: Option<(String, Option<Rect>)>,
     decoding: Option<Pending<Pasted>>,
 }
 
@@ -46,24 +55,33 @@ impl Clipboard {
             let mut text = Vec::new();
             with_contents(&snapshot, area, progress, |it| Format::Rle.write(it, &mut text))?;
             let deed = if cut.is_some() { "Cut" } else { "Copied" };
-            let notice = format!("{deed} {} live cells. Ctrl+V pastes them.", grouped(population));
-            Ok(Clipping { text: String::from_utf8_lossy(&text).into(), notice, cut })
+            let notice = format!("{deed} {} live cells.", grouped(population));
+            Ok(Clipping { request: Request::Copy(String::from_utf8_lossy(&text).into()), notice, cut })
         }));
     }
 
-    pub fn put(&mut self, mut clipping: Clipping, output: &mut Output) {
-        output.request(Request::Copy(std::mem::take(&mut clipping.text)));
-        self.unconfirmed = Some(clipping);
+    pub fn copy_link(&mut self, link: Pending<Clipping>) {
+        self.linking = Some(link);
+    }
+
+    pub fn put(&mut self, Clipping { request, notice, cut }: Clipping, output: &mut Output) {
+        output.request(request);
+        self.unconfirmed = Some((notice, cut));
     }
 
     /// Takes the window's answer, and gives the area that is now to be cleared.
     pub fn confirm(&mut self, has_worked: bool, output: &mut Output) -> Result<Option<Rect>> {
-        let Some(Clipping { notice, cut, .. }) = self.unconfirmed.take() else { return Ok(None) };
+        let Some((notice, cut)) = self.unconfirmed.take() else { return Ok(None) };
         if !has_worked {
-            let cure = "The browser did not allow copying: use its own keys, or save the cells.";
+            let cure = match crate::IS_PAGE {
+                true => {
+                    "The browser did not allow copying. Save the cells; a link is in the address bar."
+                }
+                false => "The system did not allow copying: save the cells instead.",
+            };
             return Err(Error::Unsupported(cure.into()));
         }
-        output.say(notice);
+        output.tell(notice);
         Ok(cut)
     }
 
@@ -80,6 +98,7 @@ impl Clipboard {
                 .map(|own| format!("this pattern is meant for {own}, and the world runs {rule}"));
             Ok(Pasted {
                 cells: document.cells,
+                rule: document.rule.filter(|_| !is_at_home),
                 warnings: foreign.into_iter().chain(document.warnings).collect(),
             })
         }));
@@ -90,11 +109,16 @@ impl Clipboard {
         if let Some(clipping) = Pending::take_arrived(&mut self.encoding)? {
             self.put(clipping, output);
         }
+        let (link, save) =
+            (Pending::take_arrived(&mut self.linking), FileAction::AskToSave(Scope::World));
+        if let Some(clipping) = output.report_offering(link, "Save it", save).flatten() {
+            self.put(clipping, output);
+        }
         Pending::take_arrived(&mut self.decoding)
     }
 
     pub fn is_busy(&self) -> bool {
-        self.encoding.is_some() || self.decoding.is_some()
+        self.encoding.is_some() || self.linking.is_some() || self.decoding.is_some()
     }
 
     /// A paste must find the copy before it on the clipboard, and a click the stamp that was pasted.
@@ -107,6 +131,6 @@ impl Clipboard {
     }
 
     pub fn cancel(&mut self) {
-        (self.encoding, self.decoding) = (None, None);
+        (self.encoding, self.linking, self.decoding) = (None, None, None);
     }
 }

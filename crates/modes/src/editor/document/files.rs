@@ -12,9 +12,7 @@ use lifesoup_life::{Grid, Notes, Rect, Rule, Setup};
 use lifesoup_simulation::{Activity, Simulation, Snapshot, WorldId};
 
 use super::autosave::Autosave;
-
-/// A page cannot open a file by its path.
-pub const HAS_FOLDERS: bool = cfg!(not(target_family = "wasm"));
+use crate::{IS_PAGE, editor::action::Scope};
 
 /// Where a save goes.
 pub enum Target {
@@ -50,6 +48,14 @@ pub struct Opened {
     pub notice: String,
 }
 
+impl Opened {
+    fn of(notice: String, mut document: formats::Document) -> Self {
+        let (rule, grid) =
+            (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
+        Self { setup: document.take_setup(rule, grid), notice }
+    }
+}
+
 #[derive(Default)]
 pub struct Files {
     opening: Option<Pending<Opened>>,
@@ -57,8 +63,7 @@ pub struct Files {
     writing: Option<Pending<Saved>>,
     /// The latest last, and at most one for a path.
     saved: Vec<Saved>,
-    /// The file that the last save was refused for, as it exists.
-    refused: Option<PathBuf>,
+    refused: Option<(PathBuf, Scope)>,
     /// The last file that was asked for, even if it could not be read.
     browsed: Option<PathBuf>,
 }
@@ -86,11 +91,25 @@ impl Files {
             let document = formats::read(input, &printable(&path.to_string_lossy()), None);
             let mut document = progress.report(1.0).and(document)?;
             document.notes.file = Some(path.clone());
-            let (rule, grid) =
-                (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
-            let setup = document.take_setup(rule, grid);
-            Ok(Opened { setup, notice: notice("Opened", &path, &document.warnings) })
+            Ok(Opened::of(notice("Opened", &path, &document.warnings), document))
         }));
+    }
+
+    pub fn open_text(&mut self, text: Option<String>) {
+        self.opening = Some(Pending::spawn(move |_| {
+            let text =
+                text.ok_or_else(|| Error::Invalid("There is no text on the clipboard.".into()))?;
+            let document = formats::read(text.as_bytes(), "the clipboard", None)?;
+            Ok(Opened::of(
+                with_warnings("Opened the clipboard.".into(), &document.warnings),
+                document,
+            ))
+        }));
+    }
+
+    /// The file that the last save was refused for, as it exists, and what was to be saved.
+    pub fn refused(&self) -> Option<(&Path, Scope)> {
+        self.refused.as_ref().map(|(path, scope)| (path.as_path(), *scope))
     }
 
     pub fn take_opened(&mut self) -> Result<Option<Opened>> {
@@ -99,10 +118,10 @@ impl Files {
 
     /// The file that is `step` files on in the folder of the last that was opened, or of `own_file`.
     pub fn neighbour(&self, own_file: Option<&Path>, step: isize) -> Result<PathBuf> {
-        if !HAS_FOLDERS {
+        if IS_PAGE {
             return Err(Error::Unsupported("A page cannot look into folders.".into()));
         }
-        let cure = "Open a file first, and these keys go through its folder.";
+        let cure = "Open a file first, to go through its folder.";
         let here = self.browsed.as_deref().or(own_file);
         let here = absolute(here.ok_or_else(|| Error::Invalid(cure.into()))?);
         let mut files = formats::files_in(here.parent().unwrap_or(&here));
@@ -154,13 +173,17 @@ impl Files {
             Target::Usual => Ok(own.cloned().unwrap_or_else(|| new_name(last, snapshot, autosave))),
             Target::Confirmed(path) => Ok(path),
             Target::Typed(path) => {
-                let known = Some(absolute(&path));
-                if !path.exists() || own == known.as_ref() || refused == known {
+                let known = absolute(&path);
+                if !formats::exists(&path)
+                    || own == Some(&known)
+                    || refused.is_some_and(|(it, _)| it == known)
+                {
                     return Ok(path);
                 }
-                self.refused = known;
+                self.refused =
+                    Some((known, if world.is_some() { Scope::World } else { Scope::Selection }));
                 let name = printable(&path.to_string_lossy());
-                Err(Error::File(format!("{name} exists: save again to replace it.")))
+                Err(Error::File(format!("{name} exists, and was left as it is.")))
             }
         }
     }
@@ -251,6 +274,9 @@ impl Read for ProgressReader<'_> {
 }
 
 pub fn notice(deed: &str, path: &Path, warnings: &[String]) -> String {
-    let warnings: String = warnings.iter().map(|warning| format!("\nWarning: {warning}")).collect();
-    format!("{deed} {}{warnings}", printable(&absolute(path).to_string_lossy()))
+    with_warnings(format!("{deed} {}", printable(&absolute(path).to_string_lossy())), warnings)
+}
+
+fn with_warnings(text: String, warnings: &[String]) -> String {
+    warnings.iter().fold(text, |text, warning| format!("{text}\nWarning: {warning}"))
 }

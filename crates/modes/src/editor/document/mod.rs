@@ -4,18 +4,21 @@ mod autosave;
 mod clipboard;
 mod files;
 mod preferences;
+mod sharing;
 
 use std::{
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use lifesoup_base::{Error, Pending, Result, Time};
+use lifesoup_arguments::link::Scene;
+use lifesoup_base::{Error, Pending, Result, Time, printable};
 use lifesoup_formats::Destination;
 use lifesoup_gpu::{Gpu, Work};
-use lifesoup_life::{FirstCells, Rect, RegionEdit, Setup};
-use lifesoup_render::Theme;
-use lifesoup_simulation::{Activity, Command, Counting, Event, Finds, Simulation, Snapshot, Speed};
+use lifesoup_life::{Rect, RegionEdit};
+use lifesoup_simulation::{
+    Activity, Command, Counting, Event, Finds, Simulation, Snapshot, Speed, WorldId,
+};
 
 use self::{
     autosave::Autosave,
@@ -25,23 +28,25 @@ use self::{
 };
 pub use self::{
     clipboard::{Clipping, MAX_STAMP, Pasted},
-    files::{HAS_FOLDERS, notice},
+    files::notice,
 };
 use super::{
     action::{Action, FileAction, Question, Scope, WindowAction},
     opening::Role,
     output::Output,
 };
-use crate::{Answer, Dialog, Frame, Request};
+use crate::{Answer, Dialog, Frame, IS_PAGE, Request};
 
 /// Work that is done sooner than this is not shown.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-/// A link could not hold more.
-const MOST_CELLS_IN_A_LINK: u64 = 20_000;
-
-/// Gives the user a link to a world, paused at a generation if there is one.
-pub type Share = fn(&Setup, Theme, Option<u64>) -> Result<()>;
+/// What the clipboard's text is wanted for.
+#[derive(Default)]
+pub enum PasteAs {
+    #[default]
+    Stamp,
+    World,
+}
 
 /// What a frame has brought.
 #[derive(Default)]
@@ -62,19 +67,27 @@ pub struct Document {
     dialog: Option<Question>,
     /// What to say once the cells of a file are loaded.
     notice_of_opening: Option<String>,
-    link: Option<Pending<()>>,
+    paste_as: PasteAs,
+    /// Of the first world, if that is a built-in pattern.
+    first_name: Option<(WorldId, &'static str)>,
     /// Since when there has been something to wait for.
     busy_since: Option<Time>,
 }
 
 impl Document {
-    pub fn new(simulation: Simulation, data_folder: Option<&Path>, role: Role) -> Self {
+    pub fn new(
+        simulation: Simulation,
+        data_folder: Option<&Path>,
+        name: Option<&'static str>,
+        role: Role,
+    ) -> Self {
         let mut preferences = Preferences::load(data_folder);
         let folder = data_folder.filter(|_| role == Role::Sandbox);
         let autosave = folder
             .map_or_else(Autosave::default, |it| Autosave::new(it, preferences.last_offered()));
         autosave.offer().inspect(|(draft, _)| preferences.note_offer(&draft.path));
         let mut document = Self {
+            first_name: name.map(|name| (simulation.world_id(), name)),
             simulation,
             autosave,
             files: Files::default(),
@@ -82,7 +95,7 @@ impl Document {
             preferences,
             dialog: None,
             notice_of_opening: None,
-            link: None,
+            paste_as: PasteAs::Stamp,
             busy_since: None,
         };
         document.note_start();
@@ -112,6 +125,25 @@ impl Document {
 
     pub fn own_file(&self) -> Option<&Path> {
         self.files.own_file(&self.simulation, &self.autosave)
+    }
+
+    /// Of the pattern, or else of its file.
+    pub fn name(&self) -> Option<String> {
+        let file =
+            self.own_file().and_then(Path::file_name).map(|it| printable(&it.to_string_lossy()));
+        let built_in = self.first_name.filter(|(world, _)| *world == self.simulation.world_id());
+        self.simulation
+            .notes()
+            .name
+            .clone()
+            .or(file)
+            .or(built_in.map(|(_, name)| name.replace('-', " ")))
+    }
+
+    /// For a file, with no ending.
+    pub fn suggested_name(&self) -> String {
+        let own = self.own_file().and_then(Path::file_name);
+        own.map_or("pattern".into(), |name| printable(&stem_of(name.as_ref()).to_string_lossy()))
     }
 
     pub fn send(&mut self, command: Command) {
@@ -190,6 +222,7 @@ impl Document {
                 self.ask(Question::Open, Dialog::Open { folder }, output);
             }
             FileAction::Open(path) => self.open(path),
+            FileAction::OpenClipboard => self.ask_for_paste(PasteAs::World, output),
             FileAction::OpenNeighbour(step) => {
                 self.open(self.files.neighbour(self.own_file(), step)?)
             }
@@ -246,29 +279,20 @@ impl Document {
         Ok(())
     }
 
-    pub fn paste(&mut self, text: Option<String>) {
-        self.clipboard.paste(text, self.simulation.laws().rule);
+    pub fn ask_for_paste(&mut self, paste_as: PasteAs, output: &mut Output) {
+        self.paste_as = paste_as;
+        output.request(Request::Paste);
     }
 
-    /// An untouched soup goes by its seed, and anything else by its cells.
-    pub fn share(&mut self, share: Share, theme: Theme) -> Result<()> {
-        let (simulation, paused) = (&self.simulation, self.simulation.pacer.paused);
-        let is_a_soup = |setup: &&Setup| matches!(setup.start, FirstCells::Soup(_));
-        if let Some(setup) = simulation.untouched_start().filter(is_a_soup) {
-            return share(setup, theme, paused.then(|| simulation.generation()));
+    pub fn paste(&mut self, text: Option<String>) {
+        match std::mem::take(&mut self.paste_as) {
+            PasteAs::Stamp => self.clipboard.paste(text, self.simulation.laws().rule),
+            PasteAs::World => self.files.open_text(text),
         }
-        if simulation.vitals().census.is_some_and(|it| it.population > MOST_CELLS_IN_A_LINK) {
-            let cure =
-                "This world has been changed, and has too many cells for a link: save it instead.";
-            return Err(Error::TooLarge(cure.into()));
-        }
-        let snapshot = self.read(Rect::EVERYTHING);
-        self.link = Some(Pending::new(async move {
-            let Snapshot { laws, cells, .. } = snapshot.await?;
-            let setup = Setup::new(laws.rule, laws.grid, cells.read(Rect::EVERYTHING));
-            share(&Setup { weather: laws.weather, ..setup }, theme, paused.then_some(0))
-        }));
-        Ok(())
+    }
+
+    pub fn share(&mut self, scene: Scene) {
+        self.clipboard.copy_link(sharing::link_to(&mut self.simulation, scene));
     }
 
     /// Takes in the background work that has finished, and moves the world on.
@@ -282,7 +306,14 @@ impl Document {
         let is_busy = self.is_busy() || !self.simulation.is_at_rest();
         self.busy_since = self.busy_since.or(Some(Time::now())).filter(|_| is_busy);
         let (saved, pasted) = (self.advance_saves(output), self.clipboard.update(output));
-        output.report(saved.and(Pending::take_arrived(&mut self.link)));
+        match self.files.refused() {
+            Some((path, scope)) => output.report_offering(
+                saved,
+                "Replace it",
+                FileAction::SaveOver(path.into(), scope),
+            ),
+            None => output.report(saved),
+        };
         let mut changes = Changes { pasted: output.report(pasted).flatten(), ..Changes::default() };
         if let Some(Opened { setup, notice }) = output.report(self.files.take_opened()).flatten() {
             self.send(Command::Start(setup));
@@ -300,7 +331,7 @@ impl Document {
                 Event::Started => {
                     self.note_start();
                     changes.has_opened |=
-                        self.notice_of_opening.take().map(|it| output.say(it)).is_some();
+                        self.notice_of_opening.take().map(|it| output.tell(it)).is_some();
                     changes.events.push(event);
                 }
                 event => changes.events.push(event),
@@ -322,14 +353,14 @@ impl Document {
     }
 
     fn add_recent(&mut self, file: &Path) {
-        if HAS_FOLDERS && !self.autosave.holds(file) {
+        if !IS_PAGE && !self.autosave.holds(file) {
             self.preferences.add_recent(absolute(file));
         }
     }
 
     fn advance_saves(&mut self, output: &mut Output) -> Result<()> {
         let Some(saved) = self.files.advance_saves(&self.autosave)? else { return Ok(()) };
-        output.say(notice("Saved", &saved.path, &saved.losses));
+        output.tell(notice("Saved", &saved.path, &saved.losses));
         self.autosave.note_file(&saved.path);
         if let Some(world) = saved.world.filter(|_| saved.losses.is_empty()) {
             self.autosave.note_save(world, saved.generation, saved.serial);
@@ -340,7 +371,7 @@ impl Document {
     }
 
     fn is_busy(&self) -> bool {
-        self.files.is_busy() || self.clipboard.is_busy() || self.link.is_some()
+        self.files.is_busy() || self.clipboard.is_busy()
     }
 
     pub fn needs_frames(&self) -> bool {

@@ -15,7 +15,6 @@ const ROWS_IN_VIEW: f64 = 60.0;
 
 #[derive(Default)]
 pub struct Census {
-    is_shown: bool,
     finds: Option<Finds>,
     counting: Option<Pending<Finds>>,
     /// Whether the tour has asked for one since the world last settled.
@@ -25,8 +24,12 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn shown(&self) -> Option<&Finds> {
-        self.finds.as_ref().filter(|_| self.is_shown)
+    pub fn finds(&self) -> Option<&Finds> {
+        self.finds.as_ref()
+    }
+
+    pub fn is_counting(&self) -> bool {
+        self.counting.is_some()
     }
 
     /// The example that was last flown to, with the number of its kind.
@@ -41,35 +44,29 @@ impl Census {
         ))
     }
 
-    /// Says whether it was shown.
-    pub(super) fn hide(&mut self) -> bool {
-        std::mem::take(&mut self.is_shown)
+    pub(super) fn count_unless_known(&mut self, area: Rect, context: &mut Context) {
+        let simulation = context.simulation();
+        if self
+            .finds
+            .as_ref()
+            .is_none_or(|finds| finds.area != area || !simulation.still_has(finds))
+        {
+            self.finds = None;
+            // The tab says why there can be none.
+            _ = self.act(CensusAction::CountObjects(area), context);
+        }
     }
 
     /// For a new world. A census that is under way will be of that.
     pub(super) fn forget(&mut self) {
-        *self = Self { is_shown: self.is_shown, counting: self.counting.take(), ..Self::default() };
+        *self = Self { counting: self.counting.take(), ..Self::default() };
     }
 
-    pub(super) fn act(
-        &mut self,
-        action: CensusAction,
-        selection: Option<Rect>,
-        context: &mut Context,
-    ) -> Result<()> {
+    pub(super) fn act(&mut self, action: CensusAction, context: &mut Context) -> Result<()> {
         match action {
-            CensusAction::ToggleGallery if self.is_shown => self.is_shown = false,
-            CensusAction::ToggleGallery => {
-                let area = selection.unwrap_or(Rect::EVERYTHING);
-                let finds = self.finds.as_ref().filter(|finds| finds.area == area);
-                self.is_shown = finds.is_some_and(|finds| context.simulation().still_has(finds));
-                if !self.is_shown {
-                    return self.act(CensusAction::CountObjects(area), selection, context);
-                }
-            }
             CensusAction::CountObjects(area) => {
                 context.simulation().laws().check_countable()?;
-                (self.is_shown, self.finds) = (true, None);
+                self.finds = None;
                 self.counting = Some(context.document.count_objects(area));
             }
             CensusAction::FlyToFind(number) => {
@@ -77,8 +74,9 @@ impl Census {
                 let Some((_, tally, course)) = self.chosen(context) else { return Ok(()) };
                 let rows =
                     ROWS_IN_VIEW.max(2.0 * tally.area().width.max(tally.area().height) as f64);
-                let zoom = zoom_for(rows, context.view.camera().screen).round().max(1.0);
+                let zoom = zoom_for(rows, context.view.camera().free_size()).round().max(1.0);
                 context.view.control.chase(course, zoom);
+                context.output.dismiss();
             }
             CensusAction::CopyFind(number) => {
                 let Some(finds) = &self.finds else { return Ok(()) };
@@ -98,8 +96,7 @@ impl Census {
             }
             (self.finds, self.chosen) = (Some(finds), None);
         }
-        // A census that was called off leaves nothing to show.
-        self.is_shown &= self.finds.is_some() || self.counting.is_some();
+
         let simulation = context.simulation();
         let has_settled =
             matches!(simulation.vitals().condition, Condition::Ash | Condition::Repeating)
@@ -123,5 +120,9 @@ fn clipping_of(finds: &Finds, number: usize) -> Result<Clipping> {
     Format::Rle
         .write(&mut Contents { rule, grid, generation: 0, notes, bounds, read }, &mut rle)?;
     let text = format!("#N {}\n{}", kind.label(), String::from_utf8_lossy(&rle));
-    Ok(Clipping { text, notice: format!("Copied the {}.", kind.label()), cut: None })
+    Ok(Clipping {
+        request: crate::Request::Copy(text),
+        notice: format!("Copied the {}.", kind.label()),
+        cut: None,
+    })
 }

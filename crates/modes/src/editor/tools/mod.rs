@@ -6,17 +6,17 @@ mod pointer;
 mod selection;
 
 use lifesoup_base::{Error, Result};
-use lifesoup_life::{Move, Point, Rect, RegionEdit, Turn};
+use lifesoup_life::{Move, Point, Rect, Turn};
 use lifesoup_simulation::Event;
 
 use self::{census::Census, inspector::Inspector, pointer::Pointer, selection::Selection};
 use super::{
     action::{Action, CensusAction, Drawing, SelectionAction, Tool, ToolAction, WorldAction},
     context::Context,
-    document::MAX_STAMP,
+    document::{MAX_STAMP, PasteAs},
     opening::Role,
 };
-use crate::{Input, Request};
+use crate::Input;
 
 /// Others may read its parts. They change only through its methods.
 pub struct Tools {
@@ -52,7 +52,7 @@ impl Tools {
         match *input {
             Input::Press(button) => return pointer.press(button, selection, context).map(drawn),
             Input::Tap => return pointer.tap(selection, context).map(drawn),
-            Input::Release => return Ok(pointer.release(&context.view.camera())),
+            Input::Release => return Ok(pointer.release(context)),
             Input::PointerMoved(to) => pointer.move_to(to, selection, context),
             Input::Zoom(factor) => pointer.zoom(factor, context),
             Input::ShiftHeld(is_held) => {
@@ -61,6 +61,11 @@ impl Tools {
             _ => {}
         }
         Ok(None)
+    }
+
+    /// A click by the keyboard.
+    pub fn click(&mut self, context: &mut Context) -> Result<Option<Action>> {
+        self.pointer.click(&mut self.selection, context)
     }
 
     /// What has been drawn since it was last asked.
@@ -73,15 +78,24 @@ impl Tools {
     }
 
     pub fn act(&mut self, action: ToolAction, context: &mut Context) -> Result<()> {
+        let is_held = self.pointer.is_held();
         match (action, &mut self.pointer.tool) {
             (ToolAction::ToggleTool(tool), held) => {
                 *held = if *held == tool { Tool::Hand } else { tool };
-                context.output.say(match held {
-                    Tool::Pencil => "Drag to draw, or from a live cell to erase.",
-                    Tool::Select => "Drag to select, and drag the selection to move it.",
-                    Tool::Hand | Tool::Stamp(_) => "Drag to pan.",
-                });
+                let hint = match (held, context.output.is_touch) {
+                    (Tool::Pencil, true) => "Drag to draw. Two fingers move the view.",
+                    (Tool::Pencil, false) => "Drag to draw, or from a live cell to erase.",
+                    (Tool::Select, _) => "Drag to select, and drag the selection to move it.",
+                    (Tool::Hand | Tool::Stamp(_), _) => return Ok(()),
+                };
+                context.output.say(hint);
             }
+            (ToolAction::PutAway, _) => _ = self.pointer.put_tool_away(),
+            (ToolAction::Nudge(by), _) if self.selection.area().is_some() && !is_held => {
+                self.selection.act(SelectionAction::MoveBy(by), context)?
+            }
+            (ToolAction::Nudge(by), _) => self.pointer.nudge(by, &mut self.selection, context),
+            (ToolAction::Click, _) => unreachable!("it may draw, so the editor calls `click`"),
             (ToolAction::TakeStamp(cells), held) => {
                 if !(1..=MAX_STAMP).contains(&cells.population()) {
                     return Err(Error::TooLarge(format!(
@@ -91,7 +105,6 @@ impl Tools {
                 let turned = self.facing.map(|turn| cells.mapped(|at| turn.apply(at)));
                 *held = Tool::Stamp(turned.unwrap_or(cells).centred_on(Point::default()));
                 self.selection.set(None);
-                context.output.say("Click to stamp; < and > turn, X and Y flip, Esc puts it away.");
             }
             (ToolAction::Turn(turn), Tool::Stamp(cells)) => {
                 *cells = cells.mapped(|at| turn.apply(at))
@@ -99,7 +112,7 @@ impl Tools {
             (ToolAction::Turn(turn), _) => {
                 let cure = "Take a stamp or select some cells first.";
                 let area = self.selection.area().ok_or_else(|| Error::Invalid(cure.into()))?;
-                self.selection.edit(RegionEdit::Move(Move::turning(area, turn)), context)?;
+                self.selection.carry(Move::turning(area, turn), context)?;
             }
             // The selection; or the world; or if that is large, the part of it on the screen.
             (ToolAction::Copy, _) => {
@@ -108,7 +121,9 @@ impl Tools {
                 let all = if is_small { Rect::EVERYTHING } else { context.view.camera().visible() };
                 context.document.copy(self.selection.area().unwrap_or(all), None);
             }
-            (ToolAction::Paste, _) => context.output.request(Request::Paste),
+            (ToolAction::Paste, _) => {
+                context.document.ask_for_paste(PasteAs::Stamp, &mut context.output)
+            }
         }
         Ok(())
     }
@@ -118,15 +133,25 @@ impl Tools {
         action: SelectionAction,
         context: &mut Context,
     ) -> Result<()> {
-        if action == SelectionAction::Deselect {
-            self.pointer.put_tool_away();
+        match (action, self.selection.selected()) {
+            (SelectionAction::Deselect, _) => _ = self.pointer.put_tool_away(),
+            (SelectionAction::SelectAll, _) | (_, Ok(_)) => {}
+            (_, refusal) => {
+                context.output.report_offering(refusal, "Select all", SelectionAction::SelectAll);
+                return Ok(());
+            }
         }
         self.selection.act(action, context)?;
         self.update_selection(context)
     }
 
     pub fn act_on_census(&mut self, action: CensusAction, context: &mut Context) -> Result<()> {
-        self.census.act(action, self.selection.area(), context)
+        self.census.act(action, context)
+    }
+
+    /// Begins a census of the selection or the world, if there can be one and the last is outdated.
+    pub fn count_unless_known(&mut self, context: &mut Context) {
+        self.census.count_unless_known(self.selection.area().unwrap_or(Rect::EVERYTHING), context)
     }
 
     /// Says whether there was one.
@@ -134,9 +159,9 @@ impl Tools {
         matches!(self.pointer.tool, Tool::Stamp(_)) && self.pointer.put_tool_away()
     }
 
-    /// Closes the gallery, or else drops the selection and the tool. Says whether there was any.
-    pub fn close_foremost(&mut self) -> bool {
-        self.census.hide() || self.selection.set(None) | self.pointer.put_tool_away()
+    /// Drops the selection and the tool. Says whether there was any.
+    pub fn put_all_away(&mut self) -> bool {
+        self.selection.set(None) | self.pointer.put_tool_away()
     }
 
     /// Follows what has happened to the world in this frame.
@@ -176,8 +201,7 @@ impl Tools {
     }
 
     pub fn needs_frames(&self) -> bool {
-        // The gallery's thumbnails never stand still.
-        self.census.shown().is_some() || self.inspector.is_busy() || self.selection.is_shrinking()
+        self.census.is_counting() || self.inspector.is_busy() || self.selection.is_busy()
     }
 
     /// The device is gone, and with it whatever was asked of it.

@@ -1,18 +1,23 @@
 //! What the mouse does with the tool in hand: panning, drawing, stamping and selecting.
 
-use lifesoup_base::{Error, Result};
+use lifesoup_base::Result;
 use lifesoup_life::{Cell, Point, Rect};
-use lifesoup_render::{Camera, Pixel};
+use lifesoup_render::{Camera, Pixel, Position};
 use winit::event::MouseButton;
 
 use super::selection::Selection;
 use crate::editor::{
-    action::{Action, Drawing, SelectionAction, Tool},
+    action::{Action, Drawing, SelectionAction, Tool, ToolAction, ViewAction, WorldAction},
     context::Context,
 };
 
+/// In points a cell.
+const DRAWING_ZOOM: f64 = 12.0;
+
 /// What a held button is doing.
 enum Gesture {
+    /// With no tool, and it has not moved yet.
+    Click,
     Drag,
     /// A line of cells, which has got as far as this one.
     Stroke(Point),
@@ -30,6 +35,9 @@ pub struct Pointer {
     /// Whether a drag with the left button selects, whatever the tool.
     pub(super) is_selecting: bool,
     at: Option<Pixel>,
+    /// Whether the keys put it there.
+    is_on_keys: bool,
+    has_told_how_to_draw: bool,
     gesture: Option<Gesture>,
     /// Drawn since the last frame.
     line: Vec<Point>,
@@ -38,6 +46,10 @@ pub struct Pointer {
 impl Pointer {
     pub fn tool(&self) -> &Tool {
         &self.tool
+    }
+
+    pub fn is_on_keys(&self) -> bool {
+        self.is_on_keys
     }
 
     pub fn is_held(&self) -> bool {
@@ -57,7 +69,13 @@ impl Pointer {
 
     /// Changes the usual tool, and ends whatever was being drawn.
     pub(super) fn hand_out(&mut self, tool: Tool) {
-        *self = Self { usual_tool: tool.clone(), tool, at: self.at, ..Self::default() };
+        *self = Self {
+            usual_tool: tool.clone(),
+            tool,
+            at: self.at,
+            has_told_how_to_draw: true,
+            ..Self::default()
+        };
     }
 
     pub(super) fn take_line(&mut self) -> Option<Drawing> {
@@ -76,9 +94,11 @@ impl Pointer {
 
     pub(super) fn move_to(&mut self, to: Pixel, selection: &mut Selection, context: &mut Context) {
         let from = self.at.replace(to).unwrap_or(to);
+        self.is_on_keys = false;
         let (cell, grid) = (self.cell(&context.view.camera()), context.grid());
         match (&mut self.gesture, cell) {
-            (Some(Gesture::Drag), _) => {
+            (Some(gesture @ (Gesture::Click | Gesture::Drag)), _) if to != from => {
+                *gesture = Gesture::Drag;
                 context.take_controls();
                 context.view.control.drag([0, 1].map(|i| to[i] - from[i]), grid);
             }
@@ -92,6 +112,31 @@ impl Pointer {
             }
             _ => {}
         }
+    }
+
+    /// It starts in the middle of the screen, and comes back there if it leaves.
+    pub(super) fn nudge(&mut self, by: Point, selection: &mut Selection, context: &mut Context) {
+        let camera = context.view.camera();
+        let next = self.cell(&camera).filter(|_| self.is_on_keys).map(|at| at.moved(by.x, by.y));
+        let next = next.filter(|&at| camera.visible().contains(at)).unwrap_or(camera.centre.cell());
+        self.move_to(camera.pixel_at(Position::of(next).moved([0.5; 2])), selection, context);
+        self.is_on_keys = true;
+    }
+
+    /// With no tool it draws. A selection stays held until the next click.
+    pub(super) fn click(
+        &mut self,
+        selection: &mut Selection,
+        context: &mut Context,
+    ) -> Result<Option<Action>> {
+        if self.is_held() {
+            return Ok(self.release(context));
+        }
+        self.nudge(Point::default(), selection, context);
+        let button = if self.tool == Tool::Hand { MouseButton::Right } else { MouseButton::Left };
+        let drawing = self.press(button, selection, context)?;
+        self.end_stroke();
+        Ok(drawing.map(|drawing| WorldAction::Draw(drawing).into()))
     }
 
     pub(super) fn zoom(&self, factor: f64, context: &mut Context) {
@@ -116,9 +161,8 @@ impl Pointer {
             context.take_controls();
         }
         match (button, &self.tool) {
-            (MouseButton::Middle, _) | (MouseButton::Left, Tool::Hand) => {
-                self.gesture = Some(Gesture::Drag)
-            }
+            (MouseButton::Middle, _) => self.gesture = Some(Gesture::Drag),
+            (MouseButton::Left, Tool::Hand) => self.gesture = Some(Gesture::Click),
             (MouseButton::Left, Tool::Select)
                 if selection.area().is_some_and(|it| it.contains(at)) =>
             {
@@ -135,9 +179,13 @@ impl Pointer {
                 return Ok(Some(Drawing::Stamp(stamp.cells().map(place).collect())));
             }
             (MouseButton::Left | MouseButton::Right, _) if camera.zoom < 1.0 => {
-                return Err(Error::Invalid(
-                    "Zoom in to draw: a pixel is several cells here.".into(),
-                ));
+                let closer = ViewAction::ZoomBy(
+                    DRAWING_ZOOM * context.view.control.scale_factor / camera.zoom,
+                );
+                context
+                    .output
+                    .refuse("A pixel is several cells here, too many to draw.")
+                    .offer("Zoom in", closer);
             }
             (MouseButton::Left | MouseButton::Right, _) => {
                 self.gesture = Some(Gesture::Stroke(at));
@@ -162,13 +210,20 @@ impl Pointer {
             MouseButton::Left
         };
         let drawing = self.press(button, selection, context);
-        self.gesture = None;
+        self.release(context);
         drawing
     }
 
-    pub(super) fn release(&mut self, camera: &Camera) -> Option<Action> {
-        let way = self.carried_by(camera).filter(|&way| way != Point::default());
-        self.gesture = None;
+    pub(super) fn release(&mut self, context: &mut Context) -> Option<Action> {
+        let way = self.carried_by(&context.view.camera()).filter(|&way| way != Point::default());
+        let was_idle_click = matches!(self.gesture.take(), Some(Gesture::Click));
+        if was_idle_click && !std::mem::replace(&mut self.has_told_how_to_draw, true) {
+            let hint = match context.output.is_touch {
+                true => "Drag to move, and pinch to zoom. To draw, take the pencil.",
+                false => "Drag to move the view. To draw, use the right button or the pencil.",
+            };
+            context.output.say(hint).offer("Take the pencil", ToolAction::ToggleTool(Tool::Pencil));
+        }
         way.map(|way| SelectionAction::MoveBy(way).into())
     }
 }

@@ -1,12 +1,19 @@
 //! The selected rectangle, and what can be done with it.
 
 use lifesoup_base::{Error, Pending, Result};
-use lifesoup_life::{Move, Pattern, Point, Rect, RegionEdit};
+use lifesoup_engine::{CpuEngine, Engine};
+use lifesoup_life::{
+    Cell, Grid, Move, Pattern, Point, Rect, RegionEdit, Rule, Setup, Size, grouped,
+};
+use lifesoup_simulation::Command;
 
 use crate::editor::{action::SelectionAction, context::Context};
 
 /// A selection of at most this many cells shows them while it is dragged.
 const PREVIEW_CELLS: u64 = 1 << 20;
+
+/// The most cells, dead or alive, that can be stepped on their own.
+const ADVANCED_CELLS: u64 = 1 << 22;
 
 #[derive(Default)]
 pub struct Selection {
@@ -14,7 +21,11 @@ pub struct Selection {
     area: Option<Rect>,
     /// The bounds of the cells that are to be selected.
     shrinking: Option<Pending<Option<Rect>>>,
-    /// Its cells, while it is dragged.
+    /// The cells that a step changes.
+    advancing: Option<Pending<Vec<Cell>>>,
+    /// From its first move or turn until anything else is done with it, it carries only its own cells.
+    is_floating: bool,
+    /// Those cells, or the ones that a drag is about to lift.
     preview: Pattern,
     next_preview: Option<Pending<Pattern>>,
 }
@@ -25,7 +36,7 @@ impl Selection {
     }
 
     pub fn selected(&self) -> Result<Rect> {
-        let cure = "Nothing is selected: hold Shift and drag, or press Ctrl+A.";
+        let cure = "Nothing is selected.";
         self.area.ok_or_else(|| Error::Invalid(cure.into()))
     }
 
@@ -33,17 +44,20 @@ impl Selection {
         &self.preview
     }
 
-    pub fn is_shrinking(&self) -> bool {
-        self.shrinking.is_some()
+    pub fn is_busy(&self) -> bool {
+        self.shrinking.is_some() || self.advancing.is_some()
     }
 
     /// Says whether there was a selection before.
     pub(super) fn set(&mut self, area: Option<Rect>) -> bool {
+        self.is_floating = false;
         std::mem::replace(&mut self.area, area).is_some()
     }
 
     pub(super) fn act(&mut self, action: SelectionAction, context: &mut Context) -> Result<()> {
+        self.is_floating &= matches!(action, SelectionAction::MoveBy(_) | SelectionAction::Show);
         match action {
+            SelectionAction::Advance => self.advance(self.selected()?, context)?,
             SelectionAction::SelectAll => self.select_all(context),
             SelectionAction::Deselect => self.area = None,
             SelectionAction::Cut => {
@@ -63,13 +77,46 @@ impl Selection {
                 control.fly_to(control.goal().framing(self.selected()?))
             }
             SelectionAction::MoveBy(Point { x, y }) => {
-                self.edit(RegionEdit::Move(Move::by(self.selected()?, x, y)), context)?
+                self.carry(Move::by(self.selected()?, x, y), context)?
             }
         }
         Ok(())
     }
 
-    pub(super) fn edit(&mut self, edit: RegionEdit, context: &mut Context) -> Result<()> {
+    pub(super) fn carry(&mut self, way: Move, context: &mut Context) -> Result<()> {
+        RegionEdit::Move(way).check(context.grid())?;
+        self.lift(context);
+        if std::mem::replace(&mut self.is_floating, true) {
+            context.document.pause_and(Command::ContinueMove(way));
+            self.area = Some(way.to);
+        } else {
+            self.edit(RegionEdit::Move(way), context)?;
+        }
+        self.preview = self.preview.mapped(|at| way.place(at));
+        let placed = move |cells: Pattern| cells.mapped(|at| way.place(at));
+        self.next_preview = self.next_preview.take().map(|cells| cells.map(placed));
+        Ok(())
+    }
+
+    fn advance(&mut self, area: Rect, context: &mut Context) -> Result<()> {
+        if area.cells() > ADVANCED_CELLS {
+            let most = grouped(ADVANCED_CELLS);
+            return Err(Error::TooLarge(format!(
+                "Select at most {most} cells to step them alone."
+            )));
+        }
+        context.document.set_paused(true);
+        if self.advancing.is_none() {
+            let snapshot = context.document.read(area);
+            self.advancing = Some(
+                snapshot
+                    .then_spawn(move |it, _| changes_in(area, it.cells.read(area), it.laws.rule)),
+            );
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: RegionEdit, context: &mut Context) -> Result<()> {
         context.view.control.stop_escorting();
         context.document.edit_region(edit).map(|()| self.area = Some(edit.area()))
     }
@@ -94,6 +141,9 @@ impl Selection {
     /// The user has taken hold of it.
     pub(super) fn lift(&mut self, context: &mut Context) {
         context.document.set_paused(true);
+        if self.is_floating {
+            return;
+        }
         let read =
             |area| context.document.read(area).map(move |snapshot| snapshot.cells.read(area));
         self.next_preview = self.area.filter(|area| area.cells() <= PREVIEW_CELLS).map(read);
@@ -105,6 +155,10 @@ impl Selection {
         if let Some(cells) = Pending::take_arrived(&mut self.next_preview)? {
             self.preview = cells;
         }
+        if let Some(cells) = Pending::take_arrived(&mut self.advancing)? {
+            context.document.send(Command::Edit { cells: cells.into(), continues: false });
+        }
+        self.is_floating &= context.simulation().pacer.paused;
         let found = Pending::take_arrived(&mut self.shrinking)?;
         if found == Some(None) {
             context.output.say("There are no cells to select.");
@@ -116,4 +170,17 @@ impl Selection {
         }
         Ok(found.flatten().is_some())
     }
+}
+
+/// What one generation changes in `area`, with nothing around it.
+fn changes_in(area: Rect, cells: Pattern, rule: Rule) -> Result<Vec<Cell>> {
+    // With a margin, so that the grid is large enough for any rule.
+    let grown = area.grown(rule.range().into());
+    let size = Size::new(grown.width as u32, grown.height as u32)?;
+    let (dx, dy) = (size.centred().x - grown.x, size.centred().y - grown.y);
+    let mut engine =
+        CpuEngine::new(&Setup::new(rule, Grid::Dead(size), cells.clone().moved(dx, dy)))?;
+    let after = engine.step(1).and_then(|()| engine.read(size.centred()))?.moved(-dx, -dy);
+    let all = area.points().map(|at| Cell { at, state: after.state(at) });
+    Ok(all.filter(|cell| cell.state != cells.state(cell.at)).collect())
 }

@@ -81,6 +81,15 @@ impl CameraControl {
             (Glide::new(camera), Some((fitted, bounds)), setup.grid);
     }
 
+    /// With no flight, and no escort.
+    pub fn place(&mut self, camera: Camera) {
+        (self.glide, self.autopilot) = (Glide::new(camera), Autopilot::Off);
+    }
+
+    pub fn is_following(&self) -> bool {
+        matches!(self.autopilot, Autopilot::Follow)
+    }
+
     /// The user has chosen this grid, so the camera stays where it is.
     pub fn accept_grid(&mut self, grid: Grid) {
         self.grid = grid;

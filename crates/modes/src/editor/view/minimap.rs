@@ -2,19 +2,20 @@
 
 use lifesoup_engine::gpu::Gatherer;
 use lifesoup_life::{Rect, Rule, Size};
-use lifesoup_render::{Camera, Position, Renderer, Shot, Viewport};
+use lifesoup_render::{Camera, Margins, Position, Renderer, Shot, Viewport};
 
 use crate::Frame;
 
 /// In points.
-const LONGEST_SIDE: f64 = 200.0;
-const MARGIN: f64 = 10.0;
+const LONGEST_SIDE: f64 = 180.0;
 
 const FADING_SECONDS: f64 = 0.4;
 
 #[derive(Default)]
 pub struct Minimap {
     pub is_off: bool,
+    /// It goes into the top right corner of what these leave, with this many pixels a point.
+    pub place: Option<(Margins, f64)>,
     /// From 0 to 1, as it fades in and out.
     presence: f64,
     /// Where it was drawn in the last frame, and how.
@@ -33,10 +34,11 @@ impl Minimap {
         renderer: &Renderer<Gatherer>,
         shot: Shot,
         bounds: Option<Rect>,
-        scale_factor: f64,
     ) {
         self.drawn = None;
-        let Some(extent) = renderer.extent() else { return };
+        let (Some(extent), Some((margins, scale_factor))) = (renderer.extent(), self.place) else {
+            return self.presence = 0.0;
+        };
         // It shows if much of the world, with cells in it, is off the screen.
         let (view, share) =
             (shot.camera.visible(), |seen: i64, all: i64| (seen as f64 / all as f64).min(1.0));
@@ -46,8 +48,13 @@ impl Minimap {
         let change = frame.seconds.min(0.1) / FADING_SECONDS * if is_wanted { 1.0 } else { -1.0 };
         self.presence = (self.presence + change).clamp(0.0, 1.0);
 
-        let room = f64::from(frame.size.width.min(frame.size.height)) / 3.0;
-        let margin = (MARGIN * scale_factor).min(room) as u32;
+        let (right, bottom) = (
+            f64::from(frame.size.width) - margins.right,
+            f64::from(frame.size.height) - margins.bottom,
+        );
+        let room = (f64::from(frame.size.width.min(frame.size.height)) / 4.0)
+            .min(right - margins.left)
+            .min(bottom - margins.top);
         let longest = (LONGEST_SIDE * scale_factor).min(room);
         let zoom = longest / extent.width.max(extent.height) as f64;
         let [width, height] = [extent.width, extent.height]
@@ -59,7 +66,8 @@ impl Minimap {
             ..Camera::new(screen, &Rule::LIFE)
         };
         let opacity = self.presence as f32 * shot.opacity;
-        let viewport = Viewport { corner: [margin; 2], size: [width, height] };
+        let viewport =
+            Viewport { corner: [right as u32 - width, margins.top as u32], size: [width, height] };
         let shot = Shot { camera, opacity, viewport: Some(viewport), ..shot };
         if renderer.paint_minimap(frame.encoder, &shot, frame.target) {
             self.drawn = Some((viewport, shot)).filter(|_| opacity > 0.0);

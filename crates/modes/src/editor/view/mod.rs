@@ -8,6 +8,7 @@ mod screenshot;
 
 use std::time::Duration;
 
+use lifesoup_arguments::link::{Autopilot, Framing, Scene};
 use lifesoup_base::{Result, Time};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Setup, Soup};
@@ -38,8 +39,8 @@ const AFTERGLOW: Duration = Duration::from_millis(600);
 /// step than it can, it draws one only this often, or after input.
 const SOFTWARE_PICTURE_INTERVAL: Duration = Duration::from_millis(220);
 
-/// In fullscreen, the pointer and the status line start to fade after this many idle seconds.
-const FADE_AFTER: f32 = 2.5;
+/// Over a running world and in fullscreen, the interface starts to fade after this many idle seconds.
+const FADE_AFTER: f32 = 5.0;
 const FADE_SECONDS: f32 = 0.6;
 
 /// After a hitch, the tour flies on as if no more than this many seconds had passed.
@@ -48,8 +49,12 @@ const LONGEST_FRAME: f64 = 0.5;
 /// What the interface took of the last frame.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Layout {
+    /// What the camera keeps clear of.
     pub covered: Margins,
-    pub has_panel: bool,
+    /// What is around the room that is left for the minimap, if it has any.
+    pub free: Option<Margins>,
+    /// If so, it does not fade.
+    pub is_in_use: bool,
 }
 
 pub struct View {
@@ -63,6 +68,7 @@ pub struct View {
     rates: Rates,
     layout: Layout,
     is_fullscreen: bool,
+    is_running: bool,
     last_input: Time,
     last_change: Time,
     last_picture: Time,
@@ -71,9 +77,16 @@ pub struct View {
 impl View {
     pub fn new(canvas: Canvas, opening: &Opening) -> Self {
         let mut control = CameraControl::new(canvas.size, &opening.setup, canvas.scale_factor);
-        match opening.tour {
-            true => control.begin_tour(Tour::opening(canvas.size, &opening.setup)),
-            false => control.frame_opening(&opening.setup, opening.zoom),
+        let (setup, seed) = (&opening.setup, opening.setup.seed().unwrap_or(0));
+        control.frame_opening(setup, opening.zoom);
+        opening.camera.inspect(|framing| {
+            control.place(framing.applied_to(control.camera()).limited(setup.grid))
+        });
+        match opening.camera {
+            Some(_) if opening.tour => control.begin_tour(Tour::onwards(control.camera(), seed)),
+            None if opening.tour => control.begin_tour(Tour::opening(canvas.size, setup)),
+            _ if opening.follows => _ = control.toggle_following(),
+            _ => {}
         }
         let governor = Governor::new(canvas.period.max(Duration::from_secs(1) / 60));
         Self {
@@ -86,6 +99,7 @@ impl View {
             rates: Rates::new(),
             layout: Layout::default(),
             is_fullscreen: false,
+            is_running: false,
             last_input: Time::now(),
             last_change: Time::now(),
             last_picture: Time::now(),
@@ -108,6 +122,27 @@ impl View {
         &self.rates
     }
 
+    /// What a link needs to show the same.
+    pub fn scene(&self, simulation: &Simulation) -> Scene {
+        Scene {
+            generation: simulation.generation(),
+            paused: simulation.pacer.paused,
+            theme: self.theme,
+            speed: Some(simulation.pacer.speed)
+                .filter(|_| !(self.paces_by_zoom && self.is_touring())),
+            camera: Some(Framing::of(&self.control.goal())),
+            autopilot: match () {
+                _ if self.is_touring() => Autopilot::Tour,
+                _ if self.control.is_following() => Autopilot::Follow,
+                _ => Autopilot::Off,
+            },
+        }
+    }
+
+    pub fn has_minimap(&self) -> bool {
+        !self.minimap.is_off
+    }
+
     /// Where the minimap was drawn in the last frame, and how.
     pub fn minimap(&self) -> Option<(Viewport, Shot)> {
         self.minimap.drawn
@@ -118,6 +153,9 @@ impl View {
     }
 
     pub fn set_layout(&mut self, layout: Layout) {
+        if self.layout.is_in_use && !layout.is_in_use {
+            self.last_input = Time::now();
+        }
         self.layout = layout;
     }
 
@@ -153,10 +191,12 @@ impl View {
             ViewAction::Fit => {
                 control.fit(grid, simulation.vitals().census.and_then(|it| it.bounds))
             }
-            ViewAction::ToggleFollow => output.say(match control.toggle_following() {
-                true => "Following the pattern",
-                false => "No longer following",
-            }),
+            ViewAction::ToggleFollow => {
+                _ = output.say(match control.toggle_following() {
+                    true => "Following the pattern",
+                    false => "No longer following",
+                })
+            }
             ViewAction::ToggleTour if control.tour().is_some() => self.take_controls(output),
             ViewAction::ToggleTour => {
                 control.begin_tour(Tour::onwards(camera, Soup::draw_seed()));
@@ -184,7 +224,7 @@ impl View {
 
     pub fn take_controls(&mut self, output: &mut Output) {
         if self.is_touring() {
-            output.say("You have the controls. O gives them back to the tour.");
+            output.say("You have the controls.").offer("Back to the tour", ViewAction::ToggleTour);
         }
         self.control.take_controls();
     }
@@ -200,13 +240,14 @@ impl View {
     pub fn take_screenshot(&mut self, frame: &mut Frame, gpu: &Gpu, output: &mut Output) {
         let (renderer, screen) = (&self.renderer.renderer, self.control.camera().screen);
         let saved = self.screenshots.update(gpu, frame.encoder, renderer, screen);
-        output.report(saved).flatten().inspect(|path| output.say(notice("Saved", path, &[])));
+        output.report(saved).flatten().inspect(|path| _ = output.tell(notice("Saved", path, &[])));
     }
 
     /// Moves the camera on, and draws.
     pub fn draw(&mut self, frame: &mut Frame, document: &mut Document, marks: Marks) -> Result<()> {
         let simulation = document.simulation_to_draw();
         let paused = simulation.pacer.paused;
+        self.is_running = !paused;
         self.rates.count_frame((!paused).then_some(simulation.generation()));
         // After a rest, the first frame must not jump to the end of a glide.
         let seconds = if paused { frame.seconds.min(0.05) } else { frame.seconds };
@@ -220,7 +261,8 @@ impl View {
             Shot { opacity: self.presence(), ..shot },
             simulation.vitals().census.and_then(|it| it.bounds),
         );
-        self.minimap.draw(frame, &self.renderer.renderer, shot, bounds, self.control.scale_factor);
+        self.minimap.place = self.layout.free.map(|free| (free, self.control.scale_factor));
+        self.minimap.draw(frame, &self.renderer.renderer, shot, bounds);
         if is_busy || !is_new || self.minimap.is_fading() {
             self.last_change = Time::now();
         }
@@ -228,8 +270,8 @@ impl View {
         if self.is_touring() {
             self.renderer.measure_activity(frame.encoder)?;
         }
-        // The tour waits for the picture, so that none of the opening is lost.
-        if is_new && !paused {
+        // The tour waits for the picture and for a link's generation, so that none of it is lost.
+        if is_new && !paused && !simulation.is_far_from_goal() {
             let WorldRenderer { renderer, activity, .. } = &self.renderer;
             self.control.advance_tour(
                 simulation,
@@ -264,10 +306,10 @@ impl View {
     }
 
     fn fades(&self) -> bool {
-        self.is_fullscreen && !self.layout.has_panel
+        (self.is_fullscreen || self.is_running) && !self.layout.is_in_use
     }
 
-    /// 1 until the pointer and the status line fade away.
+    /// 1 until the pointer and the interface fade away.
     pub fn presence(&self) -> f32 {
         let idle = if self.fades() { self.time_since_input().as_secs_f32() } else { 0.0 };
         (1.0 - (idle - FADE_AFTER) / FADE_SECONDS).clamp(0.0, 1.0)

@@ -107,6 +107,7 @@ impl Autosave {
         }
         match command {
             Command::EditRegion(edit) => self.unread = Some(edit.area()),
+            Command::ContinueMove(way) => self.unread = Some(way.to),
             Command::Undo | Command::Redo | Command::Restart => self.has_undone = true,
             Command::SetRule(_) | Command::SetGrid(_) => self.has_new_laws = true,
             _ => {}
