@@ -8,7 +8,7 @@ use lifesoup_life::{
     Edges, Pattern, Rule, Setup, Size,
     duel::{Ending, Player, Referee, Verdict, line_up},
 };
-use lifesoup_modes::duel::{self, Duel, Game};
+use lifesoup_modes::duel::{self, Duel, Game, Scoring};
 use lifesoup_shell as shell;
 
 use super::{
@@ -34,7 +34,10 @@ pub struct Args {
     /// The most cells that each player may set up [default: 40 by hand, any number from files]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cells: Option<u64>,
-    /// After this many generations, the larger population wins on points
+    /// What counts in the window [default: ground by hand, population for patterns]
+    #[arg(long, value_enum, conflicts_with = "json")]
+    scoring: Option<Scoring>,
+    /// After this many generations, the round is decided on points
     #[arg(long, short, value_name = "N", default_value_t = duel::LIMIT, value_parser = clap::value_parser!(u64).range(..=MAX_WATCHED))]
     generations: u64,
     /// Print the result as one JSON object, with no window
@@ -101,9 +104,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let out = &mut std::io::stdout();
     if args.json {
         let verdict = referee(&setup, args)?;
-        let Verdict { ending, generation, scores } = verdict;
+        let Verdict { ending, generation, populations, .. } = verdict;
         let winner = verdict.winner().map(Player::state);
-        let report = Report { winner, ending, generation, populations: scores, size: arena };
+        let report = Report { winner, ending, generation, populations, size: arena };
         return super::print_json(out, &report).map(|()| Outcome::Done);
     }
     let event_loop = match shell::connect(shell::Protocol::Any) {
@@ -111,6 +114,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         Err(cause) if patterns.is_empty() => anyhow::bail!(
             "{cause} to set up on: name two patterns, as in `lifesoup duel acorn glider`"
         ),
+        Err(cause) if args.scoring == Some(Scoring::Ground) => {
+            anyhow::bail!("{cause}, and only the window counts ground: leave out --scoring")
+        }
         Err(_) => return Ok(writeln!(out, "{}", referee(&setup, args)?).map(|()| Outcome::Done)?),
     };
     let mut opening = args.placement.opening(&args.view, setup);
@@ -120,7 +126,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         args.placement.with(&args.view),
         args.adapter.choice(),
         &mut |canvas| {
-            let game = Game::new(arena, args.cells.unwrap_or(duel::ALLOWANCE), args.generations);
+            let usual = if patterns.is_empty() { Scoring::Ground } else { Scoring::Population };
+            let (allowance, scoring) =
+                (args.cells.unwrap_or(duel::ALLOWANCE), args.scoring.unwrap_or(usual));
+            let game = Game::new(arena, allowance, args.generations, scoring);
             Box::new(Duel::new(canvas, opening.clone(), game, super::tuning::load()))
         },
     )

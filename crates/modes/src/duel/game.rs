@@ -1,12 +1,37 @@
 //! The course of a match. Each round is two turns of setting up, and then the battle.
 
 use lifesoup_base::{Error, Result};
+use lifesoup_engine::{CpuEngine, Engine};
 use lifesoup_life::{
-    Cell, Census, Pattern, Size,
-    duel::{Player, Referee, Verdict},
+    Cell, Census, Grid, Pattern, Rule, Setup, Size,
+    duel::{Ground, Player, Referee, Verdict},
 };
 
 pub const ROUNDS_TO_WIN: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Scoring {
+    /// A point for each cell of the other half that your colour reaches
+    Ground,
+    /// A point for each of your cells that is alive at the end
+    Population,
+}
+
+/// A census does not say where each colour is, so the CPU runs the battle beside the GPU.
+struct Surveyor {
+    engine: CpuEngine,
+    ground: Ground,
+}
+
+impl Surveyor {
+    fn go_to(&mut self, generation: u64) -> Result<[u64; 2]> {
+        while self.engine.generation() < generation {
+            self.engine.step(1)?;
+            self.ground.note(&self.engine.read(lifesoup_life::Rect::EVERYTHING)?);
+        }
+        Ok(self.ground.scores())
+    }
+}
 
 pub enum Phase {
     SettingUp(Player),
@@ -19,8 +44,10 @@ pub struct Game {
     /// The most cells that a player may set up.
     pub allowance: u64,
     pub limit: u64,
+    pub scoring: Scoring,
     pub phase: Phase,
-    pub scores: [u64; 2],
+    populations: [u64; 2],
+    surveyor: Option<Surveyor>,
     pub rounds_won: [u32; 2],
     /// The cells that have been set up.
     pub board: Pattern,
@@ -31,13 +58,15 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(arena: Size, allowance: u64, limit: u64) -> Self {
+    pub fn new(arena: Size, allowance: u64, limit: u64, scoring: Scoring) -> Self {
         Self {
             arena,
             allowance,
             limit,
             phase: Phase::SettingUp(Player::One),
-            scores: [0; 2],
+            scoring,
+            populations: [0; 2],
+            surveyor: None,
             rounds_won: [0; 2],
             board: Pattern::default(),
             earlier: Vec::new(),
@@ -48,7 +77,33 @@ impl Game {
     /// After the last round of a match, it is the first of a new one.
     pub fn next_round(&self) -> Self {
         let rounds_won = if self.champion().is_some() { [0; 2] } else { self.rounds_won };
-        Self { rounds_won, ..Self::new(self.arena, self.allowance, self.limit) }
+        Self { rounds_won, ..Self::new(self.arena, self.allowance, self.limit, self.scoring) }
+    }
+
+    /// The ground that has been taken, in the colour that took it.
+    pub fn ground(&self) -> Option<&Pattern> {
+        self.surveyor.as_ref().map(|surveyor| &surveyor.ground.taken)
+    }
+
+    pub fn points(&self) -> [u64; 2] {
+        match (&self.phase, self.scoring, &self.surveyor) {
+            (Phase::SettingUp(_), ..) => [0; 2],
+            (_, Scoring::Ground, Some(surveyor)) => surveyor.ground.scores(),
+            _ => self.populations,
+        }
+    }
+
+    /// Of the player whose turn it is.
+    pub fn cells_left(&self) -> u64 {
+        self.turn()
+            .map_or(0, |player| self.allowance.saturating_sub(self.populations[player.index()]))
+    }
+
+    /// The edit that takes away the cells of the player whose turn it is.
+    pub fn clearing(&self) -> Result<Vec<Cell>> {
+        let own = self.turn()?.state();
+        let cells = self.board.cells().filter(|cell| cell.state == own);
+        Ok(cells.map(|cell| Cell { state: 0, ..cell }).collect())
     }
 
     pub fn champion(&self) -> Option<Player> {
@@ -94,54 +149,69 @@ impl Game {
     }
 
     /// Ends the turn of setting up, and after the second begins the battle.
-    pub fn end_turn(&mut self) -> Result<()> {
+    pub fn end_turn(&mut self, grid: Grid) -> Result<()> {
         let player = self.turn()?;
-        if self.scores[player.index()] == 0 {
+        if self.populations[player.index()] == 0 {
             return Err(Error::Invalid("Set up at least one cell first.".into()));
         }
         self.earlier.clear();
         match player {
             Player::One => self.phase = Phase::SettingUp(Player::Two),
-            Player::Two => self.begin_battle(),
+            Player::Two => {
+                self.begin_battle(&Setup::new(Rule::IMMIGRATION, grid, self.board.clone()))?
+            }
         }
         Ok(())
     }
 
-    pub fn begin_battle(&mut self) {
+    pub fn begin_battle(&mut self, setup: &Setup) -> Result<()> {
+        if self.scoring == Scoring::Ground {
+            self.surveyor =
+                Some(Surveyor { engine: CpuEngine::new(setup)?, ground: Ground::new(self.arena) });
+        }
         self.phase = Phase::Battle(Referee::new(self.limit));
+        Ok(())
     }
 
     /// Takes the census of each generation in turn, and gives the verdict when it falls. Those that
     /// it has seen already are passed over.
-    pub fn count(&mut self, generation: u64, census: Census) -> Option<Verdict> {
+    pub fn count(&mut self, generation: u64, census: Census) -> Result<Option<Verdict>> {
         if generation == 0 {
             self.opening = Some(census);
         }
-        let Phase::Battle(referee) = &mut self.phase else { return None };
-        let opening = self.opening.filter(|_| (generation, referee.generation()) == (1, 0));
-        let mut verdict = opening.and_then(|opening| referee.judge(&opening));
-        if generation == referee.generation() && verdict.is_none() {
-            self.scores = census.scores();
-            verdict = (generation > 0).then(|| referee.judge(&census)).flatten();
+        let Phase::Battle(referee) = &mut self.phase else { return Ok(None) };
+        let mut judge = |referee: &mut Referee, census: Census| -> Result<_> {
+            let ground =
+                self.surveyor.as_mut().map(|it| it.go_to(referee.generation())).transpose()?;
+            Ok(referee.judge_by(ground.unwrap_or(census.scores()), &census))
+        };
+        let mut verdict = None;
+        if let Some(opening) = self.opening.filter(|_| (generation, referee.generation()) == (1, 0))
+        {
+            verdict = judge(referee, opening)?;
         }
-        let verdict = verdict?;
-        (self.phase, self.scores) = (Phase::Over(verdict), verdict.scores);
+        if generation == referee.generation() && generation > 0 && verdict.is_none() {
+            self.populations = census.scores();
+            verdict = judge(referee, census)?;
+        }
+        let Some(verdict) = verdict else { return Ok(None) };
+        (self.phase, self.populations) = (Phase::Over(verdict), verdict.populations);
         verdict.winner().into_iter().for_each(|player| self.rounds_won[player.index()] += 1);
-        Some(verdict)
+        Ok(Some(verdict))
     }
 
     /// Gives the board that it replaces.
     fn set_board(&mut self, board: Pattern) -> Pattern {
-        self.scores = Census::of(board.cells()).scores();
+        self.populations = Census::of(board.cells()).scores();
         std::mem::replace(&mut self.board, board)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use lifesoup_engine::{CpuEngine, Engine, ReferenceEngine};
+    use lifesoup_engine::ReferenceEngine;
     use lifesoup_life::{
-        Grid, Point, Rule, Setup,
+        Point,
         catalogue::ENTRIES,
         testing::{named, size},
     };
@@ -152,24 +222,24 @@ mod tests {
     #[test]
     fn players_take_turns_within_their_halves_and_allowances() {
         let arena = size(40, 20);
-        let mut game = Game::new(arena, 7, 500);
+        let mut game = Game::new(arena, 7, 500, Scoring::Population);
         let place = |game: &mut Game, name, x| {
             let state = game.turn()?.state();
             let edit: Vec<_> =
                 named(name).moved(x, 0).cells().map(|cell| Cell { state, ..cell }).collect();
             game.edit(&edit, false)
         };
-        assert!(game.end_turn().is_err());
+        assert!(game.end_turn(Grid::Dead(arena)).is_err());
         assert!(place(&mut game, "block", -1).is_err());
         assert!(place(&mut game, "block", -15).is_ok());
         assert!(place(&mut game, "block", -10).is_err());
         game.undo().unwrap();
         assert!(place(&mut game, "block", -10).is_ok());
-        game.end_turn().unwrap();
+        game.end_turn(Grid::Dead(arena)).unwrap();
         assert!(game.undo().is_err());
         assert!(place(&mut game, "blinker", -15).is_err());
         assert!(place(&mut game, "blinker", 10).is_ok());
-        game.end_turn().unwrap();
+        game.end_turn(Grid::Dead(arena)).unwrap();
         assert!(place(&mut game, "blinker", 15).is_err());
 
         let setup = Setup::new(Rule::IMMIGRATION, Grid::Dead(arena), game.board.clone());
@@ -177,7 +247,7 @@ mod tests {
         for generations in [2, 6] {
             let mut engine = ReferenceEngine::new(&setup).unwrap();
             for generation in 0..generations {
-                game.count(generation, engine.census().unwrap());
+                game.count(generation, engine.census().unwrap()).unwrap();
                 engine.step(1).unwrap();
             }
         }
@@ -190,7 +260,10 @@ mod tests {
 
     /// Stamps in random places, as a child might put them.
     fn random_army(player: Player, arena: Size, random: &mut fastrand::Rng) -> Pattern {
-        let mut game = Game { phase: Phase::SettingUp(player), ..Game::new(arena, ALLOWANCE, 1) };
+        let mut game = Game {
+            phase: Phase::SettingUp(player),
+            ..Game::new(arena, ALLOWANCE, 1, Scoring::Ground)
+        };
         let (half, facing) = (player.half(arena), if player == Player::One { 1 } else { -1 });
         for _ in 0..12 {
             let (entry, x, y) = (
@@ -205,6 +278,53 @@ mod tests {
             );
         }
         game.board
+    }
+
+    fn winner_of(armies: [&Pattern; 2]) -> Option<Player> {
+        let cells = Pattern::of(armies.into_iter().flat_map(Pattern::cells));
+        let setup = Setup::new(Rule::IMMIGRATION, Grid::Dead(ARENA), cells);
+        let mut game = Game::new(ARENA, ALLOWANCE, crate::duel::LIMIT, Scoring::Ground);
+        game.begin_battle(&setup).unwrap();
+        let mut engine = CpuEngine::new(&setup).unwrap();
+        loop {
+            if let Some(verdict) =
+                game.count(engine.generation(), engine.census().unwrap()).unwrap()
+            {
+                return verdict.winner();
+            }
+            engine.step(1).unwrap();
+        }
+    }
+
+    #[test]
+    fn ten_blocks_lose_to_most_armies_and_most_armies_to_the_computer() {
+        let block = |n: i64| named("block").moved(-20 + n % 2 * 4, -11 + n / 2 * 5);
+        let blocks = Pattern::of((0..10).flat_map(|n| Vec::from_iter(block(n).cells())));
+        let mut random = fastrand::Rng::with_seed(2);
+        let winners = Vec::from_iter(
+            (0..40).map(|_| winner_of([&blocks, &random_army(Player::Two, ARENA, &mut random)])),
+        );
+        let [won, lost] = [Player::One, Player::Two]
+            .map(|it| winners.iter().filter(|&&winner| winner == Some(it)).count());
+        assert!(won <= 4 && lost >= 24, "{won} won, {lost} lost");
+
+        let gpu = lifesoup_gpu::testing::gpu();
+        let game = Game::new(ARENA, ALLOWANCE, crate::duel::LIMIT, Scoring::Ground);
+        let mut computer = crate::duel::computer::Computer::new(&game, 1);
+        while computer.is_thinking() {
+            gpu.submit_slice(|slice| computer.think(gpu, slice.encoder))
+                .and_then(|()| gpu.wait())
+                .unwrap();
+            gpu.wait_for_compilers();
+        }
+        let army = computer.army().unwrap();
+        assert!(
+            army.population() <= ALLOWANCE
+                && Player::Two.half(ARENA).encloses(army.bounds().unwrap())
+        );
+        let beats = |other: &Pattern| winner_of([other, &army]) == Some(Player::Two);
+        let wins = (0..40).filter(|_| beats(&random_army(Player::One, ARENA, &mut random))).count();
+        assert!(beats(&blocks) && wins >= 28, "{wins} of 40");
     }
 
     #[test]

@@ -1,22 +1,29 @@
 //! The duel: Life for two.
 
+mod computer;
 mod game;
+mod score_file;
 mod scoreboard;
 
-pub use self::game::Game;
+use std::path::PathBuf;
+
+pub use self::game::{Game, Scoring};
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{Cell, Pattern, Point, Setup, Size, Turn, duel::Player};
+use lifesoup_life::{Cell, Pattern, Point, Setup, Size, Soup, Turn, duel::Player};
 use lifesoup_simulation::{Command, Counting, Event, Laws, Options, Speed};
 
-use self::game::Phase;
+use self::{computer::Computer, game::Phase, score_file::Score, scoreboard::Scoreboard};
 use super::{
     Canvas, Frame, Input, Mode, Opening, Request,
     editor::{
         Editor, Role,
-        action::{Action, Drawing, TimeAction, Tool, WorldAction},
-        widgets::model::ModeExtras,
+        action::{
+            Action, Drawing, DuelAction, Opponent, TimeAction, Tool, ToolAction, WindowAction,
+            WorldAction,
+        },
+        widgets::model::{ModeExtras, Room},
     },
 };
 
@@ -33,6 +40,14 @@ pub const SPEED: Speed = Speed::PerSecond(12.0);
 pub struct Duel {
     editor: Editor,
     game: Game,
+    /// None until it has been chosen, or the first turn has ended.
+    opponent: Option<Opponent>,
+    computer: Option<Computer>,
+    /// What a battle begins at, however fast the last one ended.
+    speed: Speed,
+    score_file: Option<PathBuf>,
+    /// Whether the last key was an Esc that was answered with a question.
+    has_asked_to_leave: bool,
     /// The state that the present stroke draws in; none if its first cell was refused.
     ink: Option<u8>,
 }
@@ -46,17 +61,88 @@ impl Duel {
     ) -> Self {
         // If the cells came from files, there is nothing to set up.
         let is_set_up = opening.setup.bounds().is_some();
-        if is_set_up {
-            game.begin_battle();
-        }
+        let begun = if is_set_up { game.begin_battle(&opening.setup) } else { Ok(()) };
         // With no keyframes, a recovery shows the referee every generation again.
         let options =
             Options { counting: Counting::EveryGeneration, ..Options::frugal(tuning_cache) };
         let opening = Opening { paused: opening.paused || !is_set_up, ..opening };
-        let editor = Editor::new(canvas, opening, options, Role::Duel);
-        let mut duel = Self { editor, game, ink: None };
+        let mut editor = Editor::new(canvas, opening, options, Role::Duel);
+        editor.context.output.report(begun);
+        let mut duel = Self {
+            speed: editor.context.simulation().pacer.speed,
+            editor,
+            game,
+            opponent: is_set_up.then_some(Opponent::Person),
+            computer: None,
+            score_file: None,
+            has_asked_to_leave: false,
+            ink: None,
+        };
         duel.hand_out_tool();
         duel
+    }
+
+    /// It carries on with the match in that file, if there is one.
+    pub fn keeping_score_in(mut self, file: Option<PathBuf>) -> Self {
+        if let Some(Score { opponent, rounds_won }) = file.as_deref().and_then(score_file::load) {
+            self.game.rounds_won = rounds_won;
+            self.choose(opponent);
+        }
+        Self { score_file: file, ..self }
+    }
+
+    fn keep_score(&self) {
+        let rounds_won = self.game.rounds_won;
+        let is_under_way = rounds_won != [0; 2] && self.game.champion().is_none();
+        let score =
+            self.opponent.filter(|_| is_under_way).map(|opponent| Score { opponent, rounds_won });
+        self.score_file.iter().for_each(|file| score_file::store(file, score));
+    }
+
+    fn choose(&mut self, opponent: Opponent) {
+        self.opponent = Some(opponent);
+        self.computer =
+            (opponent == Opponent::Computer).then(|| Computer::new(&self.game, Soup::draw_seed()));
+    }
+
+    fn is_the_computers_turn(&self) -> bool {
+        self.computer.is_some() && matches!(self.game.phase, Phase::SettingUp(Player::Two))
+    }
+
+    fn end_turn(&mut self) -> Result<()> {
+        self.game.end_turn(self.editor.context.grid())?;
+        self.opponent.get_or_insert(Opponent::Person);
+        self.begin_phase();
+        Ok(())
+    }
+
+    fn let_the_computer_play(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        let Some(computer) = &mut self.computer else { return Ok(()) };
+        computer.think(self.editor.context.simulation().gpu(), encoder)?;
+        match computer.army().filter(|_| self.is_the_computers_turn()) {
+            Some(army) => {
+                self.game.edit(&Vec::from_iter(army.cells()), false).and_then(|()| self.end_turn())
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Esc ends a match that has begun only when it is pressed twice.
+    fn escape(&mut self, has_asked: bool) {
+        let has_begun = self.game.rounds_won != [0; 2] || self.game.board.population() > 0;
+        let leave: Action =
+            if crate::IS_PAGE { DuelAction::NewMatch.into() } else { WindowAction::Quit.into() };
+        if self.editor.escape() {
+        } else if has_begun && self.game.champion().is_none() && !has_asked {
+            self.has_asked_to_leave = true;
+            self.editor
+                .context
+                .output
+                .say("End this match? Esc again ends it.")
+                .offer("End it", leave);
+        } else {
+            self.act_on_all([leave]);
+        }
     }
 
     fn hand_out_tool(&mut self) {
@@ -101,16 +187,35 @@ impl Duel {
 
     fn act(&mut self, action: Action) -> Result<()> {
         use {TimeAction::*, WorldAction::*};
+        let has_asked = std::mem::take(&mut self.has_asked_to_leave);
         match (action, &self.game.phase) {
-            (Action::World(Draw(drawing)), _) => self.draw(drawing)?,
-            (Action::Time(TogglePause), Phase::SettingUp(_)) => {
-                self.game.end_turn()?;
+            (Action::Window(WindowAction::Escape), _) => self.escape(has_asked),
+            (Action::Duel(DuelAction::Begin(opponent)), _) => self.choose(opponent),
+            (Action::Duel(DuelAction::NewMatch), _) => {
+                self.game = self.game.next_round();
+                (self.game.rounds_won, self.opponent, self.computer) = ([0; 2], None, None);
+                self.keep_score();
                 self.begin_phase();
             }
-            (Action::Time(TogglePause), Phase::Over(_))
-            | (Action::World(Restart | Reseed | Clear | Delete), _) => {
+            (Action::World(_) | Action::Time(TogglePause), _) if self.is_the_computers_turn() => {}
+            (Action::World(Draw(drawing)), _) => self.draw(drawing)?,
+            (Action::Time(TogglePause), Phase::SettingUp(_)) => self.end_turn()?,
+            (
+                Action::Time(TogglePause) | Action::World(Restart | Reseed | Clear | Delete),
+                Phase::Over(_),
+            ) => {
                 self.game = self.game.next_round();
+                self.opponent.into_iter().for_each(|opponent| self.choose(opponent));
                 self.begin_phase();
+            }
+            (Action::World(Restart | Reseed | Clear | Delete), Phase::Battle(_)) => {
+                return Err(Error::Invalid("A battle is fought to its end.".into()));
+            }
+            (Action::World(Restart | Reseed | Clear | Delete), _) => {
+                self.edit(self.game.clearing()?, false)?
+            }
+            (action @ Action::Tool(ToolAction::Click), _) => {
+                self.editor.act(action).map_or(Ok(()), |drawn| self.act(drawn.into()))?
             }
             (Action::Time(Step), Phase::SettingUp(_) | Phase::Over(_)) => {}
             (Action::World(Undo), _) => {
@@ -134,6 +239,10 @@ impl Duel {
         document.send(Command::Start(Setup::new(rule, grid, cells)));
         document.set_counting(Counting::EveryGeneration);
         document.set_paused(!is_battle);
+        match document.simulation().pacer.speed {
+            Speed::Max => document.set_speed(self.speed),
+            chosen => self.speed = chosen,
+        }
         self.hand_out_tool();
     }
 }
@@ -147,10 +256,12 @@ impl Mode for Duel {
     fn record(&mut self, mut frame: Frame) -> Result<()> {
         let line = self.editor.tools.take_line();
         self.act_on_all(line);
+        self.let_the_computer_play(frame.encoder)?;
         for event in self.editor.advance(&mut frame)? {
             if let Event::Counted { generation, census } = event
-                && let Some(verdict) = self.game.count(generation, census)
+                && let Some(verdict) = self.game.count(generation, census)?
             {
+                self.keep_score();
                 // The world has run on while the censuses were on their way.
                 self.editor.context.document.set_counting(Counting::NowAndThen);
                 self.editor.context.document.pause_and(Command::GoTo(verdict.generation));
@@ -161,10 +272,18 @@ impl Mode for Duel {
 
     fn interface(&mut self, context: &egui::Context) {
         let stamp = self.game.turn().ok().map(crate::ui::colour_of);
-        let extras = ModeExtras { stamp, recipe: None, top: scoreboard::HEIGHT };
-        let actions = self.editor.interface(context, extras, |model, actions| {
-            scoreboard::show(context, model, &self.game, actions)
-        });
+        let area = Player::One.half(self.game.arena);
+        let extras = ModeExtras {
+            stamp,
+            recipe: None,
+            room: Some(Room { area, cells: self.game.cells_left() }),
+        };
+        let scoreboard = Scoreboard {
+            game: &self.game,
+            opponent: self.opponent,
+            computer: self.computer.as_ref(),
+        };
+        let actions = self.editor.interface(context, extras, Some(&scoreboard));
         self.act_on_all(actions);
     }
 
@@ -191,10 +310,11 @@ impl Mode for Duel {
     }
 
     fn is_animating(&self) -> bool {
-        self.editor.is_animating()
+        self.editor.is_animating() || self.computer.as_ref().is_some_and(Computer::is_thinking)
     }
 
     fn recover(&mut self, gpu: &Gpu) -> String {
+        self.computer.iter_mut().for_each(Computer::recover);
         self.editor.recover(gpu)
     }
 
