@@ -1,13 +1,15 @@
 // Starts the program, and passes it what winit does not hear of.
 
-import load, * as program from './lifesoup.js';
-import { canvas, expectCopy, fail, find, findLocks, tell, timeFrames, toggleFullscreen } from './page.js';
+import { buttonAt, onUse } from './controls.js';
+import { canvas, expectCopy, fail, find, findLocks, tell, timeFrames } from './page.js';
 
 const NO_WEBGPU = 'This browser offers no WebGPU here, so this is only a picture of it. Chrome and Edge have '
   + 'WebGPU from version 113 (121 on Android), Safari from 26, and Firefox from 141 on Windows. On Linux it may '
   + 'need switching on, and the page must come over HTTPS.';
 
 const LARGEST_FILE = 512 << 20;
+
+let program;
 
 async function open(file) {
   if (file?.size > LARGEST_FILE) {
@@ -17,56 +19,37 @@ async function open(file) {
   }
 }
 
-function connectButtons() {
-  const settings = location.hash.slice(1).split('&');
-  const mode = ['sandbox', 'demo', 'duel'].find(name => settings.includes(name)) ?? 'soup';
-  document.body.className = mode;
-  find(`#${mode}`).ariaCurrent = 'page';
-  find('#tools').hidden = mode === 'demo';
-  find('#link').hidden = mode === 'demo' || mode === 'duel';
-  find('#fullscreen').hidden = !document.fullscreenEnabled;
-  find('nav').hidden = false;
-  for (const [selector, action] of Object.entries({
-    '#tools': program.togglePanel,
-    '#link': program.copyLink,
-    '#fullscreen': toggleFullscreen,
-    '#message button': () => find('#message').hidden = true,
-  })) {
-    find(selector).onclick = () => {
-      action();
-      canvas().focus();
-    };
-  }
-  let timer;
-  const wake = () => {
-    document.documentElement.classList.remove('idle');
-    clearTimeout(timer);
-    timer = setTimeout(() => document.documentElement.classList.add('idle'), 2500);
-  };
-  ['pointermove', 'pointerdown'].forEach(type => addEventListener(type, wake, true));
+function connectControls() {
+  document.body.classList.toggle('demo', location.hash.slice(1).split('&').includes('demo'));
+  onUse(program.useControl);
+  addEventListener('told', event => program.tell(event.detail));
+  addEventListener('shown', () => matchMedia('(pointer: coarse)').matches && program.noteTouch(), { once: true });
+  addEventListener('pointerup', ({ clientX, clientY }) => /^(copy|cut)/i.test(buttonAt(clientX, clientY) ?? '') && expectCopy(), true);
 }
 
 function connectFiles() {
-  find('input').onchange = ({ target }) => open(target.files[0]).then(() => target.value = '');
+  find('input[type=file]').onchange = ({ target }) => open(target.files[0]).then(() => target.value = '');
   addEventListener('dragover', event => event.preventDefault());
   addEventListener('drop', event => {
     event.preventDefault();
     open(event.dataTransfer.files[0]);
   });
-  addEventListener('paste', ({ clipboardData }) => {
+  addEventListener('paste', ({ clipboardData, target }) => {
+    if (target.matches?.('#controls input')) return;
     const [file] = clipboardData.files;
     file ? open(file) : program.paste(clipboardData.getData('text') || undefined);
   });
   addEventListener('pasted', event => program.paste(event.detail || undefined));
   addEventListener('copied', event => program.copied(event.detail));
   addEventListener('keydown', event => {
+    if (event.target.matches?.('#controls input')) return;
     const isCommand = event.ctrlKey || event.metaKey;
-    const isDemo = document.body.className === 'demo';
+    const isDemo = document.body.classList.contains('demo');
     if (event.code === 'KeyC' && (isCommand || isDemo) || event.code === 'KeyX' && isCommand) {
       expectCopy();
     }
     // winit would swallow these keys, and they are the browser's.
-    if (['F5', 'F12'].includes(event.code) || isCommand && ['KeyV', 'KeyL', 'KeyR'].includes(event.code)) {
+    if (['F5', 'F6', 'F12', 'Tab'].includes(event.code) || isCommand && ['KeyV', 'KeyL', 'KeyR'].includes(event.code)) {
       event.stopPropagation();
     }
   }, true);
@@ -82,8 +65,13 @@ try {
   if (!await navigator.gpu?.requestAdapter()) {
     fail(NO_WEBGPU);
   } else {
-    await load();
-    connectButtons();
+    try {
+      program = await import('./lifesoup.js');
+      await program.default();
+    } catch (error) {
+      throw new Error(`its program did not arrive whole. Check the connection, and reload the page. (${error.message})`);
+    }
+    connectControls();
     connectFiles();
     await findLocks();
     const [width, height] = [canvas().clientWidth, canvas().clientHeight].map(side => side * devicePixelRatio);

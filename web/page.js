@@ -1,31 +1,31 @@
-// What the program asks of the page. `src/page.rs` declares these functions.
+// What the program asks of the page. `crates/base/src/page.rs` declares these functions.
+
+export { showControls } from './controls.js';
 
 export const find = selector => document.querySelector(selector);
 
 export const canvas = () => find('canvas');
 
-export function coveredHeight() {
-  const buttons = find('nav').getBoundingClientRect();
-  return Math.max(0, canvas().getBoundingClientRect().bottom - buttons.top);
-}
-
 let hasFailed = false;
 
 // The first title comes with the first frame.
 export function setTitle(title) {
+  if (!find('#poster').hidden) dispatchEvent(new Event('shown'));
   document.title = title;
   find('#poster').hidden = !hasFailed;
 }
 
-export function tell(message) {
-  find('#message span').textContent = message;
-  find('#message').hidden = false;
+export const tell = detail => dispatchEvent(new CustomEvent('told', { detail }));
+
+export function goTo(fragment) {
+  if (location.hash.slice(1) === fragment) location.reload();
+  location.hash = fragment;
 }
 
 export function fail(message) {
   hasFailed = true;
   find('#state').textContent = message.split('\n').slice(0, 2).join(' ');
-  find('#poster').hidden = false;
+  [find('#poster').hidden, find('#slow').hidden] = [false, true];
 }
 
 export function toggleFullscreen() {
@@ -35,10 +35,10 @@ export function toggleFullscreen() {
 
 let expectedCopy = null;
 
-// Safari lets a page write to the clipboard only during the key's own event, and the cells are read
+// Safari lets a page write to the clipboard only during the key's or the tap's own event, and the cells are read
 // after that. So the write begins there, with a promise of its text.
 export function expectCopy() {
-  if (expectedCopy || !globalThis.ClipboardItem) return;
+  if (expectedCopy || !globalThis.ClipboardItem || !navigator.clipboard) return;
   const expected = expectedCopy = {};
   const text = new Promise((resolve, reject) => Object.assign(expected, { resolve, reject }));
   expected.written = navigator.clipboard.write([new ClipboardItem({ 'text/plain': text })]);
@@ -50,7 +50,7 @@ export function expectCopy() {
 }
 
 export function copy(text) {
-  const plainly = () => navigator.clipboard.writeText(text);
+  const plainly = async () => navigator.clipboard.writeText(text);
   const answer = detail => dispatchEvent(new CustomEvent('copied', { detail }));
   expectedCopy?.resolve(new Blob([text], { type: 'text/plain' }));
   (expectedCopy?.written.catch(plainly) ?? plainly()).then(() => answer(true), () => answer(false));
@@ -59,20 +59,17 @@ export function copy(text) {
 
 export function share(fragment) {
   history.replaceState(null, '', `#${fragment}`);
-  navigator.clipboard.writeText(location.href).then(
-    () => tell('The link to this world has been copied.'),
-    () => tell('The address of this page is now the link to this world.'),
-  );
+  copy(location.href);
 }
 
 export function askForPaste() {
   navigator.clipboard.readText().then(
     text => dispatchEvent(new CustomEvent('pasted', { detail: text })),
-    () => tell('The browser did not allow reading the clipboard: paste with its own keys.'),
+    () => tell('The browser did not allow reading the clipboard: allow that for this site, or open a file.'),
   );
 }
 
-export const askForFile = () => find('input').click();
+export const askForFile = () => find('input[type=file]').click();
 
 export function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));

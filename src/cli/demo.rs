@@ -87,7 +87,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         Some(event_loop) => {
             let (results, mut reported) = (Rc::new(RefCell::default()), Ok(()));
             let mut tuner = None;
-            let make_mode: &mut shell::MakeMode = &mut |canvas| {
+            let make_mode: &mut shell::MakeMode = &mut |canvas, _| {
                 tuner.replace(tuning::Background::start(canvas.gpu, &plan.tuning_cache));
                 let mut demo =
                     Demo::new(canvas, plan.clone(), args.card.clone(), Rc::clone(&results));

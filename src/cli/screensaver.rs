@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         event_loop,
         host.map(Box::new).map_or(Placement::EveryMonitor, Placement::Inside),
         adapter,
-        &mut |canvas| {
+        &mut |canvas, _| {
             let show = Screensaver::new(canvas, settings, seed, super::tuning::load());
             // Each monitor has a show of its own.
             seed = seed.wrapping_add(1);

@@ -1,8 +1,9 @@
 //! `lifesoup` with no command: the window.
 
+use lifesoup_arguments::link;
 use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::{Setup, Size, Soup};
-use lifesoup_modes::{Opening, sandbox::Sandbox};
+use lifesoup_modes::{Canvas, Mode, Opening, launch::Launch, sandbox::Sandbox};
 use lifesoup_shell::{self as shell, Message};
 use winit::event_loop::EventLoop;
 
@@ -17,6 +18,32 @@ pub struct Args {
     view: view::Args,
     #[command(flatten)]
     placement: Placement,
+    /// Open what a link of the page or of the window's menu shows
+    #[arg(long, value_name = "LINK", conflicts_with_all = ["pattern", "size", "edges", "rule", "seed", "density", "symmetry", "clouds", "weather", "speed", "theme", "zoom", "tour", "paused"])]
+    link: Option<String>,
+}
+
+fn data_folder() -> Option<std::path::PathBuf> {
+    dirs::data_dir().map(|folder| folder.join("lifesoup"))
+}
+
+fn world_for(canvas: Canvas) -> Setup {
+    let setup =
+        pollster::block_on(default_world::for_screen(canvas.gpu, canvas.size, canvas.period));
+    if let Some(Soup { size, seed, .. }) = setup.soup() {
+        tell("seed", seed);
+        tell("note", format!("--weather --size {size} --seed {seed} gives this world again"));
+    }
+    setup
+}
+
+fn follow(link: &str, canvas: Canvas) -> Box<dyn Mode> {
+    let mut launch = Launch::of(link::open(link), data_folder());
+    launch.opening.remarks.iter().for_each(|remark| tell("warning", remark));
+    if launch.needs_a_world() {
+        launch.opening.setup = world_for(canvas);
+    }
+    launch.start(canvas, tuning::load())
 }
 
 /// What only a window has.
@@ -36,8 +63,7 @@ pub struct Placement {
 
 impl Placement {
     pub fn opening(&self, view: &view::Args, setup: Setup) -> Opening {
-        let data_folder = dirs::data_dir().map(|folder| folder.join("lifesoup"));
-        Opening { paused: self.paused, data_folder, ..Opening::with(view, setup) }
+        Opening { paused: self.paused, data_folder: data_folder(), ..Opening::with(view, setup) }
     }
 
     pub fn with(&self, view: &view::Args) -> shell::Placement {
@@ -52,6 +78,7 @@ impl Placement {
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let event_loop = match shell::connect(shell::Protocol::Any) {
         Ok(event_loop) => event_loop,
+        Err(cause) if args.link.is_some() => anyhow::bail!("{cause} to show a link on"),
         Err(cause) => {
             tell(
                 "note",
@@ -72,22 +99,12 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let (placement, adapter) = (args.placement.with(&args.view), args.universe.adapter.choice());
     let (tuning_cache, mut tuner) = (tuning::load(), None);
     edit(event_loop, placement, adapter, &mut |canvas| {
-        let setup = asked_for.clone().unwrap_or_else(|| {
-            let setup = pollster::block_on(default_world::for_screen(
-                canvas.gpu,
-                canvas.size,
-                canvas.period,
-            ));
-            if let Some(Soup { size, seed, .. }) = setup.soup() {
-                tell("seed", seed);
-                tell(
-                    "note",
-                    format!("--weather --size {size} --seed {seed} gives this world again"),
-                );
-            }
-            setup
-        });
+        if let Some(link) = &args.link {
+            return follow(link, canvas);
+        }
+        let setup = asked_for.clone().unwrap_or_else(|| world_for(canvas));
         let mut opening = args.placement.opening(&args.view, setup);
+        opening.name = args.universe.built_in_name();
         opening.tour |= is_touring;
         tuner.replace(tuning::Background::start(canvas.gpu, &tuning_cache));
         Box::new(Sandbox::new(canvas, opening, tuning_cache.clone()))
@@ -99,11 +116,15 @@ pub fn edit(
     event_loop: EventLoop<Message>,
     placement: shell::Placement,
     adapter: AdapterChoice,
-    make_mode: &mut shell::MakeMode,
+    first_mode: &mut dyn FnMut(Canvas) -> Box<dyn Mode>,
 ) -> anyhow::Result<Outcome> {
     let proxy = event_loop.create_proxy();
     let signals = Signals::catch(move || _ = proxy.send_event(Message::Quit))?;
     let conclude = &mut |notes: Vec<String>| notes.iter().for_each(|note| tell("note", note));
+    let make_mode: &mut shell::MakeMode = &mut |canvas, chosen| match chosen {
+        Some(kind) => follow(kind.fragment(), canvas),
+        None => first_mode(canvas),
+    };
     shell::run(event_loop, placement, adapter, make_mode, conclude)?;
     Ok(signals.outcome())
 }

@@ -6,15 +6,16 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     pub fn canvas() -> web_sys::HtmlCanvasElement;
 
-    /// How much of the canvas lies under the page's buttons, in CSS pixels.
-    #[wasm_bindgen(js_name = coveredHeight)]
-    pub fn covered_height() -> f32;
+    /// Takes JSON, and makes an element for each control.
+    #[wasm_bindgen(js_name = showControls)]
+    pub fn show_controls(controls: &str);
+
+    /// Starts afresh, at the link with this fragment.
+    #[wasm_bindgen(js_name = goTo)]
+    pub fn go_to(fragment: &str);
 
     #[wasm_bindgen(js_name = setTitle)]
     pub fn set_title(title: &str);
-
-    /// Shows a message until it is dismissed.
-    pub fn tell(message: &str);
 
     /// Shows why the program cannot go on.
     pub fn fail(message: &str);
@@ -34,7 +35,7 @@ extern "C" {
 
     pub fn download(name: &str, bytes: &[u8]);
 
-    /// Puts the fragment into the address, and copies that.
+    /// Puts the fragment into the address, and copies that as [`copy`] does.
     pub fn share(fragment: &str);
 
     /// These five are the browser's storage for this site.

@@ -66,10 +66,6 @@ pub(super) fn display_period(_: &Window) -> Duration {
     Duration::from_secs_f64(page::frame_period())
 }
 
-pub(super) fn is_mac() -> bool {
-    page::is_mac()
-}
-
 impl ModeWindow {
     /// The browser itself asks for frames as the display shows them.
     pub(super) fn least_spacing(&self) -> Duration {
@@ -81,10 +77,10 @@ impl ModeWindow {
             Request::Quit => {}
             Request::ToggleFullscreen => page::toggle_fullscreen(),
             Request::Copy(text) => page::copy(&text),
+            Request::CopyLink(fragment) => page::share(&fragment),
+            Request::Switch(kind) => page::go_to(kind.fragment()),
             Request::Paste => page::ask_for_paste(),
-            Request::Dialog(Dialog::Save { suggested }) => {
-                self.hear(Input::Answered(Answer::Chosen(suggested)))
-            }
+            Request::Dialog(Dialog::Save { .. }) => self.hear(Input::Answered(Answer::NoDialog)),
             Request::Dialog(Dialog::Open { .. }) => {
                 // A file that is picked arrives like one that is dropped.
                 page::ask_for_file();

@@ -23,7 +23,7 @@ pub fn show(dialog: Dialog, window: &Window, proxy: &EventLoopProxy<Message>) {
         Dialog::Open { folder } => {
             let mut dialog = within(folder.as_deref());
             // A Mac has no choice of filters, and takes `*` for an ending.
-            if !super::is_mac() {
+            if !lifesoup_base::is_mac() {
                 dialog = dialog.add_filter("Patterns", &ENDINGS).add_filter("All files", &["*"]);
             }
             answer(dialog.pick_file(), proxy)

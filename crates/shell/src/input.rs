@@ -38,7 +38,7 @@ pub fn input_for(
         {
             Input::Key(KeyPress {
                 key: in_latin(event.logical_key, event.physical_key),
-                command: if super::is_mac() {
+                command: if lifesoup_base::is_mac() {
                     modifiers.super_key()
                 } else {
                     modifiers.control_key()

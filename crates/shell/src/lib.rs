@@ -12,8 +12,12 @@ mod input;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 mod overlay;
+#[cfg(target_family = "wasm")]
+mod page_controls;
 mod placement;
 mod screen;
+#[cfg(not(target_family = "wasm"))]
+mod screen_reader;
 mod touch;
 mod window;
 
@@ -27,11 +31,12 @@ use winit::{
 };
 
 #[cfg(target_family = "wasm")]
-pub use self::browser::spawn;
+pub use self::{browser::spawn, page_controls::event_for};
 #[cfg(target_family = "wasm")]
-use self::browser::{Source, display_period, is_mac};
-#[cfg(not(target_family = "wasm"))]
-use self::native::{Source, display_period, is_mac};
+use self::{
+    browser::{Source, display_period},
+    page_controls::ScreenReader,
+};
 pub use self::{
     display::{Protocol, connect},
     placement::Placement,
@@ -39,21 +44,33 @@ pub use self::{
 };
 #[cfg(not(target_family = "wasm"))]
 pub use self::{host::Host, native::run};
+#[cfg(not(target_family = "wasm"))]
+use self::{
+    native::{Source, display_period},
+    screen_reader::ScreenReader,
+};
 use self::{screen::Losses, window::ModeWindow};
 use lifesoup_base::{Error, Result};
-use lifesoup_modes::{Canvas, Input, Mode};
+use lifesoup_modes::{Canvas, Input, Mode, ModeKind};
 
 /// What other threads can tell the loop.
 pub enum Message {
     /// As if the window had been closed.
     Quit,
     Input(Input),
+    /// What a screen reader or an element of the page does with a control.
+    Widget(egui::Event),
+    #[cfg(not(target_family = "wasm"))]
+    ScreenReader {
+        is_listening: bool,
+    },
     /// A device in place of the lost one.
     #[cfg(target_family = "wasm")]
     Reopened(Box<Result<Graphics>>),
 }
 
-pub type MakeMode<'a> = dyn FnMut(Canvas) -> Box<dyn Mode> + 'a;
+/// It is given a kind once the user chooses another mode than the first.
+pub type MakeMode<'a> = dyn FnMut(Canvas, Option<ModeKind>) -> Box<dyn Mode> + 'a;
 
 struct App<'a> {
     placement: Placement,
@@ -88,18 +105,25 @@ impl<'a> App<'a> {
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let windows = self.placement.create_windows(event_loop)?;
+        let mut screen_reader = self.placement.has_controls().then(|| {
+            let screen_reader = ScreenReader::new(event_loop, &windows[0], self.proxy.clone());
+            self.placement.reveal(&windows[0]);
+            screen_reader
+        });
         let graphics = self.first_graphics(event_loop, &windows[0])?;
         for window in windows {
             let (size, scale_factor) =
                 (self.placement.first_size(event_loop, &window), window.scale_factor());
             let period = display_period(&window);
-            let mode = (self.make_mode)(Canvas { gpu: &graphics.gpu, size, scale_factor, period });
+            let mode =
+                (self.make_mode)(Canvas { gpu: &graphics.gpu, size, scale_factor, period }, None);
             self.windows.push(ModeWindow::new(
                 &graphics,
                 window,
                 mode,
                 &self.placement,
                 self.proxy.clone(),
+                screen_reader.take(),
             )?);
         }
         Ok(())
@@ -131,12 +155,17 @@ impl ApplicationHandler<Message> for App<'_> {
         match (message, self.windows.first_mut()) {
             (Message::Quit, _) => event_loop.exit(),
             (Message::Input(input), Some(window)) => window.hear(input),
-            (Message::Input(_), None) => {}
+            (Message::Widget(event), Some(window)) => window.give_to_widgets(event),
+            #[cfg(not(target_family = "wasm"))]
+            (Message::ScreenReader { is_listening }, Some(window)) => {
+                window.set_listened_to(is_listening)
+            }
             #[cfg(target_family = "wasm")]
             (Message::Reopened(graphics), _) => {
                 let outcome = graphics.and_then(|graphics| self.carry_on(&graphics));
                 self.stop_on_error(event_loop, outcome);
             }
+            (_, None) => {}
         }
     }
 
@@ -164,6 +193,9 @@ impl ApplicationHandler<Message> for App<'_> {
             }
             outcome => outcome,
         };
+        if let Some(window) = self.windows.pop_if(|window| window.next_mode.is_some()) {
+            self.windows.push(window.switched(&mut self.make_mode));
+        }
         self.stop_on_error(event_loop, outcome);
     }
 

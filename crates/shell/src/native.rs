@@ -66,10 +66,6 @@ pub(super) fn display_period(window: &Window) -> Duration {
     Duration::from_secs(1000) / millihertz.unwrap_or(60_000).max(30_000)
 }
 
-pub(super) fn is_mac() -> bool {
-    cfg!(target_os = "macos")
-}
-
 impl ModeWindow {
     pub(super) fn grant(&mut self, event_loop: &ActiveEventLoop, request: Request) {
         match request {
@@ -78,9 +74,17 @@ impl ModeWindow {
                 fullscreen::set(&self.window, !fullscreen::is_on(&self.window))
             }
             Request::Copy(text) => {
-                self.overlay().input.set_clipboard_text(text);
-                self.hear(Input::Copied { has_worked: true });
+                let input = &mut self.overlay().input;
+                input.set_clipboard_text(text.clone());
+                // egui keeps any failure to itself. Line ends may differ on the way back.
+                let has_worked =
+                    input.clipboard_text().is_some_and(|it| it.lines().eq(text.lines()));
+                self.hear(Input::Copied { has_worked });
             }
+            Request::CopyLink(fragment) => {
+                self.grant(event_loop, Request::Copy(format!("#{fragment}")))
+            }
+            Request::Switch(kind) => self.next_mode = Some(kind),
             Request::Dialog(dialog) => dialog::show(dialog, &self.window, &self.proxy),
             Request::Paste => {
                 let text = self.overlay().input.clipboard_text();

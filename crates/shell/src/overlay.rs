@@ -2,9 +2,13 @@
 
 use std::time::Duration;
 
-use winit::{event::WindowEvent, window::Window};
+use winit::{
+    event::WindowEvent,
+    keyboard::{Key, NamedKey},
+    window::Window,
+};
 
-use super::screen::Frame;
+use super::{ScreenReader, screen::Frame};
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
 use lifesoup_modes::Interface;
@@ -33,21 +37,32 @@ impl Overlay {
             _ = self.input.on_window_event(window, event);
             let at = egui::pos2(touch.location.x as f32, touch.location.y as f32);
             let layer = self.context().layer_id_at(at / self.context().pixels_per_point());
-            return layer.is_some_and(|layer| layer.order != egui::Order::Background);
+            // A tap beside a text field only ends the typing.
+            return self.is_typing()
+                || layer.is_some_and(|layer| layer.order != egui::Order::Background);
         }
-        if !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed()) {
-            return self.input.on_window_event(window, event).consumed;
-        }
-        // Keys go to egui only while it has a text field or a menu open; it would take Tab and Space.
-        let is_typing = self.is_typing();
-        if is_typing {
+        let key = match event {
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
+                &event.logical_key
+            }
+            _ => return self.input.on_window_event(window, event).consumed,
+        };
+        // These keys are the world's until a control has the focus.
+        use NamedKey::*;
+        let works_controls = matches!(
+            key,
+            Key::Named(Tab | Space | Enter | Escape | ArrowLeft | ArrowRight | ArrowUp | ArrowDown)
+        );
+        let has_focus = self.context().memory(|memory| memory.focused().is_some());
+        let is_taken = self.is_typing() || works_controls && has_focus;
+        if is_taken {
             _ = self.input.on_window_event(window, event);
         }
-        is_typing
+        is_taken
     }
 
     pub fn is_typing(&self) -> bool {
-        self.context().text_edit_focused() || egui::Popup::is_any_open(self.context())
+        self.context().text_edit_focused()
     }
 
     fn context(&self) -> &egui::Context {
@@ -69,15 +84,22 @@ impl Overlay {
         window: &Window,
         frame: &Frame,
         input: egui::RawInput,
+        screen_reader: Option<&mut ScreenReader>,
         build: impl FnMut(&egui::Context),
     ) -> Result<Duration> {
-        #[cfg(target_family = "wasm")]
-        let input = {
-            let bottom = lifesoup_base::page::covered_height() / self.context().zoom_factor();
-            let covered = egui::epaint::MarginF32 { bottom, ..Default::default() };
-            egui::RawInput { safe_area_insets: Some(egui::SafeAreaInsets(covered)), ..input }
-        };
-        let output = self.interface.record(encoder, &frame.view, input, build)?;
+        // The canvas loses the focus to the elements that stand for its controls.
+        let input =
+            egui::RawInput { focused: input.focused || cfg!(target_family = "wasm"), ..input };
+        match screen_reader {
+            Some(_) => self.context().enable_accesskit(),
+            None => self.context().disable_accesskit(),
+        }
+        let mut output = self.interface.record(encoder, &frame.view, input, build)?;
+        if let Some((reader, tree)) =
+            screen_reader.zip(output.platform_output.accesskit_update.take())
+        {
+            reader.show(tree, output.pixels_per_point);
+        }
         self.input.handle_platform_output(window, output.platform_output);
         Ok(output
             .viewport_output

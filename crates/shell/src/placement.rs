@@ -37,6 +37,17 @@ fn physical(size: Size) -> PhysicalSize<u32> {
     PhysicalSize::new(size.width, size.height)
 }
 
+/// It leaves room for a title bar and a task bar on a small monitor.
+fn usual_size(monitor: Option<MonitorHandle>) -> LogicalSize<f64> {
+    let usual = [DEFAULT_WINDOW.width, DEFAULT_WINDOW.height].map(f64::from);
+    let room = monitor
+        .map(|it| it.size().to_logical::<f64>(it.scale_factor()))
+        .filter(|it| it.height > 0.0);
+    let share =
+        room.map_or(1.0, |it| (0.94 * it.width / usual[0]).min(0.84 * it.height / usual[1]));
+    usual.map(|side| (side * share.min(1.0)).round()).into()
+}
+
 fn find_monitor(event_loop: &ActiveEventLoop, index: usize) -> Result<MonitorHandle> {
     event_loop.available_monitors().nth(index).ok_or_else(|| {
         let count = event_loop.available_monitors().count();
@@ -87,16 +98,16 @@ impl Placement {
                 let monitor = monitor.map(|index| find_monitor(event_loop, index)).transpose()?;
                 let mut attributes = match *resolution {
                     Some(size) => plain.with_inner_size(physical(size)),
-                    None => plain.with_inner_size(LogicalSize::new(
-                        DEFAULT_WINDOW.width,
-                        DEFAULT_WINDOW.height,
-                    )),
-                };
+                    None => plain.with_inner_size(usual_size(monitor.clone().or_else(|| {
+                        event_loop.primary_monitor().or(event_loop.available_monitors().next())
+                    }))),
+                }
+                .with_visible(false);
                 attributes.position = monitor.as_ref().map(|monitor| monitor.position().into());
-                Ok(vec![match fullscreen {
-                    true => create_fullscreen(event_loop, attributes, monitor)?,
-                    false => create_window(event_loop, attributes)?,
-                }])
+                if *fullscreen {
+                    attributes = fullscreen::ask_for(attributes, monitor);
+                }
+                Ok(vec![create_window(event_loop, attributes)?])
             }
             #[cfg(target_family = "wasm")]
             Self::Page(_) => {
@@ -146,6 +157,18 @@ impl Placement {
                     windows.iter().for_each(|window| window.set_cursor_visible(false))
                 })
             }
+        }
+    }
+
+    /// If so, its window is made hidden, as a screen reader must hear of it first.
+    pub(super) fn has_controls(&self) -> bool {
+        !matches!(self, Self::EveryMonitor) && !self.has_host()
+    }
+
+    pub(super) fn reveal(&self, window: &Window) {
+        window.set_visible(true);
+        if matches!(self, Self::Window { fullscreen: true, .. }) {
+            fullscreen::finish(window);
         }
     }
 

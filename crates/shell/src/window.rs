@@ -11,14 +11,14 @@ use winit::{
 };
 
 use super::{
-    Message, Placement, input,
+    MakeMode, Message, Placement, ScreenReader, input,
     overlay::Overlay,
     screen::{self, Graphics, Screen},
     touch::Fingers,
 };
 use lifesoup_base::Result;
 use lifesoup_gpu::{Fences, FrameBudget, Gpu};
-use lifesoup_modes::{Frame, Input, Mode};
+use lifesoup_modes::{Canvas, Frame, Input, Mode, ModeKind};
 
 /// How soon to look again when the GPU is behind.
 const CATCH_UP: Duration = Duration::from_millis(2);
@@ -28,6 +28,9 @@ const POLLING: Duration = Duration::from_micros(500);
 
 pub struct ModeWindow {
     mode: Box<dyn Mode>,
+    /// The one that the user has chosen in its place.
+    pub next_mode: Option<ModeKind>,
+    screen_reader: Option<ScreenReader>,
     /// Made when it is first needed.
     overlay: Option<Overlay>,
     pub screen: Screen,
@@ -55,10 +58,13 @@ impl ModeWindow {
         mut mode: Box<dyn Mode>,
         placement: &Placement,
         proxy: EventLoopProxy<Message>,
+        screen_reader: Option<ScreenReader>,
     ) -> Result<Self> {
         mode.input(input::placed(&window));
         Ok(Self {
             mode,
+            next_mode: None,
+            screen_reader,
             overlay: None,
             screen: Screen::new(graphics, &window)?,
             budget: FrameBudget::new(super::display_period(&window)),
@@ -75,6 +81,47 @@ impl ModeWindow {
             last_frame: Instant::now(),
             next_frame: Some(Instant::now()),
         })
+    }
+
+    /// With the next mode in place of this one, unless that has work that it cannot finish.
+    pub fn switched(mut self, make_mode: &mut MakeMode) -> Self {
+        let kind = self.next_mode.take();
+        if let Err(error) = self.mode.finish() {
+            self.hear(Input::Told(error.to_string()));
+            return self;
+        }
+        // First, so that its memory is free and its unsaved work is offered.
+        drop(self.mode);
+        let (size, period) = (self.window.inner_size(), super::display_period(&self.window));
+        let size = lifesoup_life::Size::new(size.width, size.height)
+            .unwrap_or(lifesoup_modes::DEFAULT_WINDOW);
+        self.mode = make_mode(
+            Canvas { gpu: &self.gpu, size, scale_factor: self.window.scale_factor(), period },
+            kind,
+        );
+        self.hear(input::placed(&self.window));
+        self
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn set_listened_to(&mut self, is_listening: bool) {
+        self.screen_reader.iter_mut().for_each(|it| it.set_listening(is_listening));
+        self.draw_within(Duration::ZERO);
+    }
+
+    pub fn give_to_widgets(&mut self, event: egui::Event) {
+        let events = &mut self.overlay().input.egui_input_mut().events;
+        events.push(event.clone());
+        if let egui::Event::Key { key, physical_key, modifiers, .. } = event {
+            events.push(egui::Event::Key {
+                key,
+                physical_key,
+                modifiers,
+                pressed: false,
+                repeat: false,
+            });
+        }
+        self.draw_within(Duration::ZERO);
     }
 
     /// Frees the window for another device.
@@ -100,6 +147,7 @@ impl ModeWindow {
     }
 
     pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+        self.screen_reader.iter_mut().for_each(|it| it.note(&self.window, &event));
         match event {
             WindowEvent::RedrawRequested if self.is_without_gpu => {}
             WindowEvent::RedrawRequested => self.frame()?,
@@ -216,13 +264,16 @@ impl ModeWindow {
         let mut delay = Duration::MAX;
         if self.mode.has_interface() {
             self.overlay();
-            let Self { overlay: Some(overlay), mode, window, .. } = self else { unreachable!() };
+            let Self { overlay: Some(overlay), mode, window, screen_reader, .. } = self else {
+                unreachable!()
+            };
             let input = match self.takes_input {
                 true => overlay.input.take_egui_input(window),
                 false => Overlay::no_input(window, &frame),
             };
-            delay = overlay
-                .record(&mut encoder, window, &frame, input, |context| mode.interface(context))?;
+            let screen_reader = screen_reader.as_mut().filter(|it| it.is_listening());
+            let build = |context: &egui::Context| mode.interface(context);
+            delay = overlay.record(&mut encoder, window, &frame, input, screen_reader, build)?;
         }
         self.submit(encoder)?;
         self.screen.present(frame);
