@@ -38,7 +38,7 @@ impl Driver {
     }
 
     fn offers_a_draft(&self) -> bool {
-        self.words.iter().any(|(words, _)| words.contains("was kept"))
+        self.says("was kept")
     }
 }
 
@@ -168,7 +168,7 @@ fn a_rule_that_is_changed_after_the_last_stroke_is_in_the_draft() {
     let mut desk = Desk::blank();
     desk.driver.draw_row(0, 3);
     desk.driver.press("tab");
-    ["Life", "HighLife"].into_iter().for_each(|label| desk.driver.click(label));
+    desk.driver.click("Rule > HighLife");
     desk.driver.settle();
     assert_eq!(read(&desk.draft_files()[0]).rule, "B36/S23".parse().ok());
 }

@@ -1,4 +1,4 @@
-//! Selecting, files, teaching and the duel, as a user meets them.
+//! Selecting, files and teaching, as a user meets them.
 
 use std::{fs, path::Path};
 
@@ -72,7 +72,7 @@ impl Driver {
         }
     }
 
-    fn select(&mut self, from: [i32; 2], to: [i32; 2]) {
+    pub(super) fn select(&mut self, from: [i32; 2], to: [i32; 2]) {
         self.mode.input(Input::ShiftHeld(true));
         self.drag(MouseButton::Left, from, to);
         self.mode.input(Input::ShiftHeld(false));
@@ -88,7 +88,7 @@ impl Driver {
         text
     }
 
-    fn has_quit(&mut self) -> bool {
+    pub(super) fn has_quit(&mut self) -> bool {
         self.mode.take_requests().contains(&Request::Quit)
     }
 }
@@ -113,8 +113,10 @@ fn a_selection_is_shrunk_turned_moved_cut_pasted_and_undone() {
     desk.driver.drag(MouseButton::Left, [1, 1], [-4, 3]);
     assert_eq!(desk.cells(), with_blocks(turned.clone().moved(-5, 2)));
 
-    // The selection goes back with its cells.
+    // The selection goes back with its cells, to where they were lifted.
     desk.driver.press("ctrl+z");
+    desk.driver.settle();
+    desk.driver.press(">");
     desk.driver.settle();
     desk.driver.press("ctrl+x");
     desk.driver.answer_copy(false);
@@ -151,6 +153,51 @@ fn a_selection_across_the_seam_of_a_torus_is_counted_saved_kept_alone_and_filled
 }
 
 #[test]
+fn a_selection_carries_only_its_own_cells_until_it_is_put_down() {
+    let cells = scene(&[("glider", -3, -9), ("block", 1, 7), ("block", 6, 0), ("tub", -9, -1)]);
+    let mut desk = Desk::new(Grid::Infinite, cells.clone());
+    desk.driver.select([-3, -9], [3, 8]);
+    desk.driver.press("> > > > ctrl+right ctrl+right ctrl+right ctrl+right");
+    desk.driver.drag(MouseButton::Left, [4, 4], [0, 4]);
+    assert_eq!(desk.cells(), cells);
+    // Once it has been put down, what lies in it is its own.
+    desk.driver.press("> ctrl+k");
+    desk.driver.select([-9, -4], [8, 2]);
+    desk.driver.press("y");
+    assert_eq!(desk.cells().population(), 17);
+    assert_eq!(desk.cells().state(lifesoup_life::Point::new(6, 1)), 0);
+}
+
+#[test]
+fn only_the_selection_is_stepped() {
+    let mut desk = Desk::new(Grid::Infinite, scene(&[("blinker", -9, 0), ("blinker", 5, 0)]));
+    desk.driver.select([3, -3], [9, 3]);
+    desk.driver.click("Step only these cells");
+    desk.driver.settle();
+    let upright = named("blinker").mapped(|at| Turn::Clockwise.apply(at).moved(6, -1));
+    assert_eq!(
+        desk.cells(),
+        Pattern::of(named("blinker").moved(-9, 0).cells().chain(upright.cells()))
+    );
+    desk.driver.await_title("generation 0, population 6");
+}
+
+#[test]
+fn a_paste_offers_its_rule_shows_its_place_and_can_be_opened_as_a_world() {
+    const TEXT: &str = "x = 3, y = 1, rule = HighLife\n3o!";
+    let mut desk = Desk::new(Grid::Infinite, named("block"));
+    desk.driver.paste(TEXT);
+    desk.driver.mode.input(Input::PointerMoved([102.0, 50.0]));
+    desk.driver.await_words("at (5, -2)");
+    desk.driver.click("Change the rule");
+    desk.driver.await_title("B36/S23 - infinite plane - paused at generation 0, population 4");
+    desk.driver.click("Menu > Open the clipboard");
+    assert_eq!(desk.driver.mode.take_requests(), [Request::Paste]);
+    desk.driver.paste(TEXT);
+    desk.driver.await_title("population 3");
+}
+
+#[test]
 fn a_turn_that_would_lose_cells_over_an_edge_is_refused() {
     let mut desk =
         Desk::new(Grid::Dead(size(30, 6)), scene(&[("block", -10, -1), ("block", 8, -1)]));
@@ -165,7 +212,7 @@ fn escape_closes_one_thing_at_a_time_and_only_then_quits() {
     desk.driver.press("tab ctrl+a k");
     desk.driver.await_words("3 objects");
     desk.driver.press("h");
-    for _ in ["help", "gallery", "selection", "panel"] {
+    for _ in ["help", "gallery", "selection"] {
         desk.driver.press("escape");
         assert!(!desk.driver.has_quit());
     }
@@ -219,8 +266,7 @@ fn files_show_and_keep_their_notes_and_follow_each_other_in_their_folder() {
     desk.driver.await_title("population 4");
 
     let mut desk = desk.reopen();
-    desk.driver.press("tab");
-    ["Recent", "a.rle"].into_iter().for_each(|label| desk.driver.click(label));
+    desk.driver.click("Menu > a.rle");
     desk.driver.await_title("population 3");
 }
 
@@ -278,25 +324,4 @@ fn a_glider_opens_large_and_stays_in_view() {
         let ink = driver.picture.pixels().unwrap().iter().filter(|pixel| pixel[0] < 60).count();
         assert!(ink > 5 * 15 * 15, "{ink}");
     }
-}
-
-#[test]
-fn in_a_duel_stamps_face_the_enemy_set_ups_are_hidden_and_rounds_add_up() {
-    let arena = size(36, 12);
-    let setup = Setup::new(Rule::IMMIGRATION, Grid::Dead(arena), Pattern::default());
-    let mut driver = Driver::new(|canvas| {
-        Duel::new(canvas, opening(setup, true), Game::new(arena, 40, 20), Default::default())
-    });
-    for (name, x) in [("block", -12), ("lwss", 12)] {
-        driver.press("l");
-        driver.enter(name);
-        driver.drag(MouseButton::Left, [x, 0], [x, 0]);
-        driver.await_words(if x < 0 { "orange 4, blue 0" } else { "orange 0, blue 9" });
-        driver.press("enter");
-    }
-    // Flying to the right, it would have hit the wall by now.
-    driver.await_title("Player 2 wins on points: 4 to 9 at generation 20");
-    driver.await_words("0 : 1");
-    driver.click("Next round");
-    driver.await_title("player 1 sets up, population 0");
 }

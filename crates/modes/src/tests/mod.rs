@@ -1,10 +1,14 @@
 //! Drives each mode as a window would, with no window.
 
 mod autosave;
+mod duel;
 mod editing;
+mod interface;
+mod layout;
 
 use std::time::{Duration, Instant};
 
+use egui::accesskit;
 use lifesoup_base::Time;
 use lifesoup_gpu::{
     Budget, Fences,
@@ -19,7 +23,7 @@ use lifesoup_simulation::Speed;
 use winit::{event::MouseButton, keyboard::NamedKey};
 
 use super::{
-    duel::{Duel, Game},
+    duel::{Duel, Game, Scoring},
     sandbox::Sandbox,
     screensaver::{Choices, Screensaver, Settings},
     *,
@@ -31,27 +35,41 @@ struct Driver {
     gpu: Gpu,
     mode: Box<dyn Mode>,
     picture: Picture,
-    context: egui::Context,
+    interface: Interface,
+    /// The size that the interface is laid out for. It is painted only if the picture has that size.
+    window: Size,
     fences: Fences,
-    /// What the interface said in the last frame.
-    words: Vec<(String, egui::Pos2)>,
+    /// What the interface said in the last frame, on the screen or to a screen reader.
+    words: Vec<String>,
+    nodes: Vec<(accesskit::NodeId, accesskit::Node)>,
     events: Vec<egui::Event>,
 }
 
 impl Driver {
     /// It has a device of its own, so that no other test pushes its pipelines out of the cache.
     fn new<M: Mode + 'static>(make: impl FnOnce(Canvas) -> M) -> Self {
+        Self::sized(SCREEN, DEFAULT_WINDOW, make)
+    }
+
+    fn sized<M: Mode + 'static>(size: Size, window: Size, make: impl FnOnce(Canvas) -> M) -> Self {
+        Self::boxed(size, window, |canvas| Box::new(make(canvas)))
+    }
+
+    fn boxed(size: Size, window: Size, make: impl FnOnce(Canvas) -> Box<dyn Mode>) -> Self {
         Time::advance_by_hand(Duration::ZERO);
         let gpu = open(wgpu::Backends::PRIMARY);
         let period = Duration::from_secs(1) / 60;
-        let mode = Box::new(make(Canvas { gpu: &gpu, size: SCREEN, scale_factor: 1.0, period }));
-        let picture = Picture::new(&gpu, SCREEN).unwrap();
-        let context = Interface::new(&gpu, Picture::FORMAT).context;
+        let mode = make(Canvas { gpu: &gpu, size, scale_factor: 1.0, period });
+        let picture = Picture::new(&gpu, size).unwrap();
+        let interface = Interface::new(&gpu, Picture::FORMAT);
+        interface.context.enable_accesskit();
         Self {
             gpu,
             mode,
             picture,
-            context,
+            interface,
+            window,
+            nodes: Vec::new(),
             fences: Fences::default(),
             words: Vec::new(),
             events: Vec::new(),
@@ -73,24 +91,36 @@ impl Driver {
         self.gpu.wait_for_compilers();
         Time::advance_by_hand(Duration::from_millis(50));
         let mut encoder = self.gpu.encoder();
+        let texture = self.picture.view.texture();
+        let size = size(texture.width(), texture.height());
         let frame = Frame {
             encoder: &mut encoder,
             target: &self.picture.view,
-            size: SCREEN,
+            size,
             seconds: 0.05,
             budget: Budget::FIXED,
         };
         self.mode.record(frame).unwrap();
-        let input =
-            egui::RawInput { events: std::mem::take(&mut self.events), ..Default::default() };
-        let mut output = self.context.run_ui(input, |ui| self.mode.interface(ui.ctx()));
-        let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
-            egui::Shape::Text(text) => {
-                Some((text.galley.text().into(), text.visual_bounding_rect().center()))
-            }
+        let mut input = egui::RawInput {
+            events: std::mem::take(&mut self.events),
+            ..Interface::no_input(self.window)
+        };
+        input.screen_rect =
+            input.screen_rect.map(|pixels| pixels / self.interface.context.zoom_factor());
+        let mut output = match size == self.window {
+            true => self
+                .interface
+                .record(&mut encoder, &self.picture.view, input, |it| self.mode.interface(it))
+                .unwrap(),
+            false => self.interface.context.run_ui(input, |ui| self.mode.interface(ui.ctx())),
+        };
+        self.nodes = output.platform_output.accesskit_update.take().unwrap().nodes;
+        let painted = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+            egui::Shape::Text(text) => Some(text.galley.text()),
             _ => None,
         });
-        self.words = texts.collect();
+        let spoken = self.nodes.iter().filter_map(|(_, node)| node.label().or(node.value()));
+        self.words = painted.chain(spoken).map(String::from).collect();
         output.textures_delta.clear();
         self.fences.put_into(&encoder);
         self.gpu.submit_and_go_on(encoder).unwrap();
@@ -119,22 +149,38 @@ impl Driver {
 
     #[track_caller]
     fn await_words(&mut self, part: &str) {
-        self.until(part, |driver| driver.words.iter().any(|(words, _)| words.contains(part)));
+        self.until(part, |driver| driver.says(part));
     }
 
-    /// On the first label that has just these words.
-    fn click(&mut self, label: &str) {
-        self.await_words(label);
-        // What has just appeared may still move.
-        (0..3).for_each(|_| self.frame());
-        let pos = self.words.iter().find(|(words, _)| words == label).unwrap().1;
-        let (button, modifiers) = (egui::PointerButton::Primary, Default::default());
-        let button = |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
-        for event in
-            [egui::Event::PointerMoved(pos), button(true), button(false), egui::Event::PointerGone]
-        {
-            self.events.push(event);
-            self.frame();
+    fn says(&self, part: &str) -> bool {
+        self.words.iter().any(|words| words.contains(part))
+    }
+
+    fn control(&self, name: &str) -> Option<&(accesskit::NodeId, accesskit::Node)> {
+        let is_control = |node: &accesskit::Node| node.supports_action(accesskit::Action::Focus);
+        self.nodes.iter().find(|(_, node)| node.label() == Some(name) && is_control(node))
+    }
+
+    /// As a screen reader would.
+    #[track_caller]
+    fn operate(
+        &mut self,
+        name: &str,
+        action: accesskit::Action,
+        data: Option<accesskit::ActionData>,
+    ) {
+        self.until(name, |driver| driver.control(name).is_some());
+        let (target_node, target_tree) = (self.control(name).unwrap().0, accesskit::TreeId::ROOT);
+        let request = accesskit::ActionRequest { action, target_tree, target_node, data };
+        self.events.push(egui::Event::AccessKitActionRequest(request));
+        (0..2).for_each(|_| self.frame());
+    }
+
+    /// Such as `Menu > Help`.
+    #[track_caller]
+    fn click(&mut self, names: &str) {
+        for name in names.split(" > ") {
+            self.operate(name, accesskit::Action::Click, None);
         }
     }
 
@@ -168,6 +214,10 @@ impl Driver {
                 "delete" => Key::Named(NamedKey::Delete),
                 "tab" => Key::Named(NamedKey::Tab),
                 "escape" => Key::Named(NamedKey::Escape),
+                "f6" => Key::Named(NamedKey::F6),
+                "left" => Key::Named(NamedKey::ArrowLeft),
+                "right" => Key::Named(NamedKey::ArrowRight),
+                "down" => Key::Named(NamedKey::ArrowDown),
                 "pagedown" => Key::Named(NamedKey::PageDown),
                 letter => Key::Character(letter.into()),
             };
@@ -228,7 +278,12 @@ fn steady_frames_of_the_duel_neither_wait_nor_compile() {
     );
     let opening = opening(Setup::new(Rule::IMMIGRATION, Grid::Wrap(arena), cells), false);
     let mut driver = Driver::new(|canvas| {
-        Duel::new(canvas, opening, Game::new(arena, 40, 1500), Default::default())
+        Duel::new(
+            canvas,
+            opening,
+            Game::new(arena, 40, 1500, Scoring::Population),
+            Default::default(),
+        )
     });
     assert_eq!(driver.count_steady_frames(), Counts::default());
     driver.await_title("A draw: 5 to 5 at generation 1500");
@@ -322,17 +377,17 @@ fn the_gallery_flies_to_an_object_that_the_pointer_then_names_and_copies_it() {
     driver.await_words("settled: period 3");
     driver.press("k");
     driver.await_words("3 objects of 2 kinds");
-    driver.click("Copy");
+    driver.click("Copy the pulsar");
     let [Request::Copy(rle)] = &driver.mode.take_requests()[..] else {
         panic!("nothing was copied")
     };
     let copied = lifesoup_formats::read(rle.as_bytes(), "the clipboard", None).unwrap();
     assert!(rle.starts_with("#N pulsar") && [48, 56, 72].contains(&copied.cells.population()));
 
-    driver.click("pulsar");
+    driver.click("Fly to the pulsar");
     driver.press("k enter");
     driver.mode.input(Input::PointerMoved([80.0, 60.0]));
-    driver.events.push(egui::Event::PointerMoved([80.0, 60.0].into()));
+    driver.events.push(egui::Event::PointerMoved([640.0, 360.0].into()));
     driver.await_words("period 3 · at (30");
     assert_eq!(take_counts().waits, 0);
 }
