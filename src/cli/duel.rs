@@ -95,6 +95,13 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             "an arena is from 2x1 to {MAX_ARENA_SIDE}x{MAX_ARENA_SIDE}, not {arena}"
         )));
     }
+    let has_ground = arena.cells() <= Scoring::LARGEST_GROUND;
+    if args.scoring == Some(Scoring::Ground) && !has_ground {
+        return Err(wrong_usage(format!(
+            "ground is counted in arenas of up to {} cells, not {arena}",
+            Scoring::LARGEST_GROUND
+        )));
+    }
     let cells = match &patterns[..] {
         [one, two] => line_up([one, two], arena)?,
         _ => Pattern::default(),
@@ -126,7 +133,11 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         args.placement.with(&args.view),
         args.adapter.choice(),
         &mut |canvas| {
-            let usual = if patterns.is_empty() { Scoring::Ground } else { Scoring::Population };
+            let usual = if patterns.is_empty() && has_ground {
+                Scoring::Ground
+            } else {
+                Scoring::Population
+            };
             let (allowance, scoring) =
                 (args.cells.unwrap_or(duel::ALLOWANCE), args.scoring.unwrap_or(usual));
             let game = Game::new(arena, allowance, args.generations, scoring);

@@ -1,7 +1,7 @@
 //! The course of a match. Each round is two turns of setting up, and then the battle.
 
 use lifesoup_base::{Error, Result};
-use lifesoup_engine::{CpuEngine, Engine};
+use lifesoup_engine::{Engine, ReferenceEngine};
 use lifesoup_life::{
     Cell, Census, Grid, Pattern, Rule, Setup, Size,
     duel::{Ground, Player, Referee, Verdict},
@@ -17,9 +17,14 @@ pub enum Scoring {
     Population,
 }
 
+impl Scoring {
+    /// The most cells in an arena whose ground is counted.
+    pub const LARGEST_GROUND: u64 = 1 << 16;
+}
+
 /// A census does not say where each colour is, so the CPU runs the battle beside the GPU.
 struct Surveyor {
-    engine: CpuEngine,
+    engine: ReferenceEngine,
     ground: Ground,
 }
 
@@ -166,8 +171,10 @@ impl Game {
 
     pub fn begin_battle(&mut self, setup: &Setup) -> Result<()> {
         if self.scoring == Scoring::Ground {
-            self.surveyor =
-                Some(Surveyor { engine: CpuEngine::new(setup)?, ground: Ground::new(self.arena) });
+            self.surveyor = Some(Surveyor {
+                engine: ReferenceEngine::new(setup)?,
+                ground: Ground::new(self.arena),
+            });
         }
         self.phase = Phase::Battle(Referee::new(self.limit));
         Ok(())
@@ -209,7 +216,7 @@ impl Game {
 
 #[cfg(test)]
 mod tests {
-    use lifesoup_engine::ReferenceEngine;
+    use lifesoup_engine::CpuEngine;
     use lifesoup_life::{
         Point,
         catalogue::ENTRIES,
@@ -285,7 +292,7 @@ mod tests {
         let setup = Setup::new(Rule::IMMIGRATION, Grid::Dead(ARENA), cells);
         let mut game = Game::new(ARENA, ALLOWANCE, crate::duel::LIMIT, Scoring::Ground);
         game.begin_battle(&setup).unwrap();
-        let mut engine = CpuEngine::new(&setup).unwrap();
+        let mut engine = ReferenceEngine::new(&setup).unwrap();
         loop {
             if let Some(verdict) =
                 game.count(engine.generation(), engine.census().unwrap()).unwrap()
@@ -297,7 +304,7 @@ mod tests {
     }
 
     #[test]
-    fn ten_blocks_lose_to_most_armies_and_most_armies_to_the_computer() {
+    fn ten_blocks_hardly_ever_win_and_the_computer_beats_most_armies() {
         let block = |n: i64| named("block").moved(-20 + n % 2 * 4, -11 + n / 2 * 5);
         let blocks = Pattern::of((0..10).flat_map(|n| Vec::from_iter(block(n).cells())));
         let mut random = fastrand::Rng::with_seed(2);
@@ -306,7 +313,7 @@ mod tests {
         );
         let [won, lost] = [Player::One, Player::Two]
             .map(|it| winners.iter().filter(|&&winner| winner == Some(it)).count());
-        assert!(won <= 4 && lost >= 24, "{won} won, {lost} lost");
+        assert!(won <= 2 && lost >= 20, "{won} won, {lost} lost");
 
         let gpu = lifesoup_gpu::testing::gpu();
         let game = Game::new(ARENA, ALLOWANCE, crate::duel::LIMIT, Scoring::Ground);

@@ -88,7 +88,7 @@ impl OwnWidgets for Scoreboard<'_> {
             Phase::Battle(_) => {
                 bars::play_button(ui, model, actions);
                 bars::speed(ui, model, actions);
-                Button::text("To the end").ask(
+                Button::icon(icon::SKIP_FORWARD, "To the end").ask(
                     ui,
                     actions,
                     TimeAction::SetSpeed(lifesoup_simulation::Speed::Max),

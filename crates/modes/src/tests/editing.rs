@@ -162,10 +162,10 @@ fn a_selection_carries_only_its_own_cells_until_it_is_put_down() {
     assert_eq!(desk.cells(), cells);
     // Once it has been put down, what lies in it is its own.
     desk.driver.press("> ctrl+k");
-    desk.driver.select([-9, -4], [8, 2]);
+    let before = desk.cells();
+    desk.driver.select([-12, -4], [12, 4]);
     desk.driver.press("y");
-    assert_eq!(desk.cells().population(), 17);
-    assert_eq!(desk.cells().state(lifesoup_life::Point::new(6, 1)), 0);
+    assert_eq!(desk.cells(), before.mapped(|at| Turn::TopToBottom.apply(at)));
 }
 
 #[test]

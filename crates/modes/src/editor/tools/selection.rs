@@ -1,7 +1,7 @@
 //! The selected rectangle, and what can be done with it.
 
 use lifesoup_base::{Error, Pending, Result};
-use lifesoup_engine::{CpuEngine, Engine};
+use lifesoup_engine::{Engine, ReferenceEngine};
 use lifesoup_life::{
     Cell, Grid, Move, Pattern, Point, Rect, RegionEdit, Rule, Setup, Size, grouped,
 };
@@ -179,7 +179,7 @@ fn changes_in(area: Rect, cells: Pattern, rule: Rule) -> Result<Vec<Cell>> {
     let size = Size::new(grown.width as u32, grown.height as u32)?;
     let (dx, dy) = (size.centred().x - grown.x, size.centred().y - grown.y);
     let mut engine =
-        CpuEngine::new(&Setup::new(rule, Grid::Dead(size), cells.clone().moved(dx, dy)))?;
+        ReferenceEngine::new(&Setup::new(rule, Grid::Dead(size), cells.clone().moved(dx, dy)))?;
     let after = engine.step(1).and_then(|()| engine.read(size.centred()))?.moved(-dx, -dy);
     let all = area.points().map(|at| Cell { at, state: after.state(at) });
     Ok(all.filter(|cell| cell.state != cells.state(cell.at)).collect())

@@ -2,7 +2,7 @@
 
 use egui::{Color32, ColorImage, Pos2, Rect, TextureHandle, Ui, Vec2, epaint::RectShape};
 use lifesoup_base::Result;
-use lifesoup_engine::{CpuEngine, Engine};
+use lifesoup_engine::{Engine, ReferenceEngine};
 use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
 use lifesoup_render::{Sketched, Theme};
 
@@ -67,7 +67,7 @@ impl Sample {
         let size = Size::new(8 * self.scale, 5 * self.scale)?;
         let density = self.rule.soup_density().unwrap_or(0.4).max(6.0 / size.cells() as f64);
         let setup = Setup::new(self.rule, Grid::Wrap(size), Soup::plain(size, 5, density));
-        let (mut engine, area) = (CpuEngine::new(&setup)?, size.centred());
+        let (mut engine, area) = (ReferenceEngine::new(&setup)?, size.centred());
         let mut places = vec![Sketched::default(); size.cells() as usize];
         for _ in 0..Self::GENERATIONS {
             let cells = engine.step(1).and_then(|()| engine.read(area))?;
