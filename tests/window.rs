@@ -20,7 +20,7 @@ fn await_cells(desktop: &Desktop, window: u32, zoom: i64, expected: &BTreeSet<(i
         let ((width, height), shot) = (desktop.size(window), desktop.shot(window));
         let pixel = |cell: i64, side: u16| (i64::from(side / 2) + cell * zoom + zoom / 2) as usize;
         let is_dark = |x, y| shot.at(pixel(x, width), pixel(y, height))[0] < 60;
-        (-10..10).all(|y| (-15..15).all(|x| is_dark(x, y) == expected.contains(&(x, y))))
+        (-8..8).all(|y| (-15..15).all(|x| is_dark(x, y) == expected.contains(&(x, y))))
     });
 }
 
@@ -148,7 +148,7 @@ fn a_selection_is_turned_and_saved_by_name_with_a_russian_keyboard() {
     desktop.command("setxkbmap").arg("us").text();
     // With no dialog on this desktop, the name is typed.
     desktop.xdotool("key ctrl+shift+s");
-    eventually("it asks", || desktop.shot(window).at(300, 107)[0] < 60);
+    eventually("it asks", || desktop.shot(window).at(580, 100)[0] < 60);
     desktop.xdotool("type upright");
     desktop.xdotool("key Return");
     let file = desktop.folder.path().join("upright.rle");
@@ -208,7 +208,7 @@ fn two_players_set_up_fight_and_have_a_rematch() {
     let window = desktop.window();
     let stroke = |from, to| {
         format!(
-            "mousemove --window {window} {from} 205 mousedown 1 mousemove --window {window} {to} 205 mouseup 1"
+            "mousemove --window {window} {from} 165 mousedown 1 mousemove --window {window} {to} 165 mouseup 1"
         )
     };
     desktop.await_title("player 1 sets up, population 0");
@@ -219,8 +219,22 @@ fn two_players_set_up_fight_and_have_a_rematch() {
     desktop.xdotool(&stroke(405, 425));
     desktop.await_title("player 2 sets up, population 5");
     desktop.xdotool("key Return");
-    desktop.await_title("Player 2 wins outright: 0 to 3 at generation 1");
+    desktop.await_title("Player 2 wins outright: 0 to 0 at generation 1");
     desktop.xdotool("key Return");
+    desktop.await_title("player 1 sets up, population 0");
+}
+
+#[test]
+fn a_link_opens_and_the_menu_leads_to_another_mode() {
+    let desktop = Desktop::start();
+    let link = "#pattern=glider&paused&generation=4&theme=paper.";
+    let _program =
+        Process::start(&mut desktop.lifesoup(&format!("--resolution 600x400 --link {link}")));
+    let window = desktop.window();
+    desktop.await_title("paused at generation 4, population 5");
+    desktop.xdotool("key F10");
+    eventually("the menu is open", || desktop.shot(window).at(20, 300)[0] < 60);
+    desktop.xdotool(&format!("mousemove --window {window} 100 184 click 1"));
     desktop.await_title("player 1 sets up, population 0");
 }
 

@@ -45,7 +45,7 @@ pub struct Args {
     /// Stop once the fate is known, and report it
     #[arg(long)]
     until_settled: bool,
-    /// Save as .rle, .cells, .lif, .pbm or .png, with .gz to compress; - writes RLE to standard output
+    /// Save as .rle, .mc, .cells, .lif, .pbm or .png, with .gz to compress; - writes RLE to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the report as one JSON object

@@ -68,6 +68,16 @@ async function visit(browser, address, options, use) {
     assert.equal(await page.textContent('#state').catch(() => 'Loading…'), 'Loading…');
     return (await page.title().catch(() => '')).endsWith(ending);
   });
+  // The element is unseen and lets clicks through to the canvas, which draws the control.
+  page.use = async (...names) => {
+    for (const name of names) {
+      const control = page.getByLabel(name, { exact: true });
+      await control.waitFor({ state: 'attached', timeout: 120_000 });
+      await control.evaluate(element => element.click());
+    }
+  };
+  page.awaitMessage = words => eventually(async () => `${words}, but '${await page.textContent('#message')}'`,
+    async () => words.test(await page.textContent('#message')));
   page.downloadBy = async keys => {
     const [download] = await Promise.all([page.waitForEvent('download', { timeout: 120_000 }), page.keyboard.press(keys)]);
     return { name: download.suggestedFilename(), file: await download.path() };

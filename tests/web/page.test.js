@@ -98,17 +98,12 @@ test('a drawing is downloaded, outlasts a reload and a lost device, and goes int
   const tab = await page.context().newPage();
   await tab.goto(page.url());
   await eventually(() => 'a second tab', async () => (await tab.title()).endsWith('population 4'));
-  await tab.mouse.click(350, 78, { delay: 100 });
-  await tab.keyboard.press('Space');
-  await eventually(() => 'a step', async () => /generation 1, population/.test(await tab.title()));
-  assert.match(await tab.title(), /population 4$/, "it was offered the first tab's work");
+  assert.equal(await tab.getByLabel('Open it').count(), 0, "it was offered the first tab's work");
   await tab.close();
   await page.reload();
   await page.awaitTitle('population 4');
-  await eventually(() => 'the offer', async () => {
-    await page.mouse.click(350, 78, { delay: 100 });
-    return (await page.title()).endsWith('population 7');
-  });
+  await page.use('Open it');
+  await page.awaitTitle('population 7');
 
   await page.keyboard.press('Space');
   await page.awaitTitle('generation 1, population 7');
@@ -116,20 +111,20 @@ test('a drawing is downloaded, outlasts a reload and a lost device, and goes int
   await page.keyboard.press('Space');
   await page.awaitTitle('generation 2, population 7');
   const digest = await digestOnPage(page);
-  await page.click('#link');
-  await page.waitForSelector('#message:not([hidden])');
+  await page.use('Copy a link');
+  await page.awaitMessage(/Copied a link/);
   const link = await page.evaluate(() => navigator.clipboard.readText());
   await visit(browser, link, {}, async other => {
-    await other.awaitTitle('generation 0, population 7');
+    await other.awaitTitle('generation 2, population 7');
     assert.equal(await digestOnPage(other), digest);
   });
 }));
 
 test('the link of a soup has its seed', () => open('#size=64&paused', async page => {
   await eventually(() => 'a population', async () => (await page.title()).includes('population'));
-  await page.click('#link');
-  await page.waitForSelector('#message:not([hidden])');
-  const [, seed] = page.url().match(/#size=64x64&seed=(\d+)&paused$/);
+  await page.use('Copy a link');
+  await page.awaitMessage(/Copied a link/);
+  const [, seed] = page.url().match(/#size=64x64&seed=(\d+)&paused&speed=60&camera=/);
   assert.equal(await digestOnPage(page), native('--size', '64', '--seed', seed, '-g', '0').digest);
 }));
 
@@ -172,25 +167,63 @@ test('a finger taps to draw and drags to pan, and two pinch without drawing', ()
   await page.awaitTitle('population 1');
 }, { hasTouch: true }));
 
-test('the buttons lead to each mode, and the demo saves its card', () => open(BLOCK, async page => {
+test("a tap on a field gives it the phone's keyboard, and Save As takes a name and a format", () => open(BLOCK, async page => {
   await page.awaitTitle('population 4');
-  await page.click('#sandbox');
+  const tap = async name => {
+    const control = page.getByLabel(name, { exact: true });
+    await control.waitFor({ state: 'attached', timeout: 120_000 });
+    const { x, y, width, height } = await control.boundingBox();
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+  };
+  for (const name of ['World, rule and look', 'Rule', 'Rule as text']) await tap(name);
+  await eventually(() => 'a focused input', () => page.evaluate(() => document.activeElement.ariaLabel === 'Rule as text'));
+  await page.keyboard.press('Control+a');
+  await page.keyboard.insertText('HighLife');
+  await page.keyboard.press('Enter');
+  await page.awaitTitle('B36/S23 - infinite plane - paused at generation 0, population 4');
+
+  await page.use('Menu', 'Save as…', '.mc');
+  await page.getByLabel('Name').fill('mine');
+  assert.equal((await page.downloadBy('Enter')).name, 'mine.mc');
+}, { hasTouch: true, isMobile: true, viewport: { width: 360, height: 640 } }));
+
+test('Tab leaves the canvas for the controls, and the help names no key of the browser', () => open(BLOCK, async page => {
+  await page.awaitTitle('population 4');
+  for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
+  await page.use('Help');
+  await page.getByText('run or pause').waitFor({ state: 'attached', timeout: 120_000 });
+  assert.doesNotMatch(await page.textContent('#controls'), /Ctrl\+[RNQ]|quit/);
+}));
+
+test('a page whose program does not arrive says so', async () => {
+  for (const missing of ['**/lifesoup.js', '**/*.wasm']) {
+    const page = await browser.newPage();
+    await page.route(missing, route => route.abort());
+    await page.goto(home);
+    await page.waitForSelector('#state:has-text("did not arrive")');
+    await page.close();
+  }
+});
+
+test('the menu leads to each mode, and the demo saves its card', () => open(BLOCK, async page => {
+  await page.awaitTitle('population 4');
+  await page.use('Menu', 'Sandbox');
   await page.awaitTitle('infinite plane - paused at generation 0, population 0');
-  await page.click('#duel');
+  await page.use('Menu', 'Duel');
   await page.awaitTitle('player 1 sets up, population 0');
-  await page.click('#demo');
+  await page.use('Menu', 'GPU demo');
   await page.awaitTitle('demo - the race');
   await page.goto(`${home}#demo&seconds=2`);
   await page.awaitTitle('demo - the card');
   await page.keyboard.press('c');
-  await eventually(() => 'the card as text', async () => /were checked/.test(await page.evaluate(() => navigator.clipboard.readText())));
+  await eventually(() => 'the card as text', async () => /one core[^]*were checked/.test(await page.evaluate(() => navigator.clipboard.readText())));
   const { name, file } = await page.downloadBy('s');
   assert.deepEqual([name, fs.readFileSync(file, 'latin1').slice(1, 4)], ['lifesoup-card.png', 'PNG']);
 }));
 
 test('a bad link gets a message, in which its text stays text', () => open('#size=%3Cimg%20src=x%3E', async page => {
   await page.awaitTitle('on tour');
-  assert.match(await page.textContent('#message'), /'<img src=x>' is no size/);
+  await page.awaitMessage(/'<img src=x>' is no size/);
   assert.equal(await page.locator('img').count(), 0);
 }));
 

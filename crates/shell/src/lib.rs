@@ -122,6 +122,7 @@ impl<'a> App<'a> {
                 window,
                 mode,
                 &self.placement,
+                #[cfg(not(target_family = "wasm"))]
                 self.proxy.clone(),
                 screen_reader.take(),
             )?);

@@ -27,7 +27,9 @@ pub fn run(
 ) -> Result<()> {
     let mut app = App::new(&event_loop, placement, adapter, Box::new(make_mode));
     app.conclude = Some(conclude);
-    event_loop.run_app(&mut app).map_err(screen::display_failed)?;
+    event_loop
+        .run_app(&mut app)
+        .map_err(|error| Error::Unsupported(format!("the display went away: {error}")))?;
     app.outcome
 }
 

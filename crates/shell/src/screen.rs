@@ -29,10 +29,6 @@ pub fn create_window(
         .map_err(|error| Error::Unsupported(format!("cannot open a window: {error}")))
 }
 
-pub fn display_failed(error: winit::error::EventLoopError) -> Error {
-    Error::Unsupported(format!("the display went away: {error}"))
-}
-
 /// When the GPU was lost lately.
 #[derive(Default)]
 pub struct Losses(Vec<Instant>);

@@ -5,13 +5,13 @@ use std::{collections::VecDeque, sync::Arc};
 use web_time::{Duration, Instant};
 use winit::{
     event::{Touch, TouchPhase, WindowEvent},
-    event_loop::{ActiveEventLoop, EventLoopProxy},
+    event_loop::ActiveEventLoop,
     keyboard::ModifiersState,
     window::Window,
 };
 
 use super::{
-    MakeMode, Message, Placement, ScreenReader, input,
+    MakeMode, Placement, ScreenReader, input,
     overlay::Overlay,
     screen::{self, Graphics, Screen},
     touch::Fingers,
@@ -35,7 +35,9 @@ pub struct ModeWindow {
     overlay: Option<Overlay>,
     pub screen: Screen,
     pub window: Arc<Window>,
-    pub proxy: EventLoopProxy<Message>,
+    /// For the answers of dialogs.
+    #[cfg(not(target_family = "wasm"))]
+    pub proxy: winit::event_loop::EventLoopProxy<super::Message>,
     gpu: Gpu,
     /// From the loss of the device until there is another.
     is_without_gpu: bool,
@@ -57,7 +59,9 @@ impl ModeWindow {
         window: Arc<Window>,
         mut mode: Box<dyn Mode>,
         placement: &Placement,
-        proxy: EventLoopProxy<Message>,
+        #[cfg(not(target_family = "wasm"))] proxy: winit::event_loop::EventLoopProxy<
+            super::Message,
+        >,
         screen_reader: Option<ScreenReader>,
     ) -> Result<Self> {
         mode.input(input::placed(&window));
@@ -69,6 +73,7 @@ impl ModeWindow {
             screen: Screen::new(graphics, &window)?,
             budget: FrameBudget::new(super::display_period(&window)),
             window,
+            #[cfg(not(target_family = "wasm"))]
             proxy,
             is_without_gpu: false,
             fingers: Fingers::default(),

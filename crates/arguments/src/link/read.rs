@@ -85,7 +85,9 @@ fn mended(others: &[String], setting: String, remarks: &mut Vec<String>) -> Opti
     let attempt = |setting: &String| parse(others.iter().chain([setting])).err();
     let Some(error) = attempt(&setting) else { return Some(setting) };
     let shown = shortened(&setting);
-    let guess = guess_at(&setting, &error).filter(|guess| attempt(guess).is_none());
+    let guess = guess_at(&setting, &error);
+    let objection = guess.as_ref().and_then(attempt);
+    let (guess, error) = (guess.filter(|_| objection.is_none()), objection.unwrap_or(error));
     remarks.push(match &guess {
         Some(guess) => format!("The link's '{shown}' was read as '{}'.", shortened(guess)),
         None => format!("The link's '{shown}' was left out: {}.", cause_of(&error)),

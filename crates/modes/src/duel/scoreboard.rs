@@ -79,11 +79,7 @@ impl OwnWidgets for Scoreboard<'_> {
                 stamps.ask(ui, actions, WindowAction::Toggle(Page::Stamps));
                 Button::icon(icon::ARROW_U_UP_LEFT, "Undo").ask(ui, actions, WorldAction::Undo);
                 Button::icon(icon::TRASH, "Clear my cells").ask(ui, actions, WorldAction::Clear);
-                Button::text("Ready").with_icon(icon::CHECK).primary().ask(
-                    ui,
-                    actions,
-                    TimeAction::TogglePause,
-                );
+                Button::text("Ready").primary().ask(ui, actions, TimeAction::TogglePause);
             }
             Phase::Battle(_) => {
                 bars::play_button(ui, model, actions);
@@ -124,7 +120,7 @@ impl OwnWidgets for Scoreboard<'_> {
                     context,
                     camera,
                     Rect::spanning(cell.at, cell.at),
-                    tint.gamma_multiply(0.16),
+                    tint.gamma_multiply(0.24),
                 );
             }
             let half = Player::Two.half(arena);

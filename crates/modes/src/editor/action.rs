@@ -52,6 +52,8 @@ pub enum TimeAction {
     ToggleLesson,
     /// A lesson, from close enough to count neighbours.
     StartLesson,
+    /// Also goes back to the theme before it.
+    EndLesson,
 }
 
 #[derive(Clone, Debug, PartialEq)]

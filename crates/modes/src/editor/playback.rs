@@ -16,11 +16,12 @@ pub struct Playback {
     step_size: u32,
     /// How far a lesson has got through the present generation.
     lesson: Option<Marks>,
+    theme_before: Theme,
 }
 
 impl Playback {
     pub fn new() -> Self {
-        Self { step_size: 1, lesson: None }
+        Self { step_size: 1, lesson: None, theme_before: Theme::default() }
     }
 
     pub fn step_size(&self) -> u32 {
@@ -73,7 +74,14 @@ impl Playback {
                 self.lesson = None;
                 self.act(TimeAction::ToggleLesson, context);
             }
+            (TimeAction::EndLesson, _) => {
+                self.lesson = None;
+                view.act(ViewAction::SetTheme(self.theme_before), document, output);
+            }
             (TimeAction::ToggleLesson, None) => {
+                self.theme_before = Some(view.theme())
+                    .filter(|&it| it != Theme::Changes)
+                    .unwrap_or(self.theme_before);
                 self.lesson = Some(Marks::None);
                 document.set_paused(true);
                 if view.is_touring() {

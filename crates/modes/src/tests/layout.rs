@@ -31,22 +31,22 @@ fn overlap(a: Rect, b: Rect) -> bool {
 }
 
 impl Driver {
-    /// The two smallest are phones.
     fn laid_out(window: Size, fragment: &str) -> Self {
         let size = if std::env::var_os("LIFESOUP_SCREENSHOTS").is_some() { window } else { SCREEN };
         let launch = Launch::of(link::open(fragment), None);
-        let mut driver =
-            Self::boxed(size, window, |canvas| launch.start(canvas, Default::default()));
-        if window.width < 800 {
-            driver.mode.input(Input::Touch);
-        }
-        driver
+        Self::boxed(size, window, |canvas| launch.start(canvas, Default::default()))
     }
 
     #[track_caller]
     fn check(&mut self, screen: &str) {
-        (0..3).for_each(|_| self.frame());
         let Size { width, height } = self.window;
+        // The two smallest are phones.
+        if width < 800 {
+            let (device_id, id) = (egui::TouchDeviceId(0), egui::TouchId(0));
+            let (phase, pos) = (egui::TouchPhase::Cancel, egui::Pos2::ZERO);
+            self.events.push(egui::Event::Touch { device_id, id, phase, pos, force: None });
+        }
+        (0..3).for_each(|_| self.frame());
         if let Some(folder) = std::env::var_os("LIFESOUP_SCREENSHOTS") {
             (0..16).for_each(|_| self.frame());
             let file = PathBuf::from(folder).join(format!("{width}-{screen}.png"));
@@ -137,8 +137,9 @@ fn the_sandbox_fits_every_screen() {
         driver.check("help");
         driver.click("What is this?");
         driver.check("about");
-        driver.click("Show me, step by step");
+        driver.click("Step through it");
         driver.check("lesson");
+        driver.click("Back to the usual look");
         driver.click("Menu > Save as…");
         driver.mode.input(Input::Answered(Answer::NoDialog));
         driver.check("save");
@@ -157,7 +158,9 @@ fn the_tour_and_the_duel_fit_every_screen() {
             window,
             "size=1280x720&seed=1&weather&generation=600&tour&camera=0,0,500,300",
         );
-        driver.until("there", |driver| driver.says("generation") && !driver.says("Going to"));
+        driver.until("there", |driver| {
+            driver.words.iter().any(|it| it.parse().is_ok_and(|it: u32| (601..999).contains(&it)))
+        });
         driver.check("tour");
 
         let mut driver = Driver::laid_out(window, "duel");

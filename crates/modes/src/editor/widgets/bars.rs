@@ -44,13 +44,7 @@ pub fn title(ui: &mut Ui, model: &Model, is_narrow: bool, actions: &mut Actions)
         }
         let (middle, painter) = (area.left_center() + vec2(6.0, 1.0), ui.painter());
         let mark = middle + vec2(above.size().x + 12.0, -9.0);
-        painter.text(
-            mark,
-            egui::Align2::CENTER_CENTER,
-            icon::INFO.0,
-            FontId::proportional(15.0),
-            ui::ACCENT,
-        );
+        controls::paint_icon(ui, icon::INFO, mark, FontId::proportional(15.0), ui::ACCENT);
         painter.galley(middle - vec2(0.0, above.size().y), above, ui::INK);
         painter.galley(middle, below, ui::DIM);
         announce(ui, &response, WidgetInfo::labeled(Role::Button, true, "What is this?"));

@@ -53,6 +53,12 @@ pub fn line(ui: &Ui, text: &str, font: FontId, width: f32) -> std::sync::Arc<egu
     ui.painter().layout_job(job)
 }
 
+/// It is centred by its ink, as a line of text has more room below than above.
+pub fn paint_icon(ui: &Ui, Icon(icon): Icon, middle: egui::Pos2, font: FontId, colour: Color32) {
+    let galley = ui.painter().layout_no_wrap(icon.into(), font, colour);
+    ui.painter().galley(middle - galley.mesh_bounds.center().to_vec2(), galley, colour);
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Look {
     /// It has a background only under the pointer.
@@ -136,9 +142,14 @@ impl<'a> Button<'a> {
             icon_at.x = corner.x - 15.0;
             ui.painter().galley(corner, text, ink);
         }
-        if let Some(Icon(icon)) = self.icon {
-            let font = self.font(if self.shows_name { 17.0 } else { 20.0 });
-            ui.painter().text(icon_at, Align2::CENTER_CENTER, icon, font, ink);
+        if let Some(icon) = self.icon {
+            paint_icon(
+                ui,
+                icon,
+                icon_at,
+                self.font(if self.shows_name { 17.0 } else { 20.0 }),
+                ink,
+            );
         }
         let info = WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.name);
         announce(ui, &response, WidgetInfo { selected: self.is_on, ..info });
@@ -214,13 +225,7 @@ pub fn menu_item(
 ) {
     let (action, (area, response)) = (action.into(), full_row(ui));
     let (painter, left) = (ui.painter(), area.left_center());
-    painter.text(
-        left + vec2(18.0, 0.0),
-        Align2::CENTER_CENTER,
-        icon.0,
-        FontId::proportional(18.0),
-        DIM,
-    );
+    paint_icon(ui, icon, left + vec2(18.0, 0.0), FontId::proportional(18.0), DIM);
     let (key, right) =
         (key_for(ui, &action).unwrap_or_default(), area.right_center() - vec2(8.0, 0.0));
     let key = painter.text(right, Align2::RIGHT_CENTER, key, FontId::proportional(12.0), DIM);

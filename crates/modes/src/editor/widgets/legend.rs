@@ -52,9 +52,14 @@ pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     }
     let (label, action) = match model.playback.lesson() {
         None => ("Take a step in three parts", TimeAction::ToggleLesson),
-        Some(Marks::None) => ("1 of 3: mark the cells that die", TimeAction::Step),
-        Some(Marks::Deaths) => ("2 of 3: place those that are born", TimeAction::Step),
-        Some(Marks::DeathsAndBirths) => ("3 of 3: remove the marked cells", TimeAction::Step),
+        Some(Marks::None) => ("1 of 3: mark the deaths", TimeAction::Step),
+        Some(Marks::Deaths) => ("2 of 3: place the births", TimeAction::Step),
+        Some(Marks::DeathsAndBirths) => ("3 of 3: remove the dead", TimeAction::Step),
     };
-    Button::text(label).width(ui.available_width()).ask(ui, actions, action);
+    ui.horizontal(|ui| {
+        let width =
+            ui.available_width() - ui.spacing().interact_size.y - ui.spacing().item_spacing.x;
+        Button::text(label).primary().width(width).ask(ui, actions, action);
+        Button::icon(ui::icon::X, "Back to the usual look").ask(ui, actions, TimeAction::EndLesson);
+    });
 }

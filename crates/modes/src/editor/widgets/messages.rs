@@ -146,10 +146,13 @@ fn progress(ui: &mut Ui, activity: &Activity, can_cancel: bool, actions: &mut Ac
         ui.add_space(6.0);
         ui.add(egui::Spinner::new().size(16.0).color(ui::ACCENT));
         let share = (activity.share > 0.0).then(|| format!(": {:2.0}%", 100.0 * activity.share));
-        ui.set_max_width(ui.available_width() - 50.0);
-        ui.add(
-            egui::Label::new(format!("{}{}", activity.what, share.unwrap_or_default())).truncate(),
-        );
+        let text = format!("{}{}", activity.what, share.unwrap_or_default());
+        ui.label(super::controls::line(
+            ui,
+            &text,
+            egui::FontId::proportional(14.0),
+            ui.available_width() - 80.0,
+        ));
         match can_cancel {
             true => Button::text("Cancel").ask(ui, actions, WindowAction::Cancel),
             false => ui.add_space(6.0),

@@ -65,7 +65,9 @@ impl Sample {
 
     fn image(self) -> Result<ColorImage> {
         let size = Size::new(8 * self.scale, 5 * self.scale)?;
-        let density = self.rule.soup_density().unwrap_or(0.4).max(6.0 / size.cells() as f64);
+        // So small a soup dies out where a large one would have a few survivors.
+        let usual = self.rule.soup_density().unwrap_or(0.4);
+        let density = if usual < 0.3 { 0.03 + 1.4 * usual } else { usual };
         let setup = Setup::new(self.rule, Grid::Wrap(size), Soup::plain(size, 5, density));
         let (mut engine, area) = (ReferenceEngine::new(&setup)?, size.centred());
         let mut places = vec![Sketched::default(); size.cells() as usize];

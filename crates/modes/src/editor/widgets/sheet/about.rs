@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             ui,
             actions,
             [
-                (Button::text("Show me, step by step").primary(), TimeAction::StartLesson.into()),
+                (Button::text("Step through it").primary(), TimeAction::StartLesson.into()),
                 (Button::text("Try other rules"), WindowAction::Toggle(Page::Rule).into()),
             ],
         );

@@ -80,7 +80,13 @@ impl WorldTab {
 fn speed(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let speed = model.simulation().pacer.speed;
     let stop = Speed::STOPS.iter().filter(|&&stop| stop < speed.rate()).count();
-    if let Some(stop) = slider(ui, "Generations", &speed.to_string(), stop, Speed::STOPS.len()) {
+    if let Some(stop) = slider(
+        ui,
+        "Generations a second",
+        &speed.to_string().replace(" a second", ""),
+        stop,
+        Speed::STOPS.len(),
+    ) {
         let speed = Speed::STOPS.get(stop).map_or(Speed::Max, |&rate| Speed::PerSecond(rate));
         actions.push(Ok(TimeAction::SetSpeed(speed).into()));
     }
