@@ -17,7 +17,8 @@ const LONGEST: usize = 100_000;
 /// Not counting edits. There are fewer kinds than this.
 const MOST_SETTINGS: usize = 40;
 const MOST_REMARKS: usize = 4;
-const MOST_CELLS_IN_AN_EDIT: u64 = 1 << 20;
+/// In all the edits together.
+const MOST_CELLS_DRAWN: u64 = 1 << 22;
 
 /// What a sentence may have put after a link.
 const PUNCTUATION: [char; 10] = ['.', ',', ';', ':', ')', ']', '>', '"', '\'', '?'];
@@ -52,8 +53,9 @@ pub fn open(text: &str) -> Opened {
     }
     let (link, setup) = largest_that_works(settings, &mut remarks);
     let rule = setup.as_ref().map(|setup| setup.rule);
-    let count = edits.len();
-    let mut edits = Vec::from_iter(edits.iter().map_while(|edit| edit_in(edit, rule?)));
+    let (count, mut cells_left) = (edits.len(), MOST_CELLS_DRAWN);
+    let mut edits =
+        Vec::from_iter(edits.iter().map_while(|edit| edit_in(edit, rule?, &mut cells_left)));
     if edits.len() < count {
         remarks.push("Some of what was drawn is missing: was the link cut short?".into());
     }
@@ -204,7 +206,7 @@ fn pattern_in(text: &str, rule: Option<Rule>) -> Result<Document> {
 }
 
 /// `draw=GENERATION,X,Y,RLE`, or the same with `erase`.
-fn edit_in(setting: &str, rule: Rule) -> Option<Edit> {
+fn edit_in(setting: &str, rule: Rule, cells_left: &mut u64) -> Option<Edit> {
     let (key, value) = setting.split_once('=')?;
     let [generation, x, y, runs] = Vec::from_iter(value.splitn(4, ','))[..] else { return None };
     let generation = generation.parse().ok().filter(|&it| it <= MAX_GENERATION)?;
@@ -212,8 +214,8 @@ fn edit_in(setting: &str, rule: Rule) -> Option<Edit> {
     let cells =
         formats::read(runs.as_bytes(), "", Some(rule)).ok()?.cells.moved(corner.x, corner.y);
     let is_in_reach = lifesoup_life::Pattern::check_reach_of(cells.bounds()?).is_ok();
-    let is_whole = runs.ends_with('!') && cells.population() <= MOST_CELLS_IN_AN_EDIT;
+    *cells_left = cells_left.checked_sub(cells.population())?;
     let placed = |cell: Cell| Cell { state: if key == "erase" { 0 } else { cell.state }, ..cell };
-    (is_whole && is_in_reach)
+    (runs.ends_with('!') && is_in_reach)
         .then(|| Edit { generation, cells: cells.cells().map(placed).collect() })
 }

@@ -102,6 +102,13 @@ fn a_bad_link_opens_what_it_can_and_says_the_rest_in_plain_words() {
 }
 
 #[test]
+fn many_large_edits_do_not_fill_the_memory() {
+    let Opened { edits, remarks, .. } =
+        open(&format!("size=64{}", "&draw=0,0,0,1048576o!".repeat(300)));
+    assert_eq!((edits.len(), remarks.len()), (4, 1));
+}
+
+#[test]
 fn a_link_that_is_cut_anywhere_opens() {
     let link = "#size=64&rule=B36/S23&theme=ember&camera=0.5,-1,64,36&at=-1,0&pattern=bo$2bo$3o%21&draw=4,9,9,3o%21";
     for end in link.find("&rule").unwrap()..link.len() {
