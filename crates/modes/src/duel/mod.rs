@@ -187,7 +187,8 @@ impl Duel {
 
     fn act(&mut self, action: Action) -> Result<()> {
         use {TimeAction::*, WorldAction::*};
-        let has_asked = std::mem::take(&mut self.has_asked_to_leave);
+        let has_asked = std::mem::take(&mut self.has_asked_to_leave)
+            && self.editor.context.output.notice().is_some();
         match (action, &self.game.phase) {
             (Action::Window(WindowAction::Escape), _) => self.escape(has_asked),
             (Action::Duel(DuelAction::Begin(opponent)), _) => self.choose(opponent),
@@ -219,6 +220,7 @@ impl Duel {
             }
             (Action::Time(Step), Phase::SettingUp(_) | Phase::Over(_)) => {}
             (Action::World(Undo), _) => {
+                self.editor.tools.end_stroke();
                 self.game.undo()?;
                 self.editor.context.document.send(Command::Undo);
             }

@@ -70,7 +70,8 @@ impl OwnWidgets for Scoreboard<'_> {
         ui.horizontal(|ui| match self.game.phase {
             Phase::SettingUp(_) => {
                 let is_stamping = matches!(model.tools.pointer.tool(), Tool::Stamp(_));
-                Button::icon(icon::PENCIL_SIMPLE, "Draw").on(!is_stamping).ask(
+                let is_drawing = *model.tools.pointer.tool() == Tool::Pencil;
+                Button::icon(icon::PENCIL_SIMPLE, "Draw").on(is_drawing).ask(
                     ui,
                     actions,
                     ToolAction::PutAway,

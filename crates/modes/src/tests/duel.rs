@@ -57,6 +57,20 @@ fn stamps_face_the_enemy_no_key_harms_the_other_and_the_score_outlasts_a_reload(
 }
 
 #[test]
+fn undo_ends_a_stroke() {
+    let mut driver = duel(Scoring::Ground, None);
+    driver.click("Two players");
+    for input in [Input::PointerMoved([30.0, 62.0]), Input::Press(MouseButton::Left)] {
+        driver.mode.input(input);
+    }
+    driver.await_title("population 1");
+    driver.press("z");
+    driver.mode.input(Input::PointerMoved([50.0, 62.0]));
+    driver.frame();
+    driver.await_title("population 0");
+}
+
+#[test]
 fn the_computer_sets_up_by_itself_and_beats_a_block() {
     let mut driver = duel(Scoring::Ground, None);
     driver.click("Play the computer");
