@@ -15,7 +15,10 @@ async function open(file) {
   if (file?.size > LARGEST_FILE) {
     tell(`${file.name} is larger than the ${LARGEST_FILE >> 20} MiB that the page can open.`);
   } else if (file) {
-    program.openFile(file.name, new Uint8Array(await file.arrayBuffer()));
+    await file.arrayBuffer().then(
+      bytes => program.openFile(file.name, new Uint8Array(bytes)),
+      () => tell(`${file.name} could not be read. If it is a folder, open a file in it.`),
+    );
   }
 }
 

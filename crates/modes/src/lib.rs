@@ -109,6 +109,7 @@ pub struct KeyPress {
     /// Ctrl, or on a Mac the command key.
     pub command: bool,
     pub shift: bool,
+    /// Or another that belongs to the desktop, such as Super.
     pub alt: bool,
     /// Whether it comes from holding the key.
     pub is_repeat: bool,

@@ -36,15 +36,14 @@ pub fn input_for(
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
             if event.state.is_pressed() =>
         {
+            let (control, logo) = (modifiers.control_key(), modifiers.super_key());
+            let (command, other) =
+                if lifesoup_base::is_mac() { (logo, control) } else { (control, logo) };
             Input::Key(KeyPress {
                 key: in_latin(event.logical_key, event.physical_key),
-                command: if lifesoup_base::is_mac() {
-                    modifiers.super_key()
-                } else {
-                    modifiers.control_key()
-                },
+                command,
                 shift: modifiers.shift_key(),
-                alt: modifiers.alt_key(),
+                alt: modifiers.alt_key() || other,
                 is_repeat: event.repeat,
             })
         }

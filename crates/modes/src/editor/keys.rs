@@ -174,8 +174,10 @@ pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
 
 pub fn action_for(press: &KeyPress) -> Option<Action> {
     let name = match &press.key {
-        Key::Character(text) => text.to_uppercase(),
-        // Alt+Tab and the like belong to the desktop, but AltGr makes ordinary characters.
+        // Alt+Tab and Alt+R belong to the desktop, but AltGr makes ordinary signs.
+        Key::Character(text) if !(press.alt && text.contains(char::is_alphabetic)) => {
+            text.to_uppercase()
+        }
         Key::Named(named) if !press.alt => format!("{named:?}"),
         _ => return None,
     };

@@ -133,7 +133,11 @@ impl Editor {
                     }
                 })
             }
-            Input::Told(text) => _ = output.refuse(text),
+            Input::Told(text) => {
+                // It may be that the clipboard was not to be read.
+                document.forget_paste();
+                output.refuse(text);
+            }
             Input::Dropped(path) => action = Some(FileAction::Open(path).into()),
             Input::Answered(answer) => action = document.answer(answer),
             Input::Pasted(text) => document.paste(text),

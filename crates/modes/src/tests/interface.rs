@@ -127,6 +127,17 @@ fn the_keyboard_alone_draws_selects_and_works_the_controls() {
 }
 
 #[test]
+fn a_paste_is_a_stamp_after_the_clipboard_was_refused_as_a_world() {
+    let mut desk = Desk::new(Grid::Infinite, Pattern::default());
+    let driver = &mut desk.driver;
+    driver.press("b shift+v");
+    driver.mode.input(Input::Told("The browser did not allow that.".into()));
+    driver.paste("3o!");
+    driver.await_words("Turn");
+    driver.await_title("population 1");
+}
+
+#[test]
 fn save_as_takes_a_name_and_a_format() {
     let mut desk = Desk::new(Grid::Infinite, named("glider"));
     desk.driver.click("Menu > Save as…");

@@ -284,6 +284,11 @@ impl Document {
         output.request(Request::Paste);
     }
 
+    /// So that a paste that comes unasked is a stamp again.
+    pub fn forget_paste(&mut self) {
+        self.paste_as = PasteAs::Stamp;
+    }
+
     pub fn paste(&mut self, text: Option<String>) {
         match std::mem::take(&mut self.paste_as) {
             PasteAs::Stamp => self.clipboard.paste(text, self.simulation.laws().rule),

@@ -117,7 +117,12 @@ impl Pointer {
     /// It starts in the middle of the screen, and comes back there if it leaves.
     pub(super) fn nudge(&mut self, by: Point, selection: &mut Selection, context: &mut Context) {
         let camera = context.view.camera();
-        let next = self.cell(&camera).filter(|_| self.is_on_keys).map(|at| at.moved(by.x, by.y));
+        // Less than a pixel would be lost.
+        let step = camera.zoom.recip().ceil() as i64;
+        let next = self
+            .cell(&camera)
+            .filter(|_| self.is_on_keys)
+            .map(|at| at.moved(step * by.x, step * by.y));
         let next = next.filter(|&at| camera.visible().contains(at)).unwrap_or(camera.centre.cell());
         self.move_to(camera.pixel_at(Position::of(next).moved([0.5; 2])), selection, context);
         self.is_on_keys = true;
@@ -178,7 +183,7 @@ impl Pointer {
                 let place = |cell: Cell| Cell { at: cell.at.moved(at.x, at.y), ..cell };
                 return Ok(Some(Drawing::Stamp(stamp.cells().map(place).collect())));
             }
-            (MouseButton::Left | MouseButton::Right, _) if camera.zoom < 1.0 => {
+            (MouseButton::Left, Tool::Pencil) | (MouseButton::Right, _) if camera.zoom < 1.0 => {
                 let closer = ViewAction::ZoomBy(
                     DRAWING_ZOOM * context.view.control.scale_factor / camera.zoom,
                 );
@@ -187,11 +192,11 @@ impl Pointer {
                     .refuse("A pixel is several cells here, too many to draw.")
                     .offer("Zoom in", closer);
             }
-            (MouseButton::Left | MouseButton::Right, _) => {
+            (MouseButton::Left, Tool::Pencil) | (MouseButton::Right, _) => {
                 self.gesture = Some(Gesture::Stroke(at));
                 return Ok(Some(Drawing::Begin(at)));
             }
-            _ => {}
+            (MouseButton::Back | MouseButton::Forward | MouseButton::Other(_), _) => {}
         }
         Ok(None)
     }
