@@ -24,7 +24,7 @@ fn normalised(cells: impl IntoIterator<Item = Cell>) -> BTreeSet<Cell> {
 fn by_bgolly(file: &Path, generations: u32) -> BTreeSet<Cell> {
     let folder = tempfile::tempdir().unwrap();
     let result = folder.path().join("result.rle");
-    for algorithm in ["QuickLife", "Generations", "RuleLoader"] {
+    for algorithm in ["QuickLife", "HashLife", "Generations", "RuleLoader", "Larger than Life"] {
         Command::new("bgolly")
             .args([
                 "-q",
