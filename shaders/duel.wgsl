@@ -63,6 +63,10 @@ fn main(
     let second = second_armies[duel.y * ROWS + y];
     var row = vec4(first_armies[duel.x * ROWS + y] | second, second);
     var visited = vec4(0u);
+    // Workgroup memory starts with whatever was left in it.
+    if y < 4u {
+        board[y % 2u][y / 2u * (ROWS + 1u)] = vec4(0u);
+    }
     for (var generation = 0u; generation < arena.generations; generation++) {
         let side = generation & 1u;
         board[side][y + 1u] = row;
