@@ -143,7 +143,7 @@ fn a_selection_is_turned_and_saved_by_name_with_a_russian_keyboard() {
     desktop.command("setxkbmap").arg("ru").text();
     // By their codes: the keys that have Shift, S, > and Ctrl, Z on a US keyboard.
     desktop.xdotool(&format!(
-        "mousemove --window {window} 250 150 keydown 50 mousedown 1 mousemove --window {window} 350 250 mouseup 1 keyup 50 key 39 key 60 key 60 key 37+52"
+        "mousemove --window {window} 250 150 keydown 50 mousedown 1 mousemove --window {window} 350 250 mouseup 1 keyup 50 key 39 key 60 key 37+52 key 60"
     ));
     desktop.command("setxkbmap").arg("us").text();
     // With no dialog on this desktop, the name is typed.
@@ -232,7 +232,8 @@ fn a_link_opens_and_the_menu_leads_to_another_mode() {
         Process::start(&mut desktop.lifesoup(&format!("--resolution 600x400 --link {link}")));
     let window = desktop.window();
     desktop.await_title("paused at generation 4, population 5");
-    desktop.xdotool("key F10");
+    eventually("the paper shows", || desktop.shot(window).at(20, 300)[0] > 200);
+desktop.xdotool("key F10");
     eventually("the menu is open", || desktop.shot(window).at(20, 300)[0] < 60);
     desktop.xdotool(&format!("mousemove --window {window} 100 184 click 1"));
     desktop.await_title("player 1 sets up, population 0");
