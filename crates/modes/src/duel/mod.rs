@@ -138,7 +138,7 @@ impl Duel {
             self.editor
                 .context
                 .output
-                .say("End this match? Esc again ends it.")
+                .tell("End this match? Esc again ends it.")
                 .offer("End it", leave);
         } else {
             self.act_on_all([leave]);
