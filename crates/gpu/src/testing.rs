@@ -6,8 +6,6 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use wgpu::naga;
-
 use super::{Gpu, Source, adapter};
 
 pub fn open(backends: wgpu::Backends) -> Gpu {
@@ -99,8 +97,29 @@ pub fn validated(source: &Source) -> naga::Module {
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
+    let info = validator
+        .validate(&module)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
+    translate_for_other_systems(&module, &info);
     module
+}
+
+/// To the languages of Metal and DirectX, as wgpu would there.
+fn translate_for_other_systems(module: &naga::Module, info: &naga::valid::ModuleInfo) {
+    use naga::back::{hlsl, msl};
+    let metal = msl::Options { lang_version: (2, 2), ..Default::default() };
+    let (_, translated) = msl::write_string(module, info, &metal, &Default::default()).unwrap();
+    translated.entry_point_names.into_iter().for_each(|name| drop(name.unwrap()));
+
+    let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
+    let translated =
+        hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None).unwrap();
+    translated.entry_point_names.into_iter().for_each(|name| drop(name.unwrap()));
+    // Two aliases of one array type each get its helper functions, which no compiler accepts.
+    let mut declared = std::collections::HashSet::new();
+    for line in text.lines().filter(|line| line.starts_with("typedef")) {
+        assert!(declared.insert(line), "the HLSL has `{line}` twice");
+    }
 }
 
 /// The size of a WGSL struct, and the names and offsets of its members.
