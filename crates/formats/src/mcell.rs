@@ -13,6 +13,7 @@ use super::{
 #[derive(PartialEq)]
 enum Game {
     Life,
+    /// Larger than Life too, whose rule says what it is.
     Generations,
     Vote,
     Other,
@@ -22,7 +23,7 @@ impl Game {
     fn named(name: &str) -> Self {
         match name.to_ascii_lowercase().as_str() {
             "life" => Self::Life,
-            "generations" => Self::Generations,
+            "generations" | "larger than life" => Self::Generations,
             "vote for life" => Self::Vote,
             _ => Self::Other,
         }
@@ -54,7 +55,7 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             game = Game::named(name);
             if game == Game::Other && header.chosen_rule.is_none() {
                 return Err(Error::Unsupported(format!(
-                    "MCell's game '{}' is not run, only Life, Generations and Vote for Life: \
+                    "MCell's game '{}' is not run, only Life, Generations, Larger than Life and Vote for Life: \
                      to run these cells under another rule, give it with --rule",
                     printable(name)
                 )));
@@ -70,9 +71,7 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
         } else if let Some(wrap) = field("#WRAP") {
             edges = if wrap == "0" { Edges::Dead } else { Edges::Wrap };
         } else if let Some(data) = field("#L") {
-            if game != Game::Generations
-                && header.document.rule.is_none_or(|rule| rule.states() == 2)
-            {
+            if header.document.rule.map_or(game != Game::Generations, |rule| rule.states() == 2) {
                 header.states = States::Coloured;
             }
             decoder.feed(data.as_bytes(), header)?;

@@ -190,7 +190,7 @@ fn bad_files_get_their_line_and_cause() {
         (".O.  glider\n..O\nOOO", "expected a pattern"),
         ("bo$2bk$\n3o!", "expected a pattern"),
         ("x=0,y=0\n150000000o!", "limit"),
-        ("x = 1, y = 1, rule = R2,C0,M1,S4..7,B5..6,NM\n3o!", "Larger than Life"),
+        ("x = 1, y = 1, rule = R2,C0,M1,S4..70,B5..6,NM\n3o!", "Larger than Life"),
         ("x = 1, y = 1, rule = 345/2/4History\n3o!", "bad rule"),
         ("[M2]\n#CLL state-numbering lifelib\n#R 345/2/4\n1 1 2 1 2", "lifelib"),
         ("[M2]\n#FRAMES 2 0 1\n*$", "timelines"),

@@ -25,7 +25,7 @@ pub use grid::{Edges, Grid, Part};
 pub use notes::Notes;
 pub use pattern::{Cell, Pattern, Run, set_bits};
 pub use region::{Move, RegionEdit, Turn};
-pub use rule::{CENTRE, Event, Family, Lattice, NAMED_RULES, NamedRule, Rule, Table};
+pub use rule::{CENTRE, Event, Family, Lattice, NAMED_RULES, NamedRule, Rule, Table, ranged};
 pub use setup::{FirstCells, Setup, Start};
 pub use soup::{Soup, SoupField, Symmetry};
 pub use units::{grouped, in_words, metric, precisely_in_words};

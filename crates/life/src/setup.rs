@@ -138,6 +138,13 @@ impl Setup {
                 "weather cannot cover the infinite plane: give the grid a size and edges".into(),
             ));
         }
+        let least = rule.ranged().map_or(0, |ranged| 2 * ranged.range);
+        if grid.size().is_some_and(|size| size.width.min(size.height) < least) {
+            return Err(Error::Invalid(format!(
+                "the {grid} is too small for a range of {}: each side must be at least {least}",
+                least / 2
+            )));
+        }
         if rule.fills_the_void() && grid == Grid::Infinite {
             return Err(Error::Unsupported(format!(
                 "{rule} has B0, so it would fill the infinite plane in one step: \

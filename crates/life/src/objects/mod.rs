@@ -30,6 +30,7 @@ pub fn check_rule(rule: &Rule) -> Result<()> {
             "an object depends on how it is turned"
         }
         Family::TwoState(_) => return Ok(()),
+        Family::Ranged(_) => "it is a Larger than Life rule",
         Family::Generations { .. } | Family::Immigration => "cells have more than two states",
     };
     Err(Error::Unsupported(format!(

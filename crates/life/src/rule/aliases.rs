@@ -51,4 +51,8 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("Swirl", "23/34/8"), ("ThrillGrill", "1234/34/48"), ("Transers", "345/26/5"),
     ("TransersII", "0345/26/6"), ("Wanderers", "345/34678/5"), ("Worms", "3467/25/6"),
     ("Xtasy", "1456/2356/16"),
+    // Larger than Life.
+    ("Bosco's Rule", "Bosco"), ("Factorio", "R3,C2,S2,B3,N+"), ("Hash", "R2,C2,S4-6,B5-6,N#"),
+    ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"), ("Marine", "R2,C2,S4,6-9,B6-8,N@03ddef"),
+    ("Mini Bugs", "R2,C0,M1,S7..10,B7..8,NM"), ("Soldier Bugs", "R7,C0,M1,S65..114,B65..95,NM"),
 ];

@@ -5,14 +5,16 @@ mod hensel;
 mod map;
 mod names;
 mod parse;
+pub mod ranged;
 mod table;
 
 use std::fmt;
 
 pub use names::{NAMED_RULES, NamedRule};
+use ranged::{Interned, Ranged, Tiles};
 pub use table::{CENTRE, Event, Lattice, Table};
 
-/// A rule, parsed from text such as `B3/S23`, `B2-a/S12`, `345/2/4`, `MAP…` or `HighLife`.
+/// A rule, parsed from text such as `B3/S23`, `B2-a/S12`, `345/2/4`, `MAP…`, `R5,C2,S33-57,B34-45` or `HighLife`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rule(Family);
 
@@ -27,6 +29,8 @@ pub enum Family {
     },
     /// Life in which states 1 and 2 both live, in two colours.
     Immigration,
+    /// Larger than Life.
+    Ranged(Interned),
 }
 
 impl Rule {
@@ -58,15 +62,24 @@ impl Rule {
     pub fn range(&self) -> u32 {
         match self.0 {
             Family::TwoState(_) | Family::Generations { .. } | Family::Immigration => 1,
+            Family::Ranged(ranged) => ranged.reach(),
         }
     }
 
-    /// Only code that is written for a range of 1 asks for this.
+    #[inline]
+    pub fn ranged(&self) -> Option<&'static Ranged> {
+        if let Family::Ranged(ranged) = self.0 { Some(ranged.get()) } else { None }
+    }
+
+    /// # Panics
+    ///
+    /// If it is [`Self::ranged`], as that has no table.
     #[inline]
     pub fn table(&self) -> &Table {
         match &self.0 {
             Family::TwoState(table) | Family::Generations { table, .. } => table,
             Family::Immigration => &Table::LIFE,
+            Family::Ranged(_) => panic!("{self} has no table"),
         }
     }
 
@@ -75,12 +88,13 @@ impl Rule {
             Family::TwoState(_) => 2,
             Family::Generations { states, .. } => states,
             Family::Immigration => 3,
+            Family::Ranged(ranged) => ranged.states,
         }
     }
 
     #[inline]
     pub fn has_two_colours(&self) -> bool {
-        self.0 == Family::Immigration
+        matches!(self.0, Family::Immigration)
     }
 
     /// Whether each state means the same under both.
@@ -89,7 +103,15 @@ impl Rule {
     }
 
     pub fn is_hexagonal(&self) -> bool {
-        self.table().lattice == Lattice::Hexagonal
+        match self.ranged() {
+            Some(ranged) => ranged.tiles() == Tiles::Hexagons,
+            None => self.table().lattice == Lattice::Hexagonal,
+        }
+    }
+
+    /// Whether a pattern does the same when it is moved by this much.
+    pub fn is_alike_after(&self, dx: i64, dy: i64) -> bool {
+        (dx + dy) % 2 == 0 || self.ranged().is_none_or(|ranged| ranged.tiles() != Tiles::Triangles)
     }
 
     /// In one colour or in two.
@@ -109,15 +131,30 @@ impl Rule {
 
     /// Whether empty space comes alive (B0).
     pub fn fills_the_void(&self) -> bool {
-        self.table().lives(0)
+        self.ranged().map_or_else(|| self.table().lives(0), |ranged| ranged.birth.contains(0))
     }
 
     /// Whether empty space flashes on and off.
     pub fn strobes(&self) -> bool {
-        self.fills_the_void() && !self.table().lives(0b111_111_111)
+        self.fills_the_void()
+            && match self.ranged() {
+                Some(ranged) => {
+                    let all = ranged.neighbours().map(|it| it.weight * ranged.weight_of_state(1));
+                    ranged.states == 2 && !ranged.survival.contains(all.sum())
+                }
+                None => !self.table().lives(0b111_111_111),
+            }
     }
 
-    /// This rule with `event` switched on or off for `count` neighbours.
+    /// In words, such as "2 or 3 live neighbours". None if it never happens.
+    pub fn neighbours_for(&self, event: Event) -> Option<String> {
+        let Some(ranged) = self.ranged() else { return self.table().neighbours_for(event) };
+        let counts = ranged.counts(event).to_string().replace('-', " to ").replace(',', " or ");
+        (!counts.is_empty())
+            .then(|| format!("{counts} live neighbours within {} cells", ranged.range))
+    }
+
+    /// This rule with `event` switched on or off for `count` neighbours. It must have a table.
     pub fn toggled(self, event: Event, count: usize) -> Self {
         // Two colours are defined for three parents only.
         let states = if self.has_two_colours() { 2 } else { self.states() };
@@ -152,7 +189,10 @@ impl Rule {
 impl fmt::Display for Rule {
     /// The spelling that Golly writes.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let table = self.table();
+        let table = match self.ranged() {
+            Some(ranged) => return ranged.fmt(f),
+            None => self.table(),
+        };
         let [birth, survival] =
             [Event::Birth, Event::Survival].map(|event| hensel::spell(&table.conditions(event)));
         let lattice = match table.lattice {
@@ -168,6 +208,7 @@ impl fmt::Display for Rule {
             Family::TwoState(_) => write!(f, "B{birth}/S{survival}{lattice}"),
             Family::Generations { states, .. } => write!(f, "{survival}/{birth}/{states}{lattice}"),
             Family::Immigration => write!(f, "Immigration"),
+            Family::Ranged(_) => unreachable!(),
         }
     }
 }

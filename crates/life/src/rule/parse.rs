@@ -10,6 +10,7 @@ use super::{
     hensel::{self, Conditions},
     map,
     names::is_same_name,
+    ranged,
 };
 
 impl FromStr for Rule {
@@ -25,6 +26,9 @@ impl FromStr for Rule {
         }
         if let Some(table) = text.strip_prefix("MAP") {
             return map::parse(table);
+        }
+        if ranged::is_ranged(text) {
+            return ranged::parse(text);
         }
         if let Some(family) = foreign_family(text) {
             return Err(Error::Unsupported(format!(
@@ -57,8 +61,6 @@ fn foreign_family(text: &str) -> Option<&'static str> {
     let is_led_by = |letter| parts[0].strip_prefix(letter).is_some_and(is_number);
     let has_counts = text.contains(|c: char| c.is_ascii_digit()) && text.contains('/');
     Some(match parts.len() {
-        2.. if is_led_by('r') => "a Larger than Life rule",
-        5 if parts.iter().all(|part| is_number(part)) => "a Larger than Life rule",
         2.. if is_led_by('m') => "a Margolus rule",
         1 if is_led_by('w') => "a one-dimensional rule",
         _ if !has_counts => return None,
@@ -269,8 +271,6 @@ mod tests {
     fn other_families_are_refused_by_name_and_only_a_near_miss_gets_a_suggestion() {
         let error = |text: &str| text.parse::<Rule>().unwrap_err().to_string();
         for (text, cause) in [
-            ("R2,C0,M1,S4..7,B5..6,NM", "Larger than Life"),
-            ("5,34,45,34,58", "Larger than Life"),
             ("B2m/S2o3pH", "hexagonal rule with letters"),
             ("W110", "one-dimensional"),
             ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
