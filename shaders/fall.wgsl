@@ -14,6 +14,8 @@ struct FallField {
     window: u32,
     two_colours: u32,
     clearing: i32,
+    drop_mask: u32,
+    even_density: u32,
 }
 
 const BLOCK = 8u;
@@ -61,8 +63,16 @@ fn wait_of(block: vec2<u32>, around: vec4<u32>, luck: u32) -> u32 {
     return (around.x + blend(later, block) + scatter - fall.start) % WHOLE_CYCLE;
 }
 
+// The top-left block of the drop that this one may be part of.
+fn first_of(block: vec2<u32>) -> vec2<u32> {
+    return block & vec2(~fall.drop_mask);
+}
+
 fn is_due(block: vec2<u32>) -> bool {
-    return wait_of(block, corners_around(block), luck_of(block)) < fall.window;
+    let first = first_of(block);
+    let way = vec2<i32>(2u * (block - first)) - i32(fall.drop_mask);
+    let is_in_drop = u32(dot(way, way)) <= (fall.drop_mask + 1u) * (fall.drop_mask + 1u);
+    return is_in_drop && wait_of(first, corners_around(first), luck_of(first)) < fall.window;
 }
 
 fn thickness_of_flood(wait: u32) -> u32 {
@@ -75,7 +85,8 @@ fn thickness_of_flood(wait: u32) -> u32 {
 
 fn bits_of(block: vec2<u32>, around: vec4<u32>, luck: u32) -> vec2<u32> {
     let thickness = select(256u, thickness_of_flood(wait_of(block, around, luck)), fall.window == WHOLE_CYCLE);
-    let density = (blend(vec4<i32>((around >> vec4(16u)) % 256u), block) * thickness) >> 8u;
+    let charted = (blend(vec4<i32>((around >> vec4(16u)) % 256u), block) * thickness) >> 8u;
+    let density = select(fall.even_density, charted, fall.even_density == 0u);
     let sixteenths = min((density + (luck >> 16u) % 16u) / 16u, 15u);
     var state = luck ^ fall.cell_key;
     var bits = vec2(0u);
@@ -89,7 +100,7 @@ fn bits_of(block: vec2<u32>, around: vec4<u32>, luck: u32) -> vec2<u32> {
     let way = clamp(offset - fall.clearing / 4, vec2(-fall.clearing), vec2(fall.clearing));
     var flood = select(bits, vec2(0u), dot(way, way) < fall.clearing * fall.clearing);
     flood = select(flood, GLIDER, all(offset == vec2(0)) && fall.clearing > 0);
-    return select(bits & ROUND, flood, fall.window == WHOLE_CYCLE);
+    return select(select(bits, bits & ROUND, fall.drop_mask == 0u), flood, fall.window == WHOLE_CYCLE);
 }
 
 // Where a tile starts, in cells from the grid's corner.

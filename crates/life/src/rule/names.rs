@@ -9,6 +9,8 @@ pub struct NamedRule {
     spelling: &'static str,
     /// The soup density that shows it best.
     pub density: f64,
+    /// The side of a drop of weather, in cells: 8, or that times a power of two.
+    pub drop: u32,
     pub description: &'static str,
 }
 
@@ -27,9 +29,11 @@ impl NamedRule {
     }
 
     pub fn rule(&self) -> Rule {
+        const CHECKED: &str = "a test parses every named rule";
         match self.spelling {
             "Immigration" => Rule::IMMIGRATION,
-            spelling => super::parse::notation(spelling).expect("a test parses every named rule"),
+            spelling if spelling.starts_with('R') => super::ranged::parse(spelling).expect(CHECKED),
+            spelling => super::parse::notation(spelling).expect(CHECKED),
         }
     }
 }
@@ -38,6 +42,13 @@ impl NamedRule {
 impl Rule {
     pub fn name(self) -> Option<&'static str> {
         self.named().map(|named| named.name)
+    }
+
+    /// The side of a drop of weather. One that is smaller than a neighbourhood would come to nothing.
+    pub fn drop_side(self) -> u32 {
+        let usual =
+            if self.ranged().is_some() { (6 * self.range()).next_power_of_two().max(8) } else { 8 };
+        self.named().map_or(usual, |named| named.drop)
     }
 
     pub(super) fn named(self) -> Option<&'static NamedRule> {
@@ -53,7 +64,17 @@ const fn named(
     density: f64,
     description: &'static str,
 ) -> NamedRule {
-    NamedRule { name, spelling, density, description }
+    NamedRule { name, spelling, density, drop: 8, description }
+}
+
+const fn ranged(
+    name: &'static str,
+    spelling: &'static str,
+    density: f64,
+    drop: u32,
+    description: &'static str,
+) -> NamedRule {
+    NamedRule { name, spelling, density, drop, description }
 }
 
 #[rustfmt::skip]
@@ -79,4 +100,18 @@ pub const NAMED_RULES: &[NamedRule] = &[
     named("Bloomerang", "234/34678/24", 0.35, "soft blooms that curl back"),
     named("Lava", "12345/45678/8", 0.25, "flows with a glowing crust"),
     named("Immigration", "Immigration", 0.5, "Life in two colours, at war"),
+    ranged("Bosco", "R5,C0,M1,S34..58,B34..45,NM", 0.5, 32, "hollow bugs that swim, collide and spin"),
+    ranged("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", 0.5, 64, "Bosco's bugs at twice the size"),
+    ranged("Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.3, 64, "swelling balls with boiling skins"),
+    ranged("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5, 64, "each cell follows the crowd, and islands set"),
+    ranged("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.29, 64, "a crust that spreads and bakes into a lattice"),
+    ranged("Modern Art", "R10,C255,M1,S2..3,B3..3,NM", 0.0006, 8, "rectangles over rectangles, with long fading"),
+    ranged("Fiddleheads", "R6,C5,S44-70,B24-86,NC", 0.14, 32, "waves whose ends curl into spirals"),
+    ranged("Whirlpools", "R6,C5,S24-54,B24-61,NC", 0.14, 32, "tight spirals that send out rings"),
+    ranged("Tides", "R6,C16,S39-73,B26-118,NC", 0.16, 32, "broad, slow-fading waves"),
+    ranged("Glowworms", "R6,C5,S42-72,B34-114,NC", 0.29, 32, "worms that wriggle, break and join"),
+    ranged("Fingerprints", "R6,C10,S41-90,B12-28,NC", 0.1, 32, "whorls that set around boiling cores"),
+    ranged("Mitosis", "R10,C3,S83-233,B153-251,NC", 0.43, 128, "colonies that pinch and divide into cells"),
+    ranged("Protists", "R7,C2,S55-106,B68-81,NC", 0.46, 64, "slow, ribbed creatures among pearls"),
+    ranged("Foam", "R6,C4,S27-87,B60-91,NC", 0.36, 64, "rafts of bubbles that swell and merge"),
 ];

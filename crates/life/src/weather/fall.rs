@@ -10,7 +10,7 @@ use crate::{
     hash::{PHI, ROOT_2, mix},
 };
 
-/// The side of a block, and so of a drop.
+/// The side of a block. A drop is one block, or under a rule of long range a disc of them.
 pub const BLOCK: i64 = 8;
 
 /// A cycle, in the units of a chart.
@@ -43,6 +43,10 @@ pub struct FallField {
     pub two_colours: u32,
     /// How many blocks are kept clear around the first glider.
     pub clearing: i32,
+    /// The blocks across a drop, less one: its lowest bits are ones.
+    pub drop_mask: u32,
+    /// If it is not 0, the density everywhere, in 256ths. The chart's is then not used.
+    pub even_density: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +98,13 @@ impl Chart {
             start: units(generation % CYCLE),
             window: units(FALL_INTERVAL),
             two_colours: rule.has_two_colours().into(),
-            clearing: (self.size.width.min(self.size.height) / 64).min(7) as i32,
+            clearing: (self.size.width.min(self.size.height) / 64).min(7) as i32
+                * i32::from(rule.ranged().is_none()),
+            drop_mask: rule.drop_side() / BLOCK as u32 - 1,
+            // Under a long range, only a narrow band of densities comes to anything.
+            even_density: rule
+                .ranged()
+                .map_or(0, |_| ((256.0 * self.weather.density).round() as u32).max(1)),
         };
         Fall { chart: self, field }
     }
@@ -102,7 +112,7 @@ impl Chart {
     /// A fall on every block at once, which makes a soup of islands. The chart is that of generation 0.
     pub fn flood(&self, rule: &Rule) -> Fall<'_> {
         let fall = self.fall(rule, 0);
-        Fall { field: FallField { window: WHOLE_CYCLE, ..fall.field }, ..fall }
+        Fall { field: FallField { window: WHOLE_CYCLE, drop_mask: 0, ..fall.field }, ..fall }
     }
 }
 
@@ -117,6 +127,8 @@ impl Fall<'_> {
                 return None;
             }
             let [x, y] = [index % columns, index / columns].map(|square| square as i64 * side);
+            // A drop falls when its top-left block is due.
+            let side = side.max(BLOCK * i64::from(self.field.drop_mask + 1));
             Rect { x: grid.x + x, y: grid.y + y, width: side, height: side }.intersection(grid)
         })
     }
@@ -132,7 +144,12 @@ impl Fall<'_> {
 
     #[inline(always)]
     fn drop_on(&self, x: u32, y: u32) -> Option<Drop> {
-        let FallField { shift, start, window, .. } = self.field;
+        let FallField { shift, start, window, drop_mask, .. } = self.field;
+        let ([own_x, own_y], [x, y]) = ([x, y], [x & !drop_mask, y & !drop_mask]);
+        let [dx, dy] = [own_x - x, own_y - y].map(|inside| (2 * inside).abs_diff(drop_mask));
+        if dx * dx + dy * dy > (drop_mask + 1).pow(2) {
+            return None;
+        }
         let Chart { corners, columns, .. } = self.chart;
         let corners = corners_of(corners, *columns, (x >> shift) as usize, (y >> shift) as usize);
         let [across, down] =
@@ -143,7 +160,10 @@ impl Fall<'_> {
             between(between(a, b, across), between(c, d, across), down) as u32
         };
 
-        let luck = mix(mix(x.wrapping_mul(PHI) ^ self.field.place_key) ^ y.wrapping_mul(ROOT_2));
+        let luck_at = |x: u32, y: u32| {
+            mix(mix(x.wrapping_mul(PHI) ^ self.field.place_key) ^ y.wrapping_mul(ROOT_2))
+        };
+        let luck = luck_at(x, y);
         let scatter = (2 * (luck % 256 + (luck >> 8) % 256)).wrapping_sub(SCATTER);
         let time = blend(&|corner| corner.after(corners[0])).wrapping_add(corners[0].time.into());
         let wait = time.wrapping_add(scatter).wrapping_sub(start) % WHOLE_CYCLE;
@@ -151,8 +171,12 @@ impl Fall<'_> {
             return None;
         }
 
+        let (x, y, luck) = (own_x, own_y, luck_at(own_x, own_y));
         let thickness = if window == WHOLE_CYCLE { thickness_of_flood(wait) } else { 256 };
-        let density = (blend(&|corner| corner.density.into()) * thickness) >> 8;
+        let density = match self.field.even_density {
+            0 => (blend(&|corner| corner.density.into()) * thickness) >> 8,
+            even => even,
+        };
         let sixteenths = ((density + (luck >> 16) % 16) / 16).min(15);
         let bits = random_bits(luck ^ self.field.cell_key, sixteenths);
         let is_second =
@@ -160,7 +184,11 @@ impl Fall<'_> {
         let [left, top] = self.field.first.map(i64::from);
         Some(Drop {
             corner: Point::new(left + BLOCK * i64::from(x), top + BLOCK * i64::from(y)),
-            bits: if window == WHOLE_CYCLE { self.cleared(bits, x, y) } else { bits & ROUND },
+            bits: match (window, drop_mask) {
+                (WHOLE_CYCLE, _) => self.cleared(bits, x, y),
+                (_, 0) => bits & ROUND,
+                _ => bits,
+            },
             state: 1 + u8::from(is_second),
         })
     }
