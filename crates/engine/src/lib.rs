@@ -3,6 +3,7 @@
 mod auto;
 pub mod bench;
 mod cpu;
+mod dense;
 pub mod gpu;
 mod objects;
 mod reference;
@@ -15,6 +16,7 @@ mod tiling;
 mod universe;
 
 pub use cpu::CpuEngine;
+pub use dense::DenseEngine;
 pub use objects::GoOn;
 pub use reference::ReferenceEngine;
 pub use universe::{EngineKind, Universe};

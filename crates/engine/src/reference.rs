@@ -5,12 +5,15 @@ use std::collections::{HashMap, HashSet};
 use lifesoup_base::{Error, Result};
 use lifesoup_life::{
     Cell, Census, Chart, FALL_INTERVAL, Fall, Family, FirstCells, Grid, Pattern, Point, Rect, Rule,
-    Setup, objects::ObjectCensus,
+    Setup,
+    objects::ObjectCensus,
+    ranged::{Neighbour, Ranged},
 };
 
 use super::{Engine, GoOn, objects::count_by_reading};
 
-const MAX_GRID_CELLS: u64 = 1 << 28;
+pub(crate) const MAX_GRID_CELLS: u64 = 1 << 28;
+const MAX_NEIGHBOURS: u64 = 1 << 33;
 const MAX_PLANE_POPULATION: u64 = 1 << 24;
 
 /// The next state of the middle one of nine cells, given in reading order.
@@ -30,6 +33,21 @@ pub fn next_state(rule: &Rule, cells: [u8; 9]) -> u8 {
         }
         _ => 0,
     }
+}
+
+/// The next state of a cell under Larger than Life. `neighbours` are the rule's.
+pub fn next_ranged_state(
+    rule: &Ranged,
+    neighbours: &[Neighbour],
+    at: Point,
+    state: impl Fn(Point) -> u8,
+) -> u8 {
+    let down = if rule.is_flipped_at(at) { -1 } else { 1 };
+    let mut count = 0;
+    for &Neighbour { x, y, weight } in neighbours {
+        count += weight * rule.weight_of_state(state(at.moved(x.into(), (down * y).into())));
+    }
+    rule.next_state(state(at), count)
 }
 
 enum Board {
@@ -94,6 +112,29 @@ impl ReferenceEngine {
         Ok(engine)
     }
 
+    /// Every cell of a bounded grid, in reading order.
+    pub(crate) fn states(&self) -> &[u8] {
+        if let Board::Bounded(states) = &self.board { states } else { &[] }
+    }
+
+    /// Takes the next [`Self::states`] from another engine, and leaves it the old ones.
+    pub(crate) fn swap_in_next(&mut self, next: &mut Vec<u8>) {
+        if let Board::Bounded(states) = &mut self.board {
+            std::mem::swap(states, next);
+        }
+        self.end_generation();
+    }
+
+    fn end_generation(&mut self) {
+        self.generation += 1;
+        if let Some(chart) = &mut self.chart
+            && self.generation.is_multiple_of(FALL_INTERVAL)
+        {
+            chart.bring_to(self.generation);
+            self.board.receive(chart.fall(&self.rule, self.generation), self.grid.area());
+        }
+    }
+
     fn state(&self, at: Point) -> u8 {
         match (&self.board, self.grid.locate(at)) {
             (Board::Bounded(states), Some(at)) => states[index(self.grid.area(), at)],
@@ -123,8 +164,25 @@ impl Engine for ReferenceEngine {
     }
 
     fn work(&mut self, _target: u64) -> Result<()> {
-        let next =
-            |at: Point| next_state(&self.rule, at.with_neighbours().map(|at| self.state(at)));
+        let neighbours =
+            Vec::from_iter(self.rule.ranged().into_iter().flat_map(Ranged::neighbours));
+        let next = |at: Point| match self.rule.ranged() {
+            Some(rule) => next_ranged_state(rule, &neighbours, at, |at| self.state(at)),
+            None => next_state(&self.rule, at.with_neighbours().map(|at| self.state(at))),
+        };
+        // Nothing can interrupt a generation.
+        let each = neighbours.len() as u64;
+        let cells = match &self.board {
+            Board::Bounded(states) => states.len() as u64,
+            Board::Infinite(cells) => cells.len() as u64 + each,
+        };
+        if cells * each > MAX_NEIGHBOURS {
+            return Err(Error::TooLarge(format!(
+                "the reference engine looks at up to {MAX_NEIGHBOURS} neighbours in a generation, and \
+                 this world has {}: choose another engine",
+                cells * each
+            )));
+        }
         self.board = match &self.board {
             Board::Bounded(_) => Board::Bounded(self.grid.area().points().map(next).collect()),
             Board::Infinite(cells) => {
@@ -137,13 +195,7 @@ impl Engine for ReferenceEngine {
                 Board::Infinite(stepped.filter(|&(_, state)| state != 0).collect())
             }
         };
-        self.generation += 1;
-        if let Some(chart) = &mut self.chart
-            && self.generation.is_multiple_of(FALL_INTERVAL)
-        {
-            chart.bring_to(self.generation);
-            self.board.receive(chart.fall(&self.rule, self.generation), self.grid.area());
-        }
+        self.end_generation();
         Ok(())
     }
 

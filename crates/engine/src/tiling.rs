@@ -118,7 +118,10 @@ impl Tiling {
 
     /// The most generations of `rule` that a `halo` of this many cells can serve on this grid.
     pub fn deepest_pass(&self, halo: u32, rule: &Rule) -> u32 {
-        self.grid.size().map_or(halo, |size| halo.min(size.width).min(size.height)) / rule.range()
+        match rule.ranged() {
+            Some(_) => 1,
+            None => self.grid.size().map_or(halo, |size| halo.min(size.width).min(size.height)),
+        }
     }
 
     /// The tiles that may hold cells at the start, unless there are more than `limit`.

@@ -5,7 +5,7 @@ use lifesoup_gpu::{AdapterChoice, Gpu};
 use lifesoup_life::{Census, Grid, Pattern, Rect, Rule, Setup, Start};
 
 use super::{
-    CpuEngine, Engine, ReferenceEngine,
+    CpuEngine, DenseEngine, Engine, ReferenceEngine,
     auto::{AutoEngine, Patience},
     gpu::{GpuEngine, Options, TuningCache},
 };
@@ -21,7 +21,7 @@ pub enum EngineKind {
     Auto,
     /// The compute shader, on a software adapter if there is no other
     Gpu,
-    /// All cores and their vector units; two-state B/S rules only
+    /// All cores and their vector units; two-state B/S rules, and most Larger than Life
     Cpu,
     /// One cell at a time: slow, and evidently right
     Reference,
@@ -91,6 +91,7 @@ impl Universe {
         };
         let engine: Box<dyn Engine> = match kind {
             EngineKind::Gpu => return on_gpu(Gpu::open(choice)?),
+            EngineKind::Cpu if setup.rule.ranged().is_some() => Box::new(DenseEngine::new(setup)?),
             EngineKind::Cpu => Box::new(CpuEngine::new(setup)?),
             EngineKind::Reference => Box::new(ReferenceEngine::new(setup)?),
             EngineKind::Auto if AutoEngine::suits(setup) && !choice.is_named() => {
@@ -104,7 +105,7 @@ impl Universe {
                 )?)
             }
             EngineKind::Auto => {
-                let cpu_runs_it = CpuEngine::runs(&setup.rule);
+                let cpu_runs_it = CpuEngine::runs(&setup.rule) || DenseEngine::runs(setup);
                 return match Gpu::open(choice) {
                     Ok(gpu) if !gpu.is_software() || choice.is_named() || !cpu_runs_it => {
                         on_gpu(gpu)

@@ -47,7 +47,7 @@ impl CpuEngine {
     pub const DEPTH: u32 = HALO;
 
     pub fn runs(rule: &Rule) -> bool {
-        (rule.states(), rule.range()) == (2, 1)
+        matches!(rule.family(), lifesoup_life::Family::TwoState(_))
             && rule.table().lattice == Lattice::Moore
             && rule.table().is_totalistic()
     }

@@ -140,7 +140,8 @@ fn prove_spaceship(watch: &mut Watch, hint: Recurrence) -> Result<Option<Fate>, 
     for period in divisors(hint.period) {
         watch.step_to(start + period)?;
         let (later, moved) = shape(watch.engine)?;
-        if later == cells && moved != corner {
+        let is_alike = watch.setup.rule.is_alike_after(moved.x - corner.x, moved.y - corner.y);
+        if later == cells && moved != corner && is_alike {
             // A forerunner may have had the ship's population and bounds, but not its cells.
             let from = hint.not_yet.unwrap_or(watch.setup.generation);
             let since = watch.first_in_cycle(from, period, |engine| Ok(shape(engine)?.0))?;

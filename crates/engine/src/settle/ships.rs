@@ -11,6 +11,9 @@ use crate::{Engine, ReferenceEngine};
 /// Distances here are in the rule's ranges. Cells this far apart are tried as one object, nearest first: some ships have wide gaps.
 const GAPS: [i64; 3] = [2, 8, 32];
 
+/// In cells. Ships are not looked for under a range that needs a wider gap, as it would take minutes.
+const WIDEST_GAP: i64 = 40;
+
 /// The most cells of a ship.
 const LARGEST_SHIP: u64 = 10_000;
 
@@ -113,7 +116,11 @@ impl Shapes {
     /// The cells around `seed` that repeat on their own, and how.
     fn object_at(&mut self, all: &Pattern, seed: Point) -> Result<Option<(Pattern, Object)>> {
         let range = i64::from(self.rule.range());
-        for cells in GAPS.into_iter().map_while(|gap| cluster(all, seed, gap * range)) {
+        // A shape is run at the origin, so it must not matter where it is.
+        let can_be_tried = |gap: &i64| gap * range <= WIDEST_GAP && self.rule.is_alike_after(1, 0);
+        for cells in
+            GAPS.into_iter().filter(can_be_tried).map_while(|gap| cluster(all, seed, gap * range))
+        {
             let Point { x, y } = cells.bounds().map_or(seed, Rect::first);
             let shape = cells.mapped(|at| at.moved(-x, -y));
             let key = Vec::from_iter(shape.cells().map(|cell| (cell.at, cell.state)));
