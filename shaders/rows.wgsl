@@ -4,8 +4,6 @@
 alias Words = array<Texel, PARTS>;
 alias Row = array<Words, PLANES>;
 alias Pair = array<Row, 2>;
-// What the circuit needs to know about a row in order to step the rows above and below it.
-alias Sums = array<Words, SIGNALS>;
 
 // Each cell's neighbour to the west, and to the east.
 fn west(cells: Words) -> Words {

@@ -18,8 +18,8 @@
 
 const LANES = (TILE_HEIGHT + 2u * HALO) / ROWS;
 
-@group(2) @binding(0) var next: texture_storage_2d_array<rgba32uint, write>;
-@group(2) @binding(1) var<storage, read_write> next_statuses: array<u32>;
+// What the circuit needs to know about a row in order to step the rows above and below it.
+alias Sums = array<Words, SIGNALS>;
 
 // For the first and the last row: a texel for each signal and part, with the lanes side by side.
 var<workgroup> borders: array<Texel, 2u * SIGNALS * PARTS * LANES>;
@@ -32,34 +32,13 @@ var<private> rows: array<Row, ROWS>;
 // are rows of one stack. They then come from one tile, so their addresses are worked out once.
 fn load_rows(slot: u32, tile: Tile, first: i32) {
     @unroll for (var group = 0u; group < ROW_GROUPS; group++) {
-        let y = first + i32(group * ROWS_ALIKE);
-        let above = y < i32(tile.top);
-        let below = y >= i32(tile.bottom);
-        let leftmost = select(select(3u, 6u, below), 0u, above);
-        let source = u32(y) + select(select(0u, 0u - tile.south_gap, below), tile.north_gap, above);
-        var addresses: array<vec3<u32>, 3>;
-        @unroll for (var side = 0u; side < 3u; side++) {
-            addresses[side] = address_of(tiles[slot].around[leftmost + side], source);
-        }
+        let addresses = addresses_of_row(slot, tile, first + i32(group * ROWS_ALIKE));
         @unroll for (var row = 0u; row < ROWS_ALIKE; row++) {
-            const down = vec3(0u, row, 0u);
             @unroll for (var plane = 0u; plane < PLANES; plane++) {
-                let from_west = moved_west(load_words(addresses[0] + down, plane), tile.west_gap);
-                let from_east = moved_east(load_words(addresses[2] + down, plane), tile.east_gap);
-                @unroll for (var part = 0u; part < PARTS; part++) {
-                    rows[group * ROWS_ALIKE + row][plane][part] = from_west[part] | load(addresses[1] + down, part, plane) | from_east[part];
-                }
+                rows[group * ROWS_ALIKE + row][plane] = load_with_halo(tile, addresses, row, plane);
             }
         }
     }
-}
-
-fn load_words(address: vec3<u32>, plane: u32) -> Words {
-    var words: Words;
-    @unroll for (var part = 0u; part < PARTS; part++) {
-        words[part] = load(address, part, plane);
-    }
-    return words;
 }
 
 fn post_border(end: u32, lane: u32, sums: Sums) {
@@ -135,20 +114,6 @@ fn clear_beyond_edges(tile: Tile, first: i32) {
     }
 }
 
-// Ones left of a column of the tile's borders. With whole words, one mask does for all of them.
-fn left_of_border(column: u32, part: u32) -> Texel {
-    return select(Texel((1u << ((column + HALO) / WORDS)) - 1u), left_of(column, part), RAGGED);
-}
-
-// The columns of the tile that are in the grid.
-fn kept_columns(tile: Tile, part: u32) -> Texel {
-    return left_of_border(tile.right, part) & ~left_of_border(tile.left, part);
-}
-
-fn is_in_tile(tile: Tile, y: i32) -> bool {
-    return u32(y) - tile.top < tile.bottom - tile.top;
-}
-
 fn store_rows(tile: Tile, first: i32) {
     @unroll for (var group = 0u; group < ROW_GROUPS; group++) {
         let y = first + i32(group * ROWS_ALIKE);
@@ -186,18 +151,11 @@ fn changes_in_rows(tile: Tile, first: i32) -> u32 {
         }
     }
 
-    // A bit each for the tile to the west, this one, and the one to the east.
     var across = 0u;
     @unroll for (var part = 0u; part < PARTS; part++) {
-        let inside = changed[part] & kept_columns(tile, part);
-        let near_west = left_of_border(min(tile.left + HALO, tile.right), part);
-        let near_east = ~left_of_border(max(tile.right, HALO) - HALO, part);
-        across |= select(1u, 0u, is_empty(inside & near_west)) | select(2u, 0u, is_empty(inside)) | select(4u, 0u, is_empty(inside & near_east));
+        across |= changes_across(tile, changed[part], part);
     }
-    let near_top = first < i32(tile.top + HALO);
-    let near_bottom = first + i32(ROWS + HALO) > i32(tile.bottom);
-    return select(0u, across, near_top) | (across << 3u) | select(0u, across << 6u, near_bottom)
-        | select(OCCUPIED, 0u, (across | seen) == 0u);
+    return status_of_rows(tile, first, across, seen);
 }
 
 @compute @workgroup_size(LANES)
