@@ -76,9 +76,15 @@ fn patterns_in(folder: &Path) -> Vec<PathBuf> {
 /// Checks every file in a folder, and returns the share that ran.
 fn compare_folder(name: &str, reasons: &[&str]) -> f64 {
     let files = patterns_in(&Path::new(GOLLY).join("Patterns").join(name));
-    let runs = |file: &&PathBuf| match by_lifesoup(file, 100) {
+    // A software GPU takes seconds over a generation at the ranges that these names start with.
+    let generations =
+        |file: &Path| match file.file_name().unwrap().to_str().unwrap().split('-').next() {
+            Some("R100" | "R500") => 2,
+            _ => 100,
+        };
+    let runs = |file: &&PathBuf| match by_lifesoup(file, generations(file)) {
         Ok(cells) => {
-            assert!(cells == by_bgolly(file, 100), "{file:?} differs");
+            assert!(cells == by_bgolly(file, generations(file)), "{file:?} differs");
             true
         }
         Err(message) => {
@@ -114,6 +120,37 @@ fn the_life_folder_matches_or_is_refused_by_name() {
 fn the_folders_of_other_rules_match() {
     for folder in ["Life-Like", "Non-Totalistic", "Generations"] {
         assert!(compare_folder(folder, &["has B0", "zip archives"]) > 0.8);
+    }
+}
+
+#[test]
+fn larger_than_life_matches_on_every_pattern_and_on_soups() {
+    assert_eq!(compare_folder("Larger-than-Life", &[]), 1.0);
+    for universe in [
+        "--size 1000x777 --rule bosco",
+        "--size 300x299 --edges dead --rule R7,C4,M0,S29..75,B47..93,NC --density 0.34",
+        "--size 200x100 --edges infinite --rule R9,C0,M1,S60..110,B60..85,NN",
+        "--size 333x90 --rule R40,C3,M1,S3200..6000,B3270..3330,NM",
+    ] {
+        compare_soup(universe, 30);
+    }
+}
+
+#[test]
+fn every_neighbourhood_has_the_populations_of_golly_5() {
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let (folder, text) =
+        (tempfile::tempdir().unwrap(), |name| fs::read_to_string(cases.join(name)).unwrap());
+    let (file, cells) = (folder.path().join("soup.rle"), text("ranges.rle"));
+    for line in text("ranges.txt").lines().skip(1) {
+        let (rule, populations) = line.split_once(' ').unwrap();
+        fs::write(&file, cells.replacen('\n', &format!(", rule = {rule}\n"), 1)).unwrap();
+        let population = |engine, generations| {
+            lifesoup(&format!("run --json --engine {engine} -g {generations}")).arg(&file).json()["population"].to_string()
+        };
+        let found = [("reference", 1), ("reference", 2), ("reference", 5), ("gpu", 20)]
+            .map(|(engine, generations)| population(engine, generations));
+        assert_eq!(found.join(" "), populations, "{rule}");
     }
 }
 

@@ -233,7 +233,7 @@ fn a_link_opens_and_the_menu_leads_to_another_mode() {
     let window = desktop.window();
     desktop.await_title("paused at generation 4, population 5");
     eventually("the paper shows", || desktop.shot(window).at(20, 300)[0] > 200);
-desktop.xdotool("key F10");
+    desktop.xdotool("key F10");
     eventually("the menu is open", || desktop.shot(window).at(20, 300)[0] < 60);
     desktop.xdotool(&format!("mousemove --window {window} 100 184 click 1"));
     desktop.await_title("player 1 sets up, population 0");

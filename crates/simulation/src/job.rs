@@ -58,7 +58,13 @@ pub enum Step {
 
 impl Job {
     /// The job that makes a change to a world under these laws.
-    pub fn making(change: &Change, laws: Laws, gpu: &Gpu, variants: Option<Variants>) -> Self {
+    pub fn making(
+        change: &Change,
+        laws: Laws,
+        engine: Option<&GpuEngine>,
+        gpu: &Gpu,
+        variants: Option<Variants>,
+    ) -> Self {
         match change {
             Change::Start(setup) => {
                 let setup = setup.clone();
@@ -67,8 +73,8 @@ impl Job {
             Change::Edit { cells, .. } => Self::Edit(Arc::clone(cells)),
             Change::Region(edit) => Self::EditRegion(*edit),
             Change::Laws(new)
-                if (new.grid, new.rule.range()) == (laws.grid, laws.rule.range())
-                    && new.rule.has_the_states_of(&laws.rule) =>
+                if new.grid == laws.grid
+                    && engine.is_some_and(|engine| engine.can_change_to(&new.rule)) =>
             {
                 Self::SetLaws(*new)
             }

@@ -91,7 +91,13 @@ impl World {
 
     /// It must be at rest.
     pub fn begin_change(&mut self, change: Change) {
-        let job = Job::making(&change, self.timeline.laws(self.goal), &self.gpu, self.variants);
+        let job = Job::making(
+            &change,
+            self.timeline.laws(self.goal),
+            self.engine.as_ref(),
+            &self.gpu,
+            self.variants,
+        );
         self.job = Some((job, Purpose::Make(change)));
     }
 
@@ -180,7 +186,13 @@ impl World {
 
     fn begin_entry(&mut self, index: usize) {
         let laws = self.timeline.laws(self.at.unwrap_or(self.goal));
-        let job = Job::making(self.timeline.change(index), laws, &self.gpu, self.variants);
+        let job = Job::making(
+            self.timeline.change(index),
+            laws,
+            self.engine.as_ref(),
+            &self.gpu,
+            self.variants,
+        );
         self.job = Some((job, Purpose::Reach(self.timeline.after(index))));
     }
 

@@ -62,9 +62,14 @@ impl Batch {
     }
 
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass) {
+        self.dispatch_strips(pass, 1);
+    }
+
+    /// With so many workgroups for each tile.
+    pub fn dispatch_strips(&self, pass: &mut wgpu::ComputePass, strips: u32) {
         let Header { count, width, .. } = self.header;
         pass.set_bind_group(1, &self.group, &[]);
-        pass.dispatch_workgroups(width, count.div_ceil(width), 1);
+        pass.dispatch_workgroups(width, count.div_ceil(width), strips);
     }
 }
 

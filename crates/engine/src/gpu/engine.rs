@@ -404,15 +404,23 @@ impl GpuEngine {
     /// Whether [`Self::set_laws`] would leave it able to run without waiting for a kernel.
     pub fn is_compiled_for(&self, rule: Rule, weather: Option<Weather>) -> bool {
         let falling = weather.iter().flat_map(|_| Kernel::falling(self.atlas.layout));
-        self.atlas.gpu.are_compiled(falling.chain([Kernel::Step(self.kernel_for(rule))]))
+        let step = self.kernel_for(rule);
+        self.atlas.gpu.are_compiled(falling.chain([Kernel::Step(step), step.companion()]))
     }
 
-    /// Changes the rule and the weather over the cells. The engine must have caught up, the new rule
-    /// must have the same states and range, and both must suit the grid.
+    /// Whether the cells can stay in their tiles under that rule.
+    pub fn can_change_to(&self, rule: &Rule) -> bool {
+        let own = self.rule();
+        rule.has_the_states_of(&own)
+            && (rule.range(), rule.ranged().is_some()) == (own.range(), own.ranged().is_some())
+            && self.options.tuning.layout(rule) == self.atlas.layout
+    }
+
+    /// Changes the rule and the weather over the cells. The engine must have caught up, it must
+    /// [be able to](Self::can_change_to), and both must suit the grid.
     pub fn set_laws(&mut self, rule: Rule, weather: Option<Weather>) -> Result<()> {
         self.falls = falls_of(&self.atlas, weather, self.generation)?;
-        self.stepper.kernel = self.kernel_for(rule);
-        self.stepper.wake_all();
+        self.stepper.change_kernel(&self.atlas.gpu, self.kernel_for(rule));
         self.surveyor.forecast = Forecast::LIVELY;
         self.surveyor.forget_period();
         Ok(())

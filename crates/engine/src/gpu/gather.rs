@@ -228,7 +228,8 @@ fn preview_length(engine: &GpuEngine, level: u32, detail: Detail) -> Option<u32>
     let can_compare = detail == Detail::Quick && back == Back::EvenlyApart;
     match generations_ahead(engine, level, detail) {
         _ if back == Back::Staged => None,
-        0 if level == 0 || can_compare => None,
+        // Those kernels make one generation at a time, so the last one is compared with.
+        0 if level == 0 || can_compare || engine.rule().ranged().is_some() => None,
         0 => Some(2),
         ahead => Some(ahead),
     }

@@ -9,12 +9,15 @@ use super::{
     blocks::Grain,
     circuit::{self, Gates},
     layout::Layout,
+    ranged::{self, Method},
     sieve::SieveStage,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     Step(StepKernel),
+    /// Follows a step kernel that writes no statuses.
+    Compare(StepKernel),
     List(Layout),
     Wake,
     /// The two halves of an edit.
@@ -61,7 +64,11 @@ impl StepKernel {
             rule,
             gates: tuning.gates,
             // The circuit for Hensel's letters is so long that a lane can afford only one pair.
-            rows: if rule.table().is_totalistic() { tuning.shape_for(&rule).rows } else { 2 },
+            rows: if rule.ranged().is_some() || rule.table().is_totalistic() {
+                tuning.shape_for(&rule).rows
+            } else {
+                2
+            },
             ragged: layout.is_ragged(grid),
             dead_edges: matches!(grid, Grid::Dead(_)),
         }
@@ -71,12 +78,26 @@ impl StepKernel {
     pub fn with_helpers(self) -> [Kernel; 7] {
         let layout = self.layout;
         let count = Kernel::Count(layout, Hashing::Fingerprint);
-        use Kernel::{List, Merge, Patch, Step, Total, Wake};
-        [Step(self), List(layout), Wake, Merge, Patch, count, Total(layout)]
+        use Kernel::{Merge, Patch, Step, Total, Wake};
+        [Step(self), self.companion(), Wake, Merge, Patch, count, Total(layout)]
+    }
+
+    /// Whether several workgroups share a tile, and [`Kernel::Compare`] must follow them.
+    pub fn uses_prefix_sums(self) -> bool {
+        self.rule.ranged().is_some_and(|rule| Method::of(rule).uses_prefix_sums())
+    }
+
+    /// The kernel that runs before or after it.
+    pub fn companion(self) -> Kernel {
+        if self.uses_prefix_sums() { Kernel::Compare(self) } else { Kernel::List(self.layout) }
     }
 
     /// Roughly what a pass over one tile costs, in cell updates of Life.
     pub fn cost(self, generations: u32) -> f64 {
+        if let Some(ranged) = self.rule.ranged() {
+            let per_cell = Method::of(ranged).cost(ranged) + 4 * self.layout.planes;
+            return self.layout.tile_cells() as f64 * f64::from(per_cell);
+        }
         let per_plane = match self.rule {
             Rule::LIFE => 1,
             rule if rule.table().is_totalistic() => 2,
@@ -88,6 +109,9 @@ impl StepKernel {
     }
 
     fn source(self) -> Source {
+        if let Some(rule) = self.rule.ranged() {
+            return ranged::step_source(rule, self.layout, self.ragged);
+        }
         let circuit = circuit::wgsl(&self.rule, self.gates, self.layout.parts());
         let rows_alike = if self.ragged { 1 } else { self.layout.stack.min(self.rows) };
         self.layout
@@ -104,6 +128,7 @@ impl StepKernel {
             .code(shader_file!("rows"))
             .code(&circuit)
             .code(shader_file!("sleep"))
+            .code(shader_file!("tile"))
             .code(shader_file!("step"))
     }
 }
@@ -158,6 +183,7 @@ impl Kernel {
         };
         match self {
             Self::Step(step) => step.source(),
+            Self::Compare(step) => ranged::compare_source(step.layout),
             Self::List(layout) => {
                 layout.source().code(shader_file!("sleep")).code(shader_file!("list"))
             }
@@ -204,6 +230,7 @@ impl Kernel {
     fn name(self) -> &'static str {
         match self {
             Self::Step(_) => "step",
+            Self::Compare(_) => "compare",
             Self::List(_) => "list",
             Self::Merge => "merge",
             Self::Patch => "patch",
@@ -236,6 +263,10 @@ impl Shader for Kernel {
         // The first two are those of `shaders/cells.wgsl`.
         let over_tiles = |own| vec![&[Load(CELLS), Read, Read][..], &[Read], own];
         match self {
+            Self::Step(step) if step.uses_prefix_sums() => {
+                [over_tiles(&[Store(CELLS), Write]), vec![&[Read]]].concat()
+            }
+            Self::Compare(_) => [over_tiles(&[Write]), vec![&[Load(CELLS)]]].concat(),
             Self::Step(_) => over_tiles(&[Store(CELLS), Write]),
             Self::List(_) => [over_tiles(&[Write]), vec![&[Write, Write, Write]]].concat(),
             Self::Seed { .. } => over_tiles(&[Uniform, Store(CELLS)]),
@@ -261,7 +292,9 @@ impl Shader for Kernel {
             // indexes by constants, by its lane, and by slots, which the directory hands out below
             // the size of the atlas; `address_of` keeps every texel inside its slot. The checks
             // would cost 4% on an H200.
-            Self::Step(_) => unsafe { gpu.unchecked_module(&self.source()) },
+            Self::Step(step) if !step.uses_prefix_sums() => unsafe {
+                gpu.unchecked_module(&self.source())
+            },
             _ => gpu.module(&self.source()),
         };
         let entry_point = match self {

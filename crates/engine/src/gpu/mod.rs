@@ -23,6 +23,7 @@ mod loading;
 mod object_count;
 mod origin;
 mod packed;
+mod ranged;
 mod region;
 mod sides;
 mod sieve;

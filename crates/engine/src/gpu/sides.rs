@@ -12,10 +12,12 @@ pub struct Side {
     pub statuses: wgpu::Buffer,
     /// Group 0 of `shaders/cells.wgsl`.
     pub as_source: wgpu::BindGroup,
-    /// Group 2 of `shaders/step.wgsl`.
+    /// Group 2 of `shaders/tile.wgsl`.
     pub as_target: wgpu::BindGroup,
     /// Group 2 of `shaders/list.wgsl`.
     pub statuses_alone: wgpu::BindGroup,
+    /// Group 3 of `shaders/ranged/compare.wgsl`.
+    pub cells_alone: wgpu::BindGroup,
 }
 
 impl Side {
@@ -27,6 +29,7 @@ impl Side {
             as_source: gpu.group(&source),
             as_target: gpu.group(&[Binding::Store(&cells), Binding::Write(&statuses)]),
             statuses_alone: gpu.group(&[Binding::Write(&statuses)]),
+            cells_alone: gpu.group(&[Binding::Load(&cells)]),
             cells,
             statuses,
         }

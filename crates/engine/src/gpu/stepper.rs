@@ -8,6 +8,7 @@ use super::{
     kernel::{Kernel, StepKernel},
     layout::Mark,
     lister::Lister,
+    ranged::PrefixPass,
     sides::Side,
     survey::Forecast,
 };
@@ -38,12 +39,28 @@ pub struct Stepper {
     last_length: Option<u32>,
     underway: Option<Underway>,
     lister: Lister,
+    /// For a kernel that [uses prefix sums](StepKernel::uses_prefix_sums).
+    prefix: Option<PrefixPass>,
 }
 
 impl Stepper {
     pub fn new(gpu: &Gpu, kernel: StepKernel, skipping: bool, stored: u64) -> Self {
-        let lister = Lister::new(gpu);
-        Self { kernel, skipping, stored, passes: 0, last_length: None, underway: None, lister }
+        let (lister, prefix) = (Lister::new(gpu), PrefixPass::of(gpu, kernel));
+        Self {
+            kernel,
+            skipping,
+            stored,
+            passes: 0,
+            last_length: None,
+            underway: None,
+            lister,
+            prefix,
+        }
+    }
+
+    pub fn change_kernel(&mut self, gpu: &Gpu, kernel: StepKernel) {
+        (self.kernel, self.prefix) = (kernel, PrefixPass::of(gpu, kernel));
+        self.wake_all();
     }
 
     pub fn last_length(&self) -> Option<u32> {
@@ -85,7 +102,7 @@ impl Stepper {
                 // Even if this pass is given up, it has overwritten what a sleeper would leave.
                 self.last_length.take_if(|last| *last != length);
                 let target = atlas.store.sides.lend_for_stepping(length);
-                let is_listed = forecast.is_mostly_asleep;
+                let is_listed = forecast.is_mostly_asleep && self.prefix.is_none();
                 let most = if is_listed { self.lister.capacity } else { slots };
                 dispatches.extend((next_slot..end).step_by(most as usize).map(|first| Dispatch {
                     batch: batches.range(first..end.min(first + most), order),
@@ -127,9 +144,17 @@ impl Stepper {
                 let list = atlas.gpu.pipeline(&Kernel::List(atlas.layout));
                 self.lister.dispatch(&mut pass, [&list, &step], batch, target);
             } else {
-                pass.set_bind_group(2, &target.as_target, &[]);
-                batch.dispatch(&mut pass);
+                self.dispatch(&atlas.gpu, &mut pass, batch, target);
             }
+        }
+    }
+
+    /// The step kernel and group 0 are set, and stay so.
+    fn dispatch(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass, batch: &Batch, target: &Side) {
+        pass.set_bind_group(2, &target.as_target, &[]);
+        match &self.prefix {
+            Some(prefix) => prefix.dispatch(gpu, pass, batch, target),
+            None => batch.dispatch(pass),
         }
     }
 
@@ -149,9 +174,9 @@ impl Stepper {
         let target = atlas.store.sides.lend_for_stepping(ahead);
         let step = |encoder: &mut wgpu::CommandEncoder, order| {
             for slots in slots.chunks(tiles_per_dispatch(atlas, self.kernel.cost(length))) {
-                let batch = batches.list(slots, order);
-                let groups = [&atlas.current().as_source, &batch.group, &target.as_target];
-                batch.dispatch(&mut Kernel::Step(self.kernel).begin(&atlas.gpu, encoder, &groups));
+                let source = [&atlas.current().as_source];
+                let mut pass = Kernel::Step(self.kernel).begin(&atlas.gpu, encoder, &source);
+                self.dispatch(&atlas.gpu, &mut pass, &batches.list(slots, order), &target);
             }
         };
         let order = Order { steps: ahead, ..self.order(length) };

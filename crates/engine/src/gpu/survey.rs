@@ -176,7 +176,7 @@ impl Surveyor {
 
     /// How many generations light takes to cross a `margin` of tiles.
     fn reach(&self, atlas: &Atlas, margin: u32) -> u64 {
-        u64::from(margin * atlas.layout.tile_width().min(atlas.layout.tile_height) / self.range)
+        u64::from(margin * shorter_side(atlas) / self.range)
     }
 
     pub fn is_idle(&self) -> bool {
@@ -221,9 +221,15 @@ impl Surveyor {
     /// The widest margin that costs next to nothing around the occupied tiles, but at least what light
     /// has crossed in the `generations` since they were found occupied.
     fn margin_for(&self, atlas: &Atlas, occupied: usize, generations: u64) -> u32 {
-        let is_cheap =
-            |&margin: &u32| occupied * (2 * margin as usize + 1).pow(2) <= self.many_tiles as usize;
-        let crossed = generations.div_ceil(self.reach(atlas, 1)) as u32;
-        MARGINS.into_iter().find(is_cheap).unwrap_or(1).max(crossed)
+        // A tile costs more under a long range.
+        let affordable = (self.many_tiles / self.range) as usize;
+        let is_cheap = |&margin: &u32| occupied * (2 * margin as usize + 1).pow(2) <= affordable;
+        let generations = generations.max(SURVEYS_TO_HORIZON);
+        let crossed = (generations * u64::from(self.range)).div_ceil(shorter_side(atlas).into());
+        MARGINS.into_iter().find(is_cheap).unwrap_or(1).max(crossed as u32)
     }
+}
+
+fn shorter_side(atlas: &Atlas) -> u32 {
+    atlas.layout.tile_width().min(atlas.layout.tile_height)
 }

@@ -14,6 +14,7 @@ use super::{
     gather::Gathering,
     kernel::Kernel,
     layout::{Layout, Mark, Status, TileEntry},
+    ranged::{Tap, compare_source},
     region::Piece,
     sieve::{Matches, SieveStage, Sifting, Window},
     step_source,
@@ -89,6 +90,24 @@ fn every_shader_is_valid_and_within_the_least_limits() {
             }
         }
     }
+    for rule in [
+        "Bosco",
+        "R32,C256,S1,B1",
+        "R10,C3,S1,B1,NC",
+        "R3,C2,S1,B1,N+",
+        "R40,C4,S1,B1,NN",
+        "R500,C2,S1,B1",
+        "R500,C9,S1,B1,NL",
+        "R214,C2,S1,B1,NG",
+    ] {
+        let rule: Rule = rule.parse().unwrap();
+        let layout = SMALL.layout(&rule);
+        sources.extend(
+            [Grid::Infinite, Grid::Dead(size(1001, 1001))]
+                .map(|grid| step_source(SMALL, rule, grid)),
+        );
+        sources.extend([compare_source(layout), gather_source(layout)]);
+    }
     for (bytes, lanes) in sources.iter().map(workgroup_needs) {
         assert!(bytes <= limits.max_compute_workgroup_storage_size);
         assert!(lanes <= limits.max_compute_invocations_per_workgroup);
@@ -126,8 +145,10 @@ fn rust_and_wgsl_agree_on_their_structs() {
     );
     assert_eq!(
         wgsl_layout(&Kernel::MixIn(SMALL.layout(&Rule::LIFE)).source(), "FallField"),
-        rust_layout!(FallField: first, middle, shift, columns, place_key, cell_key, start, window, two_colours, clearing)
+        rust_layout!(FallField: first, middle, shift, columns, place_key, cell_key, start, window, two_colours, clearing, drop_mask, even_density)
     );
+    let taps = step_source(SMALL, "R40,C2,S1,B1,NC".parse().unwrap(), Grid::Infinite);
+    assert_eq!(wgsl_layout(&taps, "Tap"), rust_layout!(Tap: x, y, upright, flipped));
     let sieve = SieveStage::source();
     assert_eq!(wgsl_layout(&sieve, "Sifting"), rust_layout!(Sifting: core, open, size, unused));
     assert_eq!(

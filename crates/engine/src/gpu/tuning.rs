@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     circuit::{self, Gates},
     layout::{Layout, Texel},
+    ranged::Method,
 };
 use lifesoup_gpu::{Gpu, Vendor};
 use lifesoup_life::{Grid, Rule, Setup};
@@ -241,10 +242,13 @@ impl Tuning {
     }
 
     pub fn shape_for(self, rule: &Rule) -> Shape {
-        self.shape.for_rule(rule)
+        rule.ranged().map_or_else(|| self.shape.for_rule(rule), |it| Method::of(it).shape(it))
     }
 
     pub(super) fn layout(self, rule: &Rule) -> Layout {
+        if let Some(ranged) = rule.ranged() {
+            return Method::of(ranged).layout(ranged, rule.planes());
+        }
         let shape = self.shape_for(rule);
         let Shape { words, rows, halo, .. } = shape;
         Layout {
