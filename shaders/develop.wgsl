@@ -29,6 +29,17 @@ fn remember_cell(old: Memory, bin: Bin) -> Memory {
     return Memory(shown, heat, aged(old.age, f32(has_changed)), vec2(now, before.y));
 }
 
+// A body swims through cells that each change only twice, so any change counts.
+fn remember_tissue(old: Memory, bin: Bin) -> Memory {
+    let level = select(bin.density, 1.0 - fading_of(bin), IS_CELL && FADING);
+    let now = select(UNKNOWN, select(DEAD, ALIVE, bin.state == 1u), IS_CELL);
+    let has_changed = (old.phases.x == DEAD + ALIVE - now) & (frame.generations > 0.0);
+    let activity = select(bin.activity, f32(has_changed), IS_CELL);
+    let heat = max(old.heat * (1.0 - frame.heating), select(saturate(2.0 * activity), activity, IS_CELL));
+    let shown = select(mix(old.shown, level, frame.easing), level, old.phases.x == NEW);
+    return Memory(shown, heat, aged(old.age, activity), vec2(now, UNKNOWN));
+}
+
 fn remember_block(old: Memory, bin: Bin) -> Memory {
     // The floors keep a glider in sight: faintly in a crowd, and brightly when it is alone.
     let density = max(bin.density, 0.5 * exposure.loneliness * f32(bin.density > 0.0));
@@ -36,19 +47,6 @@ fn remember_block(old: Memory, bin: Bin) -> Memory {
     let pace = select(vec2(frame.easing, frame.heating), vec2(1.0), old.phases.x == NEW);
     let heat = sqrt(mix(old.heat * old.heat, min(fire, 1.0), pace.y));
     return Memory(mix(old.shown, density, pace.x), heat, aged(old.age, bin.activity), vec2(UNKNOWN));
-}
-
-// From nothing at 0, through the four colours of fire.
-fn fire_at(heat: f32) -> vec3<f32> {
-    let stops = PALETTE.fire;
-    let steps = saturate(4.0 * heat - vec4(0.0, 1.0, 2.0, 3.0));
-    // Squared, as light adds up faster than it seems to.
-    let eased = steps * mix(steps, vec4(1.0), 0.3);
-    return mix(mix(mix(stops[0].rgb * eased.x, stops[1].rgb, eased.y), stops[2].rgb, eased.z), stops[3].rgb, eased.w);
-}
-
-fn among(stops: array<vec4<f32>, 3>, position: f32) -> vec3<f32> {
-    return mix(mix(stops[0].rgb, stops[1].rgb, saturate(2.0 * position)), stops[2].rgb, saturate(2.0 * position - 1.0));
 }
 
 // 1 where it has just settled, and 0 where it is cold.
@@ -152,7 +150,7 @@ fn printed(memory: Memory, bin: Bin, texel: vec2<u32>) -> vec4<f32> {
     }
     if BY_FATE && IS_CELL {
         let neighbourhood = neighbourhood_of(texel);
-        count = 1u + countOneBits(neighbourhood & frame.neighbours);
+        count = u32(frame.neighbours != 0u) + countOneBits(neighbourhood & frame.neighbours);
         let lives = lives_next(neighbourhood);
         let is_alive = (bin.state == 1u) | (TWO_PLAYERS & (bin.state == 2u));
         let is_born = lives & (bin.state == 0u) & is_on_grid(texel) & (frame.marks == 2u);
@@ -174,14 +172,19 @@ fn develop(@builtin(position) pixel: vec4<f32>) -> Developed {
     let texel = vec2<u32>(pixel.xy);
     let bin = bin_at(texel);
     var memory = unpacked(textureLoad(old_memory, texel, 0).x);
-    if IS_CELL {
+    if TISSUE {
+        memory = remember_tissue(memory, bin);
+    } else if IS_CELL {
         memory = remember_cell(memory, bin);
     } else {
         memory = remember_block(memory, bin);
     }
 
     var colour: vec4<f32>;
-    if GLOWS {
+    if TISSUE {
+        // The fields of `tissue.wgsl`. The square undoes the root below.
+        colour = vec4(vec3(memory.shown * memory.shown), memory.heat);
+    } else if GLOWS {
         colour = glowing(memory, bin);
     } else if BY_AGE && !TWO_PLAYERS {
         colour = vec4(strata(memory), 0.0);

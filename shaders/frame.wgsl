@@ -34,7 +34,7 @@ struct Frame {
     ignition: f32,
     // 1 to mark the cells that die, and 2 to mark those that are born too.
     marks: u32,
-    // The bits of a neighbourhood that count.
+    // The bits of a neighbourhood that count, or 0 under a rule of long range.
     neighbours: u32,
     unused: u32,
 }

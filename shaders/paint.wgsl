@@ -167,6 +167,19 @@ fn drops(in: Fragment) -> @location(0) vec4<f32> {
     return finished(in, mix(under_pixel(in).rgb, mix(ground, metal, covered), presence(in)));
 }
 
+// Bodies under a rule of long range. Here the map holds the fields of `tissue.wgsl`.
+@fragment
+fn tissue(in: Fragment) -> @location(0) vec4<f32> {
+    // From very near, the cells show again, so that they can be edited.
+    let cellular = smoothstep(9.0, 20.0, in.zoom);
+    var cell = in;
+    cell.at = mix(in.at, floor(in.at) + 0.5, cellular);
+    let fields = fields_of(mix(smoothed(in), map_at(in, cell.at), cellular));
+    let colour = sqrt(toned(lit(cell, fields).rgb));
+    let tiled = ruled(in, colour, coverage(in, depth_in_tile(in, 0.26) - 0.04), depth_in_square(in));
+    return finished(in, mix(colour, tiled, cellular));
+}
+
 // The map is sheared, so the cell with the nearest centre is a hexagon.
 @fragment
 fn honeycomb(in: Fragment) -> @location(0) vec4<f32> {

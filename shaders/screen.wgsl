@@ -1,4 +1,4 @@
-// Where the map lies on the screen, for `bloom.wgsl` and `paint.wgsl`.
+// Where the map lies on the screen, for `tissue.wgsl`, `bloom.wgsl` and `paint.wgsl`.
 
 struct Screen {
     // What is shown of the grid, in map texels: left, top, right, bottom.
@@ -12,7 +12,8 @@ struct Screen {
     // Pixels a texel.
     zoom: f32,
     opacity: f32,
-    unused: vec2<f32>,
+    // The widths of the two blurs of `tissue.wgsl`, in texels.
+    softness: vec2<f32>,
 }
 
 @group(0) @binding(0) var<uniform> screen: Screen;

@@ -128,6 +128,10 @@ impl Camera {
             None if grid != Grid::Infinite && whole.zoom >= Self::WATCHING * scale_factor => {
                 return whole;
             }
+            // Under a long range, a body is many cells across.
+            None if setup.soup().is_some() && setup.rule.range() > 2 => {
+                (2.0 * scale_factor).round()
+            }
             None if setup.soup().is_some() => (Self::WATCHING * scale_factor).round(),
             // A pattern gets room to unfold.
             None => (0.8 * camera.zoom_to_fit(subject)).min((8.0 * scale_factor).round()),

@@ -11,7 +11,7 @@ use super::{
     layer::Layer,
     map::{locate, walls_on},
     passes::{Brush, COLOUR, Cells, Painter, Pass, clear, view_of},
-    theme::Style,
+    theme::Theme,
 };
 
 /// `Screen` in `shaders/screen.wgsl`, which explains the fields.
@@ -25,7 +25,7 @@ pub struct Screen {
     pub texel: [f32; 2],
     pub zoom: f32,
     pub opacity: f32,
-    pub unused: [f32; 2],
+    pub softness: [f32; 2],
 }
 
 /// A layer, and the part of its map that is to be seen.
@@ -45,12 +45,39 @@ impl Screen {
             corner: locate(map, camera.position_at([0.0; 2])),
             across: way([camera.screen.width.into(), 0.0]),
             down: way([0.0, camera.screen.height.into()]),
-            texel: [colours.width(), colours.height()].map(|side| 1.0 / side as f32),
+            texel: texel_of(colours),
             zoom: (camera.zoom * map.block_side()) as f32,
             opacity: shot.opacity,
-            unused: [0.0; 2],
+            softness: layer.tissue.as_ref().map_or([0.0; 2], |tissue| tissue.softness),
         }
     }
+
+    /// With a pixel for each texel of a map, which is in `texture`.
+    pub fn of_map(map: Map, texture: &wgpu::Texture) -> Self {
+        let [width, height] = map.size.map(|side| side as f32);
+        Self {
+            walls: [0.0, 0.0, width, height],
+            across: [width, 0.0],
+            down: [0.0, height],
+            texel: texel_of(texture),
+            zoom: 1.0,
+            ..bytemuck::Zeroable::zeroed()
+        }
+    }
+}
+
+fn texel_of(texture: &wgpu::Texture) -> [f32; 2] {
+    [texture.width(), texture.height()].map(|side| 1.0 / side as f32)
+}
+
+pub fn bilinear(gpu: &Gpu) -> wgpu::Sampler {
+    let linear = wgpu::FilterMode::Linear;
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: linear,
+        min_filter: linear,
+        lod_max_clamp: 0.0,
+        ..Default::default()
+    })
 }
 
 pub struct Compositor {
@@ -65,14 +92,7 @@ pub struct Compositor {
 
 impl Compositor {
     pub fn new(gpu: &Gpu) -> Self {
-        let linear = wgpu::FilterMode::Linear;
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: linear,
-            min_filter: linear,
-            lod_max_clamp: 0.0,
-            ..Default::default()
-        });
-        Self { gpu: gpu.clone(), sampler, bloom: None, sketch: None, painted: None }
+        Self { gpu: gpu.clone(), sampler: bilinear(gpu), bloom: None, sketch: None, painted: None }
     }
 
     /// Whether it can paint this shot without waiting for a pipeline.
@@ -84,7 +104,7 @@ impl Compositor {
         format: wgpu::TextureFormat,
     ) -> bool {
         let bloom = shot.theme.style().glows().then(|| Bloom::passes(shot.theme, cells));
-        let (first, last) = painters(shot, level, format);
+        let (first, last) = painters(shot, cells, level, format);
         let painting = first.into_iter().chain([last]).map(Pass::Paint);
         self.gpu.are_compiled(painting.chain(bloom.into_iter().flatten()))
     }
@@ -112,9 +132,9 @@ impl Compositor {
         cells: Cells,
         target: &wgpu::TextureView,
     ) -> Result<()> {
-        let (first, last) = painters(shot, subject.map.level, target.texture().format());
+        let (first, last) = painters(shot, cells, subject.map.level, target.texture().format());
         let camera = shot.painted_camera();
-        self.make_room(camera.screen, shot.theme.style(), first.is_some())?;
+        self.make_room(camera.screen, shot.theme, cells, first.is_some())?;
         let Self { gpu, sampler, .. } = &*self;
         let opacity = if first.is_some() { 1.0 } else { shot.opacity };
         let screen = Screen::new(subject, &Shot { camera, opacity, ..*shot });
@@ -124,7 +144,8 @@ impl Compositor {
             bloom.record(gpu, encoder, bindings, colours, Bloom::passes(shot.theme, cells));
         }
         let bloom = self.bloom.as_ref().map_or(colours, |bloom| &bloom.result);
-        let mut group = self.group(&uniform, colours, bloom);
+        let fields = subject.layer.tissue.as_ref().map(|tissue| &tissue.fields);
+        let mut group = self.group(&uniform, fields.unwrap_or(colours), bloom);
         if let Some((first, sketch)) = first.zip(self.sketch.as_ref()) {
             Pass::Paint(first).record(gpu, encoder, &group, &[&view_of(sketch)], None);
             let uniform = gpu.uniform_of("screen", &Screen { opacity: shot.opacity, ..screen });
@@ -178,8 +199,14 @@ impl Compositor {
         }
     }
 
-    fn make_room(&mut self, screen: Size, style: Style, needs_sketch: bool) -> Result<()> {
-        let (gpu, curtains) = (&self.gpu, style == Style::Curtains);
+    fn make_room(
+        &mut self,
+        screen: Size,
+        theme: Theme,
+        cells: Cells,
+        needs_sketch: bool,
+    ) -> Result<()> {
+        let (gpu, style, curtains) = (&self.gpu, theme.style(), cells.hang_in_curtains(theme));
         let size = [screen.width, screen.height];
         self.bloom
             .take_if(|old| !style.glows() || (old.screen, old.curtains) != (screen, curtains));
@@ -211,11 +238,17 @@ impl Compositor {
 }
 
 /// The painter of the sketch, if the shot needs one, and that of the target.
-fn painters(shot: &Shot, level: u32, format: wgpu::TextureFormat) -> (Option<Painter>, Painter) {
+fn painters(
+    shot: &Shot,
+    cells: Cells,
+    level: u32,
+    format: wgpu::TextureFormat,
+) -> (Option<Painter>, Painter) {
     let (camera, style) = (shot.painted_camera(), shot.theme.style());
-    let brush = match camera.zoom {
+    let brush = match (cells, camera.zoom) {
+        (Cells::Tissue { fades }, _) => Brush::Tissue { fades },
         _ if level > 0 => Brush::Far,
-        ..=3.0 => Brush::Middle,
+        (_, ..=3.0) => Brush::Middle,
         _ if camera.hexagonal => Brush::Honeycomb,
         _ => Brush::Near(style.shape()),
     };

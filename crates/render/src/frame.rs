@@ -1,8 +1,8 @@
 //! The numbers that turn counts into colours, and how they follow from the pace of time.
 
-use lifesoup_life::Grid;
+use lifesoup_life::{CENTRE, Grid};
 
-use super::{Shot, layer::Counted, map::walls_on};
+use super::{Shot, layer::Counted, map::walls_on, passes::Cells};
 
 /// Warmth falls by a factor of e in this many generations.
 pub const WARMTH_GENERATIONS: f32 = 1000.0;
@@ -13,6 +13,9 @@ const STEADY: f32 = 12.0;
 
 /// A cell's heat falls by a factor of e in this many generations, unless that is over in a flash.
 const COOLING_GENERATIONS: f32 = 9.0;
+
+/// The same for tissue, whose bodies are large enough to leave long wakes.
+const WAKE_GENERATIONS: f32 = 16.0;
 
 /// The phase of the other parity is forgotten after this many even steps in a row.
 const PHASE_STEPS: u32 = 6;
@@ -70,19 +73,22 @@ impl FrameUniform {
         let is_paused = shot.speed == 0.0;
         // At slow speeds, one generation melts into the next.
         let melting = if is_paused { 0.035 } else { (0.35 / shot.speed).clamp(0.02, 0.35) };
+        let is_tissue = matches!(Cells::of(&rule, shot.theme), Cells::Tissue { .. });
         let (easing, heating) = match map.level {
+            _ if is_tissue => (melting, share_after(generations, WAKE_GENERATIONS)),
             0 if is_paused => (melting, share_after(generations, COOLING_GENERATIONS)),
             0 => (melting, share_after(shot.seconds, (COOLING_GENERATIONS / shot.speed).max(0.1))),
             _ => (melting.max(0.08), share_after(shot.seconds, melting.max(0.08))),
         };
         // What depends on distance follows the zoom and not the level, so that it never jumps.
         let doublings = -shot.painted_camera().zoom.log2().min(0.0) as f32;
+        // A rule of long range has no table, so its fates are not marked.
+        let table = rule.ranged().is_none().then(|| rule.table());
+        let lives = |cells| table.map_or(cells & CENTRE != 0, |table| table.lives(cells));
         let dead_edges = matches!(grid, Grid::Dead(_)).then(|| grid.area());
         Self {
             rule: std::array::from_fn(|word| {
-                (0..32)
-                    .map(|bit| u32::from(rule.table().lives(32 * word as u16 + bit)) << bit)
-                    .sum()
+                (0..32).map(|bit| u32::from(lives(32 * word as u16 + bit)) << bit).sum()
             }),
             walls: walls_on(map, dead_edges),
             size: map.size,
@@ -104,7 +110,7 @@ impl FrameUniform {
             heat_gain: 1.0 / (0.35 + 1.5 * 2f32.powf(-doublings)),
             ignition: (0.33 * doublings).min(0.9),
             marks: shot.marks as u32,
-            neighbours: rule.table().lattice.neighbours().into(),
+            neighbours: table.map_or(0, |table| table.lattice.neighbours().into()),
             unused: 0,
         }
     }

@@ -10,6 +10,7 @@ use super::{
     frame::{Clock, FrameUniform},
     map::locate,
     passes::{COLOUR, Cells, MEMORY, Meter, Pass, Viewport, view_of},
+    tissue::Tissue,
 };
 
 /// The size of `Exposure` in `shaders/frame.wgsl`.
@@ -57,6 +58,8 @@ pub struct Layer {
     /// The one that the memory and the colours are of.
     pub map: Option<Map>,
     pub colours: wgpu::Texture,
+    /// What the colours were made from, while cells are drawn as that.
+    pub tissue: Option<Tissue>,
     /// The mean activity in each zone of the map.
     pub zones: wgpu::Buffer,
     /// The last frame's memory, and the texture for the next one's.
@@ -71,6 +74,7 @@ impl Layer {
         Self {
             gpu: gpu.clone(),
             map: None,
+            tissue: None,
             colours: gpu.attachment("colours", [1; 2], COLOUR),
             zones: gpu.storage("zones", size_of::<[f32; ZONES * ZONES]>() as u64),
             memories: [0, 1].map(|_| gpu.attachment("memory", [1; 2], MEMORY)),
@@ -85,7 +89,9 @@ impl Layer {
     }
 
     pub fn can_develop(&self, rule: &Rule, shot: &Shot, level: u32) -> bool {
+        let tissue = tissue_passes(rule, shot).into_iter().flatten();
         self.gpu.is_compiled(&Meter(Bin::at(level, rule)))
+            & self.gpu.are_compiled(tissue)
             & self.gpu.are_compiled([Pass::Carry, developing(rule, shot, level)])
     }
 
@@ -125,6 +131,18 @@ impl Layer {
         let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
         developing(&rule, shot, map.level).record(gpu, encoder, &group, &targets, whole(map));
         self.memories.swap(0, 1);
+
+        let (passes, size) =
+            (tissue_passes(&rule, shot), [self.colours.width(), self.colours.height()]);
+        self.tissue.take_if(|old| passes.is_none() || old.fields.size() != self.colours.size());
+        if let Some(passes) = passes {
+            let tissue = match &mut self.tissue {
+                Some(tissue) => tissue,
+                none => none.insert(gpu.allocate("the picture", || Tissue::new(gpu, size))?),
+            };
+            tissue.soften_for(rule.range(), map, shot);
+            tissue.record(gpu, encoder, map, &self.colours, passes);
+        }
         Ok(())
     }
 
@@ -185,7 +203,16 @@ impl Counted {
 }
 
 fn developing(rule: &Rule, shot: &Shot, level: u32) -> Pass {
-    Pass::Develop { bin: Bin::at(level, rule), theme: shot.theme, cells: Cells::of(rule) }
+    Pass::Develop {
+        bin: Bin::at(level, rule),
+        theme: shot.theme,
+        cells: Cells::of(rule, shot.theme),
+    }
+}
+
+fn tissue_passes(rule: &Rule, shot: &Shot) -> Option<[Pass; 5]> {
+    let Cells::Tissue { fades } = Cells::of(rule, shot.theme) else { return None };
+    Some(Tissue::passes(shot.theme, fades))
 }
 
 fn whole(map: Map) -> Option<Viewport> {

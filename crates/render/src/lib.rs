@@ -20,6 +20,7 @@ mod sketch;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod tissue;
 
 pub use camera::{Camera, Margins, Pixel, Position, Zoom};
 pub use governor::Governor;

@@ -51,6 +51,15 @@ impl Palette {
         format!("const PALETTE = Palette({});", fields.join(", "))
     }
 
+    /// With a tight bloom in the bodies' own colours, which leaves their outlines sharp.
+    pub fn for_tissue(self) -> Self {
+        Self {
+            bloom: [[0.3, 0.3, 0.3, 1.0], [0.7, 0.62, 0.8, 0.0]],
+            blaze: rgb(0.0, 0.0, 0.0),
+            ..self
+        }
+    }
+
     /// With a bloom in which each player's light keeps its colour.
     pub fn for_two_players(self) -> Self {
         let bloom = [[0.9, 0.9, 0.9, 1.0], [0.7, 0.7, 0.7, self.bloom[1][3]]];

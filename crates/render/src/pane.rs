@@ -42,7 +42,8 @@ impl Pane {
         shot: &Shot,
         target: &wgpu::TextureView,
     ) -> Result<()> {
-        let (rule, kind, format) = (self.rule, Cells::of(&self.rule), target.texture().format());
+        let (rule, kind, format) =
+            (self.rule, Cells::of(&self.rule, shot.theme), target.texture().format());
         if !(self.layer.can_develop(&rule, shot, 0)
             & self.compositor.is_compiled(shot, kind, 0, format))
         {

@@ -48,6 +48,7 @@ const OLD_MEMORY: Slot = Slot::Load(Texels::flat(MEMORY));
 pub enum Pass {
     Carry,
     Develop { bin: Bin, theme: Theme, cells: Cells },
+    Tissue { step: TissueStep, theme: Theme, fades: bool },
     Bloom { step: BloomStep, theme: Theme, cells: Cells },
     Paint(Painter),
 }
@@ -58,19 +59,45 @@ pub enum Cells {
     Plain,
     Fading,
     TwoPlayers,
+    /// They are drawn as smooth bodies.
+    Tissue {
+        fades: bool,
+    },
 }
 
 impl Cells {
-    pub fn of(rule: &lifesoup_life::Rule) -> Self {
+    /// Under a shorter range, single cells matter.
+    const TISSUE_RANGE: u32 = 3;
+
+    pub fn of(rule: &lifesoup_life::Rule, theme: Theme) -> Self {
+        let is_smooth = matches!(theme.style(), Style::Fire | Style::Curtains | Style::Molten);
         match rule.states() {
+            states if is_smooth && rule.range() >= Self::TISSUE_RANGE => {
+                Self::Tissue { fades: states > 2 }
+            }
             _ if rule.has_two_colours() => Self::TwoPlayers,
             2 => Self::Plain,
             _ => Self::Fading,
         }
     }
+
+    /// Whether their bloom is drawn out into streaks.
+    pub fn hang_in_curtains(self, theme: Theme) -> bool {
+        theme.style() == Style::Curtains && !matches!(self, Self::Tissue { .. })
+    }
 }
 
-/// The entry points of `shaders/bloom.wgsl`.
+/// The entry points of `shaders/tissue.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TissueStep {
+    Across,
+    Down,
+    WideAcross,
+    WideDown,
+    Shade,
+}
+
+/// Those of `shaders/bloom.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BloomStep {
     Kindle,
@@ -86,6 +113,7 @@ pub enum Brush {
     Middle,
     Near(Shape),
     Honeycomb,
+    Tissue { fades: bool },
     Stretch,
 }
 
@@ -102,29 +130,36 @@ pub struct Painter {
 impl Pass {
     pub fn source(self) -> Source {
         let on_screen =
-            |palette: Palette| picture_source().code(&palette.wgsl()).code(shader_file!("screen"));
+            |palette: Palette| coloured(picture_source(), palette).code(shader_file!("screen"));
+        let with_tissue = |theme: Theme, fades| {
+            on_screen(theme.palette()).flag("FADING", fades).code(shader_file!("tissue"))
+        };
         match self {
             Self::Carry => memory_source().code(shader_file!("hash")).code(shader_file!("carry")),
-            Self::Develop { bin, theme, cells } => frame_source(bin)
-                .code(&theme.palette().wgsl())
+            Self::Develop { bin, theme, cells } => coloured(frame_source(bin), theme.palette())
                 .flag("GLOWS", theme.style().glows())
                 .flag("RELIEF", theme.style() == Style::Molten)
                 .flag("BY_AGE", theme.style() == Style::Strata)
                 .flag("BY_FATE", theme.style() == Style::Fates)
-                .flag("FADING", cells == Cells::Fading)
+                .flag("FADING", matches!(cells, Cells::Fading | Cells::Tissue { fades: true }))
+                .flag("TISSUE", matches!(cells, Cells::Tissue { .. }))
                 .flag("TWO_PLAYERS", cells == Cells::TwoPlayers)
                 .code(shader_file!("develop")),
+            Self::Tissue { theme, fades, .. } => with_tissue(theme, fades),
             Self::Bloom { theme, cells, .. } => on_screen(match cells {
+                Cells::Tissue { .. } => theme.palette().for_tissue(),
                 Cells::TwoPlayers => theme.palette().for_two_players(),
                 _ => theme.palette(),
             })
-            .flag("CURTAINS", theme.style() == Style::Curtains)
+            .flag("CURTAINS", cells.hang_in_curtains(theme))
             .code(shader_file!("bloom")),
-            Self::Paint(painter) => on_screen(painter.theme.palette())
-                .flag("SRGB_TARGET", painter.format.is_srgb())
-                .flag("GLOWS", painter.glows)
-                .flag("NUMBERS", painter.theme.style() == Style::Fates)
-                .code(shader_file!("paint")),
+            Self::Paint(painter) => {
+                with_tissue(painter.theme, painter.brush == Brush::Tissue { fades: true })
+                    .flag("SRGB_TARGET", painter.format.is_srgb())
+                    .flag("GLOWS", painter.glows)
+                    .flag("NUMBERS", painter.theme.style() == Style::Fates)
+                    .code(shader_file!("paint"))
+            }
         }
     }
 
@@ -132,7 +167,9 @@ impl Pass {
         match self {
             Self::Carry => "carry".into(),
             Self::Develop { .. } => "develop".into(),
+            Self::Tissue { step, .. } => format!("{step:?}"),
             Self::Bloom { step, .. } => format!("{step:?}"),
+            Self::Paint(Painter { brush: Brush::Tissue { .. }, .. }) => "tissue".into(),
             Self::Paint(Painter { brush: Brush::Near(shape), .. }) => format!("{shape:?}"),
             Self::Paint(Painter { brush, .. }) => format!("{brush:?}"),
         }
@@ -143,8 +180,9 @@ impl Pass {
         match self {
             Self::Carry => vec![MEMORY],
             Self::Develop { .. } => vec![MEMORY, COLOUR],
-            Self::Bloom { step: BloomStep::Settle, .. } => vec![COLOUR],
-            Self::Bloom { .. } => vec![LIGHT],
+            Self::Tissue { step: TissueStep::Shade, .. }
+            | Self::Bloom { step: BloomStep::Settle, .. } => vec![COLOUR],
+            Self::Tissue { .. } | Self::Bloom { .. } => vec![LIGHT],
             Self::Paint(painter) => vec![painter.format],
         }
     }
@@ -213,8 +251,12 @@ impl Shader for Pass {
         vec![match self {
             Self::Carry => &[Uniform, OLD_MEMORY, OLD_MEMORY],
             Self::Develop { .. } => &[Uniform, Read, OLD_MEMORY, Uniform],
-            Self::Bloom { step: BloomStep::Kindle, .. } => &[Uniform, Sampler, COLOURS],
-            Self::Bloom { .. } => &[Uniform, Sampler, LIGHTS],
+            Self::Tissue { step: TissueStep::Across, .. }
+            | Self::Bloom { step: BloomStep::Kindle, .. } => &[Uniform, Sampler, COLOURS],
+            Self::Tissue { .. } | Self::Bloom { .. } => &[Uniform, Sampler, LIGHTS],
+            Self::Paint(Painter { brush: Brush::Tissue { .. }, .. }) => {
+                &[Uniform, Sampler, LIGHTS, COLOURS]
+            }
             Self::Paint(_) => &[Uniform, Sampler, COLOURS, COLOURS],
         }]
     }
@@ -248,6 +290,10 @@ impl Shader for Pass {
 
 fn picture_source() -> Source {
     Source::default().code(shader_file!("picture"))
+}
+
+fn coloured(source: Source, palette: Palette) -> Source {
+    source.code(&palette.wgsl()).code(shader_file!("ramps"))
 }
 
 fn memory_source() -> Source {

@@ -134,7 +134,7 @@ impl<C: Counter> Renderer<C> {
     /// Whether [`Self::record`] can do without waiting for a pipeline. Once it can, those for other
     /// zooms are started.
     pub fn is_compiled(&self, world: &C::World, shot: &Shot, format: wgpu::TextureFormat) -> bool {
-        let (level, cells) = (shot.map(world.grid()).level, Cells::of(&world.rule()));
+        let (level, cells) = (shot.map(world.grid()).level, Cells::of(&world.rule(), shot.theme));
         let is_ready = self.view.is_compiled::<C>(world, shot, level)
             & self.compositor.is_compiled(shot, cells, level, format);
         if is_ready {
@@ -158,7 +158,7 @@ impl<C: Counter> Renderer<C> {
         let map = self.observe(encoder, world, shot)?;
         let walls = shot.camera.shown_of(world.grid());
         let subject = LayerView { layer: &self.view, map, walls };
-        self.compositor.paint(encoder, subject, shot, Cells::of(&world.rule()), target)
+        self.compositor.paint(encoder, subject, shot, Cells::of(&world.rule(), shot.theme), target)
     }
 
     /// Keeps the overview up with the world, so that the first picture finds it with a history.

@@ -82,7 +82,7 @@ fn the_drawing_shaders_agree_with_rust() {
     );
     assert_eq!(
         wgsl_layout(&bloom.source(), "Screen"),
-        rust_layout!(Screen: walls, corner, across, down, texel, zoom, opacity, unused)
+        rust_layout!(Screen: walls, corner, across, down, texel, zoom, opacity, softness)
     );
     assert_eq!(
         wgsl_layout(&Pass::Carry.source(), "Overlap"),
@@ -95,10 +95,12 @@ fn every_shader_of_every_theme_is_valid() {
     let bins = [Bin::Cell, Bin::Narrow, Bin::Wide];
     let mut passes = vec![Pass::Carry];
     for &theme in clap::ValueEnum::value_variants() {
-        for cells in [Cells::Plain, Cells::Fading, Cells::TwoPlayers] {
+        for cells in [Cells::Plain, Cells::Fading, Cells::TwoPlayers, Cells::Tissue { fades: true }]
+        {
             passes.extend(bins.map(|bin| Pass::Develop { bin, theme, cells }));
             passes.push(Pass::Bloom { step: BloomStep::Kindle, theme, cells });
         }
+        passes.push(Pass::Tissue { step: passes::TissueStep::Shade, theme, fades: true });
         let (format, glows) = (Picture::FORMAT, theme.style().glows());
         passes.push(Pass::Paint(passes::Painter {
             brush: passes::Brush::Far,
@@ -115,7 +117,7 @@ fn every_shader_of_every_theme_is_valid() {
 
 #[test]
 fn every_theme_shows_every_kind_of_rule_near_and_far() {
-    for rule in ["Life", "Star Wars", "Immigration"] {
+    for rule in ["Life", "Star Wars", "Immigration", "Waffle"] {
         let mut engine = on_gpu(&soup(rule, Grid::Wrap(size(1400, 1000)), 0.3), SMALL);
         engine.step(20).unwrap();
         for &theme in clap::ValueEnum::value_variants() {

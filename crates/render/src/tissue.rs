@@ -1,0 +1,68 @@
+//! The textures and passes of `shaders/tissue.wgsl`.
+
+use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_map::Map;
+
+use super::{
+    Shot, Theme,
+    compositor::{Screen, bilinear},
+    passes::{LIGHT, Pass, TissueStep, Viewport, view_of},
+};
+
+/// The widest blur that the shader has samples for, in texels.
+const WIDEST: f32 = 6.0;
+
+/// Between these zooms the outline tightens, until it is that of the cells. `paint.wgsl` has them too.
+const SMOOTH_ZOOM: f32 = 9.0;
+const CELLULAR_ZOOM: f32 = 20.0;
+
+pub struct Tissue {
+    /// Blurred across, and then down too.
+    half_blurred: wgpu::Texture,
+    pub fields: wgpu::Texture,
+    sampler: wgpu::Sampler,
+    /// The standard deviations of the narrow and the wide blur, in texels.
+    pub softness: [f32; 2],
+}
+
+impl Tissue {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let [half_blurred, fields] = [0, 1].map(|_| gpu.attachment("tissue", size, LIGHT));
+        Self { half_blurred, fields, sampler: bilinear(gpu), softness: [0.0; 2] }
+    }
+
+    pub fn passes(theme: Theme, fades: bool) -> [Pass; 5] {
+        use TissueStep::{Across, Down, Shade, WideAcross, WideDown};
+        [Across, Down, WideAcross, WideDown, Shade].map(|step| Pass::Tissue { step, theme, fades })
+    }
+
+    /// Bodies are about as large as the range, so that sets the blur.
+    pub fn soften_for(&mut self, range: u32, map: Map, shot: &Shot) {
+        let texels = range as f32 / map.block_side() as f32;
+        let cellular = (shot.camera.zoom as f32 - SMOOTH_ZOOM) / (CELLULAR_ZOOM - SMOOTH_ZOOM);
+        let narrow = (0.42 * texels.sqrt()).min(0.25 * texels).min(WIDEST / 3.0)
+            * (1.0 - cellular.clamp(0.0, 1.0));
+        self.softness = [narrow, (0.5 * texels).min(WIDEST)];
+    }
+
+    /// `colours` holds the fields before, and their colours after.
+    pub fn record(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        map: Map,
+        colours: &wgpu::Texture,
+        passes: [Pass; 5],
+    ) {
+        let screen = Screen { softness: self.softness, ..Screen::of_map(map, colours) };
+        let uniform = gpu.uniform_of("screen", &screen);
+        let Self { half_blurred, fields, .. } = self;
+        let textures = [colours, half_blurred, fields, half_blurred, fields, colours];
+        for (pass, [from, to]) in passes.into_iter().zip(textures.array_windows()) {
+            let bindings =
+                [Binding::Uniform(&uniform), Binding::Sampler(&self.sampler), Binding::Load(from)];
+            let viewport = Some(Viewport { corner: [0; 2], size: map.size });
+            pass.record(gpu, encoder, &Pass::group(gpu, &bindings), &[&view_of(to)], viewport);
+        }
+    }
+}
