@@ -7,7 +7,7 @@ use lifesoup_simulation::Speed;
 #[derive(clap::Args, Clone)]
 #[group(id = "view")]
 pub struct Args {
-    /// Generations a second, or max [default: 60, or 15 for a small pattern; on a tour, what suits the zoom]
+    /// Generations a second, or max [default: 60, or 15 for a small pattern or a long range; on a tour, what suits the zoom]
     #[arg(long, value_name = "N|max", help_heading = "View")]
     pub speed: Option<Speed>,
     /// The look

@@ -156,7 +156,9 @@ impl Recording {
     }
 
     fn generations_a_frame(&self) -> f64 {
-        let by_zoom = || tour::speed_for(&self.camera) / f64::from(self.plan.fps);
+        let by_zoom = || {
+            tour::speed_for(&self.camera, &self.simulation.laws().rule) / f64::from(self.plan.fps)
+        };
         self.plan.generations_a_frame.unwrap_or_else(by_zoom)
     }
 

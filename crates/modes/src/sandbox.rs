@@ -99,6 +99,10 @@ impl Sandbox {
                     output
                         .say("The cells are all orange so far.")
                         .offer("A soup of both colours", WorldAction::Reseed);
+                } else if new.name().is_some() && new.range() != rule.range() {
+                    output
+                        .say("What grew under another range seldom thrives.")
+                        .offer("A soup that suits it", WorldAction::Reseed);
                 }
             }
             WorldAction::SetGrid(new) => {

@@ -59,7 +59,11 @@ pub struct Editor {
 impl Editor {
     pub fn new(canvas: Canvas, opening: Opening, options: Options, role: Role) -> Self {
         let usual_speed =
-            Speed::PerSecond(if view::is_small(&opening.setup) { 15.0 } else { 60.0 });
+            Speed::PerSecond(if view::is_small(&opening.setup) || opening.setup.rule.range() > 2 {
+                15.0
+            } else {
+                60.0
+            });
         let pacer = Pacer::new(opening.speed.unwrap_or(usual_speed), opening.paused);
         let view = View::new(canvas, &opening);
         let mut simulation = Simulation::new(canvas.gpu, opening.setup, pacer, options);

@@ -20,6 +20,11 @@ const COOLING_RULES: [&str; 4] = ["Immigration", "HighLife", "Life", "Morley"];
 const SPREADING_RULES: [&str; 3] = ["Brian's Brain", "Star Wars", "Fireworks"];
 const SYMMETRIC_RULES: [&str; 4] = ["Life", "Star Wars", "HighLife", "Brian's Brain"];
 
+/// Rules of long range.
+const CREATURE_RULES: [&str; 6] = ["Bosco", "Mitosis", "Protists", "Globe", "Foam", "Bugsmovie"];
+const WAVE_RULES: [&str; 5] = ["Fiddleheads", "Glowworms", "Whirlpools", "Tides", "Fingerprints"];
+const ROWS_OF_TISSUE: u32 = 1080;
+
 /// The most rows of a world with weather: 19 million cells on a wide screen, in 5 MB.
 const MOST_ROWS: u32 = 3240;
 
@@ -67,6 +72,8 @@ pub struct Director {
     cooling: Deck<&'static str>,
     spreading: Deck<&'static str>,
     symmetric: Deck<&'static str>,
+    creatures: Deck<&'static str>,
+    waves: Deck<&'static str>,
 }
 
 /// A part of a route: the rows of cells in view at its end, its share of the time, and its aim.
@@ -86,12 +93,18 @@ impl Director {
             cooling: Deck::of(&COOLING_RULES),
             spreading: Deck::of(&SPREADING_RULES),
             symmetric: Deck::of(&SYMMETRIC_RULES),
+            creatures: Deck::of(&CREATURE_RULES),
+            waves: Deck::of(&WAVE_RULES),
         }
     }
 
     pub fn next(&mut self, screen: Size) -> Scene {
         let kind = self.kinds[self.dealt % 2].draw(&mut self.random);
-        let theme = self.themes.draw(&mut self.random);
+        let mut theme = self.themes.draw(&mut self.random);
+        // That one shows single cells, and no bodies.
+        if theme == Theme::Age && matches!(kind, Kind::Creatures | Kind::Waves) {
+            theme = self.themes.draw(&mut self.random);
+        }
         self.dealt += 1;
         let setup = self.setup(kind, screen);
         let whole = tour::whole(Camera::new(screen, &setup.rule), setup.grid, None).zoom;
@@ -112,13 +125,19 @@ impl Director {
             lead_in: match kind {
                 Kind::Dive | Kind::Front => FRONTS_FORMED,
                 Kind::Finds => BURNT_OUT,
+                Kind::Creatures => 12,
+                Kind::Waves => 60,
                 _ => 0,
             },
             centre: tour::first_glider(&setup).unwrap_or_default(),
             zoom: zoom_for(first_rows),
             route: moves.into_iter().map(leg).collect(),
             // What spreads at the speed of light would soon fill the screen.
-            pace: if setup.rule.states() > 2 && setup.weather.is_none() { 0.3 } else { 0.8 },
+            pace: if setup.rule.states() > 2 && setup.rule.range() == 1 && setup.weather.is_none() {
+                0.3
+            } else {
+                0.8
+            },
             seed: self.random.u64(..),
             setup,
         }
@@ -159,6 +178,15 @@ impl Director {
                     Soup { symmetry, ..Soup::plain(size, seed, 0.36) },
                 )
             }
+            Kind::Creatures | Kind::Waves => {
+                let deck = if kind == Kind::Waves { &mut self.waves } else { &mut self.creatures };
+                let (rule, size) = (named(deck.draw(random)), world_for(screen, ROWS_OF_TISSUE));
+                Setup::new(
+                    rule,
+                    Grid::Wrap(size),
+                    Soup::plain(size, seed, rule.soup_density().unwrap_or(0.5)),
+                )
+            }
             Kind::Methuselahs => on_the_plane(seeds::methuselahs(random)),
             Kind::Guns => on_the_plane(self.batteries.draw(random).pattern(random)),
         }
@@ -190,6 +218,11 @@ fn moves(kind: Kind, setup: &Setup, all: f64) -> (f64, Vec<Move>) {
         }
         Kind::Front => (all / 1.5, vec![Move(all / 6.0, 0.4, front), Move(all / 2.0, 0.6, front)]),
         Kind::Finds => (all / 2.0, vec![Move(all / 4.0, 0.5, Aim::Free)]),
+        Kind::Creatures => (
+            600.0,
+            vec![Move(220.0, 0.5, Aim::Activity(0.1)), Move(520.0, 0.6, Aim::Activity(0.1))],
+        ),
+        Kind::Waves => (240.0, vec![Move(900.0, 0.7, Aim::Free), Move(380.0, 0.5, Aim::Free)]),
         Kind::Bloom => (70.0, vec![Move(900.0, 0.8, middle), Move(500.0, 0.6, middle)]),
         Kind::Kaleidoscope => (60.0, vec![Move(620.0, 0.7, middle), Move(240.0, 0.6, middle)]),
         Kind::Methuselahs => {

@@ -11,18 +11,28 @@ pub enum Kind {
     Ascent,
     Dive,
     Front,
-    // These have none. The first is ash, and the others grow from a few cells.
+    // The rest have none. The first is ash, and the others grow from a few cells.
     Finds,
     Bloom,
     Kaleidoscope,
     Methuselahs,
     Guns,
+    // These are soups under rules of long range.
+    Creatures,
+    Waves,
 }
 
 impl Kind {
     pub const VAST: [Self; 3] = [Self::Ascent, Self::Dive, Self::Front];
-    pub const SMALL: [Self; 5] =
-        [Self::Finds, Self::Bloom, Self::Kaleidoscope, Self::Methuselahs, Self::Guns];
+    pub const SMALL: [Self; 7] = [
+        Self::Finds,
+        Self::Bloom,
+        Self::Kaleidoscope,
+        Self::Methuselahs,
+        Self::Guns,
+        Self::Creatures,
+        Self::Waves,
+    ];
 
     fn description(self) -> &'static str {
         match self {
@@ -34,6 +44,7 @@ impl Kind {
             Self::Kaleidoscope => "in a kaleidoscope",
             Self::Methuselahs => "small seeds with long lives",
             Self::Guns => "glider guns",
+            Self::Creatures | Self::Waves => "each cell counts a hundred neighbours or more",
         }
     }
 }

@@ -124,7 +124,8 @@ impl RunningScene {
         self.plan_visits();
         let Self { scene, simulation, renderer, flight, .. } = self;
         let seconds = frame.seconds;
-        let by_zoom = (scene.pace * tour::speed_for(&flight.camera)).clamp(3.0, TOP_SPEED);
+        let by_zoom =
+            (scene.pace * tour::speed_for(&flight.camera, &scene.setup.rule)).clamp(3.0, TOP_SPEED);
         simulation.pacer.speed = Speed::PerSecond(self.speed.unwrap_or(by_zoom));
         simulation.record(frame.encoder, seconds, frame.budget.share_for(Work::Scene))?;
 

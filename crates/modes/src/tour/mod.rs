@@ -29,8 +29,9 @@ pub const TOP_SPEED: f64 = 600.0;
 const SECONDS_A_DOUBLING: f64 = 2.6;
 
 /// The generations a second at which motion reads from this distance.
-pub fn speed_for(camera: &Camera) -> f64 {
-    let rows = f64::from(camera.screen.height) / camera.zoom;
+pub fn speed_for(camera: &Camera, rule: &lifesoup_life::Rule) -> f64 {
+    // Things are as much larger and faster as the range is longer.
+    let rows = f64::from(camera.screen.height) / camera.zoom / f64::from(rule.range());
     (0.48 * rows.powf(0.75)).clamp(1.0, TOP_SPEED)
 }
 

@@ -12,6 +12,10 @@ use super::{scale::cells_in_view, *};
 
 const SCREEN: Size = Size { width: 1920, height: 1080 };
 const WORLD: Size = Size { width: 61440, height: 34560 };
+fn speed_for(camera: &Camera) -> f64 {
+    super::speed_for(camera, &lifesoup_life::Rule::LIFE)
+}
+
 const FRAME: f64 = 1.0 / 30.0;
 
 /// The world has one fire, a straight front at this column.

@@ -283,7 +283,11 @@ impl View {
         if self.paces_by_zoom {
             // The first glider must not fly off before there is a picture.
             let is_unseen = !is_new && simulation.generation() == 0;
-            let speed = if is_unseen { 0.01 } else { tour::speed_for(&self.camera()).round() };
+            let speed = if is_unseen {
+                0.01
+            } else {
+                tour::speed_for(&self.camera(), &document.simulation().laws().rule).round()
+            };
             document.set_speed(Speed::PerSecond(speed));
         }
         Ok(())

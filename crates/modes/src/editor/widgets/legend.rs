@@ -19,8 +19,7 @@ pub fn sentences(rule: &Rule) -> Vec<(Color32, String)> {
         3 => "dies, and blocks its place for 1 generation".into(),
         states => format!("dies, and blocks its place for {} generations", states - 2),
     };
-    let [births, survivals] =
-        [Event::Birth, Event::Survival].map(|it| rule.table().neighbours_for(it));
+    let [births, survivals] = [Event::Birth, Event::Survival].map(|it| rule.neighbours_for(it));
     let any = if survivals.is_some() { "Any other" } else { "Every" };
     let birth = births
         .map_or("No cell is ever born.".into(), |it| format!("An empty cell with {it} is born."));
@@ -42,13 +41,19 @@ pub fn is_wanted(model: &Model) -> bool {
 }
 
 pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    for (colour, text) in sentences(&model.simulation().laws().rule) {
+    let rule = model.simulation().laws().rule;
+    for (colour, text) in sentences(&rule) {
         ui.horizontal_top(|ui| {
             let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), egui::Sense::hover());
             ui.painter().rect(swatch, 3, colour, (1.0, ui::DIM), egui::StrokeKind::Inside);
             ui.spacing_mut().interact_size.y = 0.0;
             ui.vertical(|ui| ui.label(RichText::new(text).size(13.0)));
         });
+    }
+    if rule.ranged().is_some() {
+        let note = "Under Larger than Life, births and deaths are not marked.";
+        ui.label(RichText::new(note).small().weak());
+        return Button::text("Back to the usual look").ask(ui, actions, TimeAction::EndLesson);
     }
     let (label, action) = match model.playback.lesson() {
         None => ("Take a step in three parts", TimeAction::ToggleLesson),

@@ -2,7 +2,7 @@
 
 use egui::{Color32, ColorImage, Pos2, Rect, TextureHandle, Ui, Vec2, epaint::RectShape};
 use lifesoup_base::Result;
-use lifesoup_engine::{Engine, ReferenceEngine};
+use lifesoup_engine::{DenseEngine, Engine, ReferenceEngine};
 use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
 use lifesoup_render::{Sketched, Theme};
 
@@ -64,21 +64,40 @@ impl Sample {
     }
 
     fn image(self) -> Result<ColorImage> {
-        let size = Size::new(8 * self.scale, 5 * self.scale)?;
-        // So small a soup dies out where a large one would have a few survivors.
-        let usual = self.rule.soup_density().unwrap_or(0.4);
-        let density = if usual < 0.3 { 0.03 + 1.4 * usual } else { usual };
-        let setup = Setup::new(self.rule, Grid::Wrap(size), Soup::plain(size, 5, density));
-        let (mut engine, area) = (ReferenceEngine::new(&setup)?, size.centred());
+        let size = self.size()?;
         let mut places = vec![Sketched::default(); size.cells() as usize];
-        for _ in 0..Self::GENERATIONS {
-            let cells = engine.step(1).and_then(|()| engine.read(area))?;
-            area.points().zip(&mut places).for_each(|(at, place)| place.step(cells.state(at)));
-        }
+        self.run(size, |states| {
+            places.iter_mut().zip(states).for_each(|(place, &state)| place.step(state))
+        })?;
         let colours = self.theme.sketch(&self.rule, &places);
         Ok(ColorImage::from_rgb(
             [size.width as usize, size.height as usize],
             colours.as_flattened(),
         ))
+    }
+
+    fn size(self) -> Result<Size> {
+        let scale = self.scale * if self.rule.ranged().is_some() { 3 } else { 1 };
+        Size::new(8 * scale, 5 * scale)
+    }
+
+    /// Gives `each` the states of every generation.
+    fn run(self, size: Size, mut each: impl FnMut(&[u8])) -> Result<()> {
+        let (usual, area) = (self.rule.soup_density().unwrap_or(0.4), size.centred());
+        // So small a soup dies out where a large one would have a few survivors.
+        let is_thin = usual < 0.3 && self.rule.ranged().is_none();
+        let density = if is_thin { 0.03 + 1.4 * usual } else { usual };
+        let setup = Setup::new(self.rule, Grid::Wrap(size), Soup::plain(size, 5, density));
+        if self.rule.ranged().is_some() {
+            let mut engine = DenseEngine::new(&setup)?;
+            return (0..Self::GENERATIONS)
+                .try_for_each(|_| engine.step(1).map(|()| each(engine.states())));
+        }
+        let mut engine = ReferenceEngine::new(&setup)?;
+        for _ in 0..Self::GENERATIONS {
+            let cells = engine.step(1).and_then(|()| engine.read(area))?;
+            each(&Vec::from_iter(area.points().map(|at| cells.state(at))));
+        }
+        Ok(())
     }
 }

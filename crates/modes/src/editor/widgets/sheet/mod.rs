@@ -6,6 +6,7 @@ mod help;
 mod look;
 mod menu;
 mod prompt;
+mod ranged;
 mod rule;
 mod stamps;
 mod world;

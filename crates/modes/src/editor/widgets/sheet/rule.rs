@@ -1,10 +1,10 @@
 //! The tab for the rule.
 
 use egui::{Ui, WidgetInfo, accesskit::Role};
-use lifesoup_life::{Event, NAMED_RULES, Rule};
+use lifesoup_life::{Event, NAMED_RULES, Rule, ranged::Ranged};
 use lifesoup_render::Theme;
 
-use super::world::working_copy;
+use super::{ranged, world::working_copy};
 use crate::editor::{
     action::WorldAction,
     widgets::{
@@ -18,13 +18,25 @@ use crate::editor::{
 #[derive(Default)]
 pub struct RuleTab {
     text: Option<(Rule, String)>,
+    draft: Option<(Rule, Draft)>,
+}
+
+/// A rule of long range, as the sliders have it.
+struct Draft {
+    rule: Ranged,
+    is_pending: bool,
 }
 
 impl RuleTab {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, actions: &mut Actions) {
         let rule = model.simulation().laws().rule;
-        let mut chosen = counts(ui, rule, Event::Birth, "A cell is born with this many neighbours");
-        chosen = chosen.or(counts(ui, rule, Event::Survival, "It survives with this many"));
+        let mut chosen = None;
+        if let Some(actual) = rule.ranged() {
+            self.show_ranged(ui, rule, actual, actions);
+        } else {
+            chosen = counts(ui, rule, Event::Birth, "A cell is born with this many neighbours");
+            chosen = chosen.or(counts(ui, rule, Event::Survival, "It survives with this many"));
+        }
         ui.add_space(4.0);
         let text = working_copy(&mut self.text, rule, || rule.to_string());
         let is_typed = *text != rule.to_string();
@@ -56,6 +68,23 @@ impl RuleTab {
             });
         }
         actions.extend(chosen.map(|rule| Ok(WorldAction::SetRule(rule).into())));
+    }
+
+    /// Each rule needs a kernel of its own, so a drag counts once it is let go.
+    fn show_ranged(&mut self, ui: &mut Ui, rule: Rule, actual: &Ranged, actions: &mut Actions) {
+        let draft = working_copy(&mut self.draft, rule, || Draft {
+            rule: actual.clone(),
+            is_pending: false,
+        });
+        let before = draft.rule.clone();
+        ranged::show(ui, &mut draft.rule, actual);
+        draft.is_pending |= draft.rule != before;
+        if draft.is_pending && !ui.input(|input| input.pointer.any_down()) {
+            let asked = draft.rule.clone().into_rule();
+            actions.push(asked.map(|rule| WorldAction::SetRule(rule).into()));
+            // The sliders show the new rule once the world has it, which it may refuse.
+            self.draft = None;
+        }
     }
 }
 
