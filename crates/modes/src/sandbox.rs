@@ -36,7 +36,7 @@ impl Sandbox {
     fn act(&mut self, action: impl Into<Action>) {
         let Some(action) = self.editor.act(action) else { return };
         let Editor { context: Context { document, view, output }, tools, .. } = &mut self.editor;
-        let Laws { rule, grid, weather } = document.simulation().laws();
+        let Laws { rule, grid, weather } = document.simulation().coming_laws();
         let needs_edges = match action {
             WorldAction::SetRule(new) => Setup::check_laws(&new, grid, weather),
             WorldAction::ToggleWeather => {

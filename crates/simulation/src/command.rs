@@ -56,6 +56,16 @@ pub enum Command {
 }
 
 impl Command {
+    /// The laws that it asks for, if it asks for any.
+    pub(super) fn laws_after(&self, laws: Laws) -> Option<Laws> {
+        Some(match *self {
+            Self::Start(Setup { rule, grid, weather, .. }) => Laws { rule, grid, weather },
+            Self::SetRule(rule) => Laws { rule, ..laws },
+            Self::SetGrid(grid) => Laws { grid, weather: grid.size().and(laws.weather), ..laws },
+            Self::SetWeather(weather) => Laws { weather, ..laws },
+            _ => return None,
+        })
+    }
     /// Whether it only moves along the timeline.
     pub(super) fn is_navigation(&self) -> bool {
         matches!(self, Self::GoTo(_) | Self::Step(_) | Self::Undo | Self::Redo)

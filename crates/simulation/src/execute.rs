@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::{MAX_GENERATION, gpu::Packed};
-use lifesoup_life::{Cell, Rect, RegionEdit, Setup};
+use lifesoup_life::{Cell, Rect, RegionEdit};
 
-use super::{Command, Event, Laws, Simulation, Snapshot, timeline::Change, world::World};
+use super::{Command, Event, Simulation, Snapshot, timeline::Change, world::World};
 
 impl Simulation {
     pub(super) fn navigate(&mut self, command: &Command) {
@@ -73,11 +73,10 @@ impl Simulation {
                 self.commands.push_front(Command::EditRegion(RegionEdit::Move(whole)));
                 return Ok(());
             }
-            Command::SetRule(rule) => Self::lawful(Laws { rule, ..laws })?,
-            Command::SetGrid(grid) => {
-                Self::lawful(Laws { grid, weather: grid.size().and(laws.weather), ..laws })?
+            command @ (Command::SetRule(_) | Command::SetGrid(_) | Command::SetWeather(_)) => {
+                let new = command.laws_after(laws).unwrap_or(laws);
+                new.check().map(|()| Change::Laws(new))?
             }
-            Command::SetWeather(weather) => Self::lawful(Laws { weather, ..laws })?,
             Command::BeginStroke { cells, .. } => {
                 let first = cells.first().and_then(|&at| laws.grid.locate(at)).unwrap_or_default();
                 self.world.begin_reading(Rect::spanning(first, first), u64::MAX);
@@ -123,10 +122,6 @@ impl Simulation {
         if rule != self.laws().rule {
             self.commands.push_front(Command::SetRule(rule));
         }
-    }
-
-    fn lawful(laws: Laws) -> Result<Change> {
-        Setup::check_laws(&laws.rule, laws.grid, laws.weather).map(|()| Change::Laws(laws))
     }
 
     pub(super) fn answer(&mut self, copy: Packed) {

@@ -233,6 +233,10 @@ impl Laws {
     pub(super) fn of(engine: &GpuEngine) -> Self {
         Self { rule: engine.rule(), grid: engine.grid(), weather: engine.weather() }
     }
+
+    pub(super) fn check(&self) -> Result<()> {
+        Setup::check_laws(&self.rule, self.grid, self.weather)
+    }
 }
 
 /// A world that starts with these cells, as far as other laws can hold them.

@@ -197,6 +197,13 @@ impl Simulation {
         self.world.timeline.laws(self.world.goal)
     }
 
+    /// Those that it will have after the commands that are waiting, leaving aside undo and redo.
+    pub fn coming_laws(&self) -> Laws {
+        self.current.iter().chain(&self.commands).fold(self.laws(), |laws, command| {
+            command.laws_after(laws).filter(|new| new.check().is_ok()).unwrap_or(laws)
+        })
+    }
+
     pub fn generation(&self) -> u64 {
         self.world.goal.generation
     }
