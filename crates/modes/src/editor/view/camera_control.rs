@@ -208,7 +208,7 @@ impl CameraControl {
         self.glide = Glide::new(tour.advance(seconds, screen, grid, extent, sight));
     }
 
-    /// What was fitted stays fitted when a panel opens or closes, and any other view stays put.
+    /// What was fitted stays fitted when a panel opens or closes. Any other view stays put beside one.
     fn set_margins(&mut self, margins: Margins, grid: Grid) {
         let goal = self.glide.goal();
         if self.tour().is_some() {
@@ -219,6 +219,9 @@ impl CameraControl {
                 && (fitted.centre, fitted.zoom) == (goal.centre, goal.zoom)
             {
                 self.fit(grid, bounds);
+            } else if margins.bottom != goal.margins.bottom {
+                // A phone's sheet takes half the screen, and would cover what is being watched.
+                self.glide.fly_to(Camera { margins, ..goal });
             }
         }
     }
