@@ -89,13 +89,19 @@ impl fmt::Display for Size {
 impl FromStr for Size {
     type Err = Error;
 
-    /// Reads `640x480`, or `640` for a square.
+    /// Reads `640x480`, `640` for a square, or `1080p`, `4k` or `8k`.
     fn from_str(text: &str) -> Result<Self> {
+        let text = match text.to_ascii_lowercase().as_str() {
+            "1080p" => "1920x1080",
+            "4k" => "3840x2160",
+            "8k" => "7680x4320",
+            _ => text,
+        };
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         match (width.trim().parse(), height.trim().parse()) {
             (Ok(width), Ok(height)) => Self::new(width, height),
             _ => Err(Error::Invalid(format!(
-                "'{}' is no size: write it like 640x480 or 4096, each side from 1 to {}",
+                "'{}' is no size: write it like 640x480, 4096 or 4k, each side from 1 to {}",
                 printable(text),
                 Self::MAX_SIDE
             ))),
