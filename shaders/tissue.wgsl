@@ -33,7 +33,7 @@ fn softened(in: Fragment, way: vec2<f32>, deviations: vec4<f32>, reach: i32) -> 
 }
 
 fn deviations() -> vec4<f32> {
-    return screen.softness.xyyy * vec4(1.0, 1.0, WIDE, 0.8);
+    return screen.softness.xyyy * vec4(1.0, 1.0, WIDE, 1.2);
 }
 
 // The first blur reads every texel, and goes as far as that allows.
@@ -114,7 +114,7 @@ fn colour_of_body(fields: Fields) -> vec3<f32> {
     let full = mix(0.4, 1.0, outlining());
     let thin = smoothstep(0.35 * full, full, fields.body) * (1.0 - smoothstep(0.3, 0.6, fields.depth));
     let flesh = fire_at(0.42 + 0.42 * thin + 0.36 * inside);
-    return mix(glass, flesh, smoothstep(0.02, 0.22, fields.heat));
+    return mix(glass, flesh, smoothstep(0.0, 0.26, fields.heat));
 }
 
 // A wave is brightest at its head, and its tail cools through all the colours.
@@ -137,9 +137,9 @@ fn lit(in: Fragment, fields: Fields) -> vec4<f32> {
 
     let own = select(colour_of_body(fields), colour_of_wave(fields), FADING);
     let shading = 0.2 + 1.15 * pow(saturate(dot(normal, LAMP)), 2.5);
-    let rim = pow(1.0 - normal.z, 2.0) * saturate(dot(normal, BACK_LAMP));
+    let rim = pow(1.0 - normal.z, 3.0) * saturate(dot(normal, BACK_LAMP));
     let shine = 1.6 * gloss(normal, LAMP, 140.0) + 0.08 * gloss(normal, LAMP, 20.0);
-    let body = own * shading + is_outlined * (rim * 1.6 * PALETTE.ash[1].rgb + shine * fields.body * fields.body);
+    let body = own * shading + is_outlined * (rim * 1.0 * PALETTE.ash[1].rgb + shine * fields.body * fields.body);
 
     let wake = 2.5 * (PALETTE.ground[0].rgb + 2.0 * PALETTE.ground[1].rgb) * fields.heat + 1.1 * PALETTE.fire[0].rgb * pow(fields.heat, 3.0);
     let mist = own * (0.5 * fields.body * fields.body + 0.1 * fields.bulk * fields.bulk);

@@ -99,7 +99,7 @@ fn add_pieces(row: u32, y: i32, column: u32, digit: u32) {
     @unroll for (var index = 0u; index < WORDS; index++) {
         let bits = in_plain_order(words, index);
         add_piece(row, (first >> 5u) + i32(index), (bits << shift) | carried);
-        carried = bits >> 1u >> (31u - shift);
+        carried = (bits >> 1u) >> (31u - shift);
     }
     add_piece(row, (first >> 5u) + i32(WORDS), carried);
 }

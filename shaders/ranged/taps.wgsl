@@ -14,7 +14,7 @@ fn step_strip(tile: Tile, lane: u32, first: u32) {
             fill_stage(lane, i32(first) + top, i32(first + HALF_STAGE) + top, digit);
             for (; table.taps[index].y < top + i32(SERVED); index++) {
                 let tap = table.taps[index];
-                let weights = select(vec2(tap.upright, tap.flipped), vec2(tap.flipped, tap.upright), starts_flipped) << vec2(digit);
+                let weights = select(vec2(tap.upright, tap.flipped), vec2(tap.flipped, tap.upright), starts_flipped) * (1i << digit);
                 @unroll for (var row = 0u; row < ROWS; row++) {
                     counts[row] += weights[row % 2u] * prefix_sum(u32(tap.y - top) + row, lane, tap.x);
                 }

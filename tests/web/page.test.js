@@ -78,6 +78,9 @@ for (const settings of [
   'size=300x201&rule=B2/S34H',
   'size=300x201&edges=dead&rule=B13/S012V',
   'size=300x201&rule=B0123478/S01234678',
+  'size=300x201&rule=Bosco',
+  'size=150x101&edges=dead&rule=Fiddleheads',
+  'size=60x44&rule=R3,C2,S70-125,B72-98,NG',
 ]) {
   test(`${settings} gives the native digest within the least limits`, () =>
     open(`#${settings}&seed=1&generation=100&paused`, async page => {

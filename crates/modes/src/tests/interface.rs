@@ -160,3 +160,29 @@ fn the_controls_fade_over_a_running_world_and_the_tap_that_wakes_them_does_not_d
     driver.click("Pause");
     driver.await_title("population 4");
 }
+
+#[test]
+fn range_shape_and_intervals_are_edited_while_the_world_runs() {
+    let mut driver = Driver::following("size=96x24&seed=1&rule=Bosco");
+    let await_rule = |driver: &mut Driver, rule: &str| {
+        driver.until(rule, |driver| driver.mode.title().contains(rule));
+    };
+    driver.click("World, rule and look > Rule");
+    for (slider, rule) in [
+        ("Born with at most", "R5,C0,M1,S34..58,B34..46,NM"),
+        ("States", "R5,C3,M1,S34..58,B34..46,NM"),
+        ("Range", "R6,C3,M1,S47..81,B47..65,NM"),
+    ] {
+        driver.operate(slider, accesskit::Action::Increment, None);
+        await_rule(&mut driver, rule);
+    }
+    driver.click("Disc");
+    await_rule(&mut driver, "R6,C3,M1,S38..66,B38..53,NC");
+
+    let too_long = accesskit::ActionData::Value("R13,C2,S9,B9".into());
+    driver.operate("Rule as text", accesskit::Action::SetValue, Some(too_long));
+    driver.click("Apply");
+    driver.await_words("each side must be at least 26");
+    driver.press("k");
+    driver.await_words("it is a Larger than Life rule");
+}

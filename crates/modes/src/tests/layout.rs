@@ -131,7 +131,12 @@ fn the_sandbox_fits_every_screen() {
         driver.click("Apply");
         driver.await_words("bad rule");
         driver.check("error");
-        driver.click("Dismiss > Close > Menu");
+        driver.click("Dismiss > Fiddleheads > A soup that suits it");
+        driver.until("seeded", |driver| {
+            driver.mode.title().contains("NC - 480x300 torus - paused at generation 0,")
+        });
+        driver.check("ranged");
+        driver.click("Life > Close > Menu");
         driver.check("menu");
         driver.click("Help");
         driver.check("help");

@@ -27,11 +27,11 @@ fn show(ui: &mut Ui, name: &str, text: &mut String, width: f32, hint: &str) -> R
 
 fn was_entered(ui: &Ui, response: &Response) -> bool {
     // On a slow page, the focus, the text and the key can all come in one frame.
-let has_lost_focus = response.lost_focus();
-ui.input(|input| {
-let has_come_and_gone = input.has_accesskit_action_request(response.id, Action::Focus);
-(has_lost_focus || has_come_and_gone) && input.key_pressed(egui::Key::Enter)
-})
+    let has_lost_focus = response.lost_focus();
+    ui.input(|input| {
+        let has_come_and_gone = input.has_accesskit_action_request(response.id, Action::Focus);
+        (has_lost_focus || has_come_and_gone) && input.key_pressed(egui::Key::Enter)
+    })
 }
 
 /// A field with a button beside it. It says whether that was pressed, or Enter.

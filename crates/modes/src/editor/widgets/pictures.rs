@@ -41,6 +41,7 @@ pub struct Sample {
 
 impl Sample {
     const GENERATIONS: u32 = 60;
+    const TRIES: u64 = 30;
 
     /// It is made on the CPU, one sample a frame, and kept.
     pub fn paint(self, ui: &Ui, area: Rect) {
@@ -87,13 +88,21 @@ impl Sample {
         // So small a soup dies out where a large one would have a few survivors.
         let is_thin = usual < 0.3 && self.rule.ranged().is_none();
         let density = if is_thin { 0.03 + 1.4 * usual } else { usual };
-        let setup = Setup::new(self.rule, Grid::Wrap(size), Soup::plain(size, 5, density));
+        let setup =
+            |seed| Setup::new(self.rule, Grid::Wrap(size), Soup::plain(size, seed, density));
         if self.rule.ranged().is_some() {
-            let mut engine = DenseEngine::new(&setup)?;
-            return (0..Self::GENERATIONS)
-                .try_for_each(|_| engine.step(1).map(|()| each(engine.states())));
+            // Under some rules, only one soup of this size in several comes to anything.
+            for seed in 0..Self::TRIES {
+                let mut engine = DenseEngine::new(&setup(seed))?;
+                engine.step(Self::GENERATIONS as u64 / 4)?;
+                if engine.states().iter().filter(|&&state| state != 0).count() > 400 {
+                    return (0..Self::GENERATIONS / 3)
+                        .try_for_each(|_| engine.step(1).map(|()| each(engine.states())));
+                }
+            }
+            return Ok(());
         }
-        let mut engine = ReferenceEngine::new(&setup)?;
+        let mut engine = ReferenceEngine::new(&setup(5))?;
         for _ in 0..Self::GENERATIONS {
             let cells = engine.step(1).and_then(|()| engine.read(area))?;
             each(&Vec::from_iter(area.points().map(|at| cells.state(at))));
