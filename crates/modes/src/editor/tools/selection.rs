@@ -23,8 +23,9 @@ pub struct Selection {
     shrinking: Option<Pending<Option<Rect>>>,
     /// The cells that a step changes.
     advancing: Option<Pending<Vec<Cell>>>,
-    /// From its first move or turn until anything else is done with it, it carries only its own cells.
-    is_floating: bool,
+    /// From its first move or turn until anything else is done with it, it floats: it carries only its
+    /// own cells. This is where it was before.
+    lifted_from: Option<Rect>,
     /// Those cells, or the ones that a drag is about to lift.
     preview: Pattern,
     next_preview: Option<Pending<Pattern>>,
@@ -48,14 +49,20 @@ impl Selection {
         self.shrinking.is_some() || self.advancing.is_some()
     }
 
+    /// An undo takes back all that a floating selection has done, so its frame goes back too.
+    pub fn put_back(&mut self) {
+        self.area = self.lifted_from.take().or(self.area);
+    }
+
     /// Says whether there was a selection before.
     pub(super) fn set(&mut self, area: Option<Rect>) -> bool {
-        self.is_floating = false;
+        self.lifted_from = None;
         std::mem::replace(&mut self.area, area).is_some()
     }
 
     pub(super) fn act(&mut self, action: SelectionAction, context: &mut Context) -> Result<()> {
-        self.is_floating &= matches!(action, SelectionAction::MoveBy(_) | SelectionAction::Show);
+        self.lifted_from
+            .take_if(|_| !matches!(action, SelectionAction::MoveBy(_) | SelectionAction::Show));
         match action {
             SelectionAction::Advance => self.advance(self.selected()?, context)?,
             SelectionAction::SelectAll => self.select_all(context),
@@ -86,11 +93,12 @@ impl Selection {
     pub(super) fn carry(&mut self, way: Move, context: &mut Context) -> Result<()> {
         RegionEdit::Move(way).check(context.grid())?;
         self.lift(context);
-        if std::mem::replace(&mut self.is_floating, true) {
+        if self.lifted_from.is_some() {
             context.document.pause_and(Command::ContinueMove(way));
             self.area = Some(way.to);
         } else {
             self.edit(RegionEdit::Move(way), context)?;
+            self.lifted_from = Some(way.from);
         }
         self.preview = self.preview.mapped(|at| way.place(at));
         let placed = move |cells: Pattern| cells.mapped(|at| way.place(at));
@@ -141,7 +149,7 @@ impl Selection {
     /// The user has taken hold of it.
     pub(super) fn lift(&mut self, context: &mut Context) {
         context.document.set_paused(true);
-        if self.is_floating {
+        if self.lifted_from.is_some() {
             return;
         }
         let read =
@@ -158,7 +166,7 @@ impl Selection {
         if let Some(cells) = Pending::take_arrived(&mut self.advancing)? {
             context.document.send(Command::Edit { cells: cells.into(), continues: false });
         }
-        self.is_floating &= context.simulation().pacer.paused;
+        self.lifted_from.take_if(|_| !context.simulation().pacer.paused);
         let found = Pending::take_arrived(&mut self.shrinking)?;
         if found == Some(None) {
             context.output.say("There are no cells to select.");
