@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use winit::{
+    dpi::PhysicalPosition,
     event::WindowEvent,
     keyboard::{Key, NamedKey},
     window::Window,
@@ -15,6 +16,7 @@ use lifesoup_modes::Interface;
 
 pub struct Overlay {
     pub input: egui_winit::State,
+    cursor: PhysicalPosition<f64>,
     interface: Interface,
 }
 
@@ -27,7 +29,7 @@ impl Overlay {
             egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None);
         // The event that said so may have come before egui was there.
         input.egui_input_mut().focused = window.has_focus();
-        Self { input, interface }
+        Self { input, interface, cursor: Default::default() }
     }
 
     /// Shows egui an event, and says whether it is egui's alone.
@@ -35,15 +37,20 @@ impl Overlay {
         if let WindowEvent::Touch(touch) = event {
             // A finger comes from nowhere, so egui cannot yet know what is under it.
             _ = self.input.on_window_event(window, event);
-            let at = egui::pos2(touch.location.x as f32, touch.location.y as f32);
-            let layer = self.context().layer_id_at(at / self.context().pixels_per_point());
             // A tap beside a text field only ends the typing.
-            return self.is_typing()
-                || layer.is_some_and(|layer| layer.order != egui::Order::Background);
+            return self.is_typing() || self.has_a_plate_at(touch.location);
+        }
+        if let WindowEvent::CursorMoved { position, .. } = event {
+            self.cursor = *position;
         }
         let key = match event {
             WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
                 &event.logical_key
+            }
+            // Nor does it know, if the pointer has moved since the last frame.
+            WindowEvent::MouseInput { state, .. } if state.is_pressed() => {
+                return self.input.on_window_event(window, event).consumed
+                    | self.has_a_plate_at(self.cursor);
             }
             _ => return self.input.on_window_event(window, event).consumed,
         };
@@ -59,6 +66,11 @@ impl Overlay {
             _ = self.input.on_window_event(window, event);
         }
         is_taken
+    }
+
+    fn has_a_plate_at(&self, pixel: PhysicalPosition<f64>) -> bool {
+        let at = egui::pos2(pixel.x as f32, pixel.y as f32) / self.context().pixels_per_point();
+        self.context().layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background)
     }
 
     pub fn is_typing(&self) -> bool {
