@@ -217,7 +217,8 @@ impl Engine for ReferenceEngine {
     }
 }
 
-fn index(area: Rect, at: Point) -> usize {
+#[inline]
+pub(crate) fn index(area: Rect, at: Point) -> usize {
     ((at.y - area.y) * area.width + (at.x - area.x)) as usize
 }
 

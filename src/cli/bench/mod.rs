@@ -75,7 +75,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     anyhow::ensure!(
         !plan.is_empty() || args.frames,
         "there is nothing to measure: naive runs only Life, at sides up to {LARGEST_NAIVE_SIDE} that \
-         are multiples of 16; settled only Life; and cpu only two-state B/S rules. Choose other \
+         are multiples of 16; settled only Life; and cpu is timed only under two-state B/S rules. Choose other \
          --kernels, --sizes or --rule"
     );
     let gpu = Gpu::open(&args.adapter.choice())?;

@@ -2,12 +2,23 @@
 //! cells that can have reached them.
 
 use lifesoup_base::Result;
-use lifesoup_life::{Cell, Grid, Pattern, Point, Rect, Setup, Size, Soup};
+use lifesoup_life::{Cell, Grid, Pattern, Point, Rect, Rule, Setup, Size, Soup};
 
-use crate::{Engine, ReferenceEngine};
+use crate::{
+    Engine, ReferenceEngine,
+    reference::{index, next_ranged_state},
+};
 
 /// The side of a window, which is wider than any halo and lies across a tile's border more often than not.
 const WINDOW: u32 = 136;
+
+/// Above this range the reference would take minutes, so small windows are checked after one pass.
+const LONG_RANGE: u32 = 16;
+const SMALL_WINDOW: u32 = 12;
+
+pub fn passes_for(rule: &Rule) -> u32 {
+    if rule.range() > LONG_RANGE { 1 } else { 2 }
+}
 
 /// Two corners and the middle of a soup that fills its grid. Those of a soup of islands may be at
 /// sea, so it gets a window on land too.
@@ -20,7 +31,8 @@ pub fn windows(setup: &Setup, soup: &Soup) -> Vec<Rect> {
     let places = (0..144).map(spread_out).filter(|_| soup.islands);
     let on_land = places.max_by_key(|&place| around(place, 16).population());
     let centres = [first, Point::default(), last].into_iter().chain(on_land);
-    centres.map(|at| Size::square(WINDOW).centred().moved(at.x, at.y)).collect()
+    let side = if setup.rule.range() > LONG_RANGE { SMALL_WINDOW } else { WINDOW };
+    centres.map(|at| Size::square(side).centred().moved(at.x, at.y)).collect()
 }
 
 /// What each window holds after `generations`.
@@ -30,10 +42,19 @@ pub fn cells_in(
     soup: &Soup,
     generations: u32,
 ) -> Result<Vec<Pattern>> {
-    let (centred, around) = (Size::square(WINDOW).centred(), first_cells(setup, soup));
-    let side = WINDOW + 2 * generations * setup.rule.range();
+    let around = first_cells(setup, soup);
     let cells = |window: &Rect| {
+        let centred = Size::square(window.width as u32).centred();
+        let side = window.width as u32 + 2 * generations * setup.rule.range();
         let centre = window.first().moved(-centred.x, -centred.y);
+        if let (Some(rule), 1) = (setup.rule.ranged(), generations) {
+            let (cells, area) = (around(centre, side), Size::square(side).centred());
+            let states = Vec::from_iter(area.points().map(|at| cells.state(at)));
+            let state = |at: Point| states[index(area, at.moved(-centre.x, -centre.y))];
+            let neighbours = Vec::from_iter(rule.neighbours());
+            let next = |at| Cell { at, state: next_ranged_state(rule, &neighbours, at, state) };
+            return Ok(Pattern::of(window.points().map(next)));
+        }
         let start = Setup::new(setup.rule, Grid::Dead(Size::square(side)), around(centre, side));
         let mut reference = ReferenceEngine::new(&start)?;
         reference.step(generations.into())?;
@@ -61,8 +82,6 @@ fn first_cells(setup: &Setup, soup: &Soup) -> impl Fn(Point, u32) -> Pattern {
 
 #[cfg(test)]
 mod tests {
-    use lifesoup_life::Rule;
-
     use super::*;
     use crate::CpuEngine;
 

@@ -86,7 +86,7 @@ impl Trial {
         if self.is_right.is_some() || self.check.is_some() {
             return Ok(self.is_right.is_some());
         }
-        if self.generation < 2 * u64::from(runner.depth()) {
+        if self.generation < u64::from(spot_check::passes_for(&self.setup.rule) * runner.depth()) {
             // One pass at a time, as nothing is known yet of how long one takes.
             return self.start_sample(testbed, encoder, 0).map(|()| false);
         }
