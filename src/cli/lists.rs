@@ -15,13 +15,13 @@ pub fn patterns(out: &mut dyn Write) -> Result<()> {
 }
 
 pub fn rules(out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "{:<19} {:<14} {:<8} about", "name", "rule", "density")?;
+    const WIDTH: usize = 33;
+    writeln!(out, "{:<19} {:<WIDTH$} {:<8} about", "name", "rule", "density")?;
     NAMED_RULES.iter().try_for_each(|named| {
-        let (rule, width) =
-            (named.rule().to_string(), if named.rule().ranged().is_some() { 33 } else { 14 });
+        let rule = named.rule().to_string();
         writeln!(
             out,
-            "{:<19} {rule:<width$} {:<8} {}",
+            "{:<19} {rule:<WIDTH$} {:<8} {}",
             named.name, named.density, named.description
         )
     })

@@ -34,7 +34,7 @@ pub fn check_rule(rule: &Rule) -> Result<()> {
         Family::Generations { .. } | Family::Immigration => "cells have more than two states",
     };
     Err(Error::Unsupported(format!(
-        "objects cannot be counted under {rule}, as {cause}: choose a two-state rule without B0 or MAP"
+        "objects cannot be counted under {rule}, as {cause}: choose a two-state rule of range 1, without B0 or MAP"
     )))
 }
 

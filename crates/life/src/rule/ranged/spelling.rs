@@ -22,6 +22,7 @@ fn is_number(text: &str) -> bool {
 
 /// Whether it is meant as such a rule, however badly.
 pub fn is_ranged(text: &str) -> bool {
+    let text = text.trim_start_matches('(');
     let first = text.split(',').next().unwrap_or_default().trim();
     let has_a_range = |text: &str| {
         text.strip_prefix(['r', 'R']).is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
@@ -34,7 +35,7 @@ pub fn is_ranged(text: &str) -> bool {
 }
 
 pub fn parse(text: &str) -> Result<Rule> {
-    let plain = text.replace(' ', "").to_ascii_uppercase();
+    let plain = text.replace([' ', '(', ')'], "").to_ascii_uppercase();
     as_parts(&plain).and_then(|parts| from_parts(&parts)).map_err(|cause| {
         let start = String::from_iter(text.chars().take(60));
         Error::Invalid(format!(
@@ -61,7 +62,7 @@ fn as_parts(text: &str) -> Result<String> {
             "Evans's spelling has five numbers: the range, and the limits of birth and of survival",
         )),
         _ => Err(invalid(
-            "it needs its range R, its survivals S and its births B, with commas between them",
+            "it needs its range R, its survivals S and its births B with commas between them, or all of r5b34t45s34t58",
         )),
     }
 }
@@ -223,7 +224,12 @@ impl fmt::Display for Ranged {
         let is_old =
             matches!(self.outline(), Some(Outline::Square | Outline::Diamond | Outline::Disc));
         match (birth.intervals(), survival.moved(1).intervals()) {
-            ([births], survivals @ ([] | [_])) if is_old => {
+            (births @ ([] | [_]), survivals @ ([] | [_])) if is_old => {
+                // A dead cell cannot count the whole area, so that stands for "never", and for "no limit".
+                let area = self.highest_count() as i32 + 1;
+                let (low, high) =
+                    births.first().map_or((area, area), |it| (*it.start(), *it.end()));
+                let births = &(low..=if high == area - 1 { area } else { high });
                 let (states, survivals) =
                     (if *states == 2 { 0 } else { *states }, survivals.first().unwrap_or(&(0..=0)));
                 let [survivals, births] =
