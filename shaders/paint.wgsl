@@ -170,8 +170,7 @@ fn drops(in: Fragment) -> @location(0) vec4<f32> {
 // Bodies under a rule of long range. Here the map holds the fields of `tissue.wgsl`.
 @fragment
 fn tissue(in: Fragment) -> @location(0) vec4<f32> {
-    // From very near, the cells show again, so that they can be edited.
-    let cellular = smoothstep(9.0, 20.0, in.zoom);
+    let cellular = cellularity(in);
     var cell = in;
     cell.at = mix(in.at, floor(in.at) + 0.5, cellular);
     let fields = fields_of(mix(smoothed(in), map_at(in, cell.at), cellular));

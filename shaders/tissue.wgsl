@@ -107,13 +107,20 @@ fn outlining() -> f32 {
     return smoothstep(0.6, 1.6, screen.softness.y);
 }
 
+// 1 from very near, where the cells show again so that they can be edited.
+fn cellularity(in: Fragment) -> f32 {
+    return smoothstep(9.0, 20.0, in.zoom);
+}
+
 // Restless bodies glow from within, and those that have set are like glass.
 fn colour_of_body(fields: Fields) -> vec3<f32> {
     let inside = smoothstep(0.35, 1.0, fields.depth) * fields.bulk;
     let glass = mix(mix(0.9 * PALETTE.ash[2].rgb, 0.55 * PALETTE.ash[0].rgb, smoothstep(0.5, 0.95, fields.bulk)), 0.9 * PALETTE.ash[1].rgb, inside * inside * inside);
     let full = mix(0.4, 1.0, outlining());
     let thin = smoothstep(0.35 * full, full, fields.body) * (1.0 - smoothstep(0.3, 0.6, fields.depth));
-    let flesh = fire_at(0.42 + 0.42 * thin + 0.36 * inside);
+    // A thick body is deep red at its skin, and glows towards its core.
+    let skin = 1.0 - max(thin, smoothstep(0.4, 0.9, fields.bulk));
+    let flesh = fire_at(0.36 + 0.48 * thin + 0.1 * inside + 0.42 * inside * inside * inside) + 0.25 * skin * PALETTE.ash[2].rgb;
     return mix(glass, flesh, smoothstep(0.0, 0.26, fields.heat));
 }
 
@@ -126,7 +133,7 @@ fn colour_of_wave(fields: Fields) -> vec3<f32> {
 // The light of a place, before the tone curve. Alpha is how much of it blooms.
 fn lit(in: Fragment, fields: Fields) -> vec4<f32> {
     let slopes = slopes_at(in);
-    let normal = normalize(vec3(-slopes.height, 1.0));
+    let normal = normalize(vec3(-slopes.height * mix(1.0, 0.1, cellularity(in)), 1.0));
 
     // The outline is where the body crosses a level. A single cell must reach that once it is large.
     let level = mix(0.28, 0.42, saturate(screen.softness.x));

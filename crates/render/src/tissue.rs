@@ -12,7 +12,7 @@ use super::{
 /// The widest blur that the shader has samples for, in texels.
 const WIDEST: f32 = 6.0;
 
-/// Between these zooms the outline tightens, until it is that of the cells. `paint.wgsl` has them too.
+/// Between these zooms the outline tightens, until it is that of the cells. The shader has them too.
 const SMOOTH_ZOOM: f32 = 9.0;
 const CELLULAR_ZOOM: f32 = 20.0;
 

@@ -100,8 +100,8 @@ pub const NAMED_RULES: &[NamedRule] = &[
     named("Bloomerang", "234/34678/24", 0.35, "soft blooms that curl back"),
     named("Lava", "12345/45678/8", 0.25, "flows with a glowing crust"),
     named("Immigration", "Immigration", 0.5, "Life in two colours, at war"),
-    ranged("Bosco", "R5,C0,M1,S34..58,B34..45,NM", 0.5, 32, "hollow bugs that swim, collide and spin"),
-    ranged("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", 0.5, 64, "Bosco's bugs at twice the size"),
+    ranged("Bosco", "R5,C0,M1,S34..58,B34..45,NM", 0.5, 16, "hollow bugs that swim, collide and spin"),
+    ranged("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", 0.5, 32, "Bosco's bugs at twice the size"),
     ranged("Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.3, 64, "swelling balls with boiling skins"),
     ranged("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5, 64, "each cell follows the crowd, and islands set"),
     ranged("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.29, 64, "a crust that spreads and bakes into a lattice"),
@@ -112,6 +112,6 @@ pub const NAMED_RULES: &[NamedRule] = &[
     ranged("Glowworms", "R6,C5,S42-72,B34-114,NC", 0.29, 32, "worms that wriggle, break and join"),
     ranged("Fingerprints", "R6,C10,S41-90,B12-28,NC", 0.1, 32, "whorls that set around boiling cores"),
     ranged("Mitosis", "R10,C3,S83-233,B153-251,NC", 0.43, 128, "colonies that pinch and divide into cells"),
-    ranged("Protists", "R7,C2,S55-106,B68-81,NC", 0.46, 64, "slow, ribbed creatures among pearls"),
+    ranged("Protists", "R7,C2,S55-106,B68-81,NC", 0.46, 32, "slow, ribbed creatures among pearls"),
     ranged("Foam", "R6,C4,S27-87,B60-91,NC", 0.36, 64, "rafts of bubbles that swell and merge"),
 ];
