@@ -21,9 +21,6 @@ struct Overlaps {
 @group(0) @binding(1) var old: texture_2d<u32>;
 @group(0) @binding(2) var overview: texture_2d<u32>;
 
-// The old map's warmth gives way to the overview's over this many of its texels, past its edge.
-const FEATHER = 70.0;
-
 fn place_in(overlap: Overlap, texel: vec2<f32>) -> vec2<f32> {
     return texel * overlap.scale + overlap.offset;
 }
@@ -37,40 +34,47 @@ fn warmth_in(memory: Memory) -> f32 {
     return exp(-memory.age / WARMTH_GENERATIONS);
 }
 
-// From -0.5 to 0.5 each way, with no pattern.
-fn jitter_at(pixel: vec2<f32>) -> vec2<f32> {
-    let random = scramble(scramble(vec4(u32(pixel.x) + (u32(pixel.y) << 16u)))).x;
-    return unpack2x16unorm(random) - 0.5;
+// The warmth of the four texels around `at`, blended. It is gone by the border of a cold one, so
+// light never spreads to where no cell has been.
+fn warmth_within(memory: texture_2d<u32>, overlap: Overlap, at: vec2<f32>) -> f32 {
+    let blend = fract(at - 0.5);
+    var warmth = 0.0;
+    var cold = 0.0;
+    @unroll for (var i = 0u; i < 4u; i++) {
+        let corner = vec2(f32(i % 2u), f32(i / 2u));
+        let weights = mix(1.0 - blend, blend, corner);
+        let texel = recall(memory, overlap, at + corner - 0.5);
+        warmth += weights.x * weights.y * warmth_in(texel);
+        cold += weights.x * weights.y * f32(texel.age >= OLDEST);
+    }
+    // Brightness follows the age, so that is what fades.
+    return exp(-mix(OLDEST, age_of(warmth), pow(saturate(1.0 - 2.0 * cold), 2.0)) / WARMTH_GENERATIONS);
+}
+
+// The mean over a block of texels that is `scale` across, from four of them.
+fn mean_warmth(at: vec2<f32>, scale: f32) -> f32 {
+    var warmth = 0.0;
+    @unroll for (var i = 0u; i < 4u; i++) {
+        let way = vec2(f32(i % 2u), f32(i / 2u)) - 0.5;
+        warmth += 0.25 * warmth_in(recall(old, overlaps.old, at + 0.5 * scale * way));
+    }
+    return warmth;
 }
 
 @fragment
 fn carry(@builtin(position) pixel: vec4<f32>) -> @location(0) u32 {
-    // Jitter blurs large texels into one another.
-    let jitter = 1.5 * jitter_at(pixel.xy);
-    var afar = place_in(overlaps.overview, pixel.xy) + jitter;
+    var afar = place_in(overlaps.overview, pixel.xy);
     afar -= overlaps.overview.period * floor(afar / overlaps.overview.period);
     // A mean over a large block is warmer than most of what is in it.
-    let from_afar = mix(0.35, 1.0, saturate(overlaps.overview.scale)) * warmth_in(recall(overview, overlaps.overview, afar));
+    let dilution = mix(0.2, 1.0, saturate(overlaps.overview.scale)) * f32(all(afar < overlaps.overview.size));
+    let from_afar = dilution * warmth_within(overview, overlaps.overview, afar);
 
     let scale = overlaps.old.scale;
     let at = place_in(overlaps.old, pixel.xy);
-    let beyond = length(at - clamp(at, vec2(0.0), overlaps.old.size));
-    let source = at + jitter * (f32(scale < 1.0) + beyond);
-    var memory = recall(old, overlaps.old, source);
-    var warmth = 0.0;
-    // A larger block gets the mean of those that it covers, and a smaller one a blend of the nearest.
-    let middle = at + jitter * beyond;
-    let blend = select(vec2(0.5), fract(middle - 0.5), scale < 1.0);
-    let spread = select(select(0.0, 0.5 * scale, scale > 1.0), 1.0, scale < 1.0);
-    @unroll for (var i = 0u; i < 4u; i++) {
-        let corner = vec2(f32(i % 2u), f32(i / 2u));
-        let weights = mix(1.0 - blend, blend, corner);
-        warmth += weights.x * weights.y * warmth_in(recall(old, overlaps.old, middle + spread * (corner - 0.5)));
-    }
-
-    let is_new = (beyond > 0.0) | (scale == 0.0);
-    let share = select(saturate(beyond / FEATHER), 1.0, scale == 0.0);
-    memory.age = age_of(mix(warmth, select(0.0, from_afar, all(afar < overlaps.overview.size)), share));
+    let is_new = any(at < vec2(0.0)) | any(at >= overlaps.old.size);
+    var memory = recall(old, overlaps.old, at);
+    let carried = select(mean_warmth(at, scale), warmth_within(old, overlaps.old, at), scale < 1.0);
+    memory.age = age_of(select(carried, from_afar, is_new));
     // A cell is fully hot when it changes, but a block only if all its cells do.
     let was_cell = (memory.phases.x != UNKNOWN) & (scale > 1.0);
     memory.heat *= select(select(1.0, 0.5, was_cell), 0.0, is_new);

@@ -135,7 +135,7 @@ impl Pass {
             on_screen(theme.palette()).flag("FADING", fades).code(shader_file!("tissue"))
         };
         match self {
-            Self::Carry => memory_source().code(shader_file!("hash")).code(shader_file!("carry")),
+            Self::Carry => memory_source().code(shader_file!("carry")),
             Self::Develop { bin, theme, cells } => coloured(frame_source(bin), theme.palette())
                 .flag("GLOWS", theme.style().glows())
                 .flag("RELIEF", theme.style() == Style::Molten)

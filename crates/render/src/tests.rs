@@ -7,7 +7,7 @@ use lifesoup_engine::{
 };
 use lifesoup_gpu::testing::{gpu, rust_layout, wgsl_layout};
 use lifesoup_life::{
-    Cell, Grid, Pattern, Point, Setup, Size, Soup,
+    Cell, Grid, Pattern, Point, Rect, Setup, Size, Soup,
     testing::{life, named, size, soup},
 };
 use lifesoup_map::{Bin, Detail};
@@ -117,7 +117,7 @@ fn every_shader_of_every_theme_is_valid() {
 
 #[test]
 fn every_theme_shows_every_kind_of_rule_near_and_far() {
-    for rule in ["Life", "Star Wars", "Immigration", "Waffle"] {
+    for rule in ["Life", "Star Wars", "Immigration", "R3,C2,S10-30,B14-20"] {
         let mut engine = on_gpu(&soup(rule, Grid::Wrap(size(1400, 1000)), 0.3), SMALL);
         engine.step(20).unwrap();
         for &theme in clap::ValueEnum::value_variants() {
@@ -158,6 +158,40 @@ fn zooming_out_leaves_no_trace_of_the_old_view() {
         brightness(&Vec::from_iter(part.map(|index| pixels[index])))
     });
     assert!((inside / outside - 1.0).abs() < 0.2, "{inside} against {outside}");
+}
+
+#[test]
+fn no_light_is_drawn_where_no_cell_has_been() {
+    let setup = life(
+        Grid::Wrap(size(3000, 2000)),
+        cells(&mut on_gpu(&soup("Life", Grid::Wrap(size(90, 90)), 0.4), SMALL)),
+    );
+    let (mut engine, mut visited) = (on_gpu(&setup, SMALL), setup.bounds().unwrap());
+    // This theme has no bloom, and shows the least warmth.
+    let mut studio = Studio::new(Theme::Age, Point::new(20, 0), 24.0);
+    (studio.shot.seconds, studio.renderer.detail) = (0.2, Detail::Exact);
+    let mut pixels_checked = 0;
+    // Out, so that the soup is at the border of the old view, and in again beside it.
+    for frame in 0..44 {
+        engine.step(2).unwrap();
+        let now = engine.census().unwrap().bounds.unwrap();
+        let ([a, b], [c, d]) = ([visited.first(), now.first()], [visited.last(), now.last()]);
+        visited = Rect::spanning(
+            Point::new(a.x.min(b.x), a.y.min(b.y)),
+            Point::new(c.x.max(d.x), c.y.max(d.y)),
+        );
+        studio.shot.camera.zoom *= if frame < 30 { 0.85 } else { 1.15 };
+        studio.shot.camera.drag([-1.0, 0.5]);
+        // History is kept in blocks, which are 8 cells wide in the overview of this world.
+        let (camera, near) = (studio.shot.camera, visited.grown(16));
+        for (index, found) in studio.draw(&mut engine).into_iter().enumerate() {
+            if !near.contains(camera.cell_at(pixel(index))) {
+                assert!(found[2] <= 0x14, "{found:?} at {:?} in frame {frame}", pixel(index));
+                pixels_checked += 1;
+            }
+        }
+    }
+    assert!(pixels_checked > 1_000_000);
 }
 
 #[test]
