@@ -103,3 +103,36 @@ fn a_duel_prints_no_control_characters_of_a_name() {
     let said = lifesoup("duel --json --cells 2").arg(&file).arg("block").failure(1);
     assert!(said.matches("[31m.rle").count() == 2 && !said.contains('\u{1b}'), "{said:?}");
 }
+
+#[test]
+fn videos_are_made_by_ffmpeg_and_without_it_the_old_file_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let film = "record glider --resolution 51x31 --frames 7 -o";
+    for name in ["glider.mp4", "glider.WEBM"] {
+        let file = folder.path().join(name);
+        lifesoup(film).arg(&file).text();
+        let mut probe = std::process::Command::new("ffprobe");
+        probe.args(
+            "-v error -count_frames -show_entries stream=width,height,nb_read_frames -of csv=p=0"
+                .split(' '),
+        );
+        assert_eq!(probe.arg(&file).text().trim(), "52,32,7");
+
+        let old = std::fs::read(&file).unwrap();
+        assert!(lifesoup(film).arg(&file).env("PATH", "").failure(1).contains("needs ffmpeg"));
+        assert_eq!(std::fs::read(&file).unwrap(), old);
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn a_recording_can_follow_a_ship() {
+    let dark_pixels = |flag: &str| {
+        let film = format!(
+            "record lwss --theme paper --zoom 2 --resolution 64x48 --frames 20 --generations-per-frame 40 -o - {flag}"
+        );
+        let video = lifesoup(&film).output().unwrap().stdout;
+        video[video.len() - 3 * 64 * 48..][..64 * 48].iter().filter(|&&luma| luma < 128).count()
+    };
+    assert!(dark_pixels("") == 0 && dark_pixels("--follow") > 15);
+}

@@ -16,7 +16,7 @@ use lifesoup_modes::{
 };
 use lifesoup_simulation::Speed;
 
-use super::{Outcome, progress::Progress, tell, universe, view, wrong_usage};
+use super::{Outcome, ffmpeg::Video, progress::Progress, tell, universe, view, wrong_usage};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ pub struct Args {
     universe: universe::Args,
     #[command(flatten)]
     view: view::Args,
-    /// A .png, .gif or .y4m file; - writes Y4M to standard output, for ffmpeg
+    /// A .png, .gif or .y4m file, or with ffmpeg .mp4 or .webm; - writes Y4M to standard output
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// How many frames to draw; a PNG is the last of them [default: 1 for a PNG, else 100]
@@ -39,17 +39,33 @@ pub struct Args {
     /// Frames a second
     #[arg(long, value_name = "N", default_value = "30", value_parser = clap::value_parser!(u32).range(1..=240))]
     fps: u32,
+    /// Keep the pattern in the middle, and back away if it grows
+    #[arg(long, conflicts_with = "tour")]
+    follow: bool,
+    /// Leave out the scale that a tour shows
+    #[arg(long, requires = "tour")]
+    no_scale: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let ending = args.output.extension().map(|ending| ending.to_string_lossy().to_lowercase());
     let to_stdout = args.output.as_os_str() == "-";
+    let video = match ending.as_deref() {
+        Some("mp4") => Some(Video::Mp4),
+        Some("webm") => Some(Video::Webm),
+        _ => None,
+    };
+    video.map(Video::check).transpose()?;
     let format = match ending.as_deref() {
         Some("png") => FilmFormat::Png,
         Some("gif") => FilmFormat::Gif,
         Some("y4m") => FilmFormat::Y4m,
-        _ if to_stdout => FilmFormat::Y4m,
-        _ => return Err(wrong_usage("--output must end in .png, .gif or .y4m, or be -")),
+        _ if to_stdout || video.is_some() => FilmFormat::Y4m,
+        _ => {
+            return Err(wrong_usage(
+                "--output must end in .png, .gif, .y4m, .mp4 or .webm, or be -",
+            ));
+        }
     };
     let per_frame = match args.view.speed {
         Some(Speed::Max) => {
@@ -63,7 +79,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         tell(
             "warning",
             format!(
-                "a GIF plays at most {most} frames a second, so this one will be slower: lower --fps, or record a .y4m"
+                "a GIF plays at most {most} frames a second, so this one will be slower: lower --fps, or record a video"
             ),
         );
     }
@@ -85,6 +101,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         theme,
         zoom,
         tour,
+        follows: args.follow,
+        has_scale: !args.no_scale,
         fps: args.fps,
         generation: first,
         generations_a_frame: per_frame,
@@ -111,9 +129,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         Ok(None)
     };
     let write = |out: &mut dyn Write| film::write(format, out, screen, args.fps, next_frame);
-    let written = match file {
-        Some(file) => file.write(write),
-        None => write(&mut std::io::BufWriter::new(Stdout)),
+    let written = match (file, video) {
+        (Some(file), Some(video)) => file.write_by_path(|path| video.encode(path, write)),
+        (Some(file), None) => file.write(write),
+        (None, _) => write(&mut std::io::BufWriter::new(Stdout)),
     };
     match written {
         Err(Error::Cancelled) => {

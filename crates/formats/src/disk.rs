@@ -46,13 +46,25 @@ impl AtomicFile {
 
     /// Whatever goes wrong, the old file stays whole.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        self.replace(|partial| {
+            let mut out = BufWriter::with_capacity(1 << 16, partial.as_file());
+            fill(&mut out)?;
+            Ok(out.flush()?)
+        })
+    }
+
+    /// The same for another program, which is given a path to write to.
+    pub fn write_by_path(&self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        self.replace(|partial| fill(partial.path()))
+    }
+
+    fn replace(&self, fill: impl FnOnce(&tempfile::NamedTempFile) -> Result<()>) -> Result<()> {
         let partial = self.partial().map_err(|error| self.explain(error.into()))?;
         let name = partial.path().to_owned();
         partial_files().push(name.clone());
         let attempt = || {
-            let mut out = BufWriter::with_capacity(1 << 16, partial.as_file());
-            fill(&mut out)?;
-            out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
+            fill(&partial)?;
+            partial.as_file().sync_all()?;
             partial.persist(&self.path).map_err(|error| error.error)?;
             Ok(())
         };

@@ -6,7 +6,7 @@ use lifesoup_engine::{
     gpu::{GpuEngine, TuningCache},
 };
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{Grid, Setup, Size};
+use lifesoup_life::{Grid, Rect, Setup, Size};
 use lifesoup_map::Detail;
 use lifesoup_render::{Camera, Picture, Shot, Theme, Zoom};
 use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
@@ -24,6 +24,9 @@ const LEAD_IN: u64 = 40;
 const LOOKS: u64 = 192;
 const HISTORY: u64 = 6000;
 
+/// A camera that follows covers all but 1/e of its way in this time, which smooths a ship's wobble.
+const FOLLOWING_SECONDS: f64 = 0.4;
+
 pub struct RecordingOptions {
     pub screen: Size,
     pub theme: Theme,
@@ -34,6 +37,8 @@ pub struct RecordingOptions {
     /// With none, it suits the zoom.
     pub generations_a_frame: Option<f64>,
     pub tour: bool,
+    pub has_scale: bool,
+    pub follows: bool,
 }
 
 pub struct Recording {
@@ -83,15 +88,15 @@ impl Recording {
         let frames = LEAD_IN.min(((first - setup.generation) as f64 / pace) as u64);
         let before = |frames: u64| first - (frames as f64 * pace).ceil() as u64;
         let start = before(frames).max(setup.generation);
-        if self.plan.zoom == Some(Zoom::Fit) && setup.grid == Grid::Infinite && !self.plan.tour {
+        let fits = self.plan.zoom == Some(Zoom::Fit) && setup.grid == Grid::Infinite;
+        if fits && !self.plan.tour || self.plan.follows {
             // A pattern may have moved or grown by then.
             self.go_to(start, go_on)?;
-            let simulation = &mut self.simulation;
-            simulation.set_counting(Counting::NowAndThen);
-            simulation.work_until(Simulation::is_counted)?;
-            simulation.set_counting(Counting::Never);
-            let bounds = simulation.vitals().census.and_then(|census| census.bounds);
-            self.camera = self.camera.fitted(setup.grid, bounds);
+            if fits {
+                let bounds = self.bounds()?;
+                self.camera = self.camera.fitted(setup.grid, bounds);
+            }
+            self.follow(1.0)?;
         }
 
         // Often enough that a glider's trail has no gaps.
@@ -102,6 +107,7 @@ impl Recording {
             if !self.go_to(generation.max(setup.generation), go_on)? {
                 break;
             }
+            self.follow(self.share_a_frame())?;
             let (gpu, shot) = (self.simulation.gpu().clone(), self.shot());
             let Some(engine) = self.simulation.engine_to_draw() else { continue };
             gpu.submit_slice(|slice| self.renderer.renderer.observe(slice.encoder, engine, &shot))?;
@@ -120,9 +126,38 @@ impl Recording {
             let seconds = 1.0 / f64::from(self.plan.fps);
             self.camera = tour.advance(seconds, self.plan.screen, grid, extent, sight);
         }
+        self.follow(self.share_a_frame())?;
         self.paint(self.shot())?;
         self.elapsed += self.generations_a_frame();
         Ok(is_wanted)
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        let simulation = &mut self.simulation;
+        simulation.set_counting(Counting::NowAndThen);
+        simulation.work_until(Simulation::is_counted)?;
+        simulation.set_counting(Counting::Never);
+        Ok(simulation.vitals().census.and_then(|census| census.bounds))
+    }
+
+    fn share_a_frame(&self) -> f64 {
+        1.0 - (-1.0 / (FOLLOWING_SECONDS * f64::from(self.plan.fps))).exp()
+    }
+
+    /// Moves the camera this share of the way to the pattern, if it is to follow.
+    fn follow(&mut self, share: f64) -> Result<()> {
+        let Some(bounds) = self.plan.follows.then(|| self.bounds()).transpose()?.flatten() else {
+            return Ok(());
+        };
+        let goal = self.camera.framing(bounds);
+        let ([x, y], [middle_x, middle_y]) =
+            (self.camera.pixel_at(goal.centre), self.camera.middle());
+        // A fast ship must not get out of the picture while the camera lags.
+        let slack = f64::from(self.plan.screen.width.min(self.plan.screen.height)) / 8.0;
+        let share = share.max(1.0 - slack / (x - middle_x).hypot(y - middle_y));
+        self.camera.drag([share * (middle_x - x), share * (middle_y - y)]);
+        self.camera.zoom *= (goal.zoom / self.camera.zoom).min(1.0).powf(share);
+        Ok(())
     }
 
     /// Draws the last frame again as a still: its generation exactly, with nothing lagging behind.
@@ -131,13 +166,16 @@ impl Recording {
     }
 
     fn paint(&mut self, shot: Shot) -> Result<()> {
-        let Self { simulation, renderer, picture, tour, .. } = self;
+        let Self { simulation, renderer, picture, tour, plan, .. } = self;
         let (gpu, grid) = (simulation.gpu().clone(), simulation.laws().grid);
         let Some(engine) = simulation.engine_to_draw() else { return Ok(()) };
         gpu.submit_slice(|slice| {
             renderer.renderer.record(slice.encoder, engine, &shot, &picture.view)?;
             let Some((_, interface)) = tour else { return Ok(()) };
             renderer.measure_activity(slice.encoder)?;
+            if !plan.has_scale {
+                return Ok(());
+            }
             let scale = |context: &egui::Context| {
                 tour::scale::show(
                     context,
