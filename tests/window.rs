@@ -272,3 +272,14 @@ fn with_no_flags_it_tours_a_world_with_weather_until_the_user_steps_in() {
     desktop.xdotool("key o");
     desktop.await_title("on tour");
 }
+
+#[test]
+fn the_show_fills_the_screen_and_keeps_its_tour_and_weather_under_any_flags() {
+    let desktop = Desktop::start();
+    let _program =
+        Process::start(&mut desktop.lifesoup("show --rule maze --size screen --theme paper"));
+    let window = desktop.window();
+    desktop.await_title("B3/S12345 - 800x600 torus - on tour");
+    eventually("it fills the screen", || desktop.size(window) == (800, 600));
+    assert!(lifesoup("run --size screen").failure(2).contains("needs a window"));
+}

@@ -5,6 +5,7 @@ mod bench;
 mod census;
 mod demo;
 mod duel;
+mod ffmpeg;
 mod lists;
 mod manual;
 mod pattern;
@@ -14,6 +15,7 @@ mod report;
 mod run;
 mod screensaver;
 mod shader;
+mod show;
 mod signals;
 mod tuning;
 mod window;
@@ -28,6 +30,7 @@ use lifesoup_modes::tour::default_world;
 const EXAMPLES: &str = "\
 Examples:
   lifesoup                                    tour an endless soup; H lists the keys
+  lifesoup show --rule maze --theme aurora    the same fullscreen, with any flags
   lifesoup --size 32768 --weather --zoom fit --speed max --fullscreen
   lifesoup gosper-gun --theme paper
   lifesoup run r-pentomino --until-settled
@@ -47,6 +50,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Tour an endless world, fullscreen and as large as the GPU allows
+    Show(show::Args),
     /// Step a universe with no window, then report and save it
     Run(run::Args),
     /// Let a universe settle, and count its still lifes, oscillators and spaceships
@@ -108,6 +113,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
     let out = &mut std::io::stdout();
     match cli.command {
         None => return window::run(&cli.window),
+        Some(Command::Show(args)) => return show::run(&args),
         Some(Command::Record(args)) => return record::run(&args),
         Some(Command::Screensaver(args)) => screensaver::run(&args)?,
         Some(Command::Duel(args)) => return duel::run(&args),

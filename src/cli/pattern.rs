@@ -10,6 +10,16 @@ use super::{tell, universe};
 
 /// Reads the pattern, if there is one, and prints any warnings.
 pub fn setup_of(universe: &universe::Args) -> anyhow::Result<Setup> {
+    if universe.wants_the_screen() {
+        return Err(super::wrong_usage(
+            "--size screen needs a window: give a size such as 1080p, 4k or 1280x720",
+        ));
+    }
+    setup_for_a_window(universe)
+}
+
+/// The same, but `--size screen` gives the usual size until the window is there.
+pub fn setup_for_a_window(universe: &universe::Args) -> anyhow::Result<Setup> {
     universe.setup_with(find_pattern, &mut |warning| tell("warning", warning))
 }
 

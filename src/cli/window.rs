@@ -37,6 +37,11 @@ fn world_for(canvas: Canvas) -> Setup {
     setup
 }
 
+/// Carries out `--size screen`.
+pub fn on_screen(universe: &universe::Args, setup: Setup, canvas: Canvas) -> Setup {
+    if universe.wants_the_screen() { setup.resized(canvas.monitor) } else { setup }
+}
+
 fn follow(link: &str, canvas: Canvas) -> Box<dyn Mode> {
     let mut launch = Launch::of(link::open(link), data_folder());
     launch.opening.remarks.iter().for_each(|remark| tell("warning", remark));
@@ -90,7 +95,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         }
     };
     let asked_for = (!args.universe.is_unspoken())
-        .then(|| super::pattern::setup_of(&args.universe))
+        .then(|| super::pattern::setup_for_a_window(&args.universe))
         .transpose()?;
     if let Some(seed) = asked_for.as_ref().and_then(Setup::seed) {
         tell("seed", seed);
@@ -102,7 +107,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         if let Some(link) = &args.link {
             return follow(link, canvas);
         }
-        let setup = asked_for.clone().unwrap_or_else(|| world_for(canvas));
+        let setup = asked_for
+            .clone()
+            .map_or_else(|| world_for(canvas), |setup| on_screen(&args.universe, setup, canvas));
         let mut opening = args.placement.opening(&args.view, setup);
         opening.name = args.universe.built_in_name();
         opening.tour |= is_touring;

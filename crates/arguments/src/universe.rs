@@ -17,9 +17,9 @@ use super::wrong_usage;
 pub struct Args {
     /// A file, - for standard input, a name from `lifesoup patterns` or an apgcode [default: a random soup]
     pub pattern: Option<PathBuf>,
-    /// The size of the grid, such as 640x480, or one number for a square [default: 4096]
+    /// The size of the grid, such as 640x480, 4k or screen, or one number for a square [default: 4096]
     #[arg(long, value_name = "WxH", help_heading = "Universe")]
-    size: Option<Size>,
+    size: Option<SizeChoice>,
     /// What lies beyond the edges [default: the file's own; else wrap for a soup, or with --size or --weather; else infinite]
     #[arg(long, value_enum, help_heading = "Universe")]
     edges: Option<Edges>,
@@ -55,6 +55,25 @@ pub struct AdapterArg {
 impl AdapterArg {
     pub fn choice(&self) -> AdapterChoice {
         AdapterChoice { name: self.adapter.clone(), low_power: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum SizeChoice {
+    Cells(Size),
+    /// A cell for each pixel of the monitor.
+    Screen,
+}
+
+impl FromStr for SizeChoice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.eq_ignore_ascii_case("screen") {
+            Ok(Self::Screen)
+        } else {
+            text.parse().map(Self::Cells)
+        }
     }
 }
 
@@ -98,6 +117,20 @@ impl Args {
         !given.contains(&true)
     }
 
+    pub fn wants_the_screen(&self) -> bool {
+        self.size == Some(SizeChoice::Screen)
+    }
+
+    /// Whether the size of `setup`, which was made from these, is only the default.
+    pub fn size_is_open(&self, setup: &Setup) -> bool {
+        let is_said = self.size.is_some() || self.rule.is_some_and(|choice| choice.grid.is_some());
+        !is_said && setup.grid.size() == Some(Soup::DEFAULT_SIZE)
+    }
+
+    pub fn with_weather_if_bounded(self) -> Self {
+        Self { weather: self.weather || self.edges != Some(Edges::Infinite), ..self }
+    }
+
     /// Of the pattern, if it is a built-in one and no file.
     pub fn built_in_name(&self) -> Option<&'static str> {
         let name = self.pattern.as_deref().filter(|path| !path.is_file())?;
@@ -114,7 +147,11 @@ impl Args {
         let document = self.pattern.as_deref().map(|name| find(name, chosen_rule)).transpose()?;
         let named_grid =
             self.rule.and_then(|choice| choice.grid).or(document.as_ref().and_then(|d| d.grid));
-        let size = self.size.or(named_grid.and_then(Grid::size));
+        let size = match self.size {
+            Some(SizeChoice::Cells(size)) => Some(size),
+            Some(SizeChoice::Screen) => Some(Soup::DEFAULT_SIZE),
+            None => named_grid.and_then(Grid::size),
+        };
         let edges = self.edges.or(named_grid.map(Grid::edges));
         let edges = edges.unwrap_or(if document.is_none() || size.is_some() || self.weather {
             Edges::Wrap

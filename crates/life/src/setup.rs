@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lifesoup_base::{Error, Result};
 
-use super::{Chart, Grid, Notes, Pattern, Rect, Rule, Soup, Weather};
+use super::{Chart, Grid, Notes, Pattern, Rect, Rule, Size, Soup, Weather};
 
 /// The first cells of a universe.
 #[derive(Clone, Debug)]
@@ -64,6 +64,16 @@ impl Setup {
     pub fn with_weather(rule: Rule, grid: Grid, soup: Soup) -> Self {
         let weather = Some(Weather::of(&soup));
         Self { weather, ..Self::new(rule, grid, soup.under(weather)) }
+    }
+
+    /// With a grid and a soup of this size, unless the cells or the rule would not fit that.
+    pub fn resized(self, size: Size) -> Self {
+        let start = match &self.start {
+            FirstCells::Soup(soup) => FirstCells::Soup(Soup { size, ..*soup }),
+            pattern => pattern.clone(),
+        };
+        let new = Self { start, grid: self.grid.edges().around(size), ..self.clone() };
+        if new.check().is_ok() { new } else { self }
     }
 
     /// Of the soup, or else of the weather.

@@ -48,6 +48,8 @@ pub const DEFAULT_WINDOW: Size = Size { width: 1280, height: 720 };
 pub struct Canvas<'a> {
     pub gpu: &'a Gpu,
     pub size: Size,
+    /// The pixels of the whole monitor.
+    pub monitor: Size,
     /// Pixels a point.
     pub scale_factor: f64,
     /// Between two frames of the display.

@@ -68,6 +68,7 @@ impl Sandbox {
                     Command::Redo
                 });
                 tools.end_stroke();
+                tools.selection.put_back();
             }
             WorldAction::Restart => document.pause_and(Command::Restart),
             WorldAction::FillSelection => self.act(SelectionAction::Fill {
@@ -95,6 +96,15 @@ impl Sandbox {
             WorldAction::SetRule(new) => {
                 document.send(Command::SetRule(new));
                 self.recipe.density = new.soup_density().unwrap_or(self.recipe.density);
+                // On a tour the weather is the show, and under most rules Life's would come to nothing.
+                if let Some(weather) =
+                    weather.filter(|it| view.is_touring() && it.density != self.recipe.density)
+                {
+                    document.send(Command::SetWeather(Some(Weather {
+                        density: self.recipe.density,
+                        ..weather
+                    })));
+                }
                 if new == Rule::IMMIGRATION && new != rule {
                     output
                         .say("The cells are all orange so far.")

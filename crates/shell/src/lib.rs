@@ -115,8 +115,16 @@ impl<'a> App<'a> {
             let (size, scale_factor) =
                 (self.placement.first_size(event_loop, &window), window.scale_factor());
             let period = display_period(&window);
-            let mode =
-                (self.make_mode)(Canvas { gpu: &graphics.gpu, size, scale_factor, period }, None);
+            let mode = (self.make_mode)(
+                Canvas {
+                    gpu: &graphics.gpu,
+                    size,
+                    monitor: monitor_size(&window).unwrap_or(size),
+                    scale_factor,
+                    period,
+                },
+                None,
+            );
             self.windows.push(ModeWindow::new(
                 &graphics,
                 window,
@@ -219,4 +227,9 @@ impl ApplicationHandler<Message> for App<'_> {
             self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(concluded);
         }
     }
+}
+
+fn monitor_size(window: &winit::window::Window) -> Option<lifesoup_life::Size> {
+    let pixels = window.current_monitor()?.size();
+    lifesoup_life::Size::new(pixels.width, pixels.height).ok()
 }

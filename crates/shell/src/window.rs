@@ -101,7 +101,13 @@ impl ModeWindow {
         let size = lifesoup_life::Size::new(size.width, size.height)
             .unwrap_or(lifesoup_modes::DEFAULT_WINDOW);
         self.mode = make_mode(
-            Canvas { gpu: &self.gpu, size, scale_factor: self.window.scale_factor(), period },
+            Canvas {
+                gpu: &self.gpu,
+                size,
+                monitor: super::monitor_size(&self.window).unwrap_or(size),
+                scale_factor: self.window.scale_factor(),
+                period,
+            },
             kind,
         );
         self.hear(input::placed(&self.window));

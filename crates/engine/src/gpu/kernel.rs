@@ -57,6 +57,28 @@ pub struct StepKernel {
     dead_edges: bool,
 }
 
+/// In a pass of so many generations.
+fn cost_of_a_cell(rule: Rule, generations: u32) -> u32 {
+    // Loading and storing cost about as much as four generations of Life.
+    let traffic = 4 * rule.planes();
+    let per_plane = match rule.ranged() {
+        Some(ranged) => return Method::of(ranged).cost(ranged) + traffic,
+        None if rule == Rule::LIFE => 1,
+        None if rule.table().is_totalistic() => 2,
+        None => 8,
+    };
+    rule.planes() * generations * per_plane + traffic
+}
+
+/// Roughly how many times as long as one of Life a generation takes.
+pub fn cost_against_life(rule: Rule) -> f64 {
+    let per_generation = |rule: Rule| {
+        let generations = if rule.ranged().is_some() { 1 } else { 8 };
+        f64::from(cost_of_a_cell(rule, generations)) / f64::from(generations)
+    };
+    per_generation(rule) / per_generation(Rule::LIFE)
+}
+
 impl StepKernel {
     pub fn new(tuning: Tuning, layout: Layout, rule: Rule, grid: Grid) -> Self {
         Self {
@@ -94,18 +116,7 @@ impl StepKernel {
 
     /// Roughly what a pass over one tile costs, in cell updates of Life.
     pub fn cost(self, generations: u32) -> f64 {
-        if let Some(ranged) = self.rule.ranged() {
-            let per_cell = Method::of(ranged).cost(ranged) + 4 * self.layout.planes;
-            return self.layout.tile_cells() as f64 * f64::from(per_cell);
-        }
-        let per_plane = match self.rule {
-            Rule::LIFE => 1,
-            rule if rule.table().is_totalistic() => 2,
-            _ => 8,
-        };
-        // Loading and storing cost about as much as four generations.
-        let per_cell = self.layout.planes * (generations * per_plane + 4);
-        self.layout.tile_cells() as f64 * f64::from(per_cell)
+        self.layout.tile_cells() as f64 * f64::from(cost_of_a_cell(self.rule, generations))
     }
 
     fn source(self) -> Source {

@@ -43,7 +43,7 @@ pub use engine::{GpuEngine, Options, Skipping};
 pub use gather::Gatherer;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use kernel::for_life;
-pub use kernel::step_source;
+pub use kernel::{cost_against_life, step_source};
 pub use object_count::ObjectCount;
 pub use origin::{Cells, Origin};
 pub use packed::Packed;

@@ -59,7 +59,7 @@ impl Driver {
         Time::advance_by_hand(Duration::ZERO);
         let gpu = open(wgpu::Backends::PRIMARY);
         let period = Duration::from_secs(1) / 60;
-        let mode = make(Canvas { gpu: &gpu, size, scale_factor: 1.0, period });
+        let mode = make(Canvas { gpu: &gpu, size, monitor: size, scale_factor: 1.0, period });
         let picture = Picture::new(&gpu, size).unwrap();
         let interface = Interface::new(&gpu, Picture::FORMAT);
         interface.context.enable_accesskit();

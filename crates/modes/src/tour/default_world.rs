@@ -21,16 +21,23 @@ const BITS_A_CELL: f64 = 2.3;
 /// mean compiling one more kernel, and that takes it a second.
 const RATE_OF_A_CORE: f64 = 1e10;
 
-/// As large as this GPU can run smoothly with a frame each `period`, and in the shape of the screen.
 pub async fn for_screen(gpu: &Gpu, screen: Size, period: Duration) -> Setup {
+    let size = size_for(gpu, screen, period, Rule::LIFE).await;
+    Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, Soup::draw_seed(), 0.5))
+}
+
+/// As large as this GPU can run smoothly with a frame each `period`, and in the shape of the screen.
+pub async fn size_for(gpu: &Gpu, screen: Size, period: Duration, rule: Rule) -> Size {
     let rate = match gpu.is_software() && cfg!(not(target_family = "wasm")) {
         true => RATE_OF_A_CORE * rayon::current_num_threads() as f64,
         // If that fails, so will the window, which can say why.
         false => measured_rate(stopwatch(gpu)).await.unwrap_or(0.0),
     };
     let most = affordable_cells(rate, gpu.likely_memory_bytes(), period);
-    let size = shaped_like(screen, most.min(LargestGrid::on(gpu).size.cells() as f64 * 0.9));
-    Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, Soup::draw_seed(), 0.5))
+    // That cost grows faster than the memory that a cell takes, so the world fits too.
+    let most = most.min(LargestGrid::on(gpu).size.cells() as f64 * 0.9)
+        / lifesoup_engine::gpu::cost_against_life(rule);
+    shaped_like(screen, most)
 }
 
 /// At the far end of a tour, every cell is stepped at the top speed and counted for every picture.
