@@ -41,7 +41,7 @@ pub struct Sample {
 
 impl Sample {
     const GENERATIONS: u32 = 60;
-    const TRIES: u64 = 30;
+    const TRIES: u64 = 60;
 
     /// It is made on the CPU, one sample a frame, and kept.
     pub fn paint(self, ui: &Ui, area: Rect) {
@@ -92,15 +92,16 @@ impl Sample {
             |seed| Setup::new(self.rule, Grid::Wrap(size), Soup::plain(size, seed, density));
         if self.rule.ranged().is_some() {
             // Under some rules, only one soup of this size in several comes to anything.
-            for seed in 0..Self::TRIES {
-                let mut engine = DenseEngine::new(&setup(seed))?;
-                engine.step(Self::GENERATIONS as u64 / 4)?;
-                if engine.states().iter().filter(|&&state| state != 0).count() > 400 {
-                    return (0..Self::GENERATIONS / 3)
-                        .try_for_each(|_| engine.step(1).map(|()| each(engine.states())));
-                }
-            }
-            return Ok(());
+            let thrives = |&seed: &u64| {
+                let Ok(mut engine) = DenseEngine::new(&setup(seed)) else { return false };
+                let alive =
+                    |engine: &DenseEngine| engine.states().iter().filter(|&&it| it == 1).count();
+                [(6, 1), (30, 500)]
+                    .into_iter()
+                    .all(|(steps, least)| engine.step(steps).is_ok() && alive(&engine) >= least)
+            };
+            let mut engine = DenseEngine::new(&setup((0..Self::TRIES).find(thrives).unwrap_or(0)))?;
+            return (0..36).try_for_each(|_| engine.step(1).map(|()| each(engine.states())));
         }
         let mut engine = ReferenceEngine::new(&setup(5))?;
         for _ in 0..Self::GENERATIONS {
