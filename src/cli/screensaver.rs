@@ -4,7 +4,7 @@ use std::{ffi::OsString, io::Write};
 
 use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::Soup;
-use lifesoup_modes::screensaver::{Choices, Screensaver};
+use lifesoup_modes::screensaver::{Choices, Screensaver, pattern_files};
 use lifesoup_shell::{self as shell, Host, Placement, Protocol};
 
 use super::{tell, universe::AdapterArg, wrong_usage};
@@ -17,6 +17,9 @@ pub struct Args {
     /// Draw in this window, given in decimal or as 0x…
     #[arg(long, value_name = "ID", value_parser = window_id)]
     window_id: Option<u64>,
+    /// Make most scenes of the pattern files in this folder and those within it
+    #[arg(long, value_name = "FOLDER")]
+    patterns: Option<std::path::PathBuf>,
     /// Replay a show
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -59,6 +62,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         choices
     });
     let settings = args.choices.check().map_err(wrong_usage)?.over(from_file);
+    let files = args.patterns.as_deref().map(pattern_files).transpose()?.unwrap_or_default();
     let id = match (args.window_id, std::env::var("XSCREENSAVER_WINDOW")) {
         (None, Ok(text)) if !text.is_empty() => Some(
             window_id(&text)
@@ -80,7 +84,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         host.map(Box::new).map_or(Placement::EveryMonitor, Placement::Inside),
         adapter,
         &mut |canvas, _| {
-            let show = Screensaver::new(canvas, settings, seed, super::tuning::load());
+            let show =
+                Screensaver::new(canvas, settings, files.clone(), seed, super::tuning::load());
             // Each monitor has a show of its own.
             seed = seed.wrapping_add(1);
             Box::new(show)

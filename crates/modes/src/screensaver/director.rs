@@ -100,20 +100,40 @@ impl Director {
 
     pub fn next(&mut self, screen: Size) -> Scene {
         let kind = self.kinds[self.dealt % 2].draw(&mut self.random);
+        let setup = self.setup(kind, screen);
+        self.scene(kind, setup, screen)
+    }
+
+    pub fn scene_of(&mut self, file: Setup, screen: Size) -> Scene {
+        self.scene(Kind::File, file, screen)
+    }
+
+    /// How many scenes it has made.
+    pub fn dealt(&self) -> usize {
+        self.dealt
+    }
+
+    fn scene(&mut self, kind: Kind, setup: Setup, screen: Size) -> Scene {
         let mut theme = self.themes.draw(&mut self.random);
         // That one shows single cells, and no bodies.
-        if theme == Theme::Age && matches!(kind, Kind::Creatures | Kind::Waves) {
+        if theme == Theme::Age && setup.rule.ranged().is_some() {
             theme = self.themes.draw(&mut self.random);
         }
         self.dealt += 1;
-        let setup = self.setup(kind, screen);
-        let whole = tour::whole(Camera::new(screen, &setup.rule), setup.grid, None).zoom;
+        let bounds = setup.bounds().filter(|_| kind == Kind::File);
+        let whole = tour::whole(Camera::new(screen, &setup.rule), setup.grid, bounds).zoom;
         let (first_rows, moves) = moves(kind, &setup, f64::from(screen.height) / whole);
 
         // Cells keep their share of the screen, except on one as small as a preview.
         let zoom_for = |rows: f64| {
             let zoom = tour::zoom_for(rows, screen);
-            let floor = if Kind::SMALL.contains(&kind) { 0.7 } else { whole };
+            let floor = if Kind::SMALL.contains(&kind) {
+                0.7
+            } else if kind == Kind::File {
+                0.0
+            } else {
+                whole
+            };
             self.settings.cell_size.unwrap_or(zoom.max(floor))
         };
         let seconds = self.settings.scene_length.clamp(30.0, 90.0);
@@ -129,7 +149,9 @@ impl Director {
                 Kind::Waves => 60,
                 _ => 0,
             },
-            centre: tour::first_glider(&setup).unwrap_or_default(),
+            centre: tour::first_glider(&setup)
+                .or(bounds.map(Position::middle_of))
+                .unwrap_or_default(),
             zoom: zoom_for(first_rows),
             route: moves.into_iter().map(leg).collect(),
             // What spreads at the speed of light would soon fill the screen.
@@ -187,6 +209,7 @@ impl Director {
                     Soup::plain(size, seed, rule.soup_density().unwrap_or(0.5)),
                 )
             }
+            Kind::File => unreachable!("no deck has it"),
             Kind::Methuselahs => on_the_plane(seeds::methuselahs(random)),
             Kind::Guns => on_the_plane(self.batteries.draw(random).pattern(random)),
         }
@@ -223,6 +246,18 @@ fn moves(kind: Kind, setup: &Setup, all: f64) -> (f64, Vec<Move>) {
             vec![Move(220.0, 0.5, Aim::Activity(0.1)), Move(520.0, 0.6, Aim::Activity(0.1))],
         ),
         Kind::Waves => (240.0, vec![Move(900.0, 0.7, Aim::Free), Move(380.0, 0.5, Aim::Free)]),
+        // The whole of it, a part where things happen, and then room for what it may have become.
+        Kind::File => {
+            let (whole, busy) = (1.15 * all.max(40.0), Aim::Activity(0.1));
+            (
+                whole,
+                vec![
+                    Move(whole, 0.25, Aim::Free),
+                    Move(whole.min(40.0 + whole / 4.0), 0.35, busy),
+                    Move(1.6 * whole, 0.5, busy),
+                ],
+            )
+        }
         Kind::Bloom => (70.0, vec![Move(900.0, 0.8, middle), Move(500.0, 0.6, middle)]),
         Kind::Kaleidoscope => (60.0, vec![Move(620.0, 0.7, middle), Move(240.0, 0.6, middle)]),
         Kind::Methuselahs => {

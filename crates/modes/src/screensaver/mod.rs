@@ -1,5 +1,6 @@
 //! The screensaver: scenes that cross-fade, until there is input.
 
+mod collection;
 mod director;
 mod dismissal;
 mod scene;
@@ -7,9 +8,12 @@ mod seeds;
 mod settings;
 mod show;
 
-use std::time::Duration;
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
-pub use self::settings::{Choices, Settings};
+pub use self::{
+    collection::pattern_files,
+    settings::{Choices, Settings},
+};
 use lifesoup_base::Result;
 use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::Gpu;
@@ -29,9 +33,15 @@ pub struct Screensaver {
 }
 
 impl Screensaver {
-    pub fn new(canvas: Canvas, settings: Settings, seed: u64, tuning_cache: TuningCache) -> Self {
+    pub fn new(
+        canvas: Canvas,
+        settings: Settings,
+        files: Arc<[PathBuf]>,
+        seed: u64,
+        tuning_cache: TuningCache,
+    ) -> Self {
         Self {
-            show: Show::new(canvas.gpu, settings, seed, tuning_cache),
+            show: Show::new(canvas.gpu, settings, files, seed, tuning_cache),
             settings,
             dismissal: Dismissal::default(),
             started: lifesoup_base::Time::now(),
@@ -59,8 +69,7 @@ impl Mode for Screensaver {
     }
 
     fn has_interface(&self) -> bool {
-        self.settings.caption
-            && (self.show.caption().is_some() || self.show.find_caption().is_some())
+        self.show.caption().is_some() || self.settings.caption && self.show.find_caption().is_some()
     }
 
     fn interface(&mut self, context: &egui::Context) {
@@ -68,8 +77,12 @@ impl Mode for Screensaver {
         self.show.find_caption().into_iter().for_each(|caption| caption.show(context));
         if let Some(text) = self.show.caption() {
             let (room, pivot) = (context.content_rect().shrink(16.0), egui::Align2::LEFT_BOTTOM);
-            let plate =
-                crate::ui::Plate::caption("Caption", pivot, room.left_bottom(), room.width());
+            let plate = crate::ui::Plate::caption(
+                "Caption",
+                pivot,
+                room.left_bottom(),
+                room.width().min(640.0),
+            );
             plate.show(context, |ui| _ = ui.label(&text));
         }
     }

@@ -20,6 +20,8 @@ pub enum Kind {
     // These are soups under rules of long range.
     Creatures,
     Waves,
+    /// One of the user's own.
+    File,
 }
 
 impl Kind {
@@ -44,6 +46,7 @@ impl Kind {
             Self::Kaleidoscope => "in a kaleidoscope",
             Self::Methuselahs => "small seeds with long lives",
             Self::Guns => "glider guns",
+            Self::File => "a pattern of yours",
             Self::Creatures | Self::Waves => "each cell counts a hundred neighbours or more",
         }
     }
@@ -68,9 +71,25 @@ pub struct Scene {
 
 impl Scene {
     pub fn caption(&self) -> String {
-        let rule = self.setup.rule;
+        let (rule, notes) = (self.setup.rule, &self.setup.notes);
+        if let Some(name) = &notes.name {
+            // The first paragraph usually says what it is.
+            let lines =
+                notes.comments.iter().map(|line| line.trim()).skip_while(|line| line.is_empty());
+            let about = Vec::from_iter(lines.take_while(|line| !line.is_empty()).take(9)).join(" ");
+            return [shortened(name, 80), shortened(&about, 240)].join("\n").trim_end().into();
+        }
         let name = rule.name().map_or(rule.to_string(), String::from);
         format!("{name}: {}", self.kind.description())
+    }
+}
+
+fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => {
+            format!("{}…", text[..end].trim_end_matches(char::is_alphanumeric).trim_end())
+        }
+        None => text.into(),
     }
 }
 

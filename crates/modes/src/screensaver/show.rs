@@ -1,6 +1,6 @@
 //! The show on one screen. The next scene is made a little in each frame, so this one never stalls.
 
-use std::time::Duration;
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use lifesoup_base::{Error, Pending, Result};
 use lifesoup_engine::gpu::TuningCache;
@@ -13,6 +13,7 @@ use lifesoup_viewer::WorldRenderer;
 
 use super::{
     Settings,
+    collection::Collection,
     director::Director,
     scene::{Curtain, Kind, Scene},
 };
@@ -156,19 +157,27 @@ pub struct Show {
     settings: Settings,
     tuning_cache: TuningCache,
     director: Director,
+    collection: Collection,
     leaving: Option<RunningScene>,
     playing: Option<RunningScene>,
     coming: Option<RunningScene>,
 }
 
 impl Show {
-    pub fn new(gpu: &Gpu, settings: Settings, seed: u64, tuning_cache: TuningCache) -> Self {
+    pub fn new(
+        gpu: &Gpu,
+        settings: Settings,
+        files: Arc<[PathBuf]>,
+        seed: u64,
+        tuning_cache: TuningCache,
+    ) -> Self {
         let director = Director::new(seed, settings);
         Self {
             gpu: gpu.clone(),
             settings,
             tuning_cache,
             director,
+            collection: Collection::new(files, seed),
             leaving: None,
             playing: None,
             coming: None,
@@ -183,7 +192,10 @@ impl Show {
     pub fn caption(&self) -> Option<String> {
         self.playing
             .as_ref()
-            .filter(|running| running.curtain.age < 8.0)
+            .filter(|running| match running.scene.kind {
+                Kind::File => running.curtain.age < 14.0,
+                _ => self.settings.caption && running.curtain.age < 8.0,
+            })
             .map(|running| running.scene.caption())
     }
 
@@ -214,7 +226,12 @@ impl Show {
             return Ok(());
         }
         let coming = self.coming.get_or_insert_with(|| {
-            let scene = self.director.next(frame.size);
+            // The user's files take three turns in four.
+            let is_their_turn = !self.director.dealt().is_multiple_of(4);
+            let scene = match is_their_turn.then(|| self.collection.take()).flatten() {
+                Some(setup) => self.director.scene_of(setup, frame.size),
+                None => self.director.next(frame.size),
+            };
             RunningScene::new(
                 &self.gpu,
                 scene,
@@ -258,9 +275,12 @@ mod tests {
     fn one_scene_fades_into_the_next_with_no_black_frame() {
         // A device of its own has no pipelines, and no other test's compilers to wait for.
         let (gpu, size) = (open(wgpu::Backends::PRIMARY), Size::square(64));
-        let settings =
-            Settings { scene_length: 1.0, ..Choices::default().over(Choices::default()) };
-        let mut show = Show::new(&gpu, settings, 4, TuningCache::default());
+        let settings = Settings {
+            scene_length: 1.0,
+            caption: true,
+            ..Choices::default().over(Choices::default())
+        };
+        let mut show = Show::new(&gpu, settings, Arc::default(), 4, TuningCache::default());
         let (picture, deadline) = (Picture::new(&gpu, size).unwrap(), Deadline::start());
         let is_lit_after_a_frame = |show: &mut Show| {
             deadline.check("the second scene had faded in");

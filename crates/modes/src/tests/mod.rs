@@ -297,8 +297,9 @@ fn steady_frames_of_the_screensaver_neither_wait_nor_compile() {
         cell_size: Some(4.0),
         ..Choices::default().over(Choices::default())
     };
-    let mut driver =
-        Driver::new(|canvas| Screensaver::new(canvas, settings, 4, Default::default()));
+    let mut driver = Driver::new(|canvas| {
+        Screensaver::new(canvas, settings, Default::default(), 4, Default::default())
+    });
     // The next scene asks for its pipelines while the first begins, and then stands ready.
     assert_eq!(driver.count_steady_frames().waits, 0);
     driver.gpu.wait_for_compilers();
