@@ -149,6 +149,8 @@ pub enum WindowAction {
     /// Gives the keyboard to the first control.
     FocusControls,
     DismissNotice,
+    /// The tour's captions go, for good.
+    EndIntroduction,
     Share,
     Switch(ModeKind),
     /// The answer to a question that the user has thought better of.

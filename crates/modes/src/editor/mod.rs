@@ -41,7 +41,7 @@ pub use self::{
     context::Context,
     opening::{Opening, Role},
 };
-use crate::{Canvas, Frame, Input, Request};
+use crate::{Canvas, Frame, Input, Request, tour::Tour};
 
 /// Input waits no longer than this for work that it may depend on.
 const LONGEST_HOLD: Duration = Duration::from_secs(2);
@@ -65,7 +65,7 @@ impl Editor {
                 60.0
             });
         let pacer = Pacer::new(opening.speed.unwrap_or(usual_speed), opening.paused);
-        let view = View::new(canvas, &opening);
+        let mut view = View::new(canvas, &opening);
         let mut simulation = Simulation::new(canvas.gpu, opening.setup, pacer, options);
         for Edit { generation, cells } in opening.edits {
             simulation.send(Command::GoTo(generation));
@@ -73,6 +73,9 @@ impl Editor {
         }
         let mut document =
             Document::new(simulation, opening.data_folder.as_deref(), opening.name, role);
+        if document.preferences().wants_the_introduction() && opening.generation.is_none() {
+            view.control.tour_mut().into_iter().for_each(Tour::introduce);
+        }
         opening.generation.inspect(|&generation| document.send(Command::GoTo(generation)));
         let mut editor = Self {
             context: Context { document, view, output: Output::default() },
@@ -253,6 +256,10 @@ impl Editor {
             }
             WindowAction::FocusControls => widgets.wants_focus = true,
             WindowAction::DismissNotice => output.dismiss(),
+            WindowAction::EndIntroduction => {
+                view.control.tour_mut().into_iter().for_each(Tour::end_introduction);
+                document.note_introduction();
+            }
             WindowAction::Share => document.share(view.scene(document.simulation())),
             WindowAction::Switch(kind) => output.request(Request::Switch(kind)),
             WindowAction::Nothing => {}
@@ -281,6 +288,9 @@ impl Editor {
         changes.pasted.into_iter().for_each(|pasted| self.take_pasted(pasted));
         let updated = self.tools.update(&changes.events, &mut self.context);
         self.context.output.report(updated);
+        if self.context.view.control.tour().is_some_and(Tour::has_said_all) {
+            self.act_on_window(WindowAction::EndIntroduction);
+        }
         Ok(changes.events)
     }
 

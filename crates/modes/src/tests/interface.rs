@@ -186,3 +186,31 @@ fn range_shape_and_intervals_are_edited_while_the_world_runs() {
     driver.press("k");
     driver.await_words("it is a Larger than Life rule");
 }
+
+#[test]
+fn the_first_tour_explains_itself_until_its_captions_are_closed_or_seen() {
+    let [closed, seen] = [0, 1].map(|_| tempfile::tempdir().unwrap());
+    let tour = |folder: &tempfile::TempDir| {
+        let launch = Launch::of(
+            link::open("size=320x192&seed=1&weather&tour&speed=1"),
+            Some(folder.path().into()),
+        );
+        Driver::boxed(SCREEN, DEFAULT_WINDOW, |canvas| launch.start(canvas, Default::default()))
+    };
+    let mut driver = tour(&closed);
+    driver.await_words("This is Conway's Game of Life");
+    driver.click("No more captions");
+    assert!(!driver.says("This is Conway's"));
+
+    let mut driver = tour(&seen);
+    for words in ["makes this glider fly", "You are looking at", "fronts are weather"] {
+        driver.await_words(words);
+    }
+    driver.until("silent", |driver| !driver.says("fronts are weather"));
+    driver.frame();
+    for folder in [&closed, &seen] {
+        let mut driver = tour(folder);
+        driver.until("flying", |driver| driver.words.iter().any(|it| it == "2"));
+        assert!(!driver.says("This is Conway's"));
+    }
+}

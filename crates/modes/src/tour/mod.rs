@@ -6,6 +6,7 @@
 
 pub mod default_world;
 mod flight;
+mod introduction;
 pub mod scale;
 #[cfg(test)]
 mod tests;
@@ -64,6 +65,8 @@ pub fn zooming(from: f64, zoom: f64, aim: Aim) -> Leg {
 /// A part of the round. Its leg is worked out as it begins, since the world may have changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stop {
+    /// Close on the first glider.
+    Linger(Aim),
     /// Out to the whole world.
     Rise(Option<Aim>),
     Survey,
@@ -82,6 +85,8 @@ pub struct Tour {
     flight: Flight,
     coming: VecDeque<Stop>,
     dives: usize,
+    /// The seconds for which it has been explaining itself, if it has.
+    introduction: Option<f64>,
     /// It goes up to 4, so that the scale stays for a moment after the zoom has stopped.
     scale_presence: f64,
     random: fastrand::Rng,
@@ -109,9 +114,30 @@ impl Tour {
             flight: Flight::new(camera, seed),
             coming: [Stop::Rise(None), Stop::Survey].into(),
             dives: 0,
+            introduction: None,
             scale_presence: 4.0,
             random: fastrand::Rng::with_seed(!seed),
         }
+    }
+
+    /// Has it explain itself, if it is about to open on a glider.
+    pub fn introduce(&mut self) {
+        if let Some(&Stop::Rise(Some(glider))) = self.coming.front() {
+            self.coming.push_front(Stop::Linger(glider));
+            self.introduction = Some(0.0);
+        }
+    }
+
+    pub fn caption(&self, grid: Grid) -> Option<String> {
+        introduction::caption_at(self.introduction?, &self.flight.camera, grid)
+    }
+
+    pub fn has_said_all(&self) -> bool {
+        self.introduction >= Some(introduction::SECONDS)
+    }
+
+    pub fn end_introduction(&mut self) {
+        self.introduction = None;
     }
 
     pub fn camera(&self) -> Camera {
@@ -133,6 +159,7 @@ impl Tour {
         sight: Sight,
     ) -> Camera {
         self.flight.camera.screen = screen;
+        self.introduction = self.introduction.map(|so_far| so_far + seconds);
         if self.flight.is_over() {
             let leg = match &mut self.visits {
                 Some(visits) => visits.next_leg(&self.flight.camera, sight.generation),
@@ -170,6 +197,9 @@ impl Tour {
         let middle = if matches!(grid, Grid::Wrap(_)) { Aim::Free } else { Aim::At(whole.centre) };
         let a_while = 11.0 + 6.0 * self.random.f64();
         match stop {
+            Stop::Linger(aim) => {
+                Leg { zoom: 0.8 * zoom, seconds: introduction::CLOSE_SECONDS, aim }
+            }
             Stop::Rise(aim) => zooming(zoom, whole.zoom, aim.unwrap_or(middle)),
             Stop::Survey => Leg { zoom: whole.zoom, seconds: a_while, aim: middle },
             Stop::Dive { rows, taste } => {

@@ -115,6 +115,10 @@ impl Document {
         &self.autosave
     }
 
+    pub fn note_introduction(&mut self) {
+        self.preferences.note_introduction();
+    }
+
     pub fn preferences(&self) -> &Preferences {
         &self.preferences
     }

@@ -16,6 +16,7 @@ struct Contents {
     interface_notches: i32,
     /// The draft that the last banner was for.
     last_offered: Option<PathBuf>,
+    has_seen_the_introduction: bool,
 }
 
 pub struct Preferences {
@@ -51,6 +52,15 @@ impl Preferences {
 
     pub fn note_offer(&mut self, draft: &Path) {
         self.change(|contents| contents.last_offered = Some(draft.into()));
+    }
+
+    /// Not where it could not be remembered, as it would then come every time.
+    pub fn wants_the_introduction(&self) -> bool {
+        self.file.is_some() && !self.contents.has_seen_the_introduction
+    }
+
+    pub fn note_introduction(&mut self) {
+        self.change(|contents| contents.has_seen_the_introduction = true);
     }
 
     pub fn interface_scale(&self) -> f32 {

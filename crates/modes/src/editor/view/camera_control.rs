@@ -154,6 +154,10 @@ impl CameraControl {
         if let Autopilot::Tour(tour) = &self.autopilot { Some(tour) } else { None }
     }
 
+    pub fn tour_mut(&mut self) -> Option<&mut Tour> {
+        if let Autopilot::Tour(tour) = &mut self.autopilot { Some(tour) } else { None }
+    }
+
     /// Gives a tour objects to visit in place of its usual round.
     pub fn set_visits(&mut self, visits: Option<Visits>) {
         if let Autopilot::Tour(tour) = &mut self.autopilot {

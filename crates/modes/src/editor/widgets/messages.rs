@@ -1,6 +1,7 @@
 //! The one place for messages: a column of plates that rises from the bar.
 
 use egui::{Align2, Context, Rect, RichText, Ui, vec2};
+use lifesoup_life::Rule;
 use lifesoup_simulation::Activity;
 
 use super::{
@@ -95,6 +96,18 @@ pub fn show(column: &mut Column, model: &Model, actions: &mut Actions) {
             });
         }
     }
+    let laws = document.simulation().laws();
+    let is_as_told = laws.rule == Rule::LIFE && laws.weather.is_some() && model.page.is_none();
+    if let Some(text) =
+        view.control.tour().and_then(|it| it.caption(laws.grid)).filter(|_| is_as_told)
+    {
+        let hide =
+            (Button::icon(icon::X, "No more captions"), WindowAction::EndIntroduction.into());
+        let (text, height) = (RichText::new(text).size(17.0), column.room.height().max(150.0));
+        column.put_if_it_fits(column.plate("Introduction"), |ui| {
+            sentence(ui, text, vec![hide], height, actions)
+        });
+    }
     if let Some(caption) =
         view.control.tour().and_then(|it| it.visits.as_ref()).and_then(Visits::caption)
     {
@@ -120,7 +133,8 @@ fn sentence(
     let padding = vec2(INDENT, ((least - galley.size().y) / 2.0).max(4.0));
     let height = (height - 12.0 - if is_beside { 0.0 } else { side + GAP }).max(side);
     let words = |ui: &mut Ui| {
-        let (size, label) = (galley.size() + 2.0 * padding, egui::Label::new(galley));
+        let (size, label) =
+            ((galley.size() + 2.0 * padding).ceil() + vec2(0.0, 1.0), egui::Label::new(galley));
         ui.allocate_ui(vec2(size.x, size.y.min(height)), |ui| {
             egui::ScrollArea::vertical().max_height(height).min_scrolled_height(0.0).show(
                 ui,
