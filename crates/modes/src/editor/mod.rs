@@ -66,6 +66,8 @@ impl Editor {
             });
         let pacer = Pacer::new(opening.speed.unwrap_or(usual_speed), opening.paused);
         let mut view = View::new(canvas, &opening);
+        // A duel's cards come and go below an arena that is being drawn on.
+        view.control.makes_way = role == Role::Sandbox;
         let mut simulation = Simulation::new(canvas.gpu, opening.setup, pacer, options);
         for Edit { generation, cells } in opening.edits {
             simulation.send(Command::GoTo(generation));

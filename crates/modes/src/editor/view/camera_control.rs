@@ -27,6 +27,8 @@ enum Autopilot {
 }
 
 pub struct CameraControl {
+    /// Whether the view moves up when its lower part is covered.
+    pub makes_way: bool,
     glide: Glide,
     autopilot: Autopilot,
     /// The camera that Fit last chose, and the cells that it was for.
@@ -44,7 +46,14 @@ pub fn is_small(setup: &Setup) -> bool {
 impl CameraControl {
     pub fn new(screen: Size, setup: &Setup, scale_factor: f64) -> Self {
         let glide = Glide::new(Camera::new(screen, &setup.rule));
-        Self { glide, autopilot: Autopilot::Off, fitted: None, grid: setup.grid, scale_factor }
+        Self {
+            makes_way: false,
+            glide,
+            autopilot: Autopilot::Off,
+            fitted: None,
+            grid: setup.grid,
+            scale_factor,
+        }
     }
 
     pub fn camera(&self) -> Camera {
@@ -223,7 +232,7 @@ impl CameraControl {
                 && (fitted.centre, fitted.zoom) == (goal.centre, goal.zoom)
             {
                 self.fit(grid, bounds);
-            } else if margins.bottom != goal.margins.bottom {
+            } else if self.makes_way && margins.bottom != goal.margins.bottom {
                 // A phone's sheet takes half the screen, and would cover what is being watched.
                 self.glide.fly_to(Camera { margins, ..goal });
             }
