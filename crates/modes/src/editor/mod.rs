@@ -75,7 +75,10 @@ impl Editor {
         }
         let mut document =
             Document::new(simulation, opening.data_folder.as_deref(), opening.name, role);
-        if document.preferences().wants_the_introduction() && opening.generation.is_none() {
+        if document.preferences().wants_the_introduction()
+            && opening.generation.is_none()
+            && document.simulation().laws().rule == lifesoup_life::Rule::LIFE
+        {
             view.control.tour_mut().into_iter().for_each(Tour::introduce);
         }
         opening.generation.inspect(|&generation| document.send(Command::GoTo(generation)));

@@ -95,11 +95,14 @@ pub struct Tour {
 impl Tour {
     /// From close on the middle of a world.
     pub fn opening(screen: Size, setup: &Setup) -> Self {
-        let glider = first_glider(setup);
+        // Under another rule the glider does not fly, and the clearing around it would fill the screen.
+        let glider = first_glider(setup).filter(|_| setup.rule.is_life());
+        let rows =
+            FIRST_ROWS * if setup.rule.is_life() { 1.0 } else { f64::from(8 + setup.rule.range()) };
         let middle = setup.bounds().map_or_else(Position::default, Position::middle_of);
         let camera = Camera {
             centre: glider.unwrap_or(middle),
-            zoom: zoom_for(FIRST_ROWS, screen),
+            zoom: zoom_for(rows, screen),
             ..Camera::new(screen, &setup.rule)
         };
         let mut tour = Self::onwards(camera, setup.seed().unwrap_or(0));
