@@ -146,7 +146,7 @@ fn lit(in: Fragment, fields: Fields) -> vec4<f32> {
     let shading = 0.2 + 1.15 * pow(saturate(dot(normal, LAMP)), 2.5);
     let rim = pow(1.0 - normal.z, 3.0) * saturate(dot(normal, BACK_LAMP));
     let shine = 1.6 * gloss(normal, LAMP, 140.0) + 0.08 * gloss(normal, LAMP, 20.0);
-    let body = own * shading + is_outlined * (rim * 1.0 * PALETTE.ash[1].rgb + shine * fields.body * fields.body);
+    let body = own * shading + is_outlined * (rim * PALETTE.ash[1].rgb + shine * fields.body * fields.body);
 
     let wake = 2.5 * (PALETTE.ground[0].rgb + 2.0 * PALETTE.ground[1].rgb) * fields.heat + 1.1 * PALETTE.fire[0].rgb * pow(fields.heat, 3.0);
     let mist = own * (0.5 * fields.body * fields.body + 0.1 * fields.bulk * fields.bulk);

@@ -128,8 +128,7 @@ impl Camera {
             None if grid != Grid::Infinite && whole.zoom >= Self::WATCHING * scale_factor => {
                 return whole;
             }
-            // Under a long range, a body is many cells across.
-            None if setup.soup().is_some() && setup.rule.range() > 2 => {
+            None if setup.soup().is_some() && setup.rule.makes_bodies() => {
                 (2.0 * scale_factor).round()
             }
             None if setup.soup().is_some() => (Self::WATCHING * scale_factor).round(),

@@ -129,7 +129,13 @@ impl Layer {
         let bindings = [&sources[..], &[Binding::Uniform(&self.exposure)]].concat();
         let group = Pass::group(gpu, &bindings);
         let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
-        developing(&rule, shot, map.level).record(gpu, encoder, &group, &targets, whole(map));
+        developing(&rule, shot, map.level).record(
+            gpu,
+            encoder,
+            &group,
+            &targets,
+            Some(Viewport::of(map)),
+        );
         self.memories.swap(0, 1);
 
         let (passes, size) =
@@ -166,7 +172,13 @@ impl Layer {
                 Binding::Load(&overview.unwrap_or(self).memories[0]),
             ],
         );
-        Pass::Carry.record(&self.gpu, encoder, &group, &[&view_of(&self.memories[1])], whole(map));
+        Pass::Carry.record(
+            &self.gpu,
+            encoder,
+            &group,
+            &[&view_of(&self.memories[1])],
+            Some(Viewport::of(map)),
+        );
         self.memories.swap(0, 1);
         self.map = Some(map);
         Ok(())
@@ -213,8 +225,4 @@ fn developing(rule: &Rule, shot: &Shot, level: u32) -> Pass {
 fn tissue_passes(rule: &Rule, shot: &Shot) -> Option<[Pass; 5]> {
     let Cells::Tissue { fades } = Cells::of(rule, shot.theme) else { return None };
     Some(Tissue::passes(shot.theme, fades))
-}
-
-fn whole(map: Map) -> Option<Viewport> {
-    Some(Viewport { corner: [0; 2], size: map.size })
 }

@@ -66,15 +66,10 @@ pub enum Cells {
 }
 
 impl Cells {
-    /// Under a shorter range, single cells matter.
-    const TISSUE_RANGE: u32 = 3;
-
     pub fn of(rule: &lifesoup_life::Rule, theme: Theme) -> Self {
         let is_smooth = matches!(theme.style(), Style::Fire | Style::Curtains | Style::Molten);
         match rule.states() {
-            states if is_smooth && rule.range() >= Self::TISSUE_RANGE => {
-                Self::Tissue { fades: states > 2 }
-            }
+            states if is_smooth && rule.makes_bodies() => Self::Tissue { fades: states > 2 },
             _ if rule.has_two_colours() => Self::TwoPlayers,
             2 => Self::Plain,
             _ => Self::Fading,
@@ -235,6 +230,9 @@ pub struct Viewport {
 }
 
 impl Viewport {
+    pub(super) fn of(map: lifesoup_map::Map) -> Self {
+        Self { corner: [0; 2], size: map.size }
+    }
     pub fn screen(self) -> Size {
         Size { width: self.size[0], height: self.size[1] }
     }

@@ -61,7 +61,7 @@ impl Tissue {
         for (pass, [from, to]) in passes.into_iter().zip(textures.array_windows()) {
             let bindings =
                 [Binding::Uniform(&uniform), Binding::Sampler(&self.sampler), Binding::Load(from)];
-            let viewport = Some(Viewport { corner: [0; 2], size: map.size });
+            let viewport = Some(Viewport::of(map));
             pass.record(gpu, encoder, &Pass::group(gpu, &bindings), &[&view_of(to)], viewport);
         }
     }

@@ -102,6 +102,11 @@ impl Rule {
         (self.states(), self.has_two_colours()) == (other.states(), other.has_two_colours())
     }
 
+    /// Whether its patterns are bodies of many cells. Under a shorter range, single cells matter.
+    pub fn makes_bodies(&self) -> bool {
+        self.range() >= 3
+    }
+
     pub fn is_hexagonal(&self) -> bool {
         match self.ranged() {
             Some(ranged) => ranged.tiles() == Tiles::Hexagons,
@@ -189,9 +194,9 @@ impl Rule {
 impl fmt::Display for Rule {
     /// The spelling that Golly writes.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let table = match self.ranged() {
-            Some(ranged) => return ranged.fmt(f),
-            None => self.table(),
+        let table = match self.0 {
+            Family::Ranged(ranged) => return f.write_str(ranged.spelling),
+            _ => self.table(),
         };
         let [birth, survival] =
             [Event::Birth, Event::Survival].map(|event| hensel::spell(&table.conditions(event)));

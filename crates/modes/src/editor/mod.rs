@@ -58,12 +58,13 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(canvas: Canvas, opening: Opening, options: Options, role: Role) -> Self {
-        let usual_speed =
-            Speed::PerSecond(if view::is_small(&opening.setup) || opening.setup.rule.range() > 2 {
+        let usual_speed = Speed::PerSecond(
+            if view::is_small(&opening.setup) || opening.setup.rule.makes_bodies() {
                 15.0
             } else {
                 60.0
-            });
+            },
+        );
         let pacer = Pacer::new(opening.speed.unwrap_or(usual_speed), opening.paused);
         let mut view = View::new(canvas, &opening);
         // A duel's cards come and go below an arena that is being drawn on.

@@ -6,7 +6,7 @@ mod spelling;
 mod tests;
 
 use std::{
-    collections::HashSet,
+    collections::HashMap,
     hash::{Hash, Hasher},
     ops::{Deref, RangeInclusive},
     sync::{LazyLock, Mutex},
@@ -126,19 +126,27 @@ impl Ranged {
 
 /// A [`Ranged`] that is kept for good, once, so that a [`Rule`] can be copied and compared at no cost.
 #[derive(Clone, Copy, Debug)]
-pub struct Interned(&'static Ranged);
+pub struct Interned {
+    ranged: &'static Ranged,
+    /// Spelling it walks the whole neighbourhood, and a window's title asks in every frame.
+    pub(super) spelling: &'static str,
+}
 
 impl Interned {
     fn of(ranged: Ranged) -> Self {
-        static ALL: LazyLock<Mutex<HashSet<&'static Ranged>>> = LazyLock::new(Mutex::default);
+        static ALL: LazyLock<Mutex<HashMap<&'static Ranged, Interned>>> =
+            LazyLock::new(Mutex::default);
         let mut all = locked(&ALL);
-        let kept = all.get(&ranged).copied().unwrap_or_else(|| Box::leak(ranged.into()));
-        all.insert(kept);
-        Self(kept)
+        if let Some(&known) = all.get(&ranged) {
+            return known;
+        }
+        let new = Self { spelling: ranged.to_string().leak(), ranged: Box::leak(ranged.into()) };
+        all.insert(new.ranged, new);
+        new
     }
 
     pub(super) fn get(self) -> &'static Ranged {
-        self.0
+        self.ranged
     }
 }
 
@@ -146,13 +154,13 @@ impl Deref for Interned {
     type Target = Ranged;
 
     fn deref(&self) -> &Ranged {
-        self.0
+        self.ranged
     }
 }
 
 impl PartialEq for Interned {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+        std::ptr::eq(self.ranged, other.ranged)
     }
 }
 
@@ -160,6 +168,6 @@ impl Eq for Interned {}
 
 impl Hash for Interned {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self.0, state);
+        std::ptr::hash(self.ranged, state);
     }
 }
