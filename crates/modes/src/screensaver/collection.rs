@@ -17,8 +17,7 @@ const LONGEST_RANGE: u32 = 16;
 
 /// The pattern files in a folder and in those within it.
 pub fn pattern_files(folder: &Path) -> Result<Arc<[PathBuf]>> {
-    let entries =
-        walkdir::WalkDir::new(folder).max_depth(8).sort_by_file_name().into_iter().flatten();
+    let entries = walkdir::WalkDir::new(folder).max_depth(8).into_iter().flatten();
     let folders = entries.filter(|entry| entry.depth() == 0 || entry.file_type().is_dir());
     let mut files = Vec::from_iter(folders.flat_map(|entry| formats::files_in(entry.path())));
     files.sort();

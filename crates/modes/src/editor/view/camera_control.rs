@@ -169,7 +169,7 @@ impl CameraControl {
 
     /// Gives a tour objects to visit in place of its usual round.
     pub fn set_visits(&mut self, visits: Option<Visits>) {
-        if let Autopilot::Tour(tour) = &mut self.autopilot {
+        if let Some(tour) = self.tour_mut() {
             tour.visits = visits;
         }
     }

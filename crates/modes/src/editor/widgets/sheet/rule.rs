@@ -18,13 +18,8 @@ use crate::editor::{
 #[derive(Default)]
 pub struct RuleTab {
     text: Option<(Rule, String)>,
-    draft: Option<(Rule, Draft)>,
-}
-
-/// A rule of long range, as the sliders have it.
-struct Draft {
-    rule: Ranged,
-    is_pending: bool,
+    /// A rule of long range, as the sliders have it.
+    draft: Option<(Rule, Ranged)>,
 }
 
 impl RuleTab {
@@ -72,15 +67,10 @@ impl RuleTab {
 
     /// Each rule needs a kernel of its own, so a drag counts once it is let go.
     fn show_ranged(&mut self, ui: &mut Ui, rule: Rule, actual: &Ranged, actions: &mut Actions) {
-        let draft = working_copy(&mut self.draft, rule, || Draft {
-            rule: actual.clone(),
-            is_pending: false,
-        });
-        let before = draft.rule.clone();
-        ranged::show(ui, &mut draft.rule, actual);
-        draft.is_pending |= draft.rule != before;
-        if draft.is_pending && !ui.input(|input| input.pointer.any_down()) {
-            let asked = draft.rule.clone().into_rule();
+        let draft = working_copy(&mut self.draft, rule, || actual.clone());
+        ranged::show(ui, draft, actual);
+        if draft != actual && !ui.input(|input| input.pointer.any_down()) {
+            let asked = draft.clone().into_rule();
             actions.push(asked.map(|rule| WorldAction::SetRule(rule).into()));
             // The sliders show the new rule once the world has it, which it may refuse.
             self.draft = None;
