@@ -1,7 +1,7 @@
 // The second step of drawing: brings each texel's memory up to date with its bin, and turns it
 // into a colour.
 
-@group(0) @binding(3) var<uniform> exposure: Exposure;
+@group(2) @binding(0) var ramps: texture_2d<u32>;
 
 // `Memory.age` at which ground begins to cool.
 const SETTLING = 1700.0;
@@ -78,37 +78,39 @@ fn fading_of(bin: Bin) -> f32 {
     return select(f32(bin.state - 1u) / f32(frame.states - 1u), 1.0, bin.state == 0u);
 }
 
+// `position` is from 0 to 1.
+fn ramp_at(row: u32, position: f32) -> vec4<u32> {
+    return textureLoad(ramps, vec2(u32(position * f32(RAMP_LENGTH - 1u) + 0.5), row), 0);
+}
+
 // Cells as sources of light. Alpha is how much of it blooms.
 fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
     let warmth = warmth_of(memory);
-    var ground = among(palette.ground, warmth) * saturate(6.0 * warmth) * mix(1.0, 0.6, frame.nearness) * (1.0 - memory.shown);
-    // Large cells need less light to be seen, and a crowd of them would be a wall.
-    let crowding = 1.0 + 9.0 * max(exposure.density - 0.08, 0.0);
-    var ash = memory.shown * among(palette.ash, warmth) * mix(1.0, 0.75, frame.nearness) / crowding;
+    let settled = ramp_at(SETTLED, warmth).rgb;
+    var ground = bitcast<vec3<f32>>(settled << vec3(16u)) * (1.0 - memory.shown);
+    let resting = bitcast<vec3<f32>>(settled & UPPER_HALF) * memory.shown;
+    var ash = resting;
     var heat = memory.heat;
     if IS_CELL {
         let trail = select(0.3, 0.3 * memory.shown, bin.density > 0.0);
         heat = sqrt(heat) * mix(trail * sqrt(heat), mix(0.66, 0.8, frame.nearness), memory.shown);
-        // The eye adapts: when little burns, the ash looks brighter.
-        ash *= (1.0 - sqrt(memory.heat)) * (1.0 + 1.5 * saturate(1.0 - 25.0 * exposure.activity));
+        ash *= 1.0 - sqrt(memory.heat);
     } else {
         // Fire is fiercest where it has just reached cold ground, which picks out the fronts.
         heat *= 0.92 + frame.ignition * saturate(2.6 - 3.0 * warmth);
-        ash *= saturate(1.2 - 3.0 * memory.heat) * clamp(0.02 / (exposure.density + 1e-4), 1.0, 2.5);
+        ash *= saturate(1.2 - 3.0 * memory.heat);
     }
     if IS_CELL && FADING {
         let left = 1.0 - fading_of(bin);
         // Live cells that hold still are ash, and dying ones pass through its colour.
         let stillness = f32(bin.state == 1u) * (1.0 - sqrt(memory.heat));
         heat = memory.shown * mix(0.16, 0.76, left * left * left) * (1.0 - stillness);
-        ash = select(0.5 * left * (1.0 - left) * memory.shown * palette.ash[1].rgb / crowding, ash, bin.state == 1u);
+        ash = select(0.5 * left * (1.0 - left) * resting, ash, bin.state == 1u);
     }
-    // The eye adapts: when all is burning, only the hottest looks bright.
-    heat /= 1.0 + select(4.5 - 3.7 * frame.weathering * f32(FRONTS), 0.8, IS_CELL) * exposure.activity;
-    var fire = fire_at(heat);
+    var fire = bitcast<vec4<f32>>(ramp_at(FIRE, saturate(heat / HOTTEST)));
     if TWO_PLAYERS {
         let cells = select(memory.shown, min(memory.shown, bin.density), IS_CELL);
-        fire = player_of(bin) * (2.2 * cells * memory.heat + select(5.0 * heat * heat * heat, 0.0, IS_CELL));
+        fire = as_fire(player_of(bin) * (2.2 * cells * memory.heat + select(5.0 * pow(adapted(heat) + 1e-6, 3.0), 0.0, IS_CELL)));
         ash = player_of(bin) * 0.8 * cells;
         ground = vec3(0.15 * dot(ground, vec3(1.0)));
     }
@@ -117,8 +119,7 @@ fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
         let height = sqrt(memory.shown);
         ash *= 1.0 + clamp(6.0 * (dpdx(height) + dpdy(height)), -0.8, 1.2);
     }
-    let bloom = select(max(max(fire.r, fire.g), fire.b) / (8.0 + 50.0 * exposure.activity), 0.4 * memory.shown, RELIEF && IS_CELL);
-    return vec4(toned(palette.background.rgb + ground + ash + fire), bloom);
+    return vec4(toned(ground + ash + fire.rgb), select(fire.a, 0.4 * memory.shown, RELIEF && IS_CELL));
 }
 
 // How dark the ink is. From afar, the usual density is a middle grey, so that more and less show.

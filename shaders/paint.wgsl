@@ -17,8 +17,7 @@ fn background() -> vec3<f32> {
 }
 
 fn finished(in: Fragment, cells: vec3<f32>) -> vec4<f32> {
-    let beyond = select(0.86 * background(), mix(background(), sqrt(palette.grid.rgb), 0.7), palette.background.g < 0.5);
-    var colour = select(beyond, cells, is_within_walls(in));
+        var colour = select(palette.beyond.rgb, cells, is_within_walls(in));
     colour *= colour;
     if GLOWS {
         // Both have been through the tone curve, and this is what their sum would give.

@@ -11,6 +11,8 @@ struct Palette {
     players: array<vec4<f32>, 2>,
     // Its alpha is the opacity of the lines.
     grid: vec4<f32>,
+    // What lies beyond the walls, with a gamma of 2.
+    beyond: vec4<f32>,
     // The colour of the narrowest bloom, and what it is multiplied by for each wider one. The first
     // alpha is how much of a cell's own colour it takes, and the second how far it rises.
     bloom: array<vec4<f32>, 2>,
@@ -19,7 +21,6 @@ struct Palette {
 }
 
 @group(1) @binding(0) var<uniform> palette: Palette;
-
 
 // From nothing at 0, through the four colours of fire.
 fn fire_at(heat: f32) -> vec3<f32> {

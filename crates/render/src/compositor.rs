@@ -257,7 +257,6 @@ fn painters(
     let painter = Painter {
         brush,
         format,
-
         glows: style.glows(),
         // A painter that does not blend clears all of its target.
         blends: shot.opacity < 1.0 || shot.viewport.is_some(),

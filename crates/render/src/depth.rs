@@ -12,7 +12,7 @@ use super::{
     layer::{Counted, Overlap},
     lights::Lights,
     orbit::Cylinder,
-    passes::{COLOUR, COLUMNS, Cells, Pass, view_of},
+    passes::{COLOUR, Cells, Pass, WORDS, view_of},
 };
 
 /// The side of a square of columns that a ray can skip at once.
@@ -53,7 +53,7 @@ impl<C: Counter> Depth<C> {
         Self {
             gpu: gpu.clone(),
             counter: C::new(gpu),
-            columns: [0, 1].map(|_| gpu.attachment("columns", [1; 2], COLUMNS)),
+            columns: [0, 1].map(|_| gpu.attachment("columns", [1; 2], WORDS)),
             stacked: None,
             grown: 1.0,
             colours: gpu.attachment("depth", [1; 2], COLOUR),
@@ -98,7 +98,7 @@ impl<C: Counter> Depth<C> {
         if self.columns[1].width() < size[0] || self.columns[1].height() < size[1] {
             let roomy = size.map(|side| side.next_multiple_of(128));
             self.columns[1] =
-                gpu.allocate("the picture", || gpu.attachment("columns", roomy, COLUMNS))?;
+                gpu.allocate("the picture", || gpu.attachment("columns", roomy, WORDS))?;
         }
 
         let stride = (shot.speed / MOST_LAYERS_A_SECOND).ceil().max(1.0);

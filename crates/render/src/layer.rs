@@ -11,7 +11,7 @@ use super::{
     frame::{Clock, FrameUniform, GRAINY_LEVEL},
     lights::Lights,
     map::locate,
-    passes::{Accent, COLOUR, Cells, MEMORY, Meter, Pass, Viewport, view_of},
+    passes::{Accent, COLOUR, Cells, MEMORY, Meter, Pass, RAMPS, Viewport, WORDS, view_of},
     tissue::Tissue,
 };
 
@@ -67,6 +67,7 @@ pub struct Layer {
     /// The last frame's memory, and the texture for the next one's.
     memories: [wgpu::Texture; 2],
     pub exposure: wgpu::Buffer,
+    ramps: wgpu::Texture,
     clock: Option<Clock>,
 }
 
@@ -81,6 +82,7 @@ impl Layer {
             zones: gpu.storage("zones", size_of::<[f32; ZONES * ZONES]>() as u64),
             memories: [0, 1].map(|_| gpu.attachment("memory", [1; 2], MEMORY)),
             exposure: gpu.buffer("exposure", EXPOSURE_BYTES, usage),
+            ramps: gpu.attachment("ramps", RAMPS, WORDS),
             clock: None,
         }
     }
@@ -95,7 +97,11 @@ impl Layer {
         let tissue = tissue_passes(rule, shot).into_iter().flatten();
         self.gpu.is_compiled(&Meter(Bin::at(level, rule)))
             & self.gpu.are_compiled(tissue)
-            & self.gpu.are_compiled([Pass::Carry, developing(rule, has_weather, shot, level)])
+            & self.gpu.are_compiled([
+                Pass::Carry,
+                Pass::Ramps,
+                developing(rule, has_weather, shot, level),
+            ])
     }
 
     /// What is to be painted of it.
@@ -124,6 +130,7 @@ impl Layer {
         }
         self.make_room(map)?;
         let frame = FrameUniform::new(shot, counted, &mut self.clock);
+        let fronts = fronts.filter(|_| shows_fronts(&rule, map.level));
         let frame =
             fronts.as_ref().map_or(frame, |fronts| frame.with_fronts(shot, counted, fronts));
         let (gpu, frame) = (&self.gpu, self.gpu.uniform_of("frame", &frame));
@@ -143,11 +150,13 @@ impl Layer {
             [&sources[..], &[Binding::Uniform(&self.exposure), Binding::Read(chart)]].concat();
         let group = Pass::group(gpu, &bindings);
         let palette = Lights::new(&shot.palette, Cells::of(&rule, shot.palette.style)).group(gpu);
+        Pass::Ramps.record(gpu, encoder, &[&group, &palette], &[&view_of(&self.ramps)], None);
+        let ramps = Pass::group(gpu, &[Binding::Load(&self.ramps)]);
         let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
         developing(&rule, fronts.is_some(), shot, map.level).record(
             gpu,
             encoder,
-            &[&group, &palette],
+            &[&group, &palette, &ramps],
             &targets,
             Some(Viewport::of(map)),
         );
@@ -229,9 +238,14 @@ impl Counted {
     }
 }
 
+/// Whether the weather's chart colours the map. Life's cells show their fronts by themselves.
+fn shows_fronts(rule: &Rule, level: u32) -> bool {
+    level > 0 && !rule.is_life()
+}
+
 fn developing(rule: &Rule, has_weather: bool, shot: &Shot, level: u32) -> Pass {
     let accent = match level {
-        1.. if has_weather && !rule.is_life() => Accent::Fronts,
+        _ if has_weather && shows_fronts(rule, level) => Accent::Fronts,
         GRAINY_LEVEL.. => Accent::Grain,
         _ => Accent::None,
     };

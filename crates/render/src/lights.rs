@@ -24,6 +24,7 @@ pub struct Lights {
     pub ground: [Light; 3],
     pub players: [Light; 2],
     pub grid: Light,
+    pub beyond: Light,
     pub bloom: [Light; 2],
     pub blaze: Light,
 }
@@ -63,13 +64,20 @@ impl Lights {
             Cells::Plain | Cells::Fading => ([near, wider], fire[3].map(|it| blazing * it)),
         };
         let player = |colour: u32| linear(Colour([16, 8, 0].map(|shift| (colour >> shift) as u8)));
+        let [background, grid] = [palette.background, palette.grid].map(linear);
+        // Darker than paper, and lighter than the night.
+        let beyond = |i: usize| match background[1] {
+            0.5.. => 0.86 * background[i].sqrt(),
+            _ => 0.3 * background[i].sqrt() + 0.7 * grid[i].sqrt(),
+        };
         Self {
-            background: linear(palette.background),
+            background,
             fire,
             ash: palette.ash.map(light),
             ground: palette.ground.map(light),
             players: Theme::PLAYERS.map(player),
-            grid: linear(palette.grid),
+            grid,
+            beyond: std::array::from_fn(beyond),
             bloom,
             blaze,
         }

@@ -13,10 +13,13 @@ use lifesoup_gpu::{Binding, Gpu, Shader, Slot, Source, Texels, shader_file};
 use lifesoup_life::Size;
 
 pub const MEMORY: Format = Format::R32Uint;
-pub const COLUMNS: Format = Format::Rgba32Uint;
+pub const WORDS: Format = Format::Rgba32Uint;
 /// Colours within the screen's range, and light beyond it.
 pub const COLOUR: Format = Format::Rgba8Unorm;
 pub const LIGHT: Format = Format::Rgba16Float;
+
+/// The size of the table that `shaders/ramps.wgsl` fills. No step shows at this length.
+pub const RAMPS: [u32; 2] = [2048, 2];
 
 /// `shaders/meter.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,6 +51,7 @@ const OLD_MEMORY: Slot = Slot::Load(Texels::flat(MEMORY));
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pass {
     Carry,
+    Ramps,
     Develop { bin: Bin, style: Style, cells: Cells, accent: Accent },
     Tissue { step: TissueStep, fades: bool },
     Bloom { step: BloomStep, curtains: bool },
@@ -129,7 +133,6 @@ pub enum Brush {
 pub struct Painter {
     pub brush: Brush,
     pub format: Format,
-
     pub glows: bool,
     /// Whether what the target held shows through.
     pub blends: bool,
@@ -152,8 +155,8 @@ impl Pass {
                 .number("LAYERS", LAYERS)
                 .code(shader_file!("depth")),
             Self::Carry => memory_source().code(shader_file!("carry")),
-            Self::Develop { bin, style, cells, accent } => frame_source(bin)
-                .code(shader_file!("palette"))
+            Self::Ramps => exposure_source(Bin::Cell).code(shader_file!("ramps")),
+            Self::Develop { bin, style, cells, accent } => exposure_source(bin)
                 .flag("GLOWS", style.glows())
                 .flag("GRAINY", accent == Accent::Grain)
                 .flag("FRONTS", accent == Accent::Fronts)
@@ -182,6 +185,7 @@ impl Pass {
     fn entry_point(self) -> String {
         match self {
             Self::Carry => "carry".into(),
+            Self::Ramps => "ramps".into(),
             Self::Stack { .. } => "stack".into(),
             Self::Depth { .. } => "depth".into(),
             Self::Develop { .. } => "develop".into(),
@@ -198,7 +202,7 @@ impl Pass {
     fn formats(self) -> Vec<Format> {
         match self {
             Self::Carry => vec![MEMORY],
-            Self::Stack { .. } => vec![COLUMNS],
+            Self::Ramps | Self::Stack { .. } => vec![WORDS],
             Self::Develop { .. } => vec![MEMORY, COLOUR],
             Self::Tissue { step: TissueStep::Shade, .. }
             | Self::Bloom { step: BloomStep::Settle, .. }
@@ -272,13 +276,15 @@ impl Shader for Pass {
         use Slot::{Load, Read, Sampler, Uniform};
         const COLOURS: Slot = Load(Texels::flat(COLOUR));
         const LIGHTS: Slot = Load(Texels::flat(LIGHT));
-        const STACK: Slot = Load(Texels::flat(COLUMNS));
+        const TABLE: Slot = Load(Texels::flat(WORDS));
         const PALETTE: &[Slot] = &[Uniform];
+        const FRAME: &[Slot] = &[Uniform, Read, OLD_MEMORY, Uniform, Read];
         let own: &[Slot] = match self {
             Self::Carry => return vec![&[Uniform, OLD_MEMORY, OLD_MEMORY]],
-            Self::Stack { .. } => return vec![&[Uniform, Read, STACK, Uniform, Uniform]],
-            Self::Depth { .. } => &[Uniform, STACK],
-            Self::Develop { .. } => &[Uniform, Read, OLD_MEMORY, Uniform, Read],
+            Self::Stack { .. } => return vec![&[Uniform, Read, TABLE, Uniform, Uniform]],
+            Self::Depth { .. } => &[Uniform, TABLE],
+            Self::Ramps => FRAME,
+            Self::Develop { .. } => return vec![FRAME, PALETTE, &[TABLE]],
             Self::Tissue { step: TissueStep::Across, .. }
             | Self::Bloom { step: BloomStep::Kindle, .. } => &[Uniform, Sampler, COLOURS],
             Self::Tissue { .. } | Self::Bloom { .. } => &[Uniform, Sampler, LIGHTS],
@@ -332,6 +338,13 @@ fn frame_source(bin: Bin) -> Source {
         .flag("IS_CELL", bin == Bin::Cell)
         .flag("WIDE", bin == Bin::Wide)
         .code(shader_file!("frame"))
+}
+
+fn exposure_source(bin: Bin) -> Source {
+    frame_source(bin)
+        .number("RAMP_LENGTH", RAMPS[0])
+        .code(shader_file!("palette"))
+        .code(shader_file!("exposure"))
 }
 
 pub fn view_of(texture: &wgpu::Texture) -> wgpu::TextureView {

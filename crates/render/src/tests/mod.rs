@@ -105,7 +105,7 @@ fn the_drawing_shaders_agree_with_rust() {
     );
     assert_eq!(
         wgsl_layout(&bloom.source(), "Palette"),
-        rust_layout!(Lights: background, fire, ash, ground, players, grid, bloom, blaze)
+        rust_layout!(Lights: background, fire, ash, ground, players, grid, beyond, bloom, blaze)
     );
     assert_eq!(
         wgsl_layout(&Pass::Depth { glows: true }.source(), "Eye"),
@@ -125,7 +125,7 @@ fn the_drawing_shaders_agree_with_rust() {
 fn every_shader_of_every_style_is_valid() {
     use Style::*;
     let bins = [Bin::Cell, Bin::Narrow, Bin::Wide];
-    let mut passes = vec![Pass::Carry];
+    let mut passes = vec![Pass::Carry, Pass::Ramps];
     for style in [Fire, Curtains, Molten, Blueprint, Bands, Ink, Fates] {
         for cells in [Cells::Plain, Cells::Fading, Cells::TwoPlayers, Cells::Tissue { fades: true }]
         {

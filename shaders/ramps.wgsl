@@ -1,0 +1,25 @@
+// Tabulates a frame's light by heat and by warmth, so that `develop.wgsl` has only to look it up. All
+// that is the same for every texel is worked out here, once.
+
+
+
+fn ash_for(warmth: f32) -> vec3<f32> {
+    // Large cells need less light to be seen, and a crowd of them would be a wall.
+    let crowding = 1.0 + 9.0 * max(exposure.density - 0.08, 0.0);
+    // The eye adapts: ash looks brighter when little burns, or from afar when there is little of it.
+    let near = 1.0 + 1.5 * saturate(1.0 - 25.0 * exposure.activity);
+    let far = clamp(0.02 / (exposure.density + 1e-4), 1.0, 2.5);
+    return among(palette.ash, warmth) * mix(1.0, 0.75, frame.nearness) / crowding * select(far, near, is_by_cell());
+}
+
+fn ground_for(warmth: f32) -> vec3<f32> {
+    return among(palette.ground, warmth) * saturate(6.0 * warmth) * mix(1.0, 0.6, frame.nearness);
+}
+
+@fragment
+fn ramps(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<u32> {
+    let position = floor(pixel.x) / f32(RAMP_LENGTH - 1u);
+    let fire = bitcast<vec4<u32>>(as_fire(fire_at(adapted(HOTTEST * position))));
+    let settled = (bitcast<vec3<u32>>(ash_for(position)) & UPPER_HALF) | (bitcast<vec3<u32>>(ground_for(position)) >> vec3(16u));
+    return select(fire, vec4(settled, 0u), u32(pixel.y) == SETTLED);
+}
