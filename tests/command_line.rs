@@ -83,6 +83,20 @@ fn weather_and_the_tour_are_refused_where_they_make_no_sense() {
 
 /// Golly gives this population.
 #[test]
+fn sizes_have_names_and_one_that_is_not_used_gets_a_warning() {
+    for (name, width, height) in [("1080p", 1920, 1080), ("4K", 3840, 2160), ("8k", 7680, 4320)] {
+        let report = lifesoup(&format!("run glider -g 0 --size {name} --json")).json();
+        assert_eq!(report["size"], json!({"width": width, "height": height}));
+    }
+    for (flags, warning) in
+        [("--edges infinite", "--size is ignored"), ("--rule B3/S23:T40,30", "--size replaces")]
+    {
+        let output = lifesoup(&format!("run glider -g 0 --size 64 {flags}")).output().unwrap();
+        assert!(output.status.success() && stderr(&output).contains(warning));
+    }
+}
+
+#[test]
 fn nothing_leaks_in_over_a_dead_edge() {
     let soup = "run --size 1920x1080 --edges dead --seed 1 -g 1 --engine gpu --json";
     assert_eq!(lifesoup(soup).json()["population"], 569_186);

@@ -31,7 +31,7 @@ use lifesoup_modes::tour::default_world;
 
 const EXAMPLES: &str = "\
 Examples:
-  lifesoup                                    tour an endless soup; H lists the keys
+  lifesoup                                    tour a soup that never burns out; H lists the keys
   lifesoup show --rule maze --theme aurora    the same fullscreen, with any flags
   lifesoup --size 32768 --weather --zoom fit --speed max --fullscreen
   lifesoup gosper-gun --theme paper
@@ -53,7 +53,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Tour an endless world, fullscreen and as large as the GPU allows
+    /// Tour a world in which fresh soup keeps falling, fullscreen and as large as the GPU allows
     Show(show::Args),
     /// Step a universe with no window, then report and save it
     Run(run::Args),

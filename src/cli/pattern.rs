@@ -15,12 +15,12 @@ pub fn setup_of(universe: &universe::Args) -> anyhow::Result<Setup> {
             "--size screen needs a window: give a size such as 1080p, 4k or 1280x720",
         ));
     }
-    setup_for_a_window(universe)
+    Ok(request_of(universe)?.setup)
 }
 
-/// The same, but `--size screen` gives the usual size until the window is there.
-pub fn setup_for_a_window(universe: &universe::Args) -> anyhow::Result<Setup> {
-    universe.setup_with(find_pattern, &mut |warning| tell("warning", warning))
+/// The same for a window, which may size the grid once it knows its screen.
+pub fn request_of(universe: &universe::Args) -> anyhow::Result<universe::Request> {
+    universe.request(find_pattern, &mut |warning| tell("warning", warning))
 }
 
 /// A file comes before a built-in pattern of the same name.

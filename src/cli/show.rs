@@ -1,4 +1,4 @@
-//! `lifesoup show`: the tour of an endless world, in which each flag changes only what it names.
+//! `lifesoup show`: the tour of a world with weather, in which each flag changes only what it names.
 
 use lifesoup_modes::sandbox::Sandbox;
 use lifesoup_shell as shell;
@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let universe = args.universe.clone().with_weather_if_bounded();
-    let asked_for = super::pattern::setup_for_a_window(&universe)?;
+    let request = super::pattern::request_of(&universe)?;
     let event_loop = shell::connect(shell::Protocol::Any).map_err(|cause| {
         anyhow::anyhow!("{cause} for the show: `lifesoup record --tour` needs none")
     })?;
@@ -33,13 +33,17 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let placement = window::Placement { fullscreen, ..args.placement.clone() };
     let (tuning_cache, mut tuner) = (tuning::load(), None);
     window::edit(event_loop, placement.with(&args.view), universe.adapter.choice(), &mut |canvas| {
-        let setup = match universe.size_is_open(&asked_for) {
-            true => {
-                let size =
-                    default_world::size_for(canvas.gpu, canvas.size, canvas.period, asked_for.rule);
-                asked_for.clone().resized(pollster::block_on(size))
+        let setup = match request.sizing {
+            universe::Sizing::Default => {
+                let size = default_world::size_for(
+                    canvas.gpu,
+                    canvas.size,
+                    canvas.period,
+                    request.setup.rule,
+                );
+                window::resized(&request.setup, pollster::block_on(size))
             }
-            false => window::on_screen(&universe, asked_for.clone(), canvas),
+            _ => window::on_screen(&request, canvas),
         };
         setup.seed().inspect(|seed| super::tell("seed", seed));
         let mut opening = placement.opening(&args.view, setup);

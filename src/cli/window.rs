@@ -1,6 +1,9 @@
 //! `lifesoup` with no command: the window.
 
-use lifesoup_arguments::link;
+use lifesoup_arguments::{
+    link,
+    universe::{Request, Sizing},
+};
 use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::{Setup, Size, Soup};
 use lifesoup_modes::{Canvas, Mode, Opening, launch::Launch, sandbox::Sandbox};
@@ -38,8 +41,19 @@ fn world_for(canvas: Canvas) -> Setup {
 }
 
 /// Carries out `--size screen`.
-pub fn on_screen(universe: &universe::Args, setup: Setup, canvas: Canvas) -> Setup {
-    if universe.wants_the_screen() { setup.resized(canvas.monitor) } else { setup }
+pub fn on_screen(request: &Request, canvas: Canvas) -> Setup {
+    match request.sizing {
+        Sizing::Screen => resized(&request.setup, canvas.monitor),
+        Sizing::Given | Sizing::Default => request.setup.clone(),
+    }
+}
+
+/// What does not fit the new size keeps its old one, with a warning.
+pub fn resized(setup: &Setup, size: Size) -> Setup {
+    setup.resized(size).unwrap_or_else(|error| {
+        tell("warning", format_args!("the world stays a {}: {error}", setup.grid));
+        setup.clone()
+    })
 }
 
 fn follow(link: &str, canvas: Canvas) -> Box<dyn Mode> {
@@ -95,9 +109,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         }
     };
     let asked_for = (!args.universe.is_unspoken())
-        .then(|| super::pattern::setup_for_a_window(&args.universe))
+        .then(|| super::pattern::request_of(&args.universe))
         .transpose()?;
-    if let Some(seed) = asked_for.as_ref().and_then(Setup::seed) {
+    if let Some(seed) = asked_for.as_ref().and_then(|request| request.setup.seed()) {
         tell("seed", seed);
     }
     let is_touring = asked_for.is_none() && args.view.zoom.is_none();
@@ -108,8 +122,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             return follow(link, canvas);
         }
         let setup = asked_for
-            .clone()
-            .map_or_else(|| world_for(canvas), |setup| on_screen(&args.universe, setup, canvas));
+            .as_ref()
+            .map_or_else(|| world_for(canvas), |request| on_screen(request, canvas));
         let mut opening = args.placement.opening(&args.view, setup);
         opening.name = args.universe.built_in_name();
         opening.tour |= is_touring;

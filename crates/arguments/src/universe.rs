@@ -17,7 +17,7 @@ use super::wrong_usage;
 pub struct Args {
     /// A file, - for standard input, a name from `lifesoup patterns` or an apgcode [default: a random soup]
     pub pattern: Option<PathBuf>,
-    /// The size of the grid, such as 640x480, 4k or screen, or one number for a square [default: 4096]
+    /// The size of the grid, such as 640x480 or 4k, or one number for a square; a window also takes `screen` [default: 4096]
     #[arg(long, value_name = "WxH", help_heading = "Universe")]
     size: Option<SizeChoice>,
     /// What lies beyond the edges [default: the file's own; else wrap for a soup, or with --size or --weather; else infinite]
@@ -98,6 +98,22 @@ impl FromStr for RuleChoice {
     }
 }
 
+/// The universe that the arguments describe.
+#[derive(Clone)]
+pub struct Request {
+    pub setup: Setup,
+    pub sizing: Sizing,
+}
+
+/// What chose the size of a grid. Unless it was given, the grid has the default size for now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sizing {
+    /// A flag, the rule or the file did, or the grid is infinite.
+    Given,
+    Screen,
+    Default,
+}
+
 impl Args {
     /// Whether nothing at all is said about the universe.
     pub fn is_unspoken(&self) -> bool {
@@ -121,12 +137,6 @@ impl Args {
         self.size == Some(SizeChoice::Screen)
     }
 
-    /// Whether the size of `setup`, which was made from these, is only the default.
-    pub fn size_is_open(&self, setup: &Setup) -> bool {
-        let is_said = self.size.is_some() || self.rule.is_some_and(|choice| choice.grid.is_some());
-        !is_said && setup.grid.size() == Some(Soup::DEFAULT_SIZE)
-    }
-
     pub fn with_weather_if_bounded(self) -> Self {
         Self { weather: self.weather || self.edges != Some(Edges::Infinite), ..self }
     }
@@ -138,11 +148,11 @@ impl Args {
     }
 
     /// `find` reads the pattern, if there is one.
-    pub fn setup_with(
+    pub fn request(
         &self,
         find: impl FnOnce(&Path, Option<Rule>) -> Result<Document>,
         warn: &mut dyn FnMut(&str),
-    ) -> anyhow::Result<Setup> {
+    ) -> anyhow::Result<Request> {
         let chosen_rule = self.rule.map(|choice| choice.rule);
         let document = self.pattern.as_deref().map(|name| find(name, chosen_rule)).transpose()?;
         let named_grid =
@@ -158,6 +168,16 @@ impl Args {
         } else {
             Edges::Infinite
         });
+        let sizing = match self.size {
+            Some(SizeChoice::Screen) => Sizing::Screen,
+            _ if size.is_none() && edges != Edges::Infinite => Sizing::Default,
+            _ => Sizing::Given,
+        };
+        if self.size.is_some() && document.is_some() && edges == Edges::Infinite {
+            warn("--size is ignored: a pattern on the infinite plane has no grid to size");
+        } else if self.size.is_some() && self.rule.is_some_and(|choice| choice.grid.is_some()) {
+            warn("--size replaces the size that the rule names");
+        }
         let size = size.unwrap_or(Soup::DEFAULT_SIZE);
         let grid = edges.around(size);
         if self.weather && grid == Grid::Infinite {
@@ -183,7 +203,7 @@ impl Args {
             }
         };
         setup.check()?;
-        Ok(setup)
+        Ok(Request { setup, sizing })
     }
 
     fn soup(&self, size: Size) -> anyhow::Result<Soup> {
@@ -191,5 +211,27 @@ impl Args {
         let soup = Soup::new(size, self.seed.unwrap_or_else(Soup::draw_seed), density)
             .map_err(wrong_usage)?;
         Ok(Soup { symmetry: self.symmetry.unwrap_or_default(), clouds: self.clouds, ..soup })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args as _, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn only_a_size_that_nothing_names_is_the_default() {
+        let sizing = |flags: &str, grid| {
+            let command = Args::augment_args(clap::Command::new("show").no_binary_name(true));
+            let args = Args::from_arg_matches(&command.get_matches_from(flags.split(' '))).unwrap();
+            let find = |_: &Path, _| Ok(Document { grid, ..Default::default() });
+            args.request(find, &mut |_| {}).unwrap().sizing
+        };
+        assert_eq!(sizing("--weather", None), Sizing::Default);
+        assert_eq!(sizing("--weather file", None), Sizing::Default);
+        assert_eq!(sizing("--weather file", Some(Grid::Wrap(Soup::DEFAULT_SIZE))), Sizing::Given);
+        assert_eq!(sizing("--size 4096", None), Sizing::Given);
+        assert_eq!(sizing("--size screen", None), Sizing::Screen);
     }
 }

@@ -66,14 +66,14 @@ impl Setup {
         Self { weather, ..Self::new(rule, grid, soup.under(weather)) }
     }
 
-    /// With a grid and a soup of this size, unless the cells or the rule would not fit that.
-    pub fn resized(self, size: Size) -> Self {
+    /// With a grid and a soup of this size, or an error if the cells or the rule do not fit that.
+    pub fn resized(&self, size: Size) -> Result<Self> {
         let start = match &self.start {
             FirstCells::Soup(soup) => FirstCells::Soup(Soup { size, ..*soup }),
             pattern => pattern.clone(),
         };
         let new = Self { start, grid: self.grid.edges().around(size), ..self.clone() };
-        if new.check().is_ok() { new } else { self }
+        new.check().map(|()| new)
     }
 
     /// Of the soup, or else of the weather.

@@ -191,7 +191,7 @@ fn setup_of(link: &Link, warn: &mut dyn FnMut(&str)) -> anyhow::Result<Option<Se
         }
         Ok(Document { generation: link.start.unwrap_or(document.generation), ..document })
     };
-    (!link.universe.is_unspoken()).then(|| link.universe.setup_with(find, warn)).transpose()
+    (!link.universe.is_unspoken()).then(|| Ok(link.universe.request(find, warn)?.setup)).transpose()
 }
 
 /// A built-in pattern, or the text of one. It is never a file.
