@@ -2,7 +2,10 @@
 
 use std::{fmt, io::Write, time::Instant};
 
-use lifesoup_engine::{generation_after, settle::step_until_settled};
+use lifesoup_engine::{
+    generation_after,
+    settle::{Settling, step_until_settled},
+};
 use lifesoup_hunt::PATIENCE;
 use lifesoup_life::{
     Grid, Point, grouped,
@@ -50,9 +53,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     let (engine, clock) = (&mut *universe.engine, Instant::now());
     let mut progress = Progress::start(generations, "generations")?;
     let mut go_on = |generation| progress.reached(generation - setup.generation);
-    let is_ready = match asked {
-        Some(_) => run::step_to(engine, target, &mut go_on).map(|()| true)?,
-        None => step_until_settled(engine, &setup, target, &mut go_on)?,
+    let settling = match asked {
+        Some(_) => run::step_to(engine, target, &mut go_on).map(|()| None)?,
+        None => Some(step_until_settled(engine, &setup, target, &mut go_on)?),
     };
     let seconds = clock.elapsed().as_secs_f64();
     let (generation, clock) = (engine.generation(), Instant::now());
@@ -70,8 +73,15 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
         }
     };
     let census_seconds = clock.elapsed().as_secs_f64();
-    if !is_ready {
-        tell("note", format!("the world was not seen to settle by generation {generation}"));
+    match settling {
+        Some(Settling::Unfinished) => {
+            tell("note", format!("the world was not seen to settle by generation {generation}"))
+        }
+        Some(Settling::Growing) => tell(
+            "note",
+            format!("the world grows steadily, so it was counted at generation {generation}"),
+        ),
+        Some(Settling::Settled) | None => {}
     }
 
     let cells = engine.census()?;

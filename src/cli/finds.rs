@@ -153,8 +153,12 @@ fn totals_of(listing: &Listing) -> Totals {
     }
 }
 
-fn flags_for(category: Category) -> String {
-    format!("--rule {} --symmetry {}", category.rule, category.symmetry_name())
+/// The command that lists a category.
+pub fn command_for(category: Category) -> String {
+    if category == Category::USUAL {
+        return "lifesoup finds".into();
+    }
+    format!("lifesoup finds --rule {} --symmetry {}", category.rule, category.symmetry_name())
 }
 
 fn list(listing: &Listing, out: &mut dyn Write) -> std::io::Result<()> {
@@ -192,7 +196,7 @@ fn list(listing: &Listing, out: &mut dyn Write) -> std::io::Result<()> {
         )?,
     }
     for other in listing.categories.iter().filter(|other| *other != category) {
-        writeln!(out, "There is also {other}: lifesoup finds {}", flags_for(*other))?;
+        writeln!(out, "There is also {other}: {}", command_for(*other))?;
     }
     Ok(())
 }
@@ -218,9 +222,10 @@ fn look_up(args: &Args, wanted: &str, listing: Listing) -> anyhow::Result<(Categ
     }
     let names = listing.finds.iter().flat_map(|find| [Some(&*find.apgcode), find.name()]).flatten();
     anyhow::bail!(
-        "'{}' is not among the finds for {} that `lifesoup finds` lists{}",
+        "'{}' is not among the finds for {} that `{}` lists{}",
         printable(wanted),
         listing.category,
+        command_for(listing.category),
         suggestion(wanted, names)
     )
 }

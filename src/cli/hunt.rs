@@ -8,7 +8,10 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressFinish};
 use lifesoup_base::{Error, Pending};
-use lifesoup_engine::{Engine, settle::step_until_settled};
+use lifesoup_engine::{
+    Engine,
+    settle::{Settling, step_until_settled},
+};
 use lifesoup_hunt::{Category, Collection, Haul, PATIENCE};
 use lifesoup_life::{Size, Soup, grouped, in_words, objects};
 
@@ -28,7 +31,7 @@ const REPORT_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The size of each soup's torus; a large GPU is quickest at 65536
+    /// The size of each soup's torus; it takes a large one to keep a large GPU busy
     #[arg(long, value_name = "WxH", default_value = "4096")]
     size: Size,
     #[command(flatten)]
@@ -87,7 +90,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     }
     match args.json {
         true => super::print_json(out, &totals)?,
-        false => writeln!(out, "{summary}\nThey are in {path}, which `lifesoup finds` lists.")?,
+        false => writeln!(
+            out,
+            "{summary}\nThey are in {path}, which `{}` lists.",
+            super::finds::command_for(category)
+        )?,
     }
     Ok(outcome)
 }
@@ -131,7 +138,7 @@ impl Hunt<'_> {
 
     fn settle_and_count(&mut self, engine: &mut dyn Engine, soup: Soup) -> anyhow::Result<()> {
         let (category, mut stored) = (self.category, Ok(()));
-        let has_settled =
+        let settling =
             step_until_settled(engine, &category.setup(soup), PATIENCE, &mut |generation| {
                 if self.counting.as_ref().is_some_and(Pending::has_arrived) {
                     stored = self.store_when_counted();
@@ -152,7 +159,7 @@ impl Hunt<'_> {
             category,
             soup,
             generation,
-            has_settled,
+            has_settled: settling == Settling::Settled,
             census,
         }));
         Ok(())

@@ -49,9 +49,20 @@ pub fn step_until_settled(
     setup: &Setup,
     limit: u64,
     go_on: GoOn<u64>,
-) -> Result<bool> {
-    let fate = watch(engine, setup, limit, Dating::Late, go_on)?;
-    Ok(!matches!(fate, Fate::Undecided | Fate::Growing { .. }))
+) -> Result<Settling> {
+    Ok(match watch(engine, setup, limit, Dating::Late, go_on)? {
+        Fate::Undecided => Settling::Unfinished,
+        Fate::Growing { .. } => Settling::Growing,
+        _ => Settling::Settled,
+    })
+}
+
+/// Why [`step_until_settled`] stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Settling {
+    Settled,
+    Growing,
+    Unfinished,
 }
 
 fn watch(
