@@ -156,3 +156,17 @@ fn a_recording_can_follow_a_ship() {
     };
     assert!(dark_pixels("") == 0 && dark_pixels("--follow") > 15);
 }
+
+#[test]
+fn a_tour_can_be_recorded_without_its_scale() {
+    let film = |flag: &str| {
+        let tour =
+            "record --weather --tour --size 256 --seed 1 --frames 1 --resolution 320x180 -o -";
+        lifesoup(&format!("{tour} {flag}")).output().unwrap().stdout
+    };
+    let (with, without) = (film(""), film("--no-scale"));
+    let luma = |film: &[u8]| film[film.len() - 3 * 320 * 180..][..320 * 180].to_vec();
+    let changed =
+        luma(&with).iter().zip(luma(&without)).filter(|(a, b)| a.abs_diff(*b) > 40).count();
+    assert!((50..320 * 180 / 5).contains(&changed), "{changed} pixels differ");
+}

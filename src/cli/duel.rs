@@ -21,6 +21,10 @@ const MAX_ARENA_SIDE: u32 = 4096;
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[command(
+    mut_arg("tour", |flag| flag.hide(true)),
+    mut_arg("speed", |speed| speed.help("Generations a second, or max [default: slow enough to follow]")),
+)]
 pub struct Args {
     /// Two patterns to pit against each other; the second is mirrored [default: set up by hand]
     #[arg(value_name = "PATTERN", num_args = 2)]

@@ -19,6 +19,7 @@ use lifesoup_simulation::Speed;
 use super::{Outcome, ffmpeg::Video, progress::Progress, tell, universe, view, wrong_usage};
 
 #[derive(clap::Args)]
+#[command(mut_arg("speed", |speed| speed.help("Generations a second of the recording [default: see --generations-per-frame]").value_name("N")))]
 pub struct Args {
     #[command(flatten)]
     universe: universe::Args,

@@ -55,7 +55,8 @@ impl CpuEngine {
     pub fn new(setup: &Setup) -> Result<Self> {
         if !Self::runs(&setup.rule) {
             return Err(Error::Unsupported(format!(
-                "the CPU engine runs only two-state B/S rules, not {}: choose another engine",
+                "the CPU engine cannot run {}: at a range of 1 it needs two states, eight neighbours \
+                 and counts without letters; choose --engine gpu or reference",
                 setup.rule
             )));
         }
