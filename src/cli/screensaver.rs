@@ -21,7 +21,6 @@ pub struct Args {
     /// Draw in this window, given in decimal or as 0x…
     #[arg(long, value_name = "ID", value_parser = window_id)]
     window_id: Option<u64>,
-
     /// Replay a show
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -96,13 +95,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         (id, _) => id,
     };
     let host = (id.is_some() || args.root).then(|| Host::find(id)).transpose()?;
+    let event_loop = shell::connect(if host.is_some() { Protocol::X11 } else { Protocol::Any })
+        .map_err(|cause| anyhow::anyhow!("{cause} to run a screensaver on"))?;
     let seed = args.seed.unwrap_or_else(Soup::draw_seed);
     // XScreenSaver would print this over the picture.
     if host.is_none() {
         tell("seed", seed);
     }
-    let event_loop = shell::connect(if host.is_some() { Protocol::X11 } else { Protocol::Any })
-        .map_err(|cause| anyhow::anyhow!("{cause} to run a screensaver on"))?;
     let adapter = AdapterChoice { low_power: true, ..args.adapter.choice() };
     let mut screens = Screens::new(settings, sources, seed, super::tuning::load());
     shell::run(

@@ -10,6 +10,8 @@ use clap::ValueEnum;
 use lifesoup_arguments::theme::{ThemeChoice, ThemeParser};
 use lifesoup_base::printable;
 
+const MOST_BYTES: u64 = 1 << 16;
+
 const TEMPLATE: &str = "\
 # lifesoup's screensaver. Take the # off a line to use it.
 
@@ -43,23 +45,23 @@ pub struct Choices {
     /// Generations a second, from 1 to 1000 [default: it varies]
     #[arg(long, value_name = "N")]
     speed: Option<f64>,
-    /// The most seconds that a scene lasts [default: 60]
+    /// The most seconds that a scene lasts, up to 86400 [default: 60]
     #[arg(long, value_name = "SECONDS")]
     scene_length: Option<f64>,
-    /// The most frames a second [default: 30]
+    /// The most frames a second, from 1 to 240 [default: 30]
     #[arg(long, value_name = "N")]
     fps: Option<f64>,
     /// Name each scene in a corner
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(long, num_args = 0..=1, require_equals = true, value_name = "true|false", hide_possible_values = true, default_missing_value = "true")]
     caption: Option<bool>,
     /// Always stack the past under the present, in perspective [default: now and then]
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(long, num_args = 0..=1, require_equals = true, value_name = "true|false", hide_possible_values = true, default_missing_value = "true")]
     depth: Option<bool>,
     /// On mains power, settle one soup after another for the collection, and fly to the finds
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(long, num_args = 0..=1, require_equals = true, value_name = "true|false", hide_possible_values = true, default_missing_value = "true")]
     hunt: Option<bool>,
     /// Show one world across all monitors [default: each has its own]
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(long, num_args = 0..=1, require_equals = true, value_name = "true|false", hide_possible_values = true, default_missing_value = "true")]
     span: Option<bool>,
     /// Make most scenes of the pattern files in this folder and those within it
     #[arg(long, value_name = "FOLDER")]
@@ -169,7 +171,7 @@ impl Choices {
 
 fn text_of(path: &Path) -> std::io::Result<String> {
     let mut bytes = Vec::new();
-    encoding_rs_io::DecodeReaderBytes::new(std::fs::File::open(path)?.take(1 << 16))
+    encoding_rs_io::DecodeReaderBytes::new(std::fs::File::open(path)?.take(MOST_BYTES))
         .read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into())
 }
@@ -215,6 +217,11 @@ impl Settings {
     /// Writes what differs from `before` into the file, and leaves all its other lines as they are.
     pub fn save(&self, before: &Self, path: &Path) -> lifesoup_base::Result<()> {
         Choices::create_file(path)?;
+        // Only so much of it is read, and the rest must not be lost.
+        if path.metadata()?.len() > MOST_BYTES {
+            let cause = format!("the settings file is larger than {MOST_BYTES} bytes: shorten it");
+            return Err(lifesoup_base::Error::File(cause));
+        }
         let text = text_of(path)?;
         let mut lines = Vec::from_iter(text.lines().map(String::from));
         for ((key, new), (_, old)) in self.entries().into_iter().zip(before.entries()) {
@@ -238,6 +245,25 @@ mod tests {
 
     fn parse(text: &str) -> (Choices, Vec<String>) {
         Choices::parse(text, Path::new("beside"))
+    }
+
+    #[test]
+    fn a_flag_can_turn_off_what_the_file_turns_on() {
+        let command = <Choices as clap::Args>::augment_args(clap::Command::new("screensaver"));
+        let flags = command.get_matches_from(["screensaver", "--hunt=false", "--caption"]);
+        let flags = <Choices as clap::FromArgMatches>::from_arg_matches(&flags).unwrap();
+        let settings = flags.over(parse("hunt = true\nspan = true").0);
+        assert_eq!((settings.hunt, settings.span, settings.caption), (false, true, true));
+    }
+
+    #[test]
+    fn a_file_that_is_too_long_to_read_is_not_rewritten() {
+        let (file, text) = (tempfile::NamedTempFile::new().unwrap(), "# A note.\n".repeat(7000));
+        std::fs::write(&file, &text).unwrap();
+        let before = Choices::default().over(Choices::default());
+        let error = Settings { fps: 20.0, ..before }.save(&before, file.path()).unwrap_err();
+        assert!(error.to_string().contains("shorten it"));
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
     }
 
     #[test]
