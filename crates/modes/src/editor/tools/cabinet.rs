@@ -123,12 +123,17 @@ impl Cabinet {
             return;
         }
         self.playing = match self.playing.take() {
+            // Its loading was called off, and another world has come.
+            Some(Playing::Coming(birth, old))
+                if world != old && context.simulation().notes().name != birth.setup.notes.name =>
+            {
+                None
+            }
             Some(Playing::Coming(birth, old)) if world != old => {
                 let zoom =
                     zoom_for(ROWS_IN_VIEW, context.view.camera().free_size()).round().max(1.0);
                 context.view.control.chase(Course::of(&birth.object, birth.generation), zoom);
                 Some(Playing::Growing(birth, world))
-                    .filter(|_| context.simulation().notes().name.is_some())
             }
             Some(Playing::Growing(_, own)) if world != own => None,
             Some(Playing::Growing(birth, _)) if generation >= birth.generation => {
