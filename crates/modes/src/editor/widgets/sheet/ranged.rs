@@ -1,6 +1,9 @@
 //! The controls for a rule of long range.
 
-use egui::Ui;
+use egui::{
+    Ui,
+    cache::{ComputerMut, FrameCache},
+};
 use lifesoup_life::{
     Event,
     ranged::{Counts, Outline, Ranged},
@@ -17,6 +20,16 @@ const OFFERED_OUTLINES: usize = 6;
 
 /// A rule with more is edited as text.
 const MOST_INTERVALS: usize = 3;
+
+/// It is cached, as it takes a million additions at the longest range.
+#[derive(Default)]
+struct HighestCount;
+
+impl ComputerMut<&Ranged, i32> for HighestCount {
+    fn compute(&mut self, rule: &Ranged) -> i32 {
+        rule.highest_count().min(i32::MAX.into()) as i32
+    }
+}
 
 /// Edits `draft`, which began as `actual`.
 pub fn show(ui: &mut Ui, draft: &mut Ranged, actual: &Ranged) {
@@ -40,7 +53,8 @@ pub fn show(ui: &mut Ui, draft: &mut Ranged, actual: &Ranged) {
             }
         });
     }
-    let most = draft.highest_count().min(i32::MAX.into()) as i32;
+    let most = ui
+        .memory_mut(|memory| *memory.caches.cache::<FrameCache<i32, HighestCount>>().get(&*draft));
     heading(ui, &format!("Live neighbours, out of {most}"));
     intervals(ui, &mut draft.birth, Event::Birth, most);
     intervals(ui, &mut draft.survival, Event::Survival, most);
