@@ -95,6 +95,9 @@ pub struct Director {
     shown: HashMap<Kind, Appearances>,
     stormy: Deck<&'static str>,
     batteries: Deck<Battery>,
+    /// How many there are in a scene.
+    breeders: Deck<i64>,
+    spacefillers: Deck<i64>,
     cooling: Deck<&'static str>,
     spreading: Deck<&'static str>,
     symmetric: Deck<&'static str>,
@@ -125,6 +128,8 @@ impl Director {
             shown: HashMap::new(),
             stormy: Deck::of(&STORMY_RULES),
             batteries: Deck::of(&Battery::ALL),
+            breeders: Deck::of(&[1, 2, 3, 4, 5]),
+            spacefillers: Deck::of(&[2, 3, 4, 5, 7]),
             cooling: Deck::of(&COOLING_RULES),
             spreading: Deck::of(&SPREADING_RULES),
             symmetric: Deck::of(&SYMMETRIC_RULES),
@@ -179,15 +184,10 @@ impl Director {
         // Cells keep their share of the screen, except on one as small as a preview.
         let zoom_for = |rows: f64| {
             let zoom = tour::zoom_for(rows, screen);
-            let floor = if matches!(
-                kind,
-                Kind::File | Kind::Breeder | Kind::Guns | Kind::Fleets | Kind::Creatures
-            ) {
-                0.0
-            } else if Kind::SMALL.contains(&kind) {
-                0.7
-            } else {
-                whole
+            let floor = match kind {
+                Kind::Ascent | Kind::Dive | Kind::Front | Kind::Storm | Kind::Hunt => whole,
+                _ if kind.must_be_seen_whole() => 0.0,
+                _ => 0.7,
             };
             self.settings.cell_size.unwrap_or(zoom.max(floor))
         };
@@ -268,8 +268,14 @@ impl Director {
             }
             Kind::File | Kind::Hunt => unreachable!("no deck has it"),
             Kind::Rakes => on_the_plane(seeds::rakes(random)),
-            Kind::Breeder => on_the_plane(seeds::single("breeder")),
-            Kind::Spacefiller => on_the_plane(seeds::single("spacefiller")),
+            Kind::Breeder => {
+                let count = self.breeders.draw(random);
+                on_the_plane(seeds::breeders(random, count))
+            }
+            Kind::Spacefiller => {
+                let count = self.spacefillers.draw(random);
+                on_the_plane(seeds::spacefillers(random, count))
+            }
             Kind::Regatta => on_the_plane(seeds::regatta(random, 400)),
             Kind::Fleets => on_the_plane(seeds::fleets(random)),
             Kind::Memory => {

@@ -117,14 +117,15 @@ impl Route {
             .close_in(0),
             Kind::Breeder => Self::new(
                 110.0,
-                [Move(420.0, 0.25, eastwards(0.42)), Move(2600.0, 0.8, eastwards(0.27))],
+                [Move(620.0, 0.25, eastwards(0.42)), Move(2600.0, 0.8, eastwards(0.27))],
             )
             .at_pace(1.6),
-            Kind::Spacefiller => {
-                Self::new(40.0, [Move(140.0, 0.35, middle), Move(900.0, 0.7, middle)])
-                    .close_in(0)
-                    .at_pace(0.45)
-            }
+            Kind::Spacefiller => Self::new(
+                40.0,
+                [Move(150.0, 0.2, middle), Move(620.0, 0.3, middle), Move(1100.0, 0.55, middle)],
+            )
+            .close_in(0)
+            .at_pace(0.45),
             Kind::Regatta => Self::new(
                 70.0,
                 [Move(110.0, 0.5, eastwards(0.1)), Move(330.0, 0.6, eastwards(0.15))],

@@ -51,6 +51,19 @@ impl Kind {
         Self::Waves,
     ];
 
+    /// Whether it makes no sense in part, so that it must shrink to fit a small screen.
+    pub fn must_be_seen_whole(self) -> bool {
+        matches!(
+            self,
+            Self::File
+                | Self::Breeder
+                | Self::Spacefiller
+                | Self::Guns
+                | Self::Fleets
+                | Self::Creatures
+        )
+    }
+
     fn description(self) -> &'static str {
         match self {
             Self::Ascent => "from one glider to the whole world",
@@ -64,7 +77,7 @@ impl Kind {
             Self::Guns => "Bill Gosper's glider guns",
             Self::Rakes => "space rakes, which fire gliders as they fly",
             Self::Breeder => "Mitchell Riley's breeder, a puffer that lays puffers",
-            Self::Spacefiller => "Tim Coe's Max, which stripes the whole plane",
+            Self::Spacefiller => "Tim Coe's Max, which stripes the plane until it meets another",
             Self::Regatta => {
                 "spaceships found by John Conway, Paul Schick, David Eppstein, Josh Ball and zdr"
             }

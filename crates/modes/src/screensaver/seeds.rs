@@ -28,6 +28,12 @@ fn placed(name: &str, turn: Turn, x: i64, y: i64) -> Vec<Point> {
     pattern.cells().map(|cell| turn.of(cell.at).moved(x, y)).collect()
 }
 
+/// With its middle there, in place of its corner.
+fn centred(name: &str, turn: Turn, x: i64, y: i64) -> Vec<Point> {
+    let pattern = alive(placed(name, turn, 0, 0)).centred_on(Point::new(x, y));
+    pattern.cells().map(|cell| cell.at).collect()
+}
+
 fn alive(places: impl IntoIterator<Item = Point>) -> Pattern {
     Pattern::of(places.into_iter().map(|at| Cell { at, state: 1 }))
 }
@@ -178,7 +184,27 @@ pub fn fleets(random: &mut Rng) -> Pattern {
     alive(places)
 }
 
-/// A built-in pattern, around the origin.
-pub fn single(name: &str) -> Pattern {
-    alive(placed(name, Turn::NONE, 0, 0)).centred_on(Point::default())
+/// Breeders that fly east side by side, so that the puffers that they lay cross and collide.
+pub fn breeders(random: &mut Rng, count: i64) -> Pattern {
+    let (spacing, lag) = (random.i64(130..220), random.i64(-60..60));
+    // The first is in the middle, and the others take turns above and below it.
+    let lanes = (1..=count).map(|i| i / 2 * if i % 2 == 0 { 1 } else { -1 });
+    let breeder = |lane: i64| {
+        let turn = Turn { swaps: false, signs: [1, if random.bool() { 1 } else { -1 }] };
+        centred("breeder", turn, lane * lag, lane * spacing)
+    };
+    alive(lanes.flat_map(breeder))
+}
+
+/// A spacefiller at the origin, and others for it to run into. Where they meet, the stripes catch fire.
+pub fn spacefillers(random: &mut Rng, count: i64) -> Pattern {
+    let mut places = centred("spacefiller", Turn::random(random), 0, 0);
+    let start = random.f64();
+    for index in 1..count {
+        let angle = std::f64::consts::TAU * (start + index as f64 / (count - 1) as f64);
+        let reach = random.f64().mul_add(140.0, 130.0);
+        let (x, y) = ((1.4 * reach * angle.cos()) as i64, (reach * angle.sin()) as i64);
+        places.extend(centred("spacefiller", Turn::random(random), x, y));
+    }
+    alive(places)
 }
