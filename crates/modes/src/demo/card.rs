@@ -8,7 +8,7 @@ use lifesoup_life::{Size, grouped, in_words, precisely_in_words};
 use lifesoup_render::{Picture, clear};
 
 use super::{
-    results::{Results, records},
+    results::{Results, records_for_the_card},
     slide::{ALARM, AMBER, FAINT, INK, RULE, SKY, Slide, Type},
 };
 use crate::Interface;
@@ -82,7 +82,8 @@ fn signature(slide: &Slide, corner: egui::Pos2) {
 }
 
 struct Bar {
-    label: String,
+    gpu: String,
+    program: String,
     rate: f64,
     colour: Color32,
 }
@@ -90,15 +91,21 @@ struct Bar {
 fn chart(slide: &Slide, area: Rect, all: &[Results]) {
     let measured = all.iter().filter_map(|results| {
         // One GPU may be reached in two ways.
-        let label = if all.len() > 1 {
+        let gpu = if all.len() > 1 {
             format!("{}, {}", results.adapter, results.backend)
         } else {
             "This computer".into()
         };
-        Some(Bar { label, rate: results.rate(Contender::Tuned)?, colour: AMBER })
+        Some(Bar {
+            gpu,
+            program: "lifesoup, just now".into(),
+            rate: results.rate(Contender::Tuned)?,
+            colour: AMBER,
+        })
     });
-    let recorded = records().into_iter().map(|record| Bar {
-        label: format!("{} · {}", record.gpu, record.program),
+    let recorded = records_for_the_card().into_iter().map(|record| Bar {
+        gpu: record.gpu,
+        program: record.program,
         rate: record.cells_per_second,
         colour: if record.ours { SKY } else { OTHERS },
     });
@@ -108,18 +115,25 @@ fn chart(slide: &Slide, area: Rect, all: &[Results]) {
     let lowest = bars.iter().map(|bar| (bar.rate / 3.0).log10() as i32).fold(10, i32::min);
     let share_of =
         |power: f64| ((power - f64::from(lowest)) / f64::from(HIGHEST_POWER - lowest)).min(1.0);
+    slide.text(area.min, Align2::LEFT_TOP, Type(30.0, INK), "How that compares");
+    let area = area.with_min_y(area.top() + 56.0);
     let pitch = area.height() / bars.len() as f32;
-    for (row, Bar { label, rate, colour }) in bars.iter().enumerate() {
+    for (row, Bar { gpu, program, rate, colour }) in bars.iter().enumerate() {
         let corner = area.min + vec2(0.0, pitch * row as f32);
-        let style = Type(22.0, if *colour == OTHERS { FAINT } else { *colour });
-        slide.text_within(area.width() - 170.0, corner, Align2::LEFT_TOP, style, label);
-        slide.text(
-            pos2(area.right(), corner.y),
-            Align2::RIGHT_TOP,
-            style,
-            &precisely_in_words(*rate),
+        let style = Type(26.0, if *colour == OTHERS { FAINT } else { *colour });
+        let figure = precisely_in_words(*rate);
+        let figure = slide.text(pos2(area.right(), corner.y), Align2::RIGHT_TOP, style, &figure);
+        let width = figure.left() - area.left() - 16.0;
+        let name = slide.text_within(0.55 * width, corner, Align2::LEFT_TOP, style, gpu);
+        let beside = name.right_bottom() + vec2(12.0, -1.0);
+        slide.text_within(
+            width - name.width() - 12.0,
+            beside,
+            Align2::LEFT_BOTTOM,
+            Type(22.0, FAINT),
+            program,
         );
-        let room = Rect::from_min_size(corner + vec2(0.0, 28.0), vec2(area.width(), pitch - 35.0));
+        let room = Rect::from_min_size(corner + vec2(0.0, 34.0), vec2(area.width(), 0.26 * pitch));
         slide.fill(room, 2.0, RULE.gamma_multiply(0.5));
         slide.bar(room, share_of(rate.log10()), *colour);
         for power in lowest + 1..HIGHEST_POWER {
@@ -127,12 +141,6 @@ fn chart(slide: &Slide, area: Rect, all: &[Results]) {
             slide.line([at(0.0), at(1.0)], 3.0, GROUND);
         }
     }
-    let key = "Each piece of a bar is ten times the speed. Grey is other programs.";
-    slide.text_within(
-        area.width(),
-        area.left_bottom() + vec2(0.0, 8.0),
-        Align2::LEFT_TOP,
-        Type(22.0, FAINT),
-        key,
-    );
+    let key = "Each step along a bar is ten times as fast. Grey: other programs.";
+    slide.text_within(area.width(), area.left_bottom(), Align2::LEFT_TOP, Type(22.0, FAINT), key);
 }

@@ -1,9 +1,9 @@
 //! What the demo has found, and what others have.
 
-use lifesoup_engine::bench::{Contender, Measurement};
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
 use lifesoup_base::printable;
+use lifesoup_engine::bench::{Contender, Measurement};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{grouped, in_words, metric, precisely_in_words};
 use serde::{Deserialize, Serialize};
@@ -195,7 +195,15 @@ pub struct Record {
     pub source: String,
 }
 
-pub fn records() -> Vec<Record> {
+/// Ours, and the best of other programs on each maker's GPUs. A passer-by would not read more.
+pub fn records_for_the_card() -> Vec<Record> {
+    let (mut records, mut makers) = (records(), HashSet::new());
+    records.sort_by(|a, b| b.cells_per_second.total_cmp(&a.cells_per_second));
+    records.retain(|it| it.ours || makers.insert(it.gpu.split(' ').next().map(String::from)));
+    records
+}
+
+fn records() -> Vec<Record> {
     #[derive(Deserialize)]
     struct File {
         result: Vec<Record>,
@@ -215,11 +223,17 @@ mod tests {
         let records = records();
         let ours =
             Vec::from_iter(records.iter().filter(|it| it.program == "lifesoup").map(|it| &it.gpu));
-        assert_eq!(std::collections::HashSet::<_>::from_iter(&ours).len(), ours.len());
+        assert_eq!(HashSet::<_>::from_iter(&ours).len(), ours.len());
         assert!(records.iter().any(|it| it.ours) && records.iter().any(|it| !it.ours));
         for Record { program, version, gpu, source, .. } in records {
             assert!(![program, version, gpu, source].contains(&String::new()));
         }
+    }
+
+    #[test]
+    fn the_card_keeps_the_best_rival_on_each_makers_gpus() {
+        let rivals = records_for_the_card().into_iter().filter(|it| !it.ours).map(|it| it.gpu);
+        assert_eq!(Vec::from_iter(rivals), ["NVIDIA H100", "AMD RX 7900 XTX"]);
     }
 
     #[test]
