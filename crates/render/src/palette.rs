@@ -102,6 +102,12 @@ impl Palette {
         self.background.0[1] > 180
     }
 
+    /// With no colour for the ground that settled long ago.
+    pub fn without_old_ground(mut self) -> Self {
+        self.ground[0] = Colour([0; 3]);
+        self
+    }
+
     /// This `share` of the way to another of the same style.
     pub(super) fn mixed(self, other: Self, share: f32) -> Self {
         fn each<const N: usize>(from: [Colour; N], to: [Colour; N], share: f32) -> [Colour; N] {

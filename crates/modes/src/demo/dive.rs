@@ -6,7 +6,7 @@ use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::{Gpu, Work};
 use lifesoup_life::{Grid, Rule, Setup, Size, grouped};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, Shot, Theme};
+use lifesoup_render::{Camera, Palette, Shot, Theme};
 use lifesoup_simulation::{Event, Options, Pacer, Simulation, Speed};
 use lifesoup_viewer::WorldRenderer;
 
@@ -34,6 +34,8 @@ pub struct Dive {
     pub length: f64,
     /// Its time stands still until there is a picture.
     pub is_loading: bool,
+    /// What the world has reached. On a slow GPU it falls behind the dive's clock.
+    pub generation: u64,
 }
 
 impl Dive {
@@ -52,7 +54,8 @@ impl Dive {
         let descent = (self.progress() / DESCENT).min(1.0);
         let zoom = first * (last / first).powf(descent * descent * (3.0 - 2.0 * descent));
         let glider = tour::first_glider(&self.setup()).unwrap_or_default();
-        let centre = glider.moved([GENERATIONS * self.progress() / 4.0; 2]);
+        let generation = (GENERATIONS * self.progress()).min(self.generation as f64 + 1.0);
+        let centre = glider.moved([generation / 4.0; 2]);
         Camera { centre, zoom, ..Camera::new(screen, &Rule::LIFE) }
     }
 
@@ -99,15 +102,17 @@ impl DiveView {
     pub fn draw(&mut self, frame: &mut Frame, dive: &mut Dive) -> Result<()> {
         let due = GENERATIONS * dive.progress() - self.simulation.generation() as f64;
         let speed = GENERATIONS / dive.length;
-        // The dive's own clock sets the generation, so the glider is where the camera expects it.
+        // The dive's own clock sets the generation, so that the camera can glide between two.
         self.simulation.pacer = Pacer::new(Speed::PerSecond(speed), false);
         self.simulation.record(
             frame.encoder,
             due.max(0.0) / speed,
             frame.budget.share_for(Work::World),
         )?;
-        let shot =
-            Shot { has_grid: false, ..frame.shot(dive.camera(frame.size), Theme::Trails.into()) };
+        // The world is too young to have old ground. In that colour, the blocks of the zoom would show.
+        let palette = Palette::from(Theme::Trails).without_old_ground();
+        dive.generation = self.simulation.generation();
+        let shot = Shot { has_grid: false, ..frame.shot(dive.camera(frame.size), palette) };
         // While it loads, what is on the screen stays.
         let shot = Shot { opacity: (dive.age / FADE_SECONDS).min(1.0) as f32, ..shot };
         let is_drawn =
@@ -127,11 +132,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_ends_on_one_glider() {
-        for side in [256, 1024, 4096, 8192] {
-            let dive = Dive { side, age: 1.0, length: 1.0, is_loading: false };
+    fn it_ends_on_one_glider_even_if_the_world_lags() {
+        for (side, generation) in [(256, 100), (1024, 100), (4096, 100), (8192, 100), (8192, 40)] {
+            let dive = Dive { side, age: 1.0, length: 1.0, is_loading: false, generation };
             let mut engine = CpuEngine::new(&dive.setup()).unwrap();
-            engine.step(GENERATIONS as u64).unwrap();
+            engine.step(generation).unwrap();
             let view = dive.camera(Size { width: 1920, height: 1080 }).visible();
             assert_eq!(engine.read(view).unwrap().population(), 5, "{side}");
         }

@@ -138,7 +138,8 @@ impl Script {
             self.part = Part::Climb(number - 1, climb.into());
         } else if number < self.card_number() {
             let side = self.results[0].largest().unwrap_or(super::climb::FIRST_SIDE);
-            self.part = Part::Dive(Dive { side, age: 0.0, length, is_loading: false });
+            self.part =
+                Part::Dive(Dive { side, age: 0.0, length, is_loading: false, generation: 0 });
         }
         self.paused = false;
     }
