@@ -18,6 +18,7 @@ pub use self::{
     flight::{Aim, Flight, Leg, Sight},
     visits::{Caption, Course, Visits},
 };
+use introduction::Introduction;
 use lifesoup_life::{Grid, Rect, Setup, Size, Weather};
 use lifesoup_render::{Camera, Position};
 
@@ -65,8 +66,6 @@ pub fn zooming(from: f64, zoom: f64, aim: Aim) -> Leg {
 /// A part of the round. Its leg is worked out as it begins, since the world may have changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stop {
-    /// Close on the first glider.
-    Linger(Aim),
     /// Out to the whole world.
     Rise(Option<Aim>),
     Survey,
@@ -90,8 +89,8 @@ pub struct Tour {
     coming: VecDeque<Stop>,
     dives: usize,
     wants_depth: bool,
-    /// The seconds for which it has been explaining itself, if it has.
-    introduction: Option<f64>,
+    /// While it explains itself.
+    introduction: Option<Introduction>,
     /// It goes up to 4, so that the scale stays for a moment after the zoom has stopped.
     scale_presence: f64,
     random: fastrand::Rng,
@@ -132,17 +131,19 @@ impl Tour {
     /// Has it explain itself, if it is about to open on a glider.
     pub fn introduce(&mut self) {
         if let Some(&Stop::Rise(Some(glider))) = self.coming.front() {
-            self.coming.push_front(Stop::Linger(glider));
-            self.introduction = Some(0.0);
+            let zoom = 0.8 * self.flight.camera.zoom;
+            let leg = Leg { zoom, seconds: introduction::CLOSE_SECONDS, aim: glider };
+            self.introduction = Some(Introduction::close_up(&leg));
+            self.flight.begin(leg);
         }
     }
 
     pub fn caption(&self, grid: Grid) -> Option<String> {
-        introduction::caption_at(self.introduction?, &self.flight.camera, grid)
+        self.introduction?.caption(&self.flight.camera, grid)
     }
 
     pub fn has_said_all(&self) -> bool {
-        self.introduction >= Some(introduction::SECONDS)
+        self.introduction.is_some_and(|introduction| introduction.is_over())
     }
 
     pub fn end_introduction(&mut self) {
@@ -177,7 +178,7 @@ impl Tour {
         sight: Sight,
     ) -> Camera {
         self.flight.camera.screen = screen;
-        self.introduction = self.introduction.map(|so_far| so_far + seconds);
+        self.introduction.iter_mut().for_each(|introduction| introduction.advance(seconds));
         if self.flight.is_over() {
             self.wants_depth = false;
             let leg = match &mut self.visits {
@@ -185,7 +186,11 @@ impl Tour {
                 None => {
                     let stop = self.next_stop();
                     self.wants_depth = matches!(stop, Stop::Tilt { .. });
-                    self.leg_to(stop, whole(self.flight.camera, grid, extent), grid)
+                    let leg = self.leg_to(stop, whole(self.flight.camera, grid, extent), grid);
+                    self.introduction
+                        .iter_mut()
+                        .for_each(|introduction| introduction.begin(stop, &leg));
+                    leg
                 }
             };
             self.flight.begin(leg);
@@ -219,11 +224,11 @@ impl Tour {
         let middle = if matches!(grid, Grid::Wrap(_)) { Aim::Free } else { Aim::At(whole.centre) };
         let a_while = 11.0 + 6.0 * self.random.f64();
         match stop {
-            Stop::Linger(aim) => {
-                Leg { zoom: 0.8 * zoom, seconds: introduction::CLOSE_SECONDS, aim }
-            }
             Stop::Rise(aim) => zooming(zoom, whole.zoom, aim.unwrap_or(middle)),
-            Stop::Survey => Leg { zoom: whole.zoom, seconds: a_while, aim: middle },
+            Stop::Survey => {
+                let seconds = self.introduction.map_or(a_while, |_| introduction::FAR_SECONDS);
+                Leg { zoom: whole.zoom, seconds, aim: middle }
+            }
             Stop::Dive { rows, taste } => {
                 let bottom = zoom_for(rows, screen).max(2.5 * whole.zoom).min(Camera::CLOSEST);
                 zooming(zoom, bottom, Aim::Activity(taste))
