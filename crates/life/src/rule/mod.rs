@@ -102,9 +102,13 @@ impl Rule {
         (self.states(), self.has_two_colours()) == (other.states(), other.has_two_colours())
     }
 
-    /// Whether its patterns are bodies of many cells. Under a shorter range, single cells matter.
+    /// Whether its patterns are bodies of many cells. Single cells matter under a shorter range,
+    /// and where a few of them are enough for a birth.
     pub fn makes_bodies(&self) -> bool {
-        self.range() >= 3
+        self.ranged().is_some_and(|rule| {
+            let fewest = rule.birth.intervals().first().map(|counts| *counts.start());
+            rule.range >= 3 && fewest.is_none_or(|fewest| fewest >= rule.range as i32)
+        })
     }
 
     pub fn is_hexagonal(&self) -> bool {
