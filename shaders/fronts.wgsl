@@ -26,7 +26,7 @@ fn freshness_at(texel: vec2<u32>) -> f32 {
 
 // The memory that a block is coloured by. Only cells are lit, so empty ground stays dark.
 fn weathered(memory: Memory, freshness: f32, crowding: f32) -> Memory {
-        let front = pow(freshness + 1e-6, 5.0) * saturate(5.0 * memory.shown);
+    let front = pow(freshness + 1e-6, 5.0) * saturate(5.0 * memory.shown);
     // Where soup soon dies out, what it has warmed glows on behind the front.
     let afterglow = (1.0 - crowding) * pow(freshness + 1e-6, 1.5) * saturate((OLDEST - memory.age) / 2500.0);
     let heat = max(memory.heat * (0.04 + 1.1 * freshness + 0.9 * front), max(0.7 * front, 0.5 * afterglow));

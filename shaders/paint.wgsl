@@ -17,7 +17,7 @@ fn background() -> vec3<f32> {
 }
 
 fn finished(in: Fragment, cells: vec3<f32>) -> vec4<f32> {
-        var colour = select(palette.beyond.rgb, cells, is_within_walls(in));
+    var colour = select(palette.beyond.rgb, cells, is_within_walls(in));
     colour *= colour;
     if GLOWS {
         // Both have been through the tone curve, and this is what their sum would give.

@@ -1,8 +1,6 @@
 // Tabulates a frame's light by heat and by warmth, so that `develop.wgsl` has only to look it up. All
 // that is the same for every texel is worked out here, once.
 
-
-
 fn ash_for(warmth: f32) -> vec3<f32> {
     // Large cells need less light to be seen, and a crowd of them would be a wall.
     let crowding = 1.0 + 9.0 * max(exposure.density - 0.08, 0.0);
