@@ -72,13 +72,20 @@ impl Show {
         if let Some(fault) = self.fault.as_ref().filter(|_| is_early) {
             return Some(format!("The hunt has stopped: {fault}"));
         }
-        self.playing
-            .as_ref()
+        // A scene is named only once it has taken over the screen.
+        (self.leaving.as_ref().filter(|_| self.fade() < 0.5))
+            .or(self.playing.as_ref())
             .filter(|running| match running.scene.kind {
                 Kind::File => running.curtain.age < 14.0,
                 _ => self.settings.caption && running.curtain.age < 8.0,
             })
             .map(|running| running.scene.caption())
+    }
+
+    /// How far the playing scene has faded in, from 0 to 1.
+    fn fade(&self) -> f64 {
+        let seconds = FADE_SECONDS.min(self.settings.scene_length / 2.0);
+        self.playing.as_ref().map_or(0.0, |running| (running.shown / seconds).min(1.0))
     }
 
     /// With a scene that fills the screen from its first moment.
@@ -120,9 +127,7 @@ impl Show {
         }
         self.end_hunt_if_due();
         self.change_scene_if_due(&mut frame)?;
-        let fade_seconds = FADE_SECONDS.min(self.settings.scene_length / 2.0);
-        let progress =
-            self.playing.as_ref().map_or(0.0, |running| (running.shown / fade_seconds).min(1.0));
+        let progress = self.fade();
         if progress == 1.0 {
             self.leaving = None;
         } else if let Some(leaving) = &mut self.leaving {
@@ -243,9 +248,12 @@ mod tests {
         while show.leaving.is_none() {
             assert!(is_lit_after_a_frame(&mut show));
         }
-        assert_ne!(show.caption(), show.leaving.as_ref().map(|running| running.scene.caption()));
+        let name_of = |running: &Option<RunningScene>| Some(running.as_ref()?.scene.caption());
+        assert_ne!(name_of(&show.leaving), name_of(&show.playing));
+        assert_eq!(show.caption(), name_of(&show.leaving));
         while show.leaving.is_some() {
             assert!(is_lit_after_a_frame(&mut show));
         }
+        assert_eq!(show.caption(), name_of(&show.playing));
     }
 }
