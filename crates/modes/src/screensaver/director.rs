@@ -177,7 +177,11 @@ impl Director {
         let tilts = shown.was_tilted;
         self.dealt += 1;
         let bounds = setup.bounds().filter(|_| kind == Kind::File);
-        let whole = tour::whole(Camera::new(screen, &setup.rule), setup.grid, bounds).zoom;
+        let whole = match (kind, setup.grid) {
+            // Its soup is square, and would stand between black bars.
+            (Kind::Hunt, Grid::Wrap(size)) => tour::filling_zoom(size, screen),
+            _ => tour::whole(Camera::new(screen, &setup.rule), setup.grid, bounds).zoom,
+        };
         let Route { first_rows, moves, close_move, pace } =
             Route::of(kind, &setup, f64::from(screen.height) / whole);
 
@@ -337,6 +341,16 @@ mod tests {
         let (screen, settings) = (size(1920, 1080), Choices::default().over(Choices::default()));
         let mut director = Director { supply: Supply::Battery, ..Director::new(3, settings) };
         assert!(3 * director.next(screen).setup.cells() < scenes(3, screen)[0].setup.cells());
+    }
+
+    #[test]
+    fn a_hunt_always_fills_the_screen() {
+        let mut director = Director::new(3, Choices::default().over(Choices::default()));
+        for screen in [size(3440, 1440), size(1080, 1920)] {
+            let scene = director.hunt(Size::square(1024), screen);
+            let least = scene.route.iter().map(|leg| leg.zoom).fold(scene.zoom, f64::min);
+            assert!((least * 1024.0).round() >= f64::from(screen.width.max(screen.height)));
+        }
     }
 
     #[test]

@@ -48,13 +48,17 @@ pub fn zoom_for(rows: f64, screen: Size) -> f64 {
     (f64::from(screen.height) / rows).min(Camera::CLOSEST)
 }
 
+/// The least zoom at which a world leaves no part of the screen empty.
+pub fn filling_zoom(world: Size, screen: Size) -> f64 {
+    let across = f64::from(screen.width) / f64::from(world.width);
+    across.max(f64::from(screen.height) / f64::from(world.height))
+}
+
 /// The view of the whole world. A torus that is nearly the screen's shape fills it.
 pub fn whole(camera: Camera, grid: Grid, extent: Option<Rect>) -> Camera {
     let fitted = camera.fitted(grid, extent);
     let Grid::Wrap(size) = grid else { return fitted };
-    let Size { width, height } = camera.screen;
-    let filling =
-        (f64::from(width) / f64::from(size.width)).max(f64::from(height) / f64::from(size.height));
+    let filling = filling_zoom(size, camera.screen);
     Camera { zoom: if filling < 1.35 * fitted.zoom { filling } else { fitted.zoom }, ..fitted }
 }
 
