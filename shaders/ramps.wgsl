@@ -4,9 +4,10 @@
 fn ash_for(warmth: f32) -> vec3<f32> {
     // Large cells need less light to be seen, and a crowd of them would be a wall.
     let crowding = 1.0 + 9.0 * max(exposure.density - 0.08, 0.0);
-    // The eye adapts: ash looks brighter when little burns, or from afar when there is little of it.
+    // The eye adapts: ash looks brighter when little burns. From afar that takes a world that has
+    // burnt out, or has little ash.
     let near = 1.0 + 1.5 * saturate(1.0 - 25.0 * exposure.activity);
-    let far = clamp(0.02 / (exposure.density + 1e-4), 1.0, 2.5);
+    let far = clamp(max(0.02 / (exposure.density + 1e-4), 2.5 - 3000.0 * exposure.activity), 1.0, 2.5);
     return among(palette.ash, warmth) * mix(1.0, 0.75, frame.nearness) / crowding * select(far, near, is_by_cell());
 }
 

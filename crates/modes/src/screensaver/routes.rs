@@ -62,7 +62,8 @@ impl Route {
                 Self::new(all / 1.5, [Move(all / 6.0, 0.4, front), Move(all / 2.0, 0.6, front)])
             }
             Kind::Storm => Self::new(all, [Move(all, 0.4, free), Move(all / 8.0, 0.6, front)]),
-            Kind::Finds => Self::new(all / 2.0, [Move(all / 4.0, 0.5, free)]),
+            // Ash is dull from afar, so it starts close by, until the visits take over.
+            Kind::Finds => Self::new(70.0, [Move(110.0, 0.07, free)]),
             // Where the axes of a symmetric soup meet, and then out to the last fires.
             Kind::Hunt => Self::new(
                 120.0,

@@ -145,7 +145,8 @@ impl RunningScene {
     /// Has the objects counted once all is quiet, and plans the visits when that is done.
     fn plan_visits(&mut self) {
         let can_count = || objects::check_rule(&self.scene.setup.rule).is_ok();
-        if self.curtain.is_quiet() && !self.has_asked_for_finds && can_count() {
+        let is_quiet = self.scene.kind == Kind::Finds || self.curtain.is_quiet();
+        if is_quiet && !self.has_asked_for_finds && can_count() {
             self.has_asked_for_finds = true;
             self.finds = Some(self.simulation.count_objects(Rect::EVERYTHING));
         }
