@@ -86,7 +86,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     match display {
         Some(event_loop) => {
             let (results, mut reported) = (Rc::new(RefCell::default()), Ok(()));
-            shell::keep_display_awake("The demo is playing");
+            shell::keep_display_awake(&event_loop, "The demo is playing");
             let mut tuner = None;
             let make_mode: &mut shell::MakeMode = &mut |canvas, _| {
                 tuner.replace(tuning::Background::start(canvas.gpu, &plan.tuning_cache));

@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let event_loop = shell::connect(shell::Protocol::Any).map_err(|cause| {
         anyhow::anyhow!("{cause} for the show: `lifesoup record --tour` needs none")
     })?;
-    shell::keep_display_awake("The show is playing");
+    shell::keep_display_awake(&event_loop, "The show is playing");
     let fullscreen = args.placement.fullscreen || args.view.resolution.is_none();
     let placement = window::Placement { fullscreen, ..args.placement.clone() };
     let (tuning_cache, mut tuner) = (tuning::load(), None);

@@ -151,3 +151,16 @@ fn the_screensaver_covers_both_outputs_follows_changes_and_ends_at_a_key() {
         assert!(program.end().success());
     }
 }
+
+#[test]
+fn the_show_keeps_the_display_awake_and_the_plain_window_does_not() {
+    for (command, keeps_awake) in [("show --size 200", true), ("--size 200 --fullscreen", false)] {
+        let sway = Sway::start();
+        let mut program = Process::start(&mut sway.on_it(lifesoup(command)));
+        sway.await_widths(&[640]);
+        sway.await_motion(1);
+        assert_eq!(sway.windows()[0]["inhibit_idle"], keeps_awake, "{command}");
+        sway.command("swaymsg kill").text();
+        assert!(program.end().success());
+    }
+}

@@ -22,6 +22,8 @@ mod screen_reader;
 #[cfg(not(target_family = "wasm"))]
 mod sleep;
 mod touch;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod wayland;
 mod window;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod x11;
@@ -71,6 +73,9 @@ pub enum Message {
     ScreenReader {
         is_listening: bool,
     },
+    /// Under Wayland, it is a window that keeps the display awake.
+    #[cfg(all(unix, not(target_os = "macos")))]
+    InhibitIdling,
     /// A device in place of the lost one.
     #[cfg(target_family = "wasm")]
     Reopened(Box<Result<Graphics>>),
@@ -191,6 +196,12 @@ impl ApplicationHandler<Message> for App<'_> {
             #[cfg(not(target_family = "wasm"))]
             (Message::ScreenReader { is_listening }, Some(window)) => {
                 window.set_listened_to(is_listening)
+            }
+            #[cfg(all(unix, not(target_os = "macos")))]
+            (Message::InhibitIdling, Some(window)) => {
+                if let Err(error) = wayland::inhibit_idling(&window.window) {
+                    log::info!("the compositor does not keep the display awake: {error}");
+                }
             }
             #[cfg(target_family = "wasm")]
             (Message::Reopened(graphics), _) => {

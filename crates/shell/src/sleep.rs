@@ -1,14 +1,18 @@
 //! The display's sleep: keeping it off, and noticing it.
 
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+
+use crate::Message;
 
 /// Until the process ends. Where the desktop does not allow it, nothing happens.
-pub fn keep_display_awake(reason: &'static str) {
+pub fn keep_display_awake(event_loop: &EventLoop<Message>, reason: &'static str) {
+    let proxy = event_loop.create_proxy();
     // The desktop may be slow to answer, and on Windows the request ends with its thread.
     std::thread::spawn(move || {
-        platform::suspend_screensaver();
+        platform::suspend_screensaver(proxy);
         let mut request = keepawake::Builder::default();
-        match request.display(true).reason(reason).app_name("lifesoup").create() {
+        request.app_name("lifesoup").app_reverse_domain("lifesoup");
+        match request.display(true).reason(reason).create() {
             Ok(_held) => loop {
                 std::thread::park();
             },
@@ -23,7 +27,10 @@ pub fn is_display_off(event_loop: &ActiveEventLoop) -> bool {
 
 #[cfg(all(unix, not(target_os = "macos")))]
 mod platform {
-    use winit::{event_loop::ActiveEventLoop, platform::x11::ActiveEventLoopExtX11};
+    use winit::{
+        event_loop::{ActiveEventLoop, EventLoopProxy},
+        platform::x11::ActiveEventLoopExtX11,
+    };
     use x11rb::{
         connection::Connection,
         protocol::{
@@ -32,10 +39,11 @@ mod platform {
         },
     };
 
-    use crate::x11::server;
+    use crate::{Message, x11::server};
 
-    /// A bare X server has no session bus to ask.
-    pub fn suspend_screensaver() {
+    /// A bare X server or a small compositor has no session bus to ask.
+    pub fn suspend_screensaver(proxy: EventLoopProxy<Message>) {
+        _ = proxy.send_event(Message::InhibitIdling);
         if let Some(x11) = server() {
             _ = x11.connection.screensaver_suspend(1).and_then(|_| x11.connection.flush());
         }
@@ -71,7 +79,7 @@ mod platform {
 
     static IS_OFF: AtomicBool = AtomicBool::new(false);
 
-    pub fn suspend_screensaver() {}
+    pub fn suspend_screensaver(_: winit::event_loop::EventLoopProxy<crate::Message>) {}
 
     unsafe extern "system" fn note_state(
         _: *const c_void,
@@ -119,7 +127,7 @@ mod platform {
         safe fn CGDisplayIsAsleep(display: u32) -> u32;
     }
 
-    pub fn suspend_screensaver() {}
+    pub fn suspend_screensaver(_: winit::event_loop::EventLoopProxy<crate::Message>) {}
 
     pub fn is_display_off(_: &winit::event_loop::ActiveEventLoop) -> bool {
         CGDisplayIsAsleep(CGMainDisplayID()) != 0
