@@ -112,7 +112,7 @@ fn the_screensaver_fills_the_screen_previews_and_has_its_settings() {
             assert!(program.end().success(), "{line}");
         }
 
-        // In a child of another process's window, Wine 8 has no Vulkan, and OpenGL's picture stays black.
+        // In a child of another process's window, Wine 8 has no Vulkan, and shows no program's OpenGL.
         let (log, mut host) =
             (desktop.folder.path().join("log"), wine(desktop, "host.exe lifesoup.scr"));
         host.envs([("WGPU_BACKEND", "gl"), ("RUST_LOG", "lifesoup=info")]);
@@ -121,5 +121,9 @@ fn the_screensaver_fills_the_screen_previews_and_has_its_settings() {
         eventually("a scene plays", || std::fs::read_to_string(&log).unwrap().contains("scene: "));
         desktop.xdotool("key a");
         assert!(host.end().success());
+
+        // So the picture is looked at in a child of the desktop, whose handle Wine always makes this.
+        let _preview = Process::start(&mut wine(desktop, "lifesoup.scr /p 65568"));
+        await_motion(desktop);
     });
 }
