@@ -7,16 +7,20 @@ use crate::common::{
     lifesoup, stderr,
 };
 
-const CHECKS: [&str; 2] = [
-    "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
-    "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT",
-];
+const SYNCHRONISATION: &str = "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT";
 
-fn validated(command: &mut Command) -> &mut Command {
+/// Debian 12's layers do not see a wait for a timeline semaphore, so in a window this takes memory that
+/// wgpu has freed and used again for a hazard. Newer layers see it, and check this without being asked.
+const ACROSS_SUBMITS: &str = "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT";
+
+/// What newer layers say of the way they are turned on, and of naga's SPIR-V. wgpu ignores the second too.
+const NOT_OURS: [&str; 2] = ["VALIDATION-SETTINGS", "VUID-StandaloneSpirv-None-10684"];
+
+fn validated<'a>(command: &'a mut Command, checks: &[&str]) -> &'a mut Command {
     command
         .env("WGPU_BACKEND", "vulkan")
         .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
-        .env("VK_LAYER_ENABLES", CHECKS.join(":"))
+        .env("VK_LAYER_ENABLES", checks.join(":"))
         .env("VK_LOADER_DEBUG", "layer")
 }
 
@@ -26,6 +30,7 @@ fn assert_clean(what: &str, log: &str) {
     let faults = Vec::from_iter(
         log.lines()
             .filter(|it| it.contains("Validation Error") || it.contains("Validation Warning"))
+            .filter(|it| !NOT_OURS.iter().any(|name| it.contains(name)))
             .take(3),
     );
     assert!(faults.is_empty(), "{what}: {faults:#?}");
@@ -55,7 +60,7 @@ fn the_engines_and_the_picture_are_valid() {
     });
     for arguments in steps.map(|it| format!("{it} --engine gpu")).into_iter().chain(pictures) {
         let mut command = lifesoup(&arguments);
-        let output = validated(&mut command)
+        let output = validated(&mut command, &[SYNCHRONISATION, ACROSS_SUBMITS])
             .env("XDG_DATA_HOME", folder.path())
             .current_dir(&folder)
             .output()
@@ -72,8 +77,8 @@ fn a_window_that_is_edited_in_is_valid() {
     let path = desktop.folder.path().join("log");
     let log = std::fs::File::create(&path).unwrap();
     let mut command = desktop.lifesoup("--size 300 --seed 1 --paused --resolution 400x300");
-    let mut program =
-        Process::start(validated(&mut command).stdout(log.try_clone().unwrap()).stderr(log));
+    validated(&mut command, &[SYNCHRONISATION]);
+    let mut program = Process::start(command.stdout(log.try_clone().unwrap()).stderr(log));
     desktop.window();
     desktop.xdotool("key space space k ctrl+a Delete");
     desktop.await_title("generation 2, population 0");
