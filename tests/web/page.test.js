@@ -122,8 +122,11 @@ test('the link of a soup has its seed', () => open('#size=64&paused', async page
 }));
 
 test('a file is picked, dropped and pasted', () => open(BLOCK, async page => {
+  // Playwright takes a moment to start catching pickers, and a key could get there first.
+  const picking = page.waitForEvent('filechooser', { timeout: 240_000 });
   await page.awaitTitle('population 4');
-  const [picker] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
+  await page.keyboard.press('Control+o');
+  const picker = await picking;
   await picker.setFiles({ name: 'row.rle.gz', mimeType: 'text/plain', buffer: zlib.gzipSync('9o!') });
   await page.awaitTitle('population 9');
   await page.evaluate(() => {
