@@ -250,3 +250,46 @@ fn map_rules_match_on_each_lattice_and_with_dying_states() {
         compare_soup(&format!("--size 300x201 --rule MAPW{table}{states}"), 50);
     }
 }
+
+#[test]
+fn oscillators_of_long_period_are_one_object_in_every_phase() {
+    use lifesoup_life::{
+        Grid, Pattern, Rule,
+        objects::{Band, Finder},
+    };
+    let mut finder = Finder::new(&Rule::LIFE);
+    let mut census_of = |cells: Pattern| {
+        let band = Band { core: cells.bounds().unwrap(), grid: Grid::Infinite };
+        finder.count(&band, &band.bitmap_of(&Rule::LIFE, &[cells]))
+    };
+    let mut kinds = std::collections::BTreeMap::new();
+    for name in
+        ["DRH-oscillators", "unique-high-period", "honey-farm-hasslers", "traffic-light-hasslers"]
+    {
+        let file = Path::new(GOLLY).join(format!("Patterns/Life/Oscillators/{name}.rle"));
+        // From several generations, so that it is not only those that are easy in one phase.
+        for generation in [0, 23, 47] {
+            let text =
+                lifesoup(&format!("run --engine cpu -g {generation} -o -")).arg(&file).text();
+            let census =
+                census_of(lifesoup_formats::read(text.as_bytes(), name, None).unwrap().cells);
+            let long = census.commonest_first().into_iter().filter(|it| it.kind.motion.period > 60);
+            kinds.extend(long.map(|it| (it.kind.apgcode.clone(), it.kind.clone())));
+        }
+    }
+    assert!(kinds.len() > 40, "{}", kinds.len());
+    let mut split = Vec::new();
+    for (code, kind) in &kinds {
+        let is_split = |cells: &&lifesoup_life::objects::Cluster| {
+            let census = census_of(cells.pattern());
+            census.unidentified_cells > 0
+                || census.commonest_first().iter().any(|it| it.kind.apgcode != *code)
+        };
+        // Each census of a large one takes a good part of a second.
+        let is_small = kind.phases.len() as u64 * kind.phases[0].population() < 25_000;
+        let phases = kind.phases.iter().step_by(if is_small { 1 } else { kind.phases.len() / 12 });
+        let phases = phases.filter(is_split).count();
+        split.extend((phases > 0).then(|| format!("{phases} phases of {code}")));
+    }
+    assert!(split.is_empty(), "{split:#?}");
+}

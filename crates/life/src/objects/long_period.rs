@@ -1,7 +1,8 @@
 //! Finds objects whose parts meet seldom, such as a glider between two reflectors.
 //!
 //! A cluster that moves, or does not soon repeat, is stepped on its own. Whatever it comes near is
-//! added to it, until the whole repeats, comes to something else or outgrows an object.
+//! added to it, until the whole repeats, comes to something else or outgrows an object. Two parts may
+//! also meet where neither has been yet, so those that are left over are then stepped together.
 
 use super::{
     bitmap::Bitmap,
@@ -11,6 +12,9 @@ use super::{
     law::Law,
 };
 use crate::{Cell, Point, Rect};
+
+/// The most clusters that are taken to belong to one before any has met it.
+const MOST_PARTNERS: usize = 12;
 
 /// Clusters that repeat together.
 pub struct Assembly {
@@ -59,15 +63,15 @@ impl<F: Fn(usize) -> Behaviour> Search<'_, F> {
             let around = own.grown(LARGEST);
             let [first, end] = [around.y - LARGEST, around.rows().end]
                 .map(|y| fires.partition_point(|it| it.y < y));
-            let is_foreign = |fire: &Rect| {
-                let both = fire.union(own);
-                fire.intersection(around).is_some() && both.width.max(both.height) > LARGEST
-            };
+            let is_foreign =
+                |fire: &Rect| fire.intersection(around).is_some() && !fits(fire.union(own));
             if !fires[first..end].iter().any(is_foreign) {
-                self.follow(seed);
+                self.follow(&[seed]);
                 unsolved.push(seed);
             }
         }
+        unsolved.retain(|&seed| !self.has_found(seed));
+        unsolved.iter().for_each(|&seed| self.follow_with_partners(seed, &unsolved));
         unsolved
             .retain(|&seed| (self.behaviour)(seed) == Behaviour::Unknown && !self.has_found(seed));
         unsolved
@@ -77,12 +81,39 @@ impl<F: Fn(usize) -> Behaviour> Search<'_, F> {
         self.found.iter().any(|assembly| assembly.members.contains(&number))
     }
 
-    fn follow(&mut self, seed: usize) {
-        let Some(mut cells) = self.clusters.cells(seed, self.cells) else { return };
-        let mut members = vec![seed];
-        if self.has_found(seed) {
-            return;
+    /// With the nearest of the `others`, then the nearest two, and so on. They are in reading order.
+    fn follow_with_partners(&mut self, seed: usize, others: &[usize]) {
+        let own = self.clusters.area(seed);
+        let [first, end] = [own.y - LARGEST, own.y + LARGEST]
+            .map(|y| others.partition_point(|&it| self.clusters.area(it).y < y));
+        let is_free = |&other: &usize| {
+            other != seed && fits(own.union(self.clusters.area(other))) && !self.has_found(other)
+        };
+        let mut near = Vec::from_iter(others[first..end].iter().copied().filter(is_free));
+        let (mut seeds, mut area) = (vec![seed], own);
+        while seeds.len() <= MOST_PARTNERS && !self.has_found(seed) {
+            let with = |other: usize| area.union(self.clusters.area(other));
+            let Some(nearest) = near
+                .iter()
+                .copied()
+                .filter(|&it| fits(with(it)))
+                .min_by_key(|&it| with(it).width + with(it).height)
+            else {
+                return;
+            };
+            area = with(nearest);
+            near.retain(|&other| other != nearest);
+            seeds.push(nearest);
+            self.follow(&seeds);
         }
+    }
+
+    fn follow(&mut self, seeds: &[usize]) {
+        let parts = Option::<Vec<_>>::from_iter(
+            seeds.iter().map(|&seed| self.clusters.cells(seed, self.cells)),
+        );
+        let Some(parts) = parts.filter(|_| !self.has_found(seeds[0])) else { return };
+        let (mut members, mut cells) = (seeds.to_vec(), Cluster::union(&parts));
         let motion = loop {
             match self.watch(&mut members, &mut cells) {
                 Outcome::Repeats(motion) => break motion,
@@ -101,7 +132,7 @@ impl<F: Fn(usize) -> Behaviour> Search<'_, F> {
         for generation in 1..=LONGEST_PERIOD {
             now = now.stepped(self.law);
             swept = swept.union(now.area());
-            if now.is_empty() || swept.width.max(swept.height) > LARGEST {
+            if now.is_empty() || !fits(swept) {
                 return Outcome::Fails;
             }
             while let Some(met) = self.clusters.near(&now, |number| !members.contains(&number)) {
@@ -112,7 +143,7 @@ impl<F: Fn(usize) -> Behaviour> Search<'_, F> {
                     (None, None) => return Outcome::Fails,
                 };
                 swept = numbers.iter().fold(swept, |all, &it| all.union(self.clusters.area(it)));
-                if swept.width.max(swept.height) > LARGEST {
+                if !fits(swept) {
                     return Outcome::Fails;
                 }
                 members.extend(numbers);
@@ -174,4 +205,8 @@ impl<F: Fn(usize) -> Behaviour> Search<'_, F> {
         }
         *first == whole
     }
+}
+
+fn fits(area: Rect) -> bool {
+    area.width.max(area.height) <= LARGEST
 }
