@@ -145,6 +145,29 @@ fn videos_are_made_by_ffmpeg_and_without_it_the_old_file_stays() {
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_ffmpeg_with_a_full_disk_or_without_h264_leaves_the_old_video() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let [file, ffmpeg] = ["old.mp4", "ffmpeg"].map(|name| folder.path().join(name));
+    std::fs::write(&file, "old").unwrap();
+    for (script, cause) in [
+        // The real one, which writes to a device that is always full.
+        (r#"[ $# = 3 ] || set -- "${@:1:$#-1}" /dev/full; exec ffmpeg "$@""#, "No space left"),
+        (r#"ffmpeg "$@" | grep -v 264"#, "cannot encode H.264"),
+        (r#"[ $# = 3 ] && exec ffmpeg "$@"; exit 9"#, "exit status: 9"),
+    ] {
+        let path = std::env::var("PATH").unwrap();
+        std::fs::write(&ffmpeg, format!("#!/bin/bash\nPATH='{path}'\n{script}\n")).unwrap();
+        std::fs::set_permissions(&ffmpeg, std::fs::Permissions::from_mode(0o755)).unwrap();
+        let mut record = lifesoup("record glider --resolution 64x32 --frames 7 -o");
+        let error = record.arg(&file).env("PATH", folder.path()).failure(1);
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(std::fs::read(&file).unwrap(), b"old");
+    }
+}
+
 #[test]
 fn a_recording_can_follow_a_ship() {
     let dark_pixels = |flag: &str| {
