@@ -11,17 +11,25 @@ jobs:
       matrix:
         include:
           # An older system, so that the program needs no new C library.
-          - { os: ubuntu-22.04, kinds: deb tar }
+          - { os: ubuntu-latest, container: "ubuntu:22.04", kinds: deb tar }
           - { os: ubuntu-latest, kinds: web }
           - { os: windows-latest, kinds: windows }
           - { os: macos-latest, kinds: macos }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     steps:
+      - name: Install what the container lacks
+        if: matrix.container
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends build-essential ca-certificates curl git python3 xz-utils
+          curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v4
-      - run: rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown --no-self-update
+      - run: rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown --no-self-update && rustup default stable
       - name: Check that the tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid | sed 's/.*[#@]//')"
       - name: Build
@@ -30,7 +38,7 @@ jobs:
         run: for kind in $KINDS; do scripts/package "$kind"; done
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.os }}
+          name: ${{ matrix.kinds }}
           path: target/packages/
           if-no-files-found: error
 
