@@ -108,6 +108,18 @@ fn two_hunts_of_the_same_seeds_add_each_soup_once() {
 }
 
 #[test]
+fn a_signal_ends_a_hunt_that_waits_for_the_collection() {
+    let home = Home::new();
+    let mut hunt = home.start("hunt --size 256 --seed 1 --engine cpu");
+    eventually("it has a soup", || home.soups() > 0);
+    let other = rusqlite::Connection::open(home.file()).unwrap();
+    other.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    hunt.signal("TERM");
+    assert_eq!(hunt.end().code(), Some(143));
+}
+
+#[test]
 fn a_disk_that_fills_is_reported_and_loses_nothing() {
     let home = Home::new();
     home.lifesoup("hunt --size 1024 --seed 1 --soups 1").text();

@@ -61,13 +61,20 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     let first =
         Soup::plain(args.size, args.seed.unwrap_or_else(Soup::draw_seed), args.category.density());
     let last_seed = args.soups.map_or(u64::MAX, |soups| first.seed.saturating_add(soups - 1));
-    let collection = Collection::open(&collection_folder()?)?;
+    let signals = Signals::catch(|| {})?;
+    let shared = signals.clone();
+    let collection = match Collection::open_until(&collection_folder()?, move || {
+        shared.outcome() != Outcome::Done
+    }) {
+        Err(Error::Cancelled) => return Ok(signals.outcome()),
+        collection => collection?,
+    };
     let engine = args.engine.open(&category.setup(first), &args.adapter)?.engine;
     tell("seed", first.seed);
     let mut hunt = Hunt {
         category,
         collection,
-        signals: Signals::catch(|| {})?,
+        signals,
         counting: None,
         log: Log::new(if args.json { None } else { Some(out) }),
     };
@@ -75,7 +82,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     // A soup that has settled is worth the moment that it takes to count.
     let stored = hunt.store_when_counted();
     hunt.log.bar.finish_and_clear();
-    hunted.and(stored)?;
+    match hunted.and(stored) {
+        Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => {
+            tell("note", "another program holds the collection, so the last soup is not in it")
+        }
+        outcome => outcome?,
+    }
 
     let (outcome, path) = (hunt.signals.outcome(), hunt.collection.path().display().to_string());
     let (summary, totals) = (hunt.log.summary(), hunt.log.totals());

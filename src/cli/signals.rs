@@ -19,6 +19,7 @@ const STALL: Duration = Duration::from_secs(1);
 const POLLING: Duration = Duration::from_millis(50);
 
 /// The number of the signal that has come, or 0.
+#[derive(Clone)]
 pub struct Signals(Arc<AtomicUsize>);
 
 impl Signals {

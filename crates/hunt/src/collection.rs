@@ -4,7 +4,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use lifesoup_base::{Error, Result, printable};
@@ -21,6 +21,9 @@ const FORMAT_VERSION: i32 = 1;
 
 /// Another process's transaction takes milliseconds, unless that process is suspended.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+/// Between two looks at whether to go on waiting.
+const ONE_WAIT: Duration = Duration::from_millis(200);
 
 pub enum Fault {
     Sqlite(rusqlite::Error),
@@ -71,17 +74,23 @@ impl Fault {
 pub struct Collection {
     connection: Connection,
     path: PathBuf,
+    should_stop: Box<dyn Fn() -> bool>,
 }
 
 impl Collection {
     /// Makes one if the folder has none.
     pub fn open(folder: &Path) -> Result<Self> {
+        Self::open_until(folder, || false)
+    }
+
+    /// Once `should_stop`, a wait for another process ends in [`Error::Cancelled`].
+    pub fn open_until(folder: &Path, should_stop: impl Fn() -> bool + 'static) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         lifesoup_formats::make_folder_for(&path)?;
         let connect =
-            || Connection::open(&path).and_then(|it| it.busy_timeout(LONGEST_WAIT).map(|()| it));
+            || Connection::open(&path).and_then(|it| it.busy_timeout(ONE_WAIT).map(|()| it));
         let connection = connect().map_err(|error| Fault::from(error).error(&path))?;
-        let mut collection = Self { connection, path };
+        let mut collection = Self { connection, path, should_stop: Box::new(should_stop) };
         if !collection.transact(TransactionBehavior::Deferred, is_sound)? {
             collection.transact(TransactionBehavior::Immediate, create_unless_done)?;
         }
@@ -129,15 +138,26 @@ impl Collection {
     fn transact<T>(
         &mut self,
         behaviour: TransactionBehavior,
-        work: impl FnOnce(&Transaction) -> Result<T, Fault>,
+        work: impl Fn(&Transaction) -> Result<T, Fault>,
     ) -> Result<T> {
-        let whole = || {
+        let mut whole = || {
             let transaction = self.connection.transaction_with_behavior(behaviour)?;
             let outcome = work(&transaction)?;
             transaction.commit()?;
             Ok(outcome)
         };
-        whole().map_err(|fault: Fault| fault.error(&self.path))
+        let start = Instant::now();
+        loop {
+            match whole() {
+                Err(Fault::Sqlite(error))
+                    if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                        && start.elapsed() < LONGEST_WAIT => {}
+                outcome => return outcome.map_err(|fault| fault.error(&self.path)),
+            }
+            if (self.should_stop)() {
+                return Err(Error::Cancelled);
+            }
+        }
     }
 }
 
