@@ -6,7 +6,7 @@ const canvas = document.querySelector('canvas');
 const elements = new Map();
 
 let use = () => {};
-let focusedId = null, wantsFocus = false;
+let focusedKey = null, wantsFocus = false;
 
 // `listener` is given a control's id, what was done with it, and its text.
 export function onUse(listener) {
@@ -50,45 +50,48 @@ function update(element, { kind, name, value, isOn, area }) {
 }
 
 export function showControls(json) {
-  const controls = JSON.parse(json), ids = new Set(controls.map(control => control.id));
+  // Another tab's control may have the same id, and be of another kind.
+  const controls = JSON.parse(json).map(control => ({ ...control, key: `${control.kind} ${control.id}` }));
+  const keys = new Set(controls.map(control => control.key));
   const hadFocus = layer.contains(document.activeElement);
-  for (const [id, element] of elements) {
-    if (ids.has(id)) continue;
+  for (const [key, element] of elements) {
+    if (keys.has(key)) continue;
     element.onblur = null;
     element.remove();
-    elements.delete(id);
+    elements.delete(key);
   }
-  // Only new elements are placed, as moving one would take the focus from it.
   let previous = null;
   for (const control of controls) {
-    if (!elements.has(control.id)) {
-      elements.set(control.id, create(control));
-      previous ? previous.after(elements.get(control.id)) : layer.prepend(elements.get(control.id));
+    if (!elements.has(control.key)) elements.set(control.key, create(control));
+    const element = elements.get(control.key);
+    // Moving an element would take the focus from it.
+    if (element !== (previous ? previous.nextSibling : layer.firstChild) && element !== document.activeElement) {
+      previous ? previous.after(element) : layer.prepend(element);
     }
-    update(previous = elements.get(control.id), control);
+    update(previous = element, control);
   }
 
-  const focused = controls.find(control => control.hasFocus)?.id ?? null;
-  if (focused && focused !== focusedId) {
+  const focused = controls.find(control => control.hasFocus)?.key ?? null;
+  if (focused && focused !== focusedKey) {
     elements.get(focused).focus();
-  } else if (hadFocus && !focused && (focusedId || !layer.contains(document.activeElement))) {
+  } else if (hadFocus && !focused && (focusedKey || !layer.contains(document.activeElement))) {
     canvas.focus();
   }
-  focusedId = focused;
+  focusedKey = focused;
   if (wantsFocus && layer.querySelector('button')) {
     wantsFocus = false;
     layer.querySelector('button').focus();
   }
 
-  const message = controls.filter(({ group, kind }) => group === 'Message' && kind === 'text').map(it => it.value).join(' ');
+  const message = controls.filter(({ isNews, kind }) => isNews && kind === 'text').map(it => it.value).join(' ');
   const status = document.querySelector('#message');
   if (status.textContent !== message) status.textContent = message;
 }
 
-// The name of the button under a point, if any.
-export function buttonAt(x, y) {
+// The button or the field under a point, if any.
+export function controlAt(x, y) {
   const isUnder = ({ left, right, top, bottom }) => x >= left && x < right && y >= top && y < bottom;
-  return [...layer.querySelectorAll('button')].find(button => isUnder(button.getBoundingClientRect()))?.ariaLabel;
+  return [...layer.querySelectorAll('button, input')].find(element => isUnder(element.getBoundingClientRect()));
 }
 
 // The controls fade away over a running world. Tab brings them back.

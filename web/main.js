@@ -1,7 +1,7 @@
 // Starts the program, and passes it what winit does not hear of.
 
-import { buttonAt, onUse } from './controls.js';
-import { canvas, expectCopy, fail, find, findLocks, tell, timeFrames } from './page.js';
+import { controlAt, onUse } from './controls.js';
+import { canvas, expectCopy, expectPaste, fail, find, findLocks, tell, timeFrames } from './page.js';
 
 const NO_WEBGPU = 'This browser offers no WebGPU here, so this is only a picture of it. Chrome and Edge have '
   + 'WebGPU from version 113 (121 on Android), Safari from 26, and Firefox from 141 on Windows. On Linux it may '
@@ -27,7 +27,24 @@ function connectControls() {
   onUse(program.useControl);
   addEventListener('told', event => program.tell(event.detail));
   addEventListener('shown', () => matchMedia('(pointer: coarse)').matches && program.noteTouch(), { once: true });
-  addEventListener('pointerup', ({ clientX, clientY }) => /^(copy|cut)/i.test(buttonAt(clientX, clientY) ?? '') && expectCopy(), true);
+  let press = {};
+  addEventListener('pointerdown', event => press = event, true);
+  addEventListener('pointerup', ({ clientX, clientY }) => {
+    if (Math.hypot(clientX - press.clientX, clientY - press.clientY) < 8) prepareFor(controlAt(clientX, clientY));
+  }, true);
+  find('#controls').addEventListener('click', ({ target, isTrusted }) => isTrusted && prepareFor(target));
+}
+
+// The program hears of a tap a frame later, and Safari allows these only during the tap itself.
+function prepareFor(control) {
+  const name = control?.ariaLabel ?? '';
+  if (control?.matches('input')) {
+    control.focus();
+  } else if (/^(copy|cut)/i.test(name)) {
+    expectCopy();
+  } else if (/^paste|clipboard$/i.test(name)) {
+    expectPaste();
+  }
 }
 
 function connectFiles() {
@@ -50,6 +67,8 @@ function connectFiles() {
     const isDemo = document.body.classList.contains('demo');
     if (event.code === 'KeyC' && (isCommand || isDemo) || event.code === 'KeyX' && isCommand) {
       expectCopy();
+    } else if (event.code === 'KeyV' && !isCommand && !isDemo) {
+      expectPaste();
     }
     // winit would swallow these keys, and they are the browser's.
     if (['F5', 'F6', 'F12', 'Tab'].includes(event.code) || isCommand && ['KeyV', 'KeyL', 'KeyR'].includes(event.code)) {

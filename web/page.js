@@ -62,14 +62,32 @@ export function share(fragment) {
   copy(location.href);
 }
 
+let expectedPaste = null;
+
+// Likewise, the read begins in the key's or the tap's own event.
+export function expectPaste() {
+  const expected = expectedPaste = navigator.clipboard?.readText();
+  expected?.catch(() => {});
+  setTimeout(() => expectedPaste === expected && (expectedPaste = null), 3000);
+}
+
 export function askForPaste() {
-  navigator.clipboard.readText().then(
+  const reading = expectedPaste ?? navigator.clipboard.readText();
+  expectedPaste = null;
+  reading.then(
     text => dispatchEvent(new CustomEvent('pasted', { detail: text })),
     () => tell('The browser did not allow reading the clipboard: allow that for this site, or open a file.'),
   );
 }
 
-export const askForFile = () => find('input[type=file]').click();
+// Safari ignores a click() that comes a frame after the user's.
+export function askForFile() {
+  try {
+    find('input[type=file]').showPicker();
+  } catch {
+    tell('The browser did not open its file picker: try again, or drop the file here.');
+  }
+}
 
 export function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));

@@ -18,8 +18,8 @@ use super::Message;
 struct Control {
     id: String,
     kind: Kind,
-    /// The name of the plate that it is on.
-    group: String,
+    /// Whether a screen reader should say it unasked.
+    is_news: bool,
     name: String,
     value: String,
     is_on: Option<bool>,
@@ -76,7 +76,7 @@ impl ScreenReader {
             controls.push(Control {
                 id: id.0.to_string(),
                 kind,
-                group: group.into(),
+                is_news: group == "Message" || node.live().is_some(),
                 name: node.label().unwrap_or_default().into(),
                 value: node.value().unwrap_or_default().into(),
                 is_on: node.toggled().map(|it| it == Toggled::True),

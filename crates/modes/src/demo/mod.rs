@@ -238,7 +238,7 @@ impl Demo {
                 Type(22.0, INK),
                 notice,
             );
-            return;
+            return slide.announce_last_text();
         }
         let Script { paused, plan: DemoOptions { loops, .. }, .. } = self.script;
         for (cue, key, deed, is_on) in [

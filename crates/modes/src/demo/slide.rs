@@ -1,6 +1,8 @@
 //! A canvas that is scaled to the screen, so its type is as large at any resolution. It is at least
 //! 1280x720, or on an upright screen 720x1280.
 
+use std::cell::Cell;
+
 use egui::{Align2, Color32, Context, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use lifesoup_life::Size;
 
@@ -32,6 +34,7 @@ pub struct Slide {
     /// All of the canvas, and its pixels.
     pub area: Rect,
     pub screen: Size,
+    texts_so_far: Cell<u32>,
 }
 
 impl Slide {
@@ -46,6 +49,7 @@ impl Slide {
             placement: egui::emath::TSTransform::from_scaling(scale),
             area: Rect::from_min_size(Pos2::ZERO, points / scale),
             screen: Size { width, height },
+            texts_so_far: Cell::new(0),
         }
     }
 
@@ -78,6 +82,7 @@ impl Slide {
         let galley = lay_out((size / excess.max(1.0)).floor());
         let area = anchor.anchor_size(self.placement * at, galley.size());
         self.painter.galley(area.min, galley, colour);
+        self.speak(text, area);
         self.placement.inverse() * area
     }
 
@@ -93,7 +98,26 @@ impl Slide {
         let (galley, top) = (self.painter.layout_job(job), self.placement * top);
         let area = galley.rect.translate(top.to_vec2());
         self.painter.galley(top, galley, colour);
+        self.speak(text, area);
         self.placement.inverse() * area
+    }
+
+    fn speak(&self, text: &str, area: Rect) {
+        if !text.is_empty() {
+            self.texts_so_far.update(|count| count + 1);
+            crate::ui::speak(self.painter.ctx(), self.id_of_last_text(), text, area);
+        }
+    }
+
+    fn id_of_last_text(&self) -> egui::Id {
+        egui::Id::unique(("slide", self.texts_so_far.get()))
+    }
+
+    /// Has a screen reader say the last text whenever it changes.
+    pub fn announce_last_text(&self) {
+        self.painter.ctx().accesskit_node_builder(self.id_of_last_text(), |node| {
+            node.set_live(egui::accesskit::Live::Polite)
+        });
     }
 
     /// Darkens the cells behind what `draw` draws, which says what it covers.
@@ -119,7 +143,8 @@ impl Slide {
                 Type(28.0, INK),
                 line,
             ))
-        })
+        });
+        self.announce_last_text();
     }
 
     /// Darkens a band across the screen, above the keys.

@@ -3,7 +3,7 @@
 pub mod icon;
 pub mod style;
 
-use egui::{Align2, Color32, Context, Pos2, Rect, Ui, Vec2};
+use egui::{Align2, Color32, Context, Pos2, Rect, Ui, Vec2, accesskit};
 use lifesoup_life::duel::Player;
 use lifesoup_render::Theme;
 
@@ -27,6 +27,16 @@ pub fn rgb(colour: u32) -> Color32 {
 
 pub fn colour_of(player: Player) -> Color32 {
     rgb(Theme::PLAYERS[player.index()])
+}
+
+/// Gives a screen reader some text that was only painted.
+pub fn speak(context: &Context, id: egui::Id, text: &str, Rect { min, max }: Rect) {
+    let [x0, y0, x1, y1] = [min.x, min.y, max.x, max.y].map(f64::from);
+    context.accesskit_node_builder(id, |node| {
+        node.set_role(accesskit::Role::Label);
+        node.set_value(text);
+        node.set_bounds(accesskit::Rect { x0, y0, x1, y1 });
+    });
 }
 
 /// A dark, rounded card that floats over the cells.
