@@ -44,7 +44,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
             name: info.name.clone(),
             backend: info.backend.to_string(),
             kind: gpu.class(),
-            driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+            driver: gpu.driver(),
             largest_grid: size,
             bytes,
         });

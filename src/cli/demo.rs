@@ -86,14 +86,13 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     match display {
         Some(event_loop) => {
             let (results, mut reported) = (Rc::new(RefCell::default()), Ok(()));
-            shell::keep_display_awake(&event_loop, "The demo is playing");
             let mut tuner = None;
             let make_mode: &mut shell::MakeMode = &mut |canvas, _| {
                 tuner.replace(tuning::Background::start(canvas.gpu, &plan.tuning_cache));
                 let mut demo =
                     Demo::new(canvas, plan.clone(), args.card.clone(), Rc::clone(&results));
                 demo.set_paused(args.placement.paused);
-                Box::new(demo)
+                Ok(Box::new(demo))
             };
             let conclude = &mut |_| reported = report(&results.take(), args, out);
             shell::run(
@@ -133,7 +132,7 @@ fn report(results: &[Results], args: &Args, out: &mut dyn Write) -> anyhow::Resu
 /// The one that is named, or else the best that is not the first GPU under another backend.
 fn second_gpu(first: &AdapterChoice, name: Option<String>) -> anyhow::Result<Gpu> {
     if name.is_some() {
-        return Ok(Gpu::open(&AdapterChoice { name, low_power: false })?);
+        return Ok(Gpu::open(&AdapterChoice::named(name))?);
     }
     let instance = adapter::headless_instance();
     let first = first.candidates(&instance)?[0].get_info();

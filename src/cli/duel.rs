@@ -145,7 +145,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             let (allowance, scoring) =
                 (args.cells.unwrap_or(duel::ALLOWANCE), args.scoring.unwrap_or(usual));
             let game = Game::new(arena, allowance, args.generations, scoring);
-            Box::new(Duel::new(canvas, opening.clone(), game, super::tuning::load()))
+            Ok(Box::new(Duel::new(canvas, opening.clone(), game, super::tuning::load())))
         },
     )
 }

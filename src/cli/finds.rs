@@ -304,7 +304,7 @@ fn save_or_play(
                 remarks,
                 ..Opening::of(setup.clone())
             };
-            Box::new(Sandbox::new(canvas, opening, super::tuning::load()))
+            Ok(Box::new(Sandbox::new(canvas, opening, super::tuning::load())))
         });
     };
     let read = &mut |area| match &setup.start {

@@ -3,8 +3,10 @@
 mod adapters;
 mod bench;
 mod census;
+mod check;
 mod demo;
 mod duel;
+mod fatal;
 mod ffmpeg;
 mod finds;
 mod hunt;
@@ -27,6 +29,7 @@ use std::{ffi::OsString, io::Write, process::ExitCode};
 use clap::{Parser, Subcommand};
 use lifesoup_arguments::{WrongUsage, universe, view, wrong_usage};
 use lifesoup_base::Error;
+use lifesoup_engine::gpu::remember_passes_in;
 use lifesoup_modes::tour::default_world;
 
 const EXAMPLES: &str = "\
@@ -73,6 +76,8 @@ enum Command {
     Demo(demo::Args),
     /// Measure what this machine can do, as a table
     Bench(bench::Args),
+    /// Test this GPU against the reference engine, and print what a bug report needs
+    Check(check::Args),
     /// List the built-in patterns
     Patterns,
     /// List the rules that have names
@@ -91,13 +96,16 @@ enum Command {
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {
     Done,
-    Interrupted { signal: u8 },
+    /// It has said why.
+    Failed,
+    Interrupted {
+        signal: u8,
+    },
 }
 
 /// Runs the `lifesoup` program on `arguments`, the first of which is its own name.
 pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    _ = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("lifesoup=warn"))
-        .try_init();
+    start_logging();
     let cli = match Cli::try_parse_from(arguments.into_iter().map(screensaver::with_two_dashes)) {
         Ok(cli) => cli,
         Err(error) => {
@@ -105,13 +113,39 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
             return ExitCode::from(error.exit_code() as u8);
         }
     };
+    if cli.opens_a_window() {
+        fatal::prepare_for_a_desktop();
+    }
+    tuning::cache_folder().into_iter().for_each(|it| remember_passes_in(it.join("checked")));
     match dispatch(cli) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::FAILURE,
         Ok(Outcome::Interrupted { signal }) => ExitCode::from(128 + signal),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            tell("error", format_args!("{error:#}"));
+            fatal::report(&error);
             ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
+        }
+    }
+}
+
+/// A warning looks like any other of the program's.
+fn start_logging() {
+    let filter = env_logger::Env::new().default_filter_or("lifesoup=warn");
+    let mut logger = env_logger::Builder::from_env(filter);
+    logger.format(|out, record| match record.level() {
+        log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+        level => writeln!(out, "[{level} {}] {}", record.target(), record.args()),
+    });
+    _ = logger.try_init();
+}
+
+impl Cli {
+    fn opens_a_window(&self) -> bool {
+        match &self.command {
+            None | Some(Command::Show(_) | Command::Duel(_) | Command::Demo(_)) => true,
+            Some(Command::Screensaver(args)) => !args.has_a_host(),
+            Some(_) => false,
         }
     }
 }
@@ -130,6 +164,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Finds(args)) => return finds::run(&args, out),
         Some(Command::Demo(args)) => demo::run(&args, out)?,
         Some(Command::Bench(args)) => bench::run(&args, out)?,
+        Some(Command::Check(args)) => return check::run(&args, out),
         Some(Command::Patterns) => lists::patterns(out)?,
         Some(Command::Rules) => lists::rules(out)?,
         Some(Command::Adapters(args)) => adapters::run(&args, out)?,

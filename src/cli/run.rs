@@ -41,7 +41,7 @@ impl EngineArg {
         let (choice, tuning_cache) = (adapter.choice(), super::tuning::load());
         let mut universe = Universe::open(setup, self.engine, &choice, &tuning_cache)?;
         if self.engine == EngineKind::Auto && universe.is_without_gpu() {
-            tell("note", "no hardware GPU was found, so this runs on the CPU");
+            tell("note", "no hardware GPU is of use here, so this runs on the CPU");
         }
         universe.engine.finish().map(|()| universe)
     }

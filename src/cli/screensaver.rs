@@ -36,6 +36,19 @@ pub struct Args {
     adapter: AdapterArg,
 }
 
+impl Args {
+    /// A laptop's integrated GPU drives its screen and spares its battery. A desktop's may drive no
+    /// monitor, and every frame would then be copied to the other.
+    fn adapter_choice(&self) -> AdapterChoice {
+        self.adapter.choice().preferring_low_power(Supply::has_a_battery())
+    }
+
+    /// If so, it runs in another program's window, where a message box would be out of place.
+    pub fn has_a_host(&self) -> bool {
+        self.root || self.window_id.is_some() || std::env::var_os("XSCREENSAVER_WINDOW").is_some()
+    }
+}
+
 /// Screensaver hosts write their two flags with one dash, too.
 pub fn with_two_dashes(argument: OsString) -> OsString {
     match argument.to_str() {
@@ -102,13 +115,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if host.is_none() {
         tell("seed", seed);
     }
-    let adapter = AdapterChoice { low_power: true, ..args.adapter.choice() };
+    let adapter = args.adapter_choice();
     let mut screens = Screens::new(settings, sources, seed, super::tuning::load());
     shell::run(
         event_loop,
         host.map(Box::new).map_or(Placement::EveryMonitor, Placement::Inside),
         adapter,
-        &mut |canvas, _| Box::new(screens.add(canvas)),
+        &mut |canvas, _| Ok(Box::new(screens.add(canvas))),
         &mut drop,
     )?;
     Ok(())
@@ -127,9 +140,9 @@ fn configure(args: &Args) -> anyhow::Result<()> {
         (Sources { files, ..Sources::default() }, Choices::default().over(choices));
     let fault = faults.first().map(|fault| format!("{}: {fault}", path.display()));
     let make_mode: &mut shell::MakeMode = &mut |canvas, _| {
-        Box::new(Configure::new(canvas, path.clone(), settings, sources.clone(), fault.clone()))
+        Ok(Box::new(Configure::new(canvas, path.clone(), settings, sources.clone(), fault.clone())))
     };
-    let adapter = AdapterChoice { low_power: true, ..args.adapter.choice() };
+    let adapter = args.adapter_choice();
     Ok(shell::run(event_loop, Placement::Dialog(Configure::SIZE), adapter, make_mode, &mut drop)?)
 }
 

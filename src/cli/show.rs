@@ -28,7 +28,6 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let event_loop = shell::connect(shell::Protocol::Any).map_err(|cause| {
         anyhow::anyhow!("{cause} for the show: `lifesoup record --tour` needs none")
     })?;
-    shell::keep_display_awake(&event_loop, "The show is playing");
     let fullscreen = args.placement.fullscreen || args.view.resolution.is_none();
     let placement = window::Placement { fullscreen, ..args.placement.clone() };
     let (tuning_cache, mut tuner) = (tuning::load(), None);
@@ -41,7 +40,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
                     canvas.period,
                     request.setup.rule,
                 );
-                window::resized(&request.setup, pollster::block_on(size))
+                window::resized(&request.setup, pollster::block_on(size)?)
             }
             _ => window::on_screen(&request, canvas),
         };
@@ -49,6 +48,6 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         let mut opening = placement.opening(&args.view, setup);
         (opening.name, opening.tour) = (universe.built_in_name(), args.view.zoom.is_none());
         tuner.replace(tuning::Background::start(canvas.gpu, &tuning_cache));
-        Box::new(Sandbox::new(canvas, opening, tuning_cache.clone()))
+        Ok(Box::new(Sandbox::new(canvas, opening, tuning_cache.clone()).as_a_show()))
     })
 }

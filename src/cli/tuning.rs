@@ -39,8 +39,12 @@ fn save(tuning_cache: &TuningCache) -> Result<PathBuf> {
     Ok(file)
 }
 
+pub fn cache_folder() -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("lifesoup"))
+}
+
 fn file() -> Option<PathBuf> {
-    Some(dirs::cache_dir()?.join("lifesoup").join("tuning.json"))
+    Some(cache_folder()?.join("tuning.json"))
 }
 
 /// For `bench --tune`. Gives every timing.
@@ -73,8 +77,7 @@ pub struct Background(Option<Pending<()>>);
 impl Background {
     /// It searches once for each GPU and driver. Worlds that begin after that get the winners.
     pub fn start(gpu: &Gpu, tuning_cache: &TuningCache) -> Self {
-        // By the clock, the window's frames would spoil the timings.
-        let is_worth_it = gpu.has_timestamps() && !gpu.compiles_slowly();
+        let is_worth_it = can_time_beside_frames(gpu) && !gpu.compiles_slowly();
         let (gpu, tuning_cache) = (gpu.clone(), tuning_cache.clone());
         Self((is_worth_it && tuning_cache.on(&gpu).is_none()).then(|| {
             Pending::spawn(move |progress| {
@@ -90,7 +93,7 @@ impl Background {
                     report: &mut |_| progress.report(0.0),
                 };
                 let variants = tune(&gpu, effort)?;
-                if gpu.has_timestamps() {
+                if can_time_beside_frames(&gpu) {
                     tuning_cache.set(&gpu, variants);
                     save(&tuning_cache)?;
                 }
@@ -98,6 +101,12 @@ impl Background {
             })
         }))
     }
+}
+
+/// By the clock, a window's frames spoil the timings. A test on a software GPU does not mind that.
+fn can_time_beside_frames(gpu: &Gpu) -> bool {
+    gpu.has_timestamps()
+        || cfg!(debug_assertions) && std::env::var_os("LIFESOUP_TUNE_BY_THE_CLOCK").is_some()
 }
 
 impl Drop for Background {

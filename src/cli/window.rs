@@ -4,6 +4,7 @@ use lifesoup_arguments::{
     link,
     universe::{Request, Sizing},
 };
+use lifesoup_base::Result;
 use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::{Setup, Size, Soup};
 use lifesoup_modes::{Canvas, Mode, Opening, launch::Launch, sandbox::Sandbox};
@@ -30,14 +31,14 @@ pub fn data_folder() -> Option<std::path::PathBuf> {
     dirs::data_dir().map(|folder| folder.join("lifesoup"))
 }
 
-fn world_for(canvas: Canvas) -> Setup {
+fn world_for(canvas: Canvas) -> Result<Setup> {
     let setup =
-        pollster::block_on(default_world::for_screen(canvas.gpu, canvas.size, canvas.period));
+        pollster::block_on(default_world::for_screen(canvas.gpu, canvas.size, canvas.period))?;
     if let Some(Soup { size, seed, .. }) = setup.soup() {
         tell("seed", seed);
         tell("note", format!("--weather --size {size} --seed {seed} gives this world again"));
     }
-    setup
+    Ok(setup)
 }
 
 /// Carries out `--size screen`.
@@ -56,13 +57,13 @@ pub fn resized(setup: &Setup, size: Size) -> Setup {
     })
 }
 
-fn follow(link: &str, canvas: Canvas) -> Box<dyn Mode> {
+fn follow(link: &str, canvas: Canvas) -> Result<Box<dyn Mode>> {
     let mut launch = Launch::of(link::open(link), data_folder());
     launch.opening.remarks.iter().for_each(|remark| tell("warning", remark));
     if launch.needs_a_world() {
-        launch.opening.setup = world_for(canvas);
+        launch.opening.setup = world_for(canvas)?;
     }
-    launch.start(canvas, tuning::load())
+    Ok(launch.start(canvas, tuning::load()))
 }
 
 /// What only a window has.
@@ -123,12 +124,12 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         }
         let setup = asked_for
             .as_ref()
-            .map_or_else(|| world_for(canvas), |request| on_screen(request, canvas));
+            .map_or_else(|| world_for(canvas), |request| Ok(on_screen(request, canvas)))?;
         let mut opening = args.placement.opening(&args.view, setup);
         opening.name = args.universe.built_in_name();
         opening.tour |= is_touring;
         tuner.replace(tuning::Background::start(canvas.gpu, &tuning_cache));
-        Box::new(Sandbox::new(canvas, opening, tuning_cache.clone()))
+        Ok(Box::new(Sandbox::new(canvas, opening, tuning_cache.clone())))
     })
 }
 
@@ -137,7 +138,7 @@ pub fn edit(
     event_loop: EventLoop<Message>,
     placement: shell::Placement,
     adapter: AdapterChoice,
-    first_mode: &mut dyn FnMut(Canvas) -> Box<dyn Mode>,
+    first_mode: &mut dyn FnMut(Canvas) -> Result<Box<dyn Mode>>,
 ) -> anyhow::Result<Outcome> {
     let proxy = event_loop.create_proxy();
     let signals = Signals::catch(move || _ = proxy.send_event(Message::Quit))?;

@@ -27,7 +27,7 @@ pub async fn start(fragment: &str, width: u32, height: u32, is_calm: bool) -> Re
     let mut launch = Launch::of(link::open(fragment), Some(DATA_FOLDER.into()));
     if launch.needs_a_world() {
         let period = std::time::Duration::from_secs_f64(page::frame_period());
-        launch.opening.setup = default_world::for_screen(&graphics.gpu, size, period).await;
+        launch.opening.setup = default_world::for_screen(&graphics.gpu, size, period).await?;
     }
     if is_calm && std::mem::take(&mut launch.opening.tour) {
         launch.opening.zoom = Some(Zoom::Fit);
@@ -38,7 +38,7 @@ pub async fn start(fragment: &str, width: u32, height: u32, is_calm: bool) -> Re
         event_loop,
         graphics,
         size,
-        Box::new(move |canvas, _| launch.clone().start(canvas, Default::default())),
+        Box::new(move |canvas, _| Ok(launch.clone().start(canvas, Default::default()))),
     );
     Ok(())
 }

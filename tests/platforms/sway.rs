@@ -164,3 +164,54 @@ fn the_show_keeps_the_display_awake_and_the_plain_window_does_not() {
         assert!(program.end().success());
     }
 }
+
+#[test]
+fn every_cut_is_confirmed() {
+    let sway = Sway::start();
+    let _program = Process::start(&mut sway.on_it(lifesoup("glider --paused")));
+    let await_title = |ending: &str| {
+        eventually(ending, || {
+            sway.windows()
+                .first()
+                .and_then(|it| it["name"].as_str())
+                .is_some_and(|it| it.ends_with(ending))
+        })
+    };
+    // A window may use the clipboard only while there is a keyboard.
+    let _keyboard = Process::start(&mut sway.command("wtype -s 600000"));
+    for _ in 0..8 {
+        await_title("population 5");
+        sway.command("wtype -s 500 -M ctrl -k a -s 200 -k x -m ctrl -s 500").text();
+        await_title("population 0");
+        sway.press("z");
+    }
+}
+
+#[test]
+fn a_show_spans_a_scaled_output_and_a_turned_one() {
+    let sway = Sway::start();
+    sway.command("swaymsg output HEADLESS-1 scale 2 position 0 0").text();
+    sway.command("swaymsg output HEADLESS-2 scale 1.5 transform 90 position 320 0").text();
+    let log = sway.folder.path().join("log");
+    let mut command = sway.on_it(lifesoup("screensaver --seed 1 --fps 10 --span"));
+    let _program = Process::start(
+        command.env("RUST_LOG", "lifesoup=debug").stderr(std::fs::File::create(&log).unwrap()),
+    );
+    sway.await_widths(&[240, 320]);
+    // Side by side with no gap, at the finer of the two scales.
+    let expected = ["x: 0, y: 0, width: 640, height: 480", "x: 640, y: 0, width: 480, height: 640"];
+    eventually("both have their places", || {
+        let told = std::fs::read_to_string(&log).unwrap();
+        told.lines().any(|line| expected.iter().all(|area| line.contains(area)))
+    });
+}
+
+#[test]
+fn the_demo_keeps_the_display_awake_from_a_link_as_from_the_menu() {
+    let sway = Sway::start();
+    let _program = Process::start(&mut sway.on_it(lifesoup("--link demo")));
+    let is_awake = || sway.windows().first().map(|it| it["inhibit_idle"] == true);
+    eventually("it keeps it awake", || is_awake() == Some(true));
+    sway.press("Escape");
+    eventually("the tour lets it sleep", || is_awake() == Some(false));
+}

@@ -54,7 +54,7 @@ pub struct AdapterArg {
 
 impl AdapterArg {
     pub fn choice(&self) -> AdapterChoice {
-        AdapterChoice { name: self.adapter.clone(), low_power: false }
+        AdapterChoice::named(self.adapter.clone())
     }
 }
 

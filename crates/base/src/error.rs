@@ -28,6 +28,9 @@ pub enum Error {
     /// The GPU would not take a command, which is a fault of lifesoup or of the driver.
     #[error("the GPU rejected a command; please report this, with the adapter's name: {0}")]
     Validation(String),
+    /// The GPU, or its driver's compiler, gets a kernel wrong.
+    #[error("{0}; update the graphics driver")]
+    WrongCells(String),
     /// Slow work that was called off.
     #[error("cancelled")]
     Cancelled,

@@ -10,7 +10,7 @@ use web_time::{Duration, Instant};
 
 use super::{
     CpuEngine, Engine, GoOn,
-    gpu::{GpuEngine, Options, TuningCache},
+    gpu::{GpuEngine, TuningCache},
 };
 
 /// When the CPU is too slow.
@@ -70,10 +70,10 @@ impl AutoEngine {
     fn move_to(&mut self, gpu: &Gpu) -> Result<()> {
         let start = lifesoup_life::FirstCells::Pattern(self.engine.read(Rect::EVERYTHING)?.into());
         let setup = Setup { start, generation: self.generation(), ..self.setup.clone() };
-        match GpuEngine::new(gpu, &setup, Options::suiting(gpu, self.tuning_cache.on(gpu), &setup))
-        {
+        match GpuEngine::tuned(gpu, &setup, &self.tuning_cache) {
             Ok(engine) => self.engine = Box::new(engine),
             Err(Error::TooLarge(_)) => {}
+            Err(Error::WrongCells(cause)) => log::warn!("{cause}, so this stays on the CPU"),
             Err(error) => return Err(error),
         }
         Ok(())

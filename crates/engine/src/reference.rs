@@ -50,6 +50,24 @@ pub fn next_ranged_state(
     rule.next_state(state(at), count)
 }
 
+/// The cells of a grid with a margin of those beyond its edges, so that a neighbour is quick to find.
+pub(crate) struct Padded {
+    area: Rect,
+    states: Vec<u8>,
+}
+
+impl Padded {
+    pub fn new(grid: Rect, margin: u32, state: impl Fn(Point) -> u8) -> Self {
+        let area = grid.grown(margin.into());
+        Self { area, states: area.points().map(state).collect() }
+    }
+
+    #[inline]
+    pub fn state(&self, at: Point) -> u8 {
+        self.states[index(self.area, at)]
+    }
+}
+
 enum Board {
     /// Every cell of the grid, in reading order.
     Bounded(Vec<u8>),
@@ -135,7 +153,14 @@ impl ReferenceEngine {
         }
     }
 
-    fn state(&self, at: Point) -> u8 {
+    fn next(&self, at: Point, neighbours: &[Neighbour], state: impl Fn(Point) -> u8) -> u8 {
+        match self.rule.ranged() {
+            Some(rule) => next_ranged_state(rule, neighbours, at, state),
+            None => next_state(&self.rule, at.with_neighbours().map(state)),
+        }
+    }
+
+    pub(crate) fn state(&self, at: Point) -> u8 {
         match (&self.board, self.grid.locate(at)) {
             (Board::Bounded(states), Some(at)) => states[index(self.grid.area(), at)],
             (Board::Infinite(cells), Some(at)) => cells.get(&at).copied().unwrap_or(0),
@@ -166,10 +191,6 @@ impl Engine for ReferenceEngine {
     fn work(&mut self, _target: u64) -> Result<()> {
         let neighbours =
             Vec::from_iter(self.rule.ranged().into_iter().flat_map(Ranged::neighbours));
-        let next = |at: Point| match self.rule.ranged() {
-            Some(rule) => next_ranged_state(rule, &neighbours, at, |at| self.state(at)),
-            None => next_state(&self.rule, at.with_neighbours().map(|at| self.state(at))),
-        };
         // Nothing can interrupt a generation.
         let each = neighbours.len() as u64;
         let cells = match &self.board {
@@ -184,14 +205,21 @@ impl Engine for ReferenceEngine {
             )));
         }
         self.board = match &self.board {
-            Board::Bounded(_) => Board::Bounded(self.grid.area().points().map(next).collect()),
+            Board::Bounded(_) => {
+                let (area, reach) = (self.grid.area(), self.rule.ranged().map_or(1, Ranged::reach));
+                let padded = Padded::new(area, reach, |at| self.state(at));
+                let next = |at| self.next(at, &neighbours, |at| padded.state(at));
+                Board::Bounded(area.points().map(next).collect())
+            }
             Board::Infinite(cells) => {
                 check_limit(cells.len() as u64, MAX_PLANE_POPULATION)?;
                 let near: HashSet<Point> = cells
                     .keys()
                     .flat_map(|&at| Rect::spanning(at, at).grown(self.rule.range().into()).points())
                     .collect();
-                let stepped = near.into_iter().map(|at| (at, next(at)));
+                let stepped = near
+                    .into_iter()
+                    .map(|at| (at, self.next(at, &neighbours, |at| self.state(at))));
                 Board::Infinite(stepped.filter(|&(_, state)| state != 0).collect())
             }
         };

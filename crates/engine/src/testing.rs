@@ -3,7 +3,7 @@
 pub use lifesoup_gpu::testing::{gpu, open};
 use lifesoup_gpu::{Gpu, Vendor};
 pub use lifesoup_life::testing::*;
-use lifesoup_life::{Grid, Move, Pattern, Point, Rect, RegionEdit, Rule, Setup, Turn};
+use lifesoup_life::{Grid, Move, Pattern, Point, Rect, RegionEdit, Setup, Turn};
 use proptest::{prelude::*, sample::select};
 
 use crate::{
@@ -16,6 +16,7 @@ pub const SMALL: Tuning = Tuning {
     shape: Shape { words: 4, rows: 2, lanes: 32, halo: 8 },
     gates: Gates::TwoInput,
     many_tiles: 32,
+    is_plain: false,
 };
 
 pub fn on_gpu(setup: &Setup, tuning: Tuning) -> GpuEngine {
@@ -23,7 +24,7 @@ pub fn on_gpu(setup: &Setup, tuning: Tuning) -> GpuEngine {
 }
 
 pub fn on(gpu: &Gpu, setup: &Setup, tuning: Tuning) -> GpuEngine {
-    GpuEngine::new(gpu, setup, Options::with(tuning)).unwrap()
+    GpuEngine::unchecked(gpu, setup, Options::with(tuning)).unwrap()
 }
 
 pub fn hardware() -> Tuning {
@@ -84,33 +85,6 @@ pub fn assert_follows(engine: &mut dyn Engine, expected: &mut dyn Engine, steps:
 
 const TURNS: [Turn; 4] =
     [Turn::Clockwise, Turn::Anticlockwise, Turn::LeftToRight, Turn::TopToBottom];
-
-pub fn edited(before: &Pattern, edit: RegionEdit, grid: Grid, rule: &Rule) -> Pattern {
-    let on_grid = |at: Point| grid.locate(at).unwrap();
-    let mut after =
-        if let RegionEdit::ClearOutside(_) = edit { Pattern::default() } else { before.clone() };
-    match edit {
-        RegionEdit::Clear(area) => area.points().for_each(|at| after.put(on_grid(at), 0)),
-        RegionEdit::ClearOutside(area) => {
-            area.points().map(on_grid).for_each(|at| after.put(at, before.state(at)))
-        }
-        RegionEdit::Fill { soup, .. } => {
-            let (field, places) = (soup.field(rule), edit.area().points().map(on_grid));
-            places
-                .zip(soup.size.centred().points())
-                .for_each(|(at, own)| after.put(at, field.state(own)));
-        }
-        RegionEdit::Move(way) => {
-            let taken = way.from.points().filter_map(|at| Some((at, grid.locate(at)?)));
-            let taken = Vec::from_iter(taken.filter(|(_, home)| before.state(*home) != 0));
-            taken.iter().for_each(|&(_, home)| after.put(home, 0));
-            taken
-                .iter()
-                .for_each(|&(at, home)| after.put(on_grid(way.place(at)), before.state(home)));
-        }
-    }
-    Pattern::of(after.cells())
-}
 
 /// Of rectangles with sides up to `reach`, that start so far from the origin.
 pub fn region_edits(reach: i64) -> impl Strategy<Value = RegionEdit> {

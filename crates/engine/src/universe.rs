@@ -7,7 +7,7 @@ use lifesoup_life::{Census, Grid, Pattern, Rect, Rule, Setup, Start};
 use super::{
     CpuEngine, DenseEngine, Engine, ReferenceEngine,
     auto::{AutoEngine, Patience},
-    gpu::{GpuEngine, Options, TuningCache},
+    gpu::{GpuEngine, TuningCache},
 };
 
 /// Which engine steps a [`Universe`]. All give the same cells.
@@ -81,16 +81,12 @@ impl Universe {
         tuning_cache: &TuningCache,
     ) -> Result<Self> {
         setup.check()?;
-        let on_gpu = |gpu: Gpu| {
-            let engine = Box::new(GpuEngine::new(
-                &gpu,
-                setup,
-                Options::suiting(&gpu, tuning_cache.on(&gpu), setup),
-            )?);
+        let on_gpu = |gpu: &Gpu| {
+            let engine = Box::new(GpuEngine::tuned(gpu, setup, tuning_cache)?);
             Ok(Self { engine, opened_as: EngineKind::Gpu })
         };
         let engine: Box<dyn Engine> = match kind {
-            EngineKind::Gpu => return on_gpu(Gpu::open(choice)?),
+            EngineKind::Gpu => return on_gpu(&Gpu::open(choice)?),
             EngineKind::Cpu if setup.rule.ranged().is_some() => Box::new(DenseEngine::new(setup)?),
             EngineKind::Cpu => Box::new(CpuEngine::new(setup)?),
             EngineKind::Reference => Box::new(ReferenceEngine::new(setup)?),
@@ -108,7 +104,13 @@ impl Universe {
                 let cpu_runs_it = CpuEngine::runs(&setup.rule) || DenseEngine::runs(setup);
                 return match Gpu::open(choice) {
                     Ok(gpu) if !gpu.is_software() || choice.is_named() || !cpu_runs_it => {
-                        on_gpu(gpu)
+                        match (on_gpu(&gpu), choice.without(&gpu.info)) {
+                            (Err(Error::WrongCells(cause)), Some(others)) => {
+                                log::warn!("{cause}, so it is passed over");
+                                Self::open(setup, kind, &others, tuning_cache)
+                            }
+                            (opened, _) => opened,
+                        }
                     }
                     Ok(_) | Err(Error::NoAdapter(_)) if cpu_runs_it => {
                         Self::open(setup, EngineKind::Cpu, choice, tuning_cache)

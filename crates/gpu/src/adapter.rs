@@ -5,6 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use lifesoup_base::{Error, Result, printable};
 use wgpu::Backends;
 
+use crate::memory::PERCENT_OF_BUDGET;
+
 /// PCI's numbers for the makers.
 const NVIDIA: u32 = 0x10de;
 const AMD: u32 = 0x1002;
@@ -15,10 +17,26 @@ pub struct AdapterChoice {
     /// Part of a name, or an index into the list that `lifesoup adapters` prints.
     pub name: Option<String>,
     /// Prefer an integrated GPU to a discrete one.
-    pub low_power: bool,
+    low_power: bool,
+    /// Those that were tried, and have failed.
+    passed_over: Vec<wgpu::AdapterInfo>,
 }
 
 impl AdapterChoice {
+    pub fn named(name: Option<String>) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    pub fn preferring_low_power(self, low_power: bool) -> Self {
+        Self { low_power, ..self }
+    }
+
+    /// The choice among the other adapters; none if the user has asked for this very one.
+    pub fn without(&self, failed: &wgpu::AdapterInfo) -> Option<Self> {
+        let passed_over = [&self.passed_over[..], std::slice::from_ref(failed)].concat();
+        (!self.is_named()).then(|| Self { passed_over, ..self.clone() })
+    }
+
     fn wanted(&self) -> Option<String> {
         self.name
             .clone()
@@ -45,7 +63,10 @@ impl AdapterChoice {
             let allowed = adapters.iter().filter(|it| Class::of(&it.get_info()) <= slowest);
             let mut opened = Err(no_adapter());
             for adapter in allowed {
-                opened = opened.or_else(|_| open(&instance, adapter));
+                opened = opened.or_else(|_| match with_a_budget(descriptor(), adapter) {
+                    Some((instance, adapter)) => open(&instance, &adapter),
+                    None => open(&instance, adapter),
+                });
             }
             opened
         };
@@ -59,6 +80,7 @@ impl AdapterChoice {
     pub fn candidates(&self, instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
         let mut adapters = list(instance);
         let Some(wanted) = self.wanted() else {
+            adapters.retain(|adapter| !self.passed_over.contains(&adapter.get_info()));
             if self.low_power {
                 adapters
                     .sort_by_key(|a| a.get_info().device_type != wgpu::DeviceType::IntegratedGpu);
@@ -88,6 +110,18 @@ impl AdapterChoice {
     }
 }
 
+/// A DirectX adapter again, from an instance in which wgpu keeps to the memory's budget. With none, a
+/// grid that is too large would be paged to main memory and crawl. For Vulkan, see `memory.rs`.
+fn with_a_budget(
+    descriptor: wgpu::InstanceDescriptor,
+    adapter: &wgpu::Adapter,
+) -> Option<(wgpu::Instance, wgpu::Adapter)> {
+    let info = Some(adapter.get_info()).filter(|info| info.backend == wgpu::Backend::Dx12)?;
+    let instance = instance(descriptor, Backends::DX12);
+    let adapter = list(&instance).into_iter().find(|it| it.get_info() == info)?;
+    Some((instance, adapter))
+}
+
 /// An instance with at most these backends, that honours wgpu's environment variables.
 fn instance(descriptor: wgpu::InstanceDescriptor, backends: Backends) -> wgpu::Instance {
     wgpu::Instance::new(configured(descriptor, backends))
@@ -102,9 +136,8 @@ fn configured(
         wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env();
     wgpu::InstanceDescriptor {
         backends: descriptor.backends & backends,
-        // With no budget, a grid that is too large would be paged to main memory and crawl.
         memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
-            for_resource_creation: Some(97),
+            for_resource_creation: (backends == Backends::DX12).then_some(PERCENT_OF_BUDGET),
             for_device_loss: None,
         },
         ..descriptor
@@ -154,12 +187,20 @@ pub fn describe(info: &wgpu::AdapterInfo) -> String {
 }
 
 pub fn no_adapter() -> Error {
-    Error::NoAdapter(
-        "no graphics adapter can run compute shaders: install your GPU's Vulkan driver; on Debian \
-         or Ubuntu, `apt install mesa-vulkan-drivers libvulkan1` also brings a software one"
-            .into(),
-    )
+    Error::NoAdapter(format!("no graphics adapter can run compute shaders: {DRIVER_ADVICE}"))
 }
+
+/// What to do about a GPU that is of no use, on this system.
+pub const DRIVER_ADVICE: &str = if cfg!(target_family = "wasm") {
+    "update the browser, or try another"
+} else if cfg!(target_os = "macos") {
+    "update macOS"
+} else if cfg!(windows) {
+    "update the graphics driver"
+} else {
+    "install or update your GPU's Vulkan driver; on Debian or Ubuntu, \
+     `apt install mesa-vulkan-drivers libvulkan1` also brings a software one"
+};
 
 /// What kind of adapter it is. That says little of its speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -218,9 +259,9 @@ mod tests {
         wgpu::InstanceDescriptor::new_without_display_handle;
 
     #[test]
-    fn the_memory_budget_outlasts_the_environment() {
-        let budget = configured(HEADLESS(), Backends::all()).memory_budget_thresholds;
-        assert_eq!(budget.for_resource_creation, Some(97));
+    fn wgpu_keeps_to_the_memory_budget_only_under_directx() {
+        let budget = |it| configured(HEADLESS(), it).memory_budget_thresholds.for_resource_creation;
+        assert_eq!([Backends::DX12, Backends::PRIMARY].map(budget), [Some(97), None]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Waiting for the GPU. This is the only place that does.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use lifesoup_base::{Pending, Result, locked};
 use web_time::{Duration, Instant};
@@ -10,7 +10,16 @@ use super::{Budget, Gpu, Slice};
 /// One submit runs while the next is prepared; more would only delay the answer to Ctrl-C.
 const SUBMITS_IN_FLIGHT: usize = 2;
 
+/// Between two looks at a device that has a window.
+const POLLING: Duration = Duration::from_micros(250);
+
 impl Gpu {
+    /// From now on, a thread that waits for the GPU only looks now and then. wgpu holds a lock for
+    /// as long as it waits itself, and presenting a frame needs that lock.
+    pub fn share_with_a_window(&self) {
+        self.shared.has_window.store(true, Relaxed);
+    }
+
     /// Submits, and waits for older submits if too many are in flight.
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
         let index = self.submit_and_go_on(encoder)?;
@@ -85,11 +94,21 @@ impl Gpu {
     pub async fn until(&self, is_done: impl Fn() -> bool) -> Result<()> {
         #[cfg(target_family = "wasm")]
         while !is_done() {
-            self.check()?;
+            self.pause().await?;
+        }
+        self.wait_until(is_done)
+    }
+
+    /// Lets the GPU and other threads get on, between two looks at work that waits for either.
+    pub async fn pause(&self) -> Result<()> {
+        #[cfg(target_family = "wasm")]
+        {
             self.ask_for_news();
             lifesoup_base::page::pause().await;
         }
-        self.wait_until(is_done)
+        #[cfg(not(target_family = "wasm"))]
+        std::thread::sleep(Duration::from_millis(1));
+        self.poll()
     }
 
     /// A driver may crash if the process ends while it is compiling.
@@ -102,6 +121,15 @@ impl Gpu {
     fn wait_for_submit(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
         #[cfg(any(test, feature = "testing"))]
         super::testing::count(|counts| &mut counts.waits);
-        self.poll_device(wgpu::PollType::Wait { submission_index, timeout: None })
+        let wait = |submission_index, timeout| wgpu::PollType::Wait { submission_index, timeout };
+        if !self.shared.has_window.load(Relaxed) {
+            return self.poll_device(wait(submission_index, None)).map(drop);
+        }
+        // A window keeps submitting, so an empty submit marks what there has been so far.
+        let index = submission_index.unwrap_or_else(|| self.queue.submit([]));
+        while !self.poll_device(wait(Some(index.clone()), Some(Duration::ZERO)))? {
+            std::thread::sleep(POLLING);
+        }
+        Ok(())
     }
 }

@@ -2,18 +2,19 @@
 
 use std::{
     collections::{HashMap, VecDeque},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, Mutex, OnceLock, atomic::AtomicBool},
 };
 
-use lifesoup_base::{Error, Result, locked, printable};
+use lifesoup_base::{Error, Result, locked};
 
 use super::{
     Source,
     adapter::{self, AdapterChoice, Class},
     binding::LayoutKey,
     pacing::Throughput,
-    pipelines::Pipelines,
+    pipelines::{CompilerScopes, Pipelines},
     timestamps::Timestamps,
 };
 
@@ -35,12 +36,20 @@ pub(super) struct Shared {
     fault: Arc<OnceLock<Fault>>,
     pub throughput: Arc<Mutex<Throughput>>,
     pub in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
+    pub has_window: AtomicBool,
     pub layouts: Mutex<HashMap<LayoutKey, wgpu::BindGroupLayout>>,
     pub pipelines: Pipelines,
+    /// By the hash of what was checked.
+    verdicts: Mutex<HashMap<u64, Verdict>>,
+    #[cfg(debug_assertions)]
+    pub miscompilation: OnceLock<super::Miscompilation>,
     pub timestamps: Timestamps,
     retired: Mutex<Vec<wgpu::Texture>>,
     pub spare_buffers: Mutex<Vec<wgpu::Buffer>>,
 }
+
+/// What a check of some shaders has found: that they work, or else why not.
+pub type Verdict = Result<(), String>;
 
 enum Fault {
     Lost(String),
@@ -83,8 +92,9 @@ impl Gpu {
         let info = adapter.get_info();
         let unusable = |cause: String| {
             Error::NoAdapter(format!(
-                "{} {cause}: install or update the GPU's Vulkan driver",
-                adapter::describe(&info)
+                "{} {cause}: {}",
+                adapter::describe(&info),
+                adapter::DRIVER_ADVICE
             ))
         };
         let capabilities = adapter.get_downlevel_capabilities();
@@ -120,6 +130,8 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             _ = on_error.get_or_init(|| Fault::of(&error))
         }));
+        #[cfg(debug_assertions)]
+        gpu.miscompile_if_a_test_asks();
         match gpu.compile_error().await {
             Some(cause) => Err(unusable(format!("cannot compile the kernels ({cause})"))),
             None => Ok(gpu),
@@ -141,18 +153,29 @@ impl Gpu {
 
     /// A driver may offer compute shaders, and yet a shading language that is too old for ours.
     async fn compile_error(&self) -> Option<String> {
-        let internal = cfg!(not(target_family = "wasm")).then_some(wgpu::ErrorFilter::Internal);
-        let filters = internal.into_iter().chain([wgpu::ErrorFilter::Validation]);
-        let scopes = Vec::from_iter(filters.map(|filter| self.device.push_error_scope(filter)));
+        let scopes = CompilerScopes::push(&self.device);
         let module = self.module(&Source::default().code(crate::shader_file!("probe")));
         self.compute_pipeline("probe", &module, "main", None);
-        let mut errors = Vec::new();
-        for scope in scopes.into_iter().rev() {
-            errors.extend(scope.pop().await);
-        }
-        // The last line is the root cause.
-        let text = errors.last()?.to_string();
-        Some(printable(text.trim().lines().last().unwrap_or_default().trim()))
+        scopes.pop().await
+    }
+
+    /// What a check of `subject` has found on this device, if there has been one.
+    pub fn verdict_on(&self, subject: &impl Hash) -> Option<Verdict> {
+        locked(&self.shared.verdicts).get(&hash_of(subject)).cloned()
+    }
+
+    pub fn note_verdict(&self, subject: &impl Hash, verdict: Verdict) {
+        locked(&self.shared.verdicts).insert(hash_of(subject), verdict);
+    }
+
+    /// Nothing on the device can be trusted after this.
+    pub(super) fn reject(&self, cause: &str) {
+        self.shared.fault.get_or_init(|| Fault::Rejected(cause.into()));
+    }
+
+    /// Its name and version, as far as the backend tells.
+    pub fn driver(&self) -> String {
+        lifesoup_base::printable(format!("{} {}", self.info.driver, self.info.driver_info).trim())
     }
 
     pub fn class(&self) -> Class {
@@ -181,14 +204,19 @@ impl Gpu {
         // Whatever is built on a failed allocation is invalid too, which is no fault of its own.
         let consequences = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let created = create();
-        match (pollster::block_on(memory.pop()), pollster::block_on(consequences.pop())) {
-            (Some(_), _) => Err(Error::TooLarge(format!(
+        let (before, created) = (self.video_memory(), create());
+        let is_over_budget = self
+            .video_memory()
+            .zip(before)
+            .is_some_and(|(now, before)| now.is_overdrawn_since(before));
+        let is_refused = pollster::block_on(memory.pop()).is_some() || is_over_budget;
+        match (is_refused, pollster::block_on(consequences.pop())) {
+            (true, _) => Err(Error::TooLarge(format!(
                 "{} is out of memory for {what}: use a smaller size, or close other programs",
                 self.info.name
             ))),
-            (None, Some(error)) => self.check().and(Err(Fault::of(&error).error())),
-            (None, None) => self.check().map(|()| created),
+            (false, Some(error)) => self.check().and(Err(Fault::of(&error).error())),
+            (false, None) => self.check().map(|()| created),
         }
     }
 
@@ -323,17 +351,25 @@ impl Gpu {
 
     /// Delivers what has arrived, without waiting.
     pub fn poll(&self) -> Result<()> {
-        self.poll_device(wgpu::PollType::Poll)
+        self.poll_device(wgpu::PollType::Poll).map(drop)
     }
 
-    pub(super) fn poll_device(&self, how: wgpu::PollType) -> Result<()> {
+    /// False if a wait has timed out.
+    pub(super) fn poll_device(&self, how: wgpu::PollType) -> Result<bool> {
         self.check()?;
         // wgpu panics if this is the call that finds the device gone.
-        if !matches!(catch_unwind(AssertUnwindSafe(|| self.device.poll(how))), Ok(Ok(_))) {
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
+        let has_timed_out = matches!(outcome, Ok(Err(wgpu::PollError::Timeout)));
+        if !(has_timed_out || matches!(outcome, Ok(Ok(_)))) {
             self.shared.fault.get_or_init(|| Fault::Lost("it stopped answering".into()));
         }
-        self.check()
+        self.check().map(|()| !has_timed_out)
     }
+}
+
+/// It is the same in every run of one build.
+pub fn hash_of(value: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 fn flat([width, height]: [u32; 2]) -> wgpu::Extent3d {

@@ -7,6 +7,8 @@ mod blocking;
 mod device;
 mod fence;
 mod memory;
+#[cfg(debug_assertions)]
+mod miscompilation;
 mod pacing;
 mod pipelines;
 mod readback;
@@ -18,9 +20,11 @@ mod timestamps;
 
 pub use adapter::{AdapterChoice, Class, Vendor};
 pub use binding::{Binding, Slot, Texels};
-pub use device::Gpu;
+pub use device::{Gpu, Verdict, hash_of};
 pub use fence::Fences;
+#[cfg(debug_assertions)]
+pub use miscompilation::Miscompilation;
 pub use pacing::{Budget, FrameBudget, Work};
-pub use pipelines::Shader;
+pub use pipelines::{Compilation, Shader};
 pub use slice::{Slice, Timer};
 pub use source::Source;

@@ -2,6 +2,7 @@
 
 use std::{
     any::{Any, TypeId},
+    borrow::Cow,
     collections::HashMap,
     hash::Hash,
     num::NonZeroUsize,
@@ -10,8 +11,8 @@ use std::{
 
 use lru::LruCache;
 
-use super::{Gpu, Slot, Source, binding::LayoutKey};
-use lifesoup_base::locked;
+use super::{Gpu, Slot, Source, Verdict, binding::LayoutKey};
+use lifesoup_base::{locked, printable};
 
 /// Of each type. It is enough for all that the screensaver uses, but random rules must not pile up.
 const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
@@ -27,8 +28,38 @@ pub trait Shader: Clone + Eq + Hash + Send + 'static {
     fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> Self::Pipeline;
 }
 
+/// A pipeline of any type, for a check that it compiles.
+pub type Compilation = Box<dyn FnOnce(&Gpu) -> Verdict + Send>;
+
 /// A pipeline that may still be compiling.
-type Entry<S> = Arc<OnceLock<<S as Shader>::Pipeline>>;
+type Entry<S> = Arc<OnceLock<Compiled<S>>>;
+
+struct Compiled<S: Shader> {
+    pipeline: S::Pipeline,
+    /// If the compiler has refused it, the pipeline is of no use.
+    verdict: Verdict,
+}
+
+/// Catches what goes wrong while this thread compiles.
+pub(super) struct CompilerScopes(Vec<wgpu::ErrorScopeGuard>);
+
+impl CompilerScopes {
+    pub fn push(device: &wgpu::Device) -> Self {
+        let internal = cfg!(not(target_family = "wasm")).then_some(wgpu::ErrorFilter::Internal);
+        let filters = internal.into_iter().chain([wgpu::ErrorFilter::Validation]);
+        Self(filters.map(|filter| device.push_error_scope(filter)).collect())
+    }
+
+    /// Gives the root cause, which is in the last line.
+    pub async fn pop(self) -> Option<String> {
+        let mut errors = Vec::new();
+        for scope in self.0.into_iter().rev() {
+            errors.extend(scope.pop().await);
+        }
+        let text = errors.last()?.to_string();
+        Some(printable(text.trim().lines().last().unwrap_or_default().trim()))
+    }
+}
 
 /// A cache for each type of [`Shader`].
 #[derive(Default)]
@@ -60,10 +91,8 @@ impl Pipelines {
 impl Gpu {
     /// Whether the pipeline for `shader` is there. If not, another thread is now making it.
     pub fn is_compiled<S: Shader>(&self, shader: &S) -> bool {
-        // A browser compiles in a process of its own, and holds back only the work that needs it.
-        // OpenGL has one context for all threads, and wgpu panics if one has to wait long for it.
-        if cfg!(target_family = "wasm") || self.info.backend == wgpu::Backend::Gl {
-            self.pipeline(shader);
+        if !self.compiles_on_threads() {
+            self.with_compiled(shader, |_| ());
             return true;
         }
         let start = |entry: &Entry<S>| {
@@ -75,6 +104,12 @@ impl Gpu {
             });
         };
         self.shared.pipelines.entry(shader, start).get().is_some()
+    }
+
+    /// A browser compiles in a process of its own, and holds back only the work that needs it.
+    /// OpenGL has one context for all threads, and wgpu panics if one has to wait long for it.
+    pub fn compiles_on_threads(&self) -> bool {
+        cfg!(not(target_family = "wasm")) && self.info.backend != wgpu::Backend::Gl
     }
 
     /// Whether it may be left with DirectX's old compiler, which takes many seconds over a kernel.
@@ -89,15 +124,32 @@ impl Gpu {
 
     /// The pipeline for `shader`. This waits for it unless [`Self::is_compiled`] has said yes.
     pub fn pipeline<S: Shader>(&self, shader: &S) -> S::Pipeline {
+        self.with_compiled(shader, |Compiled { pipeline, verdict }| {
+            verdict.as_ref().err().inspect(|cause| self.reject(cause));
+            pipeline.clone()
+        })
+    }
+
+    /// Whether the compiler has taken it. This waits as [`Self::pipeline`] does.
+    pub fn compiler_verdict<S: Shader>(&self, shader: &S) -> Verdict {
+        self.with_compiled(shader, |compiled| compiled.verdict.clone())
+    }
+
+    /// The same for a pipeline that is not kept.
+    pub fn try_compiling<S: Shader>(&self, shader: &S) -> Verdict {
+        self.compile(shader).verdict
+    }
+
+    fn with_compiled<S: Shader, T>(&self, shader: &S, look: impl FnOnce(&Compiled<S>) -> T) -> T {
         let entry = self.shared.pipelines.entry(shader, |_| {});
         #[cfg(any(test, feature = "testing"))]
         if entry.get().is_none() {
             super::testing::count(|counts| &mut counts.waits);
         }
-        entry.get_or_init(|| self.compile(shader)).clone()
+        look(entry.get_or_init(|| self.compile(shader)))
     }
 
-    fn compile<S: Shader>(&self, shader: &S) -> S::Pipeline {
+    fn compile<S: Shader>(&self, shader: &S) -> Compiled<S> {
         let layout = |slots: &[Slot]| {
             self.layout_for(LayoutKey { visibility: S::STAGES, slots: slots.into() })
         };
@@ -106,11 +158,30 @@ impl Gpu {
             bind_group_layouts: &Vec::from_iter(layouts.iter().map(Some)),
             ..Default::default()
         });
-        shader.compile(self, &layout)
+        // A browser tells only later, and then it is a fault of the device.
+        let scopes = cfg!(not(target_family = "wasm")).then(|| CompilerScopes::push(&self.device));
+        let pipeline = shader.compile(self, &layout);
+        let error = scopes.and_then(|scopes| pollster::block_on(scopes.pop()));
+        let explained = |cause| Err(format!("the driver cannot compile a shader ({cause})"));
+        Compiled { pipeline, verdict: error.map_or(Ok(()), explained) }
+    }
+
+    /// The text that the driver is given.
+    pub fn text_of<'a>(&self, source: &'a Source) -> Cow<'a, str> {
+        #[cfg(debug_assertions)]
+        if let Some(super::Miscompilation { right, wrong }) = self.shared.miscompilation.get() {
+            return source.text().replace(right, wrong).into();
+        }
+        source.text().into()
+    }
+
+    fn descriptor<'a>(&self, source: &'a Source) -> wgpu::ShaderModuleDescriptor<'a> {
+        let source = wgpu::ShaderSource::Wgsl(self.text_of(source));
+        wgpu::ShaderModuleDescriptor { label: None, source }
     }
 
     pub fn module(&self, source: &Source) -> wgpu::ShaderModule {
-        self.device.create_shader_module(descriptor(source))
+        self.device.create_shader_module(self.descriptor(source))
     }
 
     /// A module without wgpu's checks at run time.
@@ -121,7 +192,7 @@ impl Gpu {
     pub unsafe fn unchecked_module(&self, source: &Source) -> wgpu::ShaderModule {
         let checks = wgpu::ShaderRuntimeChecks::unchecked();
         // SAFETY: the caller vouches for what the checks would have ensured.
-        unsafe { self.device.create_shader_module_trusted(descriptor(source), checks) }
+        unsafe { self.device.create_shader_module_trusted(self.descriptor(source), checks) }
     }
 
     /// Workgroup memory starts with any contents.
@@ -143,12 +214,5 @@ impl Gpu {
             },
             cache: None,
         })
-    }
-}
-
-fn descriptor(source: &Source) -> wgpu::ShaderModuleDescriptor<'_> {
-    wgpu::ShaderModuleDescriptor {
-        label: None,
-        source: wgpu::ShaderSource::Wgsl(source.text().into()),
     }
 }

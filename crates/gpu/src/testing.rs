@@ -34,7 +34,10 @@ impl Deadline {
 
     #[track_caller]
     pub fn check(&self, awaited: impl std::fmt::Display) {
-        assert!(self.0.elapsed().as_secs() < 300, "gave up waiting until {awaited}");
+        // Whoever expects a failure need not wait for so long.
+        let limit =
+            std::env::var("LIFESOUP_PATIENCE").ok().and_then(|it| it.parse().ok()).unwrap_or(300);
+        assert!(self.0.elapsed().as_secs() < limit, "gave up waiting until {awaited}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use lifesoup_base::{Error, Result};
 
-use super::{Grid, Pattern, Point, Rect, Size, Soup};
+use super::{Cell, Grid, Pattern, Point, Rect, Rule, Size, Soup};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Turn {
@@ -50,6 +50,21 @@ impl Move {
         Self { from, to, axes: UPRIGHT.map(|step| turn.apply(step)) }
     }
 
+    /// None unless the axes are those of a turn or a flip, which takes `from` onto all of `to`.
+    pub fn new(from: Rect, to: Rect, axes: [Point; 2]) -> Option<Self> {
+        let [right, down] = axes.map(|step| [step.x, step.y].map(i64::unsigned_abs));
+        let sides = match (right, down) {
+            ([1, 0], [0, 1]) => (from.width, from.height),
+            ([0, 1], [1, 0]) => (from.height, from.width),
+            _ => return None,
+        };
+        (sides == (to.width, to.height)).then_some(Self { from, to, axes })
+    }
+
+    pub fn axes(self) -> [Point; 2] {
+        self.axes
+    }
+
     pub fn inverse(self) -> Self {
         let [right, down] = self.axes;
         let axes = [Point::new(right.x, down.x), Point::new(right.y, down.y)];
@@ -65,6 +80,11 @@ impl Move {
     pub fn turned(self, step: Point) -> Point {
         let [right, down] = self.axes;
         Point::new(step.x * right.x + step.y * down.x, step.x * right.y + step.y * down.y)
+    }
+
+    /// Where a rectangle goes.
+    pub fn place_area(self, area: Rect) -> Rect {
+        Rect::between(self.place(area.first()), self.place(area.last()))
     }
 
     /// Where a cell goes.
@@ -103,6 +123,34 @@ impl RegionEdit {
             }
             Self::Fill { corner, soup } => Rect { x: corner.x, y: corner.y, ..soup.size.centred() },
         }
+    }
+
+    /// What it makes of these cells, one by one. It must have passed [`Self::check`].
+    pub fn applied_to(self, before: &Pattern, grid: Grid, rule: &Rule) -> Pattern {
+        let source = if let Self::Move(way) = self { way.from } else { self.area() };
+        let parts = Vec::from_iter(grid.parts_of(source));
+        let place_in_source = |at: Point| {
+            let part = parts.iter().find(|part| part.area.contains(at))?;
+            Some(at.moved(part.shift.x, part.shift.y))
+        };
+        let keeps_inside = matches!(self, Self::ClearOutside(_));
+        let mut after = Pattern::of(
+            before.cells().filter(|cell| place_in_source(cell.at).is_some() == keeps_inside),
+        );
+        let mut put = |at, state| grid.locate(at).into_iter().for_each(|at| after.put(at, state));
+        match self {
+            Self::Clear(_) | Self::ClearOutside(_) => {}
+            Self::Fill { soup, .. } => {
+                let (field, places) = (soup.field(rule), soup.size.centred().points());
+                source.points().zip(places).for_each(|(at, own)| put(at, field.state(own)));
+            }
+            Self::Move(way) => {
+                for Cell { at, state } in before.cells() {
+                    place_in_source(at).into_iter().for_each(|at| put(way.place(at), state));
+                }
+            }
+        }
+        after
     }
 
     /// Fails if cells would be lost over an edge, or land on each other.

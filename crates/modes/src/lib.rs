@@ -192,6 +192,11 @@ pub trait Mode {
         None
     }
 
+    /// Whether it is there to be watched, with nobody at the keys.
+    fn keeps_display_awake(&self) -> bool {
+        false
+    }
+
     /// Carries on with a new device in place of a lost one, and says how.
     fn recover(&mut self, gpu: &Gpu) -> String;
 

@@ -22,6 +22,7 @@ pub struct Sandbox {
     editor: Editor,
     /// What the next new soup is made from.
     recipe: Soup,
+    is_a_show: bool,
 }
 
 impl Sandbox {
@@ -30,7 +31,12 @@ impl Sandbox {
         let plain = Soup::plain(SOUP_ON_THE_PLANE, seed.unwrap_or(0), density.unwrap_or(0.5));
         let recipe = opening.setup.soup().unwrap_or(plain);
         let editor = Editor::new(canvas, opening, Options::full(tuning_cache), Role::Sandbox);
-        Self { editor, recipe }
+        Self { editor, recipe, is_a_show: false }
+    }
+
+    /// It keeps the display awake.
+    pub fn as_a_show(self) -> Self {
+        Self { is_a_show: true, ..self }
     }
 
     fn act(&mut self, action: impl Into<Action>) {
@@ -177,6 +183,10 @@ impl Mode for Sandbox {
 
     fn is_animating(&self) -> bool {
         self.editor.is_animating()
+    }
+
+    fn keeps_display_awake(&self) -> bool {
+        self.is_a_show
     }
 
     fn recover(&mut self, gpu: &Gpu) -> String {

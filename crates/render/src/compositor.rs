@@ -105,11 +105,7 @@ impl Compositor {
         level: u32,
         format: wgpu::TextureFormat,
     ) -> bool {
-        let style = shot.palette.style;
-        let bloom = style.glows().then(|| Bloom::passes(cells.hang_in_curtains(style)));
-        let (first, last) = painters(shot, cells, level, format);
-        let painting = first.into_iter().chain([last]).map(Pass::Paint);
-        self.gpu.are_compiled(painting.chain(bloom.into_iter().flatten()))
+        self.gpu.are_compiled(passes(shot, cells, level, format))
     }
 
     /// Starts the pipelines for other zooms and resolutions, and for a minimap.
@@ -236,6 +232,14 @@ impl Compositor {
         ];
         Pass::group(&self.gpu, &bindings)
     }
+}
+
+/// Those that put a map at this level on the screen.
+pub fn passes(shot: &Shot, cells: Cells, level: u32, format: wgpu::TextureFormat) -> Vec<Pass> {
+    let style = shot.palette.style;
+    let bloom = style.glows().then(|| Bloom::passes(cells.hang_in_curtains(style)));
+    let (first, last) = painters(shot, cells, level, format);
+    first.into_iter().chain([last]).map(Pass::Paint).chain(bloom.into_iter().flatten()).collect()
 }
 
 /// The painter of the sketch, if the shot needs one, and that of the target.

@@ -175,10 +175,10 @@ fn on_screen(shot: &Shot) -> Shot {
     Shot { camera, resolution, opacity: shot.opacity * shot.orbit.opacity(), ..*shot }
 }
 
-fn stacking(rule: &Rule, level: u32) -> Pass {
+pub fn stacking(rule: &Rule, level: u32) -> Pass {
     Pass::Stack { bin: Bin::at(level, rule), fades: rule.states() > 2 && !rule.has_two_colours() }
 }
 
-fn tracing(shot: &Shot) -> Pass {
+pub fn tracing(shot: &Shot) -> Pass {
     Pass::Depth { glows: shot.palette.style.glows() }
 }

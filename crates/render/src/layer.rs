@@ -94,14 +94,8 @@ impl Layer {
     }
 
     pub fn can_develop(&self, rule: &Rule, has_weather: bool, shot: &Shot, level: u32) -> bool {
-        let tissue = tissue_passes(rule, shot).into_iter().flatten();
         self.gpu.is_compiled(&Meter(Bin::at(level, rule)))
-            & self.gpu.are_compiled(tissue)
-            & self.gpu.are_compiled([
-                Pass::Carry,
-                Pass::Ramps,
-                developing(rule, has_weather, shot, level),
-            ])
+            & self.gpu.are_compiled(passes(rule, has_weather, shot, level))
     }
 
     /// What is to be painted of it.
@@ -241,6 +235,12 @@ impl Counted {
 /// Whether the weather's chart colours the map. Life's cells show their fronts by themselves.
 fn shows_fronts(rule: &Rule, level: u32) -> bool {
     level > 0 && !rule.is_life()
+}
+
+/// Those that make colours of a map at this level.
+pub fn passes(rule: &Rule, has_weather: bool, shot: &Shot, level: u32) -> Vec<Pass> {
+    let always = [Pass::Carry, Pass::Ramps, developing(rule, has_weather, shot, level)];
+    tissue_passes(rule, shot).into_iter().flatten().chain(always).collect()
 }
 
 fn developing(rule: &Rule, has_weather: bool, shot: &Shot, level: u32) -> Pass {

@@ -9,6 +9,7 @@ mod compositor;
 mod depth;
 mod frame;
 mod governor;
+mod inventory;
 mod layer;
 mod lights;
 mod map;
@@ -28,6 +29,7 @@ mod tissue;
 
 pub use camera::{Camera, Margins, Pixel, Position, Zoom};
 pub use governor::Governor;
+pub use inventory::every_pipeline;
 pub use orbit::{LAYERS, Orbit};
 pub use palette::Palette;
 pub use pane::Pane;

@@ -53,6 +53,11 @@ impl App<'_> {
         Ok(self.source.clone())
     }
 
+    /// A browser offers only one adapter.
+    pub(super) fn pass_over(&mut self, error: Error) -> Result<String> {
+        Err(error)
+    }
+
     pub(super) fn reopen(&mut self, _: &ActiveEventLoop) -> Result<()> {
         let proxy = self.proxy.clone();
         wasm_bindgen_futures::spawn_local(async move {
@@ -71,6 +76,9 @@ impl ModeWindow {
     pub(super) fn least_spacing(&self) -> Duration {
         Duration::ZERO
     }
+
+    /// The page keeps the display awake, and hears whether a copy has worked.
+    pub(super) fn attend_to_the_system(&mut self) {}
 
     pub(super) fn grant(&mut self, _: &ActiveEventLoop, request: Request) {
         match request {

@@ -1,5 +1,7 @@
 //! The one window loop, which every mode runs in. It knows nothing of Life.
 
+#[cfg(windows)]
+mod alarm;
 #[cfg(target_family = "wasm")]
 mod browser;
 #[cfg(not(target_family = "wasm"))]
@@ -9,6 +11,8 @@ mod fullscreen;
 #[cfg(not(target_family = "wasm"))]
 mod host;
 mod input;
+#[cfg(not(target_family = "wasm"))]
+mod message_box;
 mod monitors;
 #[cfg(not(target_family = "wasm"))]
 mod native;
@@ -52,7 +56,7 @@ pub use self::{
     screen::Graphics,
 };
 #[cfg(not(target_family = "wasm"))]
-pub use self::{host::Host, native::run, sleep::keep_display_awake};
+pub use self::{host::Host, message_box::show_error, native::run};
 use self::{monitors::Monitor, screen::Losses, window::ModeWindow};
 #[cfg(not(target_family = "wasm"))]
 use self::{
@@ -60,6 +64,8 @@ use self::{
     screen_reader::ScreenReader,
 };
 use lifesoup_base::{Error, Result};
+use lifesoup_gpu::Gpu;
+use lifesoup_life::Size;
 use lifesoup_modes::{Canvas, Input, Mode, ModeKind};
 
 /// What other threads can tell the loop.
@@ -73,16 +79,16 @@ pub enum Message {
     ScreenReader {
         is_listening: bool,
     },
-    /// Under Wayland, it is a window that keeps the display awake.
-    #[cfg(all(unix, not(target_os = "macos")))]
-    InhibitIdling,
+    /// A frame may be due.
+    #[cfg(windows)]
+    Alarm,
     /// A device in place of the lost one.
     #[cfg(target_family = "wasm")]
     Reopened(Box<Result<Graphics>>),
 }
 
 /// It is given a kind once the user chooses another mode than the first.
-pub type MakeMode<'a> = dyn FnMut(Canvas, Option<ModeKind>) -> Box<dyn Mode> + 'a;
+pub type MakeMode<'a> = dyn FnMut(Canvas, Option<ModeKind>) -> Result<Box<dyn Mode>> + 'a;
 
 struct App<'a> {
     placement: Placement,
@@ -95,6 +101,8 @@ struct App<'a> {
     next_look: Option<Instant>,
     losses: Losses,
     proxy: EventLoopProxy<Message>,
+    #[cfg(windows)]
+    alarm: alarm::Alarm,
     conclude: Option<&'a mut dyn FnMut(Vec<String>)>,
     outcome: Result<()>,
 }
@@ -115,6 +123,8 @@ impl<'a> App<'a> {
             graphics: None,
             next_look: None,
             losses,
+            #[cfg(windows)]
+            alarm: alarm::Alarm::new(proxy.clone()),
             proxy,
             conclude: None,
             outcome: Ok(()),
@@ -130,37 +140,47 @@ impl<'a> App<'a> {
             self.placement.reveal(&window);
             screen_reader
         });
-        self.graphics = Some(self.first_graphics(event_loop, &window)?);
         self.next_look = (!self.placement.has_controls()).then(Instant::now);
-        self.add(event_loop, window, monitor, screen_reader)
+        let mut warnings = Vec::new();
+        let mode = loop {
+            self.graphics = Some(self.first_graphics(event_loop, &window)?);
+            match self.mode_for(event_loop, &window) {
+                Err(error @ Error::WrongCells(_)) => warnings.push(self.pass_over(error)?),
+                mode => break mode?,
+            }
+        };
+        self.add(window, mode, monitor, screen_reader)?;
+        warnings.into_iter().for_each(|warning| self.tell(warning));
+        Ok(())
+    }
+
+    fn graphics(&self) -> &Graphics {
+        self.graphics.as_ref().expect("the GPU is opened before any mode is made")
+    }
+
+    fn mode_for(&mut self, event_loop: &ActiveEventLoop, window: &Window) -> Result<Box<dyn Mode>> {
+        let (gpu, size) =
+            (self.graphics().gpu.clone(), self.placement.first_size(event_loop, window));
+        (self.make_mode)(canvas_of(window, &gpu, size), None)
     }
 
     fn add(
         &mut self,
-        event_loop: &ActiveEventLoop,
         window: Arc<Window>,
+        mode: Box<dyn Mode>,
         monitor: Option<Monitor>,
         screen_reader: Option<ScreenReader>,
     ) -> Result<()> {
-        let Some(graphics) = &self.graphics else { return Ok(()) };
-        let size = self.placement.first_size(event_loop, &window);
-        let canvas = Canvas {
-            gpu: &graphics.gpu,
-            size,
-            monitor: monitor_size(&window).unwrap_or(size),
-            scale_factor: window.scale_factor(),
-            period: display_period(&window),
-        };
         let mut window = ModeWindow::new(
-            graphics,
+            self.graphics(),
             window,
-            (self.make_mode)(canvas, None),
+            mode,
             &self.placement,
             #[cfg(not(target_family = "wasm"))]
             self.proxy.clone(),
             screen_reader,
         )?;
-        window.monitor = monitor.map(|monitor| monitor.area);
+        window.monitor = monitor;
         self.windows.push(window);
         Ok(())
     }
@@ -168,6 +188,51 @@ impl<'a> App<'a> {
     fn carry_on(&mut self, graphics: &Graphics) -> Result<()> {
         self.graphics = Some(graphics.clone());
         self.windows.iter_mut().try_for_each(|window| window.recover(graphics))
+    }
+
+    fn tell(&mut self, text: String) {
+        self.windows.iter_mut().for_each(|window| window.hear(Input::Told(text.clone())));
+    }
+
+    /// Carries on with a new device, or else another adapter, if that may help. Otherwise it gives
+    /// the error back.
+    fn outlive(&mut self, event_loop: &ActiveEventLoop, error: Error) -> Result<()> {
+        let warning = match error {
+            _ if self.placement.host_is_gone() => return Err(error),
+            Error::DeviceLost(_) if self.losses.can_recover() => {
+                log::info!("{error}");
+                None
+            }
+            Error::DeviceLost(_) | Error::WrongCells(_) | Error::NoAdapter(_) => {
+                Some(self.pass_over(error)?)
+            }
+            _ => return Err(error),
+        };
+        self.windows.iter_mut().for_each(ModeWindow::let_go);
+        self.reopen(event_loop)?;
+        warning.into_iter().for_each(|warning| self.tell(warning));
+        Ok(())
+    }
+
+    fn do_what_is_due(&mut self, event_loop: &ActiveEventLoop) {
+        #[cfg(not(target_family = "wasm"))]
+        if self.next_look.take_if(|time| *time <= Instant::now()).is_some() {
+            let followed = self.follow_monitors(event_loop);
+            self.stop_on_error(event_loop, followed);
+        }
+        for window in &mut self.windows {
+            if window.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
+                if !self.placement.follow_host(&mut window.screen) {
+                    return event_loop.exit();
+                }
+                window.window.request_redraw();
+            }
+        }
+    }
+
+    /// When something is next due.
+    fn next_time(&self) -> Option<Instant> {
+        self.windows.iter().filter_map(|window| window.next_frame).chain(self.next_look).min()
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
@@ -197,12 +262,8 @@ impl ApplicationHandler<Message> for App<'_> {
             (Message::ScreenReader { is_listening }, Some(window)) => {
                 window.set_listened_to(is_listening)
             }
-            #[cfg(all(unix, not(target_os = "macos")))]
-            (Message::InhibitIdling, Some(window)) => {
-                if let Err(error) = wayland::inhibit_idling(&window.window) {
-                    log::info!("the compositor does not keep the display awake: {error}");
-                }
-            }
+            #[cfg(windows)]
+            (Message::Alarm, _) => self.do_what_is_due(event_loop),
             #[cfg(target_family = "wasm")]
             (Message::Reopened(graphics), _) => {
                 let outcome = graphics.and_then(|graphics| self.carry_on(&graphics));
@@ -213,44 +274,26 @@ impl ApplicationHandler<Message> for App<'_> {
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, _: StartCause) {
-        #[cfg(not(target_family = "wasm"))]
-        if self.next_look.take_if(|time| *time <= Instant::now()).is_some() {
-            let followed = self.follow_monitors(event_loop);
-            self.stop_on_error(event_loop, followed);
-        }
-        for window in &mut self.windows {
-            if window.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
-                if !self.placement.follow_host(&mut window.screen) {
-                    return event_loop.exit();
-                }
-                window.window.request_redraw();
-            }
-        }
+        self.do_what_is_due(event_loop);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         let window = self.windows.iter_mut().find(|window| window.window.id() == id);
         let Some(window) = window.filter(|_| !event_loop.exiting()) else { return };
-        let outcome = match window.handle(event_loop, event) {
-            Err(Error::DeviceLost(cause))
-                if self.losses.can_recover() && !self.placement.host_is_gone() =>
-            {
-                log::info!("the GPU was lost: {cause}");
-                self.windows.iter_mut().for_each(ModeWindow::let_go);
-                self.reopen(event_loop)
-            }
-            outcome => outcome,
-        };
+        let mut outcome =
+            window.handle(event_loop, event).or_else(|it| self.outlive(event_loop, it));
         if let Some(window) = self.windows.pop_if(|window| window.next_mode.is_some()) {
-            self.windows.push(window.switched(&mut self.make_mode));
+            outcome =
+                outcome.and(window.switched(&mut self.make_mode).map(|it| self.windows.push(it)));
         }
         self.stop_on_error(event_loop, outcome);
+        #[cfg(windows)]
+        self.alarm.set(self.next_time());
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let next_frame =
-            self.windows.iter().filter_map(|window| window.next_frame).chain(self.next_look).min();
-        event_loop.set_control_flow(next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        event_loop
+            .set_control_flow(self.next_time().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
@@ -270,7 +313,13 @@ impl ApplicationHandler<Message> for App<'_> {
     }
 }
 
-fn monitor_size(window: &winit::window::Window) -> Option<lifesoup_life::Size> {
-    let pixels = window.current_monitor()?.size();
-    lifesoup_life::Size::new(pixels.width, pixels.height).ok()
+fn canvas_of<'a>(window: &Window, gpu: &'a Gpu, size: Size) -> Canvas<'a> {
+    let monitor = window.current_monitor().map(|monitor| monitor.size());
+    Canvas {
+        gpu,
+        size,
+        monitor: monitor.and_then(|it| Size::new(it.width, it.height).ok()).unwrap_or(size),
+        scale_factor: window.scale_factor(),
+        period: display_period(window),
+    }
 }

@@ -12,15 +12,18 @@ use winit::{
 
 use super::{
     App, Graphics, MakeMode, Message, Placement, dialog, fullscreen, monitors::Monitor, placement,
-    screen, sleep, window::ModeWindow,
+    sleep, window::ModeWindow,
 };
 use lifesoup_base::{Error, Result};
-use lifesoup_gpu::{AdapterChoice, Gpu};
+use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::Rect;
 use lifesoup_modes::{Input, Request};
 
 /// winit tells of no change of monitors, so they are looked at this often.
 const MONITOR_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Under Wayland, what is put on the clipboard is there only once the compositor has answered.
+const CLIPBOARD_PATIENCE: Duration = Duration::from_millis(1500);
 
 /// Runs a mode in each window of the placement, until one of them ends.
 ///
@@ -33,7 +36,12 @@ pub fn run(
     make_mode: &mut MakeMode<'_>,
     conclude: &mut dyn FnMut(Vec<String>),
 ) -> Result<()> {
-    let mut app = App::new(&event_loop, placement, adapter, Box::new(make_mode));
+    let mut app = App::new(
+        &event_loop,
+        placement,
+        Source { choice: adapter, failure: None },
+        Box::new(make_mode),
+    );
     app.conclude = Some(conclude);
     event_loop
         .run_app(&mut app)
@@ -42,7 +50,19 @@ pub fn run(
 }
 
 /// How the loop gets its GPU.
-pub type Source = AdapterChoice;
+pub struct Source {
+    choice: AdapterChoice,
+    /// Why the last adapter was passed over.
+    failure: Option<Error>,
+}
+
+/// What a window has asked of the system, and must keep track of.
+#[derive(Default)]
+pub struct Dealings {
+    /// The text, and when it was put on the clipboard.
+    unconfirmed_copy: Option<(String, Instant)>,
+    wakefulness: Option<sleep::Wakefulness>,
+}
 
 impl App<'_> {
     /// Opens the best adapter that can present to `window`. On a hybrid laptop that may not be the first.
@@ -55,14 +75,24 @@ impl App<'_> {
             let display = Box::new(event_loop.owned_display_handle());
             wgpu::InstanceDescriptor::new_with_display_handle(display)
         };
-        self.source.first_that_serves(descriptor, |instance, adapter| {
-            if !adapter.is_surface_supported(&screen::create_surface(instance, window)?) {
-                let cause = "no adapter can draw on this display: install your GPU's Vulkan driver";
-                return Err(Error::NoAdapter(cause.into()));
-            }
-            let (instance, adapter) = (instance.clone(), adapter.clone());
-            Ok(Graphics { gpu: Gpu::on(&adapter)?, instance, adapter })
-        })
+        let opened = self.source.choice.first_that_serves(descriptor, |instance, adapter| {
+            let graphics = Graphics::open(instance, adapter, window);
+            graphics.inspect_err(|error| log::info!("{error}"))
+        });
+        // With no other adapter, what was wrong with the last is the news.
+        opened.map_err(|error| self.source.failure.take().unwrap_or(error))
+    }
+
+    /// The next GPU is to be on another adapter, unless the user has named this one. It gives a warning.
+    pub(super) fn pass_over(&mut self, error: Error) -> Result<String> {
+        let Some(others) = self.source.choice.without(&self.graphics().gpu.info) else {
+            return Err(error);
+        };
+        let warning = format!("{error}. Another adapter is tried.");
+        log::warn!("{warning}");
+        (self.source, self.losses) =
+            (Source { choice: others, failure: Some(error) }, Default::default());
+        Ok(warning)
     }
 
     /// Gives each monitor a window, and lets them all rest while the display is off.
@@ -75,17 +105,28 @@ impl App<'_> {
         }
         let monitors = Monitor::all(event_loop);
         // A desktop may list none while they sleep.
-        let Some(desktop) = monitors.iter().map(|it| it.area).reduce(Rect::union) else {
+        if monitors.is_empty() {
             return Ok(());
+        }
+        let covers = |window: &ModeWindow, monitor: &Monitor| {
+            window.monitor.as_ref().is_some_and(|own| own.area == monitor.area)
         };
         for monitor in &monitors {
-            if !self.windows.iter().any(|window| window.monitor == Some(monitor.area)) {
+            if !self.windows.iter().any(|window| covers(window, monitor)) {
                 let window = placement::create_cover(event_loop, Some(monitor))?;
-                self.add(event_loop, window, Some(monitor.clone()), None)?;
+                let mode = self.mode_for(event_loop, &window)?;
+                self.add(window, mode, Some(monitor.clone()), None)?;
             }
         }
-        self.windows.retain(|window| monitors.iter().any(|it| window.monitor == Some(it.area)));
-        self.windows.iter_mut().for_each(|window| window.place_on(desktop));
+        self.windows.retain(|window| monitors.iter().any(|monitor| covers(window, monitor)));
+        let covered =
+            self.windows.iter().filter_map(|it| Some((it.monitor.as_ref()?, &*it.window)));
+        let areas = Monitor::areas_on_the_desktop(event_loop, covered);
+        log::debug!("the monitors lie at {areas:?}");
+        let desktop = areas.iter().copied().reduce(Rect::union).unwrap_or(monitors[0].area);
+        for (window, monitor) in self.windows.iter_mut().zip(areas) {
+            window.hear(Input::Covering { monitor, desktop });
+        }
         Ok(())
     }
 
@@ -101,6 +142,29 @@ pub(super) fn display_period(window: &Window) -> Duration {
 }
 
 impl ModeWindow {
+    /// It follows the mode's requests.
+    pub(super) fn attend_to_the_system(&mut self) {
+        match self.mode.keeps_display_awake() {
+            true => {
+                _ = self
+                    .dealings
+                    .wakefulness
+                    .get_or_insert_with(|| sleep::Wakefulness::new(&self.window))
+            }
+            false => self.dealings.wakefulness = None,
+        }
+        let Some((text, since)) = self.dealings.unconfirmed_copy.take() else { return };
+        // egui keeps any failure to itself. Line ends may differ on the way back.
+        let on_clipboard = self.overlay().input.clipboard_text();
+        let has_worked = on_clipboard.is_some_and(|it| it.lines().eq(text.lines()));
+        if has_worked || since.elapsed() > CLIPBOARD_PATIENCE {
+            self.hear(Input::Copied { has_worked });
+        } else {
+            self.dealings.unconfirmed_copy = Some((text, since));
+            self.draw_within(Duration::ZERO);
+        }
+    }
+
     pub(super) fn grant(&mut self, event_loop: &ActiveEventLoop, request: Request) {
         match request {
             Request::Quit => event_loop.exit(),
@@ -108,12 +172,8 @@ impl ModeWindow {
                 fullscreen::set(&self.window, !fullscreen::is_on(&self.window))
             }
             Request::Copy(text) => {
-                let input = &mut self.overlay().input;
-                input.set_clipboard_text(text.clone());
-                // egui keeps any failure to itself. Line ends may differ on the way back.
-                let has_worked =
-                    input.clipboard_text().is_some_and(|it| it.lines().eq(text.lines()));
-                self.hear(Input::Copied { has_worked });
+                self.overlay().input.set_clipboard_text(text.clone());
+                self.dealings.unconfirmed_copy = Some((text, Instant::now()));
             }
             Request::CopyLink(fragment) => {
                 self.grant(event_loop, Request::Copy(format!("#{fragment}")))

@@ -76,12 +76,14 @@ pub(super) fn create_cover(
         .with_decorations(false)
         .with_window_level(WindowLevel::AlwaysOnTop);
     // Without a window manager, nothing else would give a window its monitor's size.
-    if let Some(Monitor { area, .. }) = monitor {
-        let (at, size) = (
-            PhysicalPosition::new(area.x as i32, area.y as i32),
-            PhysicalSize::new(area.width as u32, area.height as u32),
-        );
-        attributes = attributes.with_position(at).with_inner_size(size);
+    if let Some(Monitor { area, handle }) = monitor {
+        let corner = PhysicalPosition::new(area.x as i32, area.y as i32).into();
+        let size = PhysicalSize::new(area.width as u32, area.height as u32);
+        attributes = attributes.with_position(handle.as_ref().map_or(corner, Monitor::corner));
+        // A Mac puts a window on the monitor that has most of it, and it fills that soon after.
+        if cfg!(not(target_os = "macos")) {
+            attributes = attributes.with_inner_size(size);
+        }
     }
     let window = match monitor {
         Some(Monitor { handle: None, .. }) => create_window(event_loop, attributes)?,
@@ -115,7 +117,7 @@ impl Placement {
                     }))),
                 }
                 .with_visible(false);
-                attributes.position = monitor.as_ref().map(|monitor| monitor.position().into());
+                attributes.position = monitor.as_ref().map(Monitor::corner);
                 if *fullscreen {
                     attributes = fullscreen::ask_for(attributes, monitor);
                 }

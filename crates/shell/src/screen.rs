@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use lifesoup_base::{Error, Result};
-use lifesoup_gpu::Gpu;
+use lifesoup_base::{Error, Result, printable};
+use lifesoup_gpu::{Gpu, adapter};
 use lifesoup_life::Size;
 use web_time::{Duration, Instant};
 use winit::{
@@ -14,6 +14,10 @@ use winit::{
 
 /// How soon to try again when there is nothing to draw on.
 pub const RETRY: Duration = Duration::from_millis(250);
+
+/// Configuring a surface may fail while its window changes, or while another thread submits work.
+/// So many failures in a row mean that it never will work.
+const MOST_FAILURES: u32 = 60;
 
 pub fn create_window(
     event_loop: &ActiveEventLoop,
@@ -56,24 +60,64 @@ pub struct Graphics {
     pub gpu: Gpu,
 }
 
-pub fn create_surface(
+impl Graphics {
+    /// Fails unless the adapter can present to `window`. On a hybrid laptop, one that says so may not.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn open(
+        instance: &wgpu::Instance,
+        adapter: &wgpu::Adapter,
+        window: &Arc<Window>,
+    ) -> Result<Self> {
+        if !adapter.is_surface_supported(&create_surface(instance, window)?) {
+            return Err(cannot_present(adapter, "it has no way to it"));
+        }
+        let gpu = Gpu::on(adapter)?;
+        gpu.share_with_a_window();
+        let graphics = Self { gpu, instance: instance.clone(), adapter: adapter.clone() };
+        let mut screen = Screen::new(&graphics, window)?;
+        while let Some(size) = screen.size().filter(|&size| screen.configured_for != Some(size)) {
+            screen.configure(size)?;
+        }
+        Ok(graphics)
+    }
+}
+
+fn cannot_present(adapter: &wgpu::Adapter, cause: &str) -> Error {
+    let name = adapter::describe(&adapter.get_info());
+    Error::NoAdapter(format!("{name} cannot draw on this display ({})", printable(cause)))
+}
+
+fn create_surface(
     instance: &wgpu::Instance,
     window: &Arc<Window>,
 ) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(Arc::clone(window)).map_err(|error| {
-        Error::NoAdapter(format!(
-            "cannot draw in the window ({error}): install your GPU's Vulkan driver"
-        ))
+        Error::NoAdapter(format!("cannot draw in the window ({error}): {}", adapter::DRIVER_ADVICE))
     })
 }
 
+/// A texture that was acquired and not presented. wgpu cannot give one back once the device is lost,
+/// and panics if it outlives its surface.
+#[derive(Default)]
+struct Unpresented(Option<wgpu::Texture>);
+
+impl Drop for Unpresented {
+    fn drop(&mut self) {
+        self.0.iter().for_each(wgpu::Texture::destroy);
+    }
+}
+
 pub struct Screen {
+    /// It must go before the surface does.
+    unpresented: Unpresented,
     /// None after it was lost.
     surface: Option<wgpu::Surface<'static>>,
     window: Arc<Window>,
     graphics: Graphics,
     format: wgpu::TextureFormat,
     configured_for: Option<Size>,
+    /// Of configuring the surface, in a row.
+    failures: u32,
     pub occluded: bool,
     pub is_switched_off: bool,
     /// The size of a window that may go with its host at any moment, when winit would panic if asked.
@@ -95,15 +139,16 @@ impl Screen {
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let format =
             offered.iter().find(|format| plain.contains(format)).or(offered.first()).copied();
-        let format = format.ok_or_else(|| {
-            Error::NoAdapter("the adapter cannot draw on this monitor: choose another".into())
-        })?;
+        let format =
+            format.ok_or_else(|| cannot_present(&graphics.adapter, "it offers no format"))?;
         Ok(Self {
+            unpresented: Unpresented::default(),
             surface: Some(surface),
             window: Arc::clone(window),
             graphics: graphics.clone(),
             format,
             configured_for: None,
+            failures: 0,
             occluded: false,
             is_switched_off: false,
             given_size: None,
@@ -112,6 +157,7 @@ impl Screen {
 
     /// Frees the window for another device.
     pub fn let_go(&mut self) {
+        self.unpresented = Unpresented::default();
         (self.surface, self.configured_for) = (None, None);
     }
 
@@ -141,23 +187,20 @@ impl Screen {
     pub fn acquire(&mut self) -> Result<Option<Frame>> {
         use wgpu::CurrentSurfaceTexture as Outcome;
         let Some(size) = self.size() else { return Ok(None) };
-        let surface = match self.surface.take() {
-            Some(surface) => surface,
-            None => create_surface(&self.graphics.instance, &self.window)?,
-        };
         // At most once a frame, however many resizes have come: it waits for the GPU.
-        if self.configured_for != Some(size) && !self.configure(&surface, size)? {
-            return Ok(None);
+        if self.configured_for != Some(size) {
+            self.configure(size)?;
         }
+        let Some(surface) = self.surface.take() else { return Ok(None) };
         let outcome = surface.get_current_texture();
         if !matches!(outcome, Outcome::Success(_) | Outcome::Timeout | Outcome::Occluded) {
             self.configured_for = None;
         }
         self.surface = (!matches!(outcome, Outcome::Lost)).then_some(surface);
-        self.graphics.gpu.check()?;
         let (Outcome::Success(texture) | Outcome::Suboptimal(texture)) = outcome else {
-            return Ok(None);
+            return self.graphics.gpu.check().map(|()| None);
         };
+        self.unpresented.0 = Some(texture.texture.clone());
         let view = texture.texture.create_view(&wgpu::TextureViewDescriptor {
             format: Some(self.view_format()),
             ..Default::default()
@@ -165,17 +208,43 @@ impl Screen {
         Ok(Some(Frame { texture, view, size }))
     }
 
-    pub fn present(&self, frame: Frame) {
+    pub fn present(&mut self, frame: Frame) {
         self.window.pre_present_notify();
         self.graphics.gpu.queue.present(frame.texture);
+        self.unpresented.0.take_if(|_| self.graphics.gpu.check().is_ok());
     }
 
-    /// Whether it worked. It may not if the window changes at this very moment.
-    fn configure(&mut self, surface: &wgpu::Surface, size: Size) -> Result<bool> {
-        let Graphics { adapter, gpu, .. } = &self.graphics;
-        let Some(default) = surface.get_default_config(adapter, size.width, size.height) else {
-            return Ok(false);
+    /// If that does not work, there is no surface afterwards. It fails once that has happened too often.
+    fn configure(&mut self, size: Size) -> Result<()> {
+        let surface = match self.surface.take() {
+            Some(surface) => surface,
+            None => create_surface(&self.graphics.instance, &self.window)?,
         };
+        let refusal = self.refusal_to_configure(&surface, size);
+        self.graphics.gpu.check()?;
+        self.failures = if refusal.is_some() { self.failures + 1 } else { 0 };
+        (self.surface, self.configured_for) = refusal.is_none().then_some((surface, size)).unzip();
+        match refusal {
+            Some(cause) if self.failures >= MOST_FAILURES => {
+                Err(cannot_present(&self.graphics.adapter, &cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn refusal_to_configure(&self, surface: &wgpu::Surface, size: Size) -> Option<String> {
+        let Graphics { adapter, gpu, .. } = &self.graphics;
+        let Some(mut default) = surface.get_default_config(adapter, size.width, size.height) else {
+            return Some("it offers no format".into());
+        };
+        // For a test: as on a hybrid laptop, Vulkan takes the surface and will not configure it.
+        if cfg!(debug_assertions)
+            && gpu.info.backend == wgpu::Backend::Vulkan
+            && std::env::var_os("LIFESOUP_REFUSE_SURFACE_IF")
+                .is_some_and(|file| std::fs::exists(file).unwrap_or(false))
+        {
+            default.width = 0;
+        }
         // A page could not wait for the answer, and its canvas takes any size.
         let scope = cfg!(not(target_family = "wasm"))
             .then(|| gpu.device.push_error_scope(wgpu::ErrorFilter::Validation));
@@ -193,10 +262,7 @@ impl Screen {
                 ..default
             },
         );
-        let failure = scope
-            .and_then(|scope| pollster::block_on(scope.pop()))
-            .inspect(|error| log::debug!("the surface would not configure: {error}"));
-        self.configured_for = failure.is_none().then_some(size);
-        gpu.check().map(|()| failure.is_none())
+        let text = pollster::block_on(scope?.pop())?.to_string();
+        text.trim().lines().last().map(|cause| cause.trim().into())
     }
 }

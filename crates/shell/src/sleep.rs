@@ -1,24 +1,39 @@
 //! The display's sleep: keeping it off, and noticing it.
 
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use std::sync::mpsc::{Sender, channel};
 
-use crate::Message;
+use winit::{event_loop::ActiveEventLoop, window::Window};
 
-/// Until the process ends. Where the desktop does not allow it, nothing happens.
-pub fn keep_display_awake(event_loop: &EventLoop<Message>, reason: &'static str) {
-    let proxy = event_loop.create_proxy();
-    // The desktop may be slow to answer, and on Windows the request ends with its thread.
-    std::thread::spawn(move || {
-        platform::suspend_screensaver(proxy);
-        let mut request = keepawake::Builder::default();
-        request.app_name("lifesoup").app_reverse_domain("lifesoup");
-        match request.display(true).reason(reason).create() {
-            Ok(_held) => loop {
-                std::thread::park();
-            },
-            Err(error) => log::info!("the desktop does not keep the display awake: {error}"),
+/// Keeps the display awake until it is dropped, where the desktop allows that.
+pub struct Wakefulness {
+    /// Dropping it ends the thread that has asked the desktop.
+    _request: Sender<()>,
+    /// A bare X server or a small compositor has no session bus to ask.
+    #[cfg(all(unix, not(target_os = "macos")))]
+    _of_the_server: (Option<crate::wayland::IdleInhibitor>, crate::x11::Suspension),
+}
+
+impl Wakefulness {
+    pub fn new(_window: &Window) -> Self {
+        let (request, end) = channel();
+        // The desktop may be slow to answer, and on Windows the request ends with its thread.
+        std::thread::spawn(move || {
+            let mut request = keepawake::Builder::default();
+            request.app_name("lifesoup").app_reverse_domain("lifesoup");
+            match request.display(true).reason("It is being watched").create() {
+                Ok(_held) => _ = end.recv(),
+                Err(error) => log::info!("the desktop does not keep the display awake: {error}"),
+            }
+        });
+        Self {
+            _request: request,
+            #[cfg(all(unix, not(target_os = "macos")))]
+            _of_the_server: (
+                crate::wayland::IdleInhibitor::new(_window),
+                crate::x11::Suspension::new(),
+            ),
         }
-    });
+    }
 }
 
 pub fn is_display_off(event_loop: &ActiveEventLoop) -> bool {
@@ -27,27 +42,10 @@ pub fn is_display_off(event_loop: &ActiveEventLoop) -> bool {
 
 #[cfg(all(unix, not(target_os = "macos")))]
 mod platform {
-    use winit::{
-        event_loop::{ActiveEventLoop, EventLoopProxy},
-        platform::x11::ActiveEventLoopExtX11,
-    };
-    use x11rb::{
-        connection::Connection,
-        protocol::{
-            dpms::{ConnectionExt as _, DPMSMode},
-            screensaver::ConnectionExt as _,
-        },
-    };
+    use winit::{event_loop::ActiveEventLoop, platform::x11::ActiveEventLoopExtX11};
+    use x11rb::protocol::dpms::{ConnectionExt, DPMSMode};
 
-    use crate::{Message, x11::server};
-
-    /// A bare X server or a small compositor has no session bus to ask.
-    pub fn suspend_screensaver(proxy: EventLoopProxy<Message>) {
-        _ = proxy.send_event(Message::InhibitIdling);
-        if let Some(x11) = server() {
-            _ = x11.connection.screensaver_suspend(1).and_then(|_| x11.connection.flush());
-        }
-    }
+    use crate::x11::server;
 
     /// A Wayland compositor asks for no frames then, so there is no need to know.
     pub fn is_display_off(event_loop: &ActiveEventLoop) -> bool {
@@ -78,8 +76,6 @@ mod platform {
     };
 
     static IS_OFF: AtomicBool = AtomicBool::new(false);
-
-    pub fn suspend_screensaver(_: winit::event_loop::EventLoopProxy<crate::Message>) {}
 
     unsafe extern "system" fn note_state(
         _: *const c_void,
@@ -126,8 +122,6 @@ mod platform {
         safe fn CGMainDisplayID() -> u32;
         safe fn CGDisplayIsAsleep(display: u32) -> u32;
     }
-
-    pub fn suspend_screensaver(_: winit::event_loop::EventLoopProxy<crate::Message>) {}
 
     pub fn is_display_off(_: &winit::event_loop::ActiveEventLoop) -> bool {
         CGDisplayIsAsleep(CGMainDisplayID()) != 0

@@ -4,7 +4,7 @@ use std::error::Error;
 
 use wayland_backend::client::{Backend, ObjectId};
 use wayland_client::{
-    Connection, Dispatch, Proxy, QueueHandle, delegate_noop,
+    Connection, Dispatch, EventQueue, Proxy, QueueHandle, delegate_noop,
     globals::{GlobalListContents, registry_queue_init},
     protocol::{wl_registry, wl_registry::WlRegistry, wl_surface::WlSurface},
 };
@@ -16,15 +16,36 @@ use winit::{
     window::Window,
 };
 
-/// Keeps the display awake for as long as the window can be seen. Under X11 it does nothing.
-pub fn inhibit_idling(window: &Window) -> Result<(), Box<dyn Error>> {
+/// Keeps the display awake while its window can be seen. It must be dropped before that window.
+pub struct IdleInhibitor {
+    inhibitor: ZwpIdleInhibitorV1,
+    queue: EventQueue<NoEvents>,
+}
+
+impl IdleInhibitor {
+    /// None under X11.
+    pub fn new(window: &Window) -> Option<Self> {
+        let explain =
+            |error: &_| log::info!("the compositor does not keep the display awake: {error}");
+        inhibit_idling(window).inspect_err(explain).ok().flatten()
+    }
+}
+
+impl Drop for IdleInhibitor {
+    fn drop(&mut self) {
+        self.inhibitor.destroy();
+        _ = self.queue.flush();
+    }
+}
+
+fn inhibit_idling(window: &Window) -> Result<Option<IdleInhibitor>, Box<dyn Error>> {
     let (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(handle)) =
         (window.display_handle()?.as_raw(), window.window_handle()?.as_raw())
     else {
-        return Ok(());
+        return Ok(None);
     };
-    // SAFETY: the window keeps its display and its surface alive, and nothing that is made of them
-    // here outlives this call.
+    // SAFETY: the window keeps its display and its surface alive, and what is made of them
+    // here is dropped before it.
     let (backend, surface) = unsafe {
         (
             Backend::from_foreign_display(display.display.as_ptr().cast()),
@@ -34,9 +55,10 @@ pub fn inhibit_idling(window: &Window) -> Result<(), Box<dyn Error>> {
     let connection = Connection::from_backend(backend);
     let (globals, queue) = registry_queue_init::<NoEvents>(&connection)?;
     let manager: ZwpIdleInhibitManagerV1 = globals.bind(&queue.handle(), 1..=1, ())?;
-    // The compositor keeps it until the surface goes.
-    manager.create_inhibitor(&WlSurface::from_id(&connection, surface)?, &queue.handle(), ());
-    Ok(connection.flush()?)
+    let surface = WlSurface::from_id(&connection, surface)?;
+    let inhibitor = manager.create_inhibitor(&surface, &queue.handle(), ());
+    connection.flush()?;
+    Ok(Some(IdleInhibitor { inhibitor, queue }))
 }
 
 struct NoEvents;

@@ -18,7 +18,7 @@ use super::{
 };
 use lifesoup_base::Result;
 use lifesoup_gpu::{Fences, FrameBudget, Gpu};
-use lifesoup_modes::{Canvas, Frame, Input, Mode, ModeKind};
+use lifesoup_modes::{Frame, Input, Mode, ModeKind};
 
 /// How soon to look again when the GPU is behind.
 const CATCH_UP: Duration = Duration::from_millis(2);
@@ -27,16 +27,19 @@ const CATCH_UP: Duration = Duration::from_millis(2);
 const POLLING: Duration = Duration::from_micros(500);
 
 pub struct ModeWindow {
-    mode: Box<dyn Mode>,
+    pub mode: Box<dyn Mode>,
     /// The one that the user has chosen in its place.
     pub next_mode: Option<ModeKind>,
     screen_reader: Option<ScreenReader>,
     /// Made when it is first needed.
     overlay: Option<Overlay>,
+    /// It must go before the window does.
+    #[cfg(not(target_family = "wasm"))]
+    pub dealings: super::native::Dealings,
     pub screen: Screen,
     pub window: Arc<Window>,
-    /// Of a screensaver, its place on the desktop.
-    pub monitor: Option<lifesoup_life::Rect>,
+    /// The one that a screensaver covers.
+    pub monitor: Option<super::Monitor>,
     /// For the answers of dialogs.
     #[cfg(not(target_family = "wasm"))]
     pub proxy: winit::event_loop::EventLoopProxy<super::Message>,
@@ -78,6 +81,8 @@ impl ModeWindow {
             window,
             #[cfg(not(target_family = "wasm"))]
             proxy,
+            #[cfg(not(target_family = "wasm"))]
+            dealings: Default::default(),
             is_without_gpu: false,
             fingers: Fingers::default(),
             gpu: graphics.gpu.clone(),
@@ -92,40 +97,24 @@ impl ModeWindow {
     }
 
     /// With the next mode in place of this one, unless that has work that it cannot finish.
-    pub fn switched(mut self, make_mode: &mut MakeMode) -> Self {
+    pub fn switched(mut self, make_mode: &mut MakeMode) -> Result<Self> {
         let kind = self.next_mode.take();
         if let Err(error) = self.mode.finish() {
             self.hear(Input::Told(error.to_string()));
-            return self;
+            return Ok(self);
         }
         // First, so that its memory is free and its unsaved work is offered.
         drop(self.mode);
-        let (size, period) = (self.window.inner_size(), super::display_period(&self.window));
-        let size = lifesoup_life::Size::new(size.width, size.height)
-            .unwrap_or(lifesoup_modes::DEFAULT_WINDOW);
-        self.mode = make_mode(
-            Canvas {
-                gpu: &self.gpu,
-                size,
-                monitor: super::monitor_size(&self.window).unwrap_or(size),
-                scale_factor: self.window.scale_factor(),
-                period,
-            },
-            kind,
-        );
+        let size = self.screen.size().unwrap_or(lifesoup_modes::DEFAULT_WINDOW);
+        self.mode = make_mode(super::canvas_of(&self.window, &self.gpu, size), kind)?;
         self.hear(input::placed(&self.window));
-        self
+        Ok(self)
     }
 
     #[cfg(not(target_family = "wasm"))]
     pub fn set_listened_to(&mut self, is_listening: bool) {
         self.screen_reader.iter_mut().for_each(|it| it.set_listening(is_listening));
         self.draw_within(Duration::ZERO);
-    }
-
-    #[cfg(not(target_family = "wasm"))]
-    pub fn place_on(&mut self, desktop: lifesoup_life::Rect) {
-        self.monitor.inspect(|&monitor| self.mode.input(Input::Covering { monitor, desktop }));
     }
 
     pub fn give_to_widgets(&mut self, event: egui::Event) {
@@ -220,6 +209,7 @@ impl ModeWindow {
         for request in self.mode.take_requests() {
             self.grant(event_loop, request);
         }
+        self.attend_to_the_system();
     }
 
     pub fn overlay(&mut self) -> &mut Overlay {
@@ -228,7 +218,7 @@ impl ModeWindow {
     }
 
     /// Asks for a frame after `delay` at the latest, but no more often than the monitor shows them.
-    fn draw_within(&mut self, delay: Duration) {
+    pub fn draw_within(&mut self, delay: Duration) {
         let spacing = self.mode.frame_spacing().unwrap_or_else(|| self.least_spacing());
         let time =
             Instant::now().checked_add(delay).map(|time| time.max(self.last_frame + spacing));

@@ -92,6 +92,8 @@ pub enum Event {
     Counted { generation: u64, census: Census },
     /// An edit of a rectangle has been undone or redone, and its cells are now here.
     Revisited(Rect),
+    /// Something that the user should know, though all goes on. It is in the log too.
+    Warning(String),
     /// A command could not be carried out, and the world is as it was; or stepping has failed, and
     /// the world is paused.
     Failed(Error),

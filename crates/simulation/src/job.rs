@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use lifesoup_base::{Error, Pending, Result};
-use lifesoup_engine::gpu::{Download, GpuEngine, Options, Origin, Packed, Variants};
+use lifesoup_engine::gpu::{
+    Check, Checker, Download, GpuEngine, Options, Origin, Packed, Subject, Variants,
+};
 use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::{Cell, Grid, Pattern, Rect, RegionEdit, Setup, grouped};
 
@@ -24,7 +26,7 @@ pub enum Job {
     },
     /// Packs cells on another thread.
     Prepare(Pending<Origin>),
-    /// Waits for the kernels.
+    /// Waits for the kernels to be compiled and checked.
     Compile(Origin),
     /// Loads a new engine, while the old one is still shown.
     LoadBeside(Box<GpuEngine>),
@@ -41,6 +43,7 @@ pub struct JobContext<'a> {
     pub gpu: &'a Gpu,
     pub variants: Option<Variants>,
     pub engine: &'a mut Option<GpuEngine>,
+    pub checker: &'a mut Checker,
 }
 
 pub enum Step {
@@ -48,6 +51,8 @@ pub enum Step {
     Next(Job),
     /// It must wait for a later frame.
     Later(Job),
+    /// A kernel has failed its check for this cause, and the job goes on with a plainer one.
+    Retry(Job, String),
     Done,
     Answer(Packed),
     /// The cells are copied, and the rest of the count needs no world.
@@ -76,13 +81,14 @@ impl Job {
             {
                 Self::SetLaws(*new)
             }
-            Change::Laws(new) => Self::Read {
-                area: within(laws.grid, new.grid),
-                most_alive: u64::MAX,
-                download: None,
-                then: Some(*new),
-            },
+            Change::Laws(new) => Self::starting_anew(laws, *new),
         }
+    }
+
+    /// With the cells that the world has.
+    fn starting_anew(old: Laws, new: Laws) -> Self {
+        let area = within(old.grid, new.grid);
+        Self::Read { area, most_alive: u64::MAX, download: None, then: Some(new) }
     }
 
     pub fn reading(area: Rect, most_alive: u64) -> Self {
@@ -94,24 +100,60 @@ impl Job {
         variants: Option<Variants>,
         setup: impl FnOnce() -> Setup + Send + 'static,
     ) -> Self {
+        let own = gpu.clone();
+        Self::packing(gpu, move || {
+            let setup = setup();
+            setup.check().map(|()| Origin::new(&setup, Options::suiting(&own, variants, &setup)))
+        })
+    }
+
+    fn packing(gpu: &Gpu, origin: impl FnOnce() -> Result<Origin> + Send + 'static) -> Self {
         let gpu = gpu.clone();
         Self::Prepare(Pending::spawn(move |progress| {
-            let setup = setup();
-            setup.check()?;
-            Origin::new(&setup, Options::suiting(&gpu, variants, &setup))
-                .packed(|share| progress.report(share))
+            origin()?.avoiding_failures(&gpu).packed(|share| progress.report(share))
         }))
+    }
+
+    /// Those that must have passed before it goes on.
+    fn checks(&self, engine: Option<&GpuEngine>) -> Vec<Check> {
+        match (self, engine) {
+            (Self::Compile(origin), _) => origin.checks(),
+            (Self::SetLaws(new), Some(engine)) => engine.checks_for(new.rule, new.weather),
+            (Self::EditRegion(_), Some(engine)) => vec![engine.check_of(Subject::Selections)],
+            (Self::CountObjects { .. }, Some(engine)) => vec![engine.check_of(Subject::Objects)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// What is left to try once one of those has failed.
+    fn plainer(&self, gpu: &Gpu, engine: Option<&GpuEngine>) -> Option<Self> {
+        match self {
+            Self::Compile(origin) => {
+                let origin = origin.plainer().map(|_| origin.clone())?;
+                Some(Self::packing(gpu, || Ok(origin)))
+            }
+            Self::SetLaws(new) => Some(Self::starting_anew(Laws::of(engine?), *new)),
+            _ => None,
+        }
     }
 
     /// Does what this frame has room for. Only a start may find no engine.
     pub fn advance(self, slice: &mut Slice, context: JobContext) -> Result<Step> {
-        let JobContext { gpu, variants, engine } = context;
+        let JobContext { gpu, variants, engine, checker } = context;
+        match checker.record(gpu, slice, &self.checks(engine.as_ref())) {
+            Ok(true) => {}
+            Ok(false) => return Ok(Step::Later(self)),
+            Err(Error::WrongCells(cause)) => {
+                return match self.plainer(gpu, engine.as_ref()) {
+                    Some(job) => Ok(Step::Retry(job, cause)),
+                    None => Err(Error::WrongCells(cause)),
+                };
+            }
+            Err(error) => return Err(error),
+        }
         Ok(match (self, engine.as_mut()) {
             (Self::Prepare(task), _) if !task.has_arrived() => Step::Later(Self::Prepare(task)),
             (Self::Prepare(task), _) => Step::Next(Self::Compile(task.wait()?)),
-            (Self::Compile(origin), _) if !origin.is_compiled(gpu) => {
-                Step::Later(Self::Compile(origin))
-            }
             (Self::Compile(origin), Some(engine)) if engine.can_restart_from(&origin) => {
                 engine.restart(&origin)?;
                 Step::Next(Self::LoadInPlace)
@@ -132,14 +174,6 @@ impl Job {
                 false => Step::Later(Self::LoadInPlace),
             },
 
-            (job @ Self::SetLaws(new), Some(engine))
-                if !engine.is_compiled_for(new.rule, new.weather) =>
-            {
-                Step::Later(job)
-            }
-            (job @ Self::EditRegion(_), Some(engine)) if !engine.can_edit_regions() => {
-                Step::Later(job)
-            }
             // The rest need the very generation in the texture.
             (job, Some(engine)) => match engine.record_catching_up(slice) {
                 true => job.advance_caught_up(slice, engine, gpu, variants)?,
@@ -212,7 +246,7 @@ impl Job {
                 ("Counting the objects", count.as_ref().map(|it| it.count.progress()))
             }
             Self::Prepare(task) => ("Preparing the cells", Some(task.share())),
-            Self::Compile(_) | Self::SetLaws(_) => ("Compiling the rule", None),
+            Self::Compile(_) | Self::SetLaws(_) => ("Compiling and checking the rule", None),
             Self::LoadBeside(engine) => ("Loading the cells", Some(engine.loading_progress())),
             Self::LoadInPlace | Self::Edit(_) | Self::EditRegion(_) => {
                 ("Loading the cells", engine.map(GpuEngine::loading_progress))

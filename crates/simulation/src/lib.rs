@@ -34,7 +34,7 @@ pub use vitals::{Condition, Sample, Vitals};
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::{
     MAX_GENERATION,
-    gpu::{GpuEngine, TuningCache},
+    gpu::{Check, GpuEngine, TuningCache},
 };
 use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::{Cell, Notes, Rect, Setup};
@@ -423,6 +423,11 @@ impl Simulation {
                     self.censuses.vitals = Vitals::default();
                     self.events.push(Event::Started);
                 }
+            }
+            Outcome::Retrying(cause) => {
+                let notice = Check::notice_of_a_plainer_kernel(&cause);
+                log::warn!("{notice}");
+                self.events.push(Event::Warning(notice));
             }
             Outcome::Read(cells) => self.answer(cells),
             Outcome::Copied(tallying) => {

@@ -1,7 +1,7 @@
 //! An engine, and the getting of it to any position of its timeline.
 
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::{GpuEngine, Packed, Variants};
+use lifesoup_engine::gpu::{Checker, GpuEngine, Packed, Variants};
 use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::{Rect, Setup};
 
@@ -33,6 +33,8 @@ pub enum Outcome {
     /// Nothing more can be done in this frame.
     Wait,
     Made,
+    /// A kernel has failed its check for this cause, and a plainer one is on its way.
+    Retrying(String),
     Read(Packed),
     Copied(Box<Tallying>),
     /// The world is at its goal, and has no job.
@@ -50,6 +52,7 @@ pub struct World {
     pub at: Option<Position>,
     pub goal: Position,
     job: Option<(Job, Purpose)>,
+    checker: Checker,
     /// Whether the engine must stand still for a keyframe.
     is_taking_keyframe: bool,
 }
@@ -67,6 +70,7 @@ impl World {
             at: None,
             goal,
             job: None,
+            checker: Checker::default(),
             is_taking_keyframe: false,
         }
     }
@@ -113,7 +117,7 @@ impl World {
     }
 
     pub fn abandon_job(&mut self) {
-        (self.job, self.is_taking_keyframe) = (None, false);
+        (self.job, self.checker, self.is_taking_keyframe) = (None, Checker::default(), false);
         self.keyframes.give_up_arriving();
     }
 
@@ -232,11 +236,16 @@ impl World {
     }
 
     fn carry_on(&mut self, slice: &mut Slice, job: Job, purpose: Purpose) -> Result<Outcome> {
-        let context =
-            JobContext { gpu: &self.gpu, variants: self.variants, engine: &mut self.engine };
+        let context = JobContext {
+            gpu: &self.gpu,
+            variants: self.variants,
+            engine: &mut self.engine,
+            checker: &mut self.checker,
+        };
         let (job, turn) = match (job.advance(slice, context)?, &purpose) {
             (Step::Next(job), _) => (job, Outcome::Again),
             (Step::Later(job), _) => (job, Outcome::Wait),
+            (Step::Retry(job, cause), _) => (job, Outcome::Retrying(cause)),
             (Step::Answer(cells), _) => return Ok(Outcome::Read(cells)),
             (Step::Copied(count), _) => return Ok(Outcome::Copied(count)),
             (Step::Done, Purpose::Make(change)) => {

@@ -82,7 +82,9 @@ impl Builder {
         slice: &mut Slice,
     ) -> Result<Option<Runner>> {
         *slot = match slot.take() {
-            Some(Self::Compiling(origin)) if origin.is_compiled(gpu) => {
+            Some(Self::Compiling(origin))
+                if origin.checks().iter().all(|it| it.is_compiled(gpu)) =>
+            {
                 Some(Self::Loading(GpuEngine::start(gpu, slice.encoder, &origin)?.into()))
             }
             Some(Self::Loading(mut engine)) => match engine.record_loading(slice)? {

@@ -184,7 +184,7 @@ impl KernelTimer<'_> {
         let soup = Soup::plain(size, 1, 0.5);
         let setup = Setup::new(Rule::LIFE, Grid::Wrap(size), soup);
         let options = Options { skipping: Skipping::Off, ..Options::with(tuning_of(gpu, variant)) };
-        let mut engine = match GpuEngine::new(gpu, &setup, options) {
+        let mut engine = match GpuEngine::unchecked(gpu, &setup, options) {
             Err(Error::TooLarge(_)) => return Ok(None),
             engine => engine?,
         };

@@ -7,13 +7,32 @@ use lifesoup_life::{
     objects::{Band, ObjectCensus},
 };
 
-use super::{Download, GpuEngine, Hashing, ObjectCount, Options, Origin};
-use crate::{Engine, GoOn, generation_after};
+use super::{
+    Check, Checker, Download, GpuEngine, Hashing, ObjectCount, Options, Origin, Subject,
+    TuningCache,
+};
+use crate::{Engine, GoOn, generation_after, objects::count_by_reading};
 
 impl GpuEngine {
+    /// On kernels that have passed their checks, which may be plainer than the options ask.
     pub fn new(gpu: &Gpu, setup: &Setup, options: Options) -> Result<Self> {
-        let origin = Origin::new(setup, options);
-        let mut engine = gpu.submit_slice(|slice| Self::start(gpu, slice.encoder, &origin))?;
+        Self::loaded(gpu, &pollster::block_on(Origin::new(setup, options).checked(gpu))?)
+    }
+
+    /// For a [`crate::Universe`], which must learn now if it could not take a digest at its end.
+    pub(crate) fn tuned(gpu: &Gpu, setup: &Setup, tuning_cache: &TuningCache) -> Result<Self> {
+        let options = Options::suiting(gpu, tuning_cache.on(gpu), setup);
+        let engine = Self::new(gpu, setup, options)?;
+        engine.require(Subject::Digest).map(|()| engine)
+    }
+
+    /// On just the kernels that the options ask for. The caller compares its cells with the reference's.
+    pub fn unchecked(gpu: &Gpu, setup: &Setup, options: Options) -> Result<Self> {
+        Self::loaded(gpu, &Origin::new(setup, options))
+    }
+
+    pub fn loaded(gpu: &Gpu, origin: &Origin) -> Result<Self> {
+        let mut engine = gpu.submit_slice(|slice| Self::start(gpu, slice.encoder, origin))?;
         engine.load()?;
         Ok(engine)
     }
@@ -38,6 +57,11 @@ impl GpuEngine {
         self.load()
     }
 
+    /// Waits for a check of one more of its kernels.
+    fn require(&self, subject: Subject) -> Result<()> {
+        pollster::block_on(pass(&self.atlas.gpu, &[self.check_of(subject)]))
+    }
+
     fn census_by(&mut self, hashing: Hashing) -> Result<Census> {
         self.catch_up()?;
         let census =
@@ -57,7 +81,15 @@ impl GpuEngine {
         Ok(())
     }
 
+    fn count_on_the_cpu(&mut self, cause: &str, go_on: GoOn) -> Result<ObjectCensus> {
+        log::warn!("{cause}, so the CPU counts the objects");
+        let tiles = self.atlas.tiles_under(Rect::EVERYTHING).into_iter();
+        let areas = tiles.map(|tile| self.atlas.tiling.area_of(tile)).collect();
+        count_by_reading(self.rule(), self.grid(), areas, self, go_on)
+    }
+
     fn copy_for_counting(&mut self, go_on: GoOn) -> Result<ObjectCount> {
+        self.require(Subject::Objects)?;
         self.catch_up()?;
         let (gpu, mut count) =
             (self.atlas.gpu.clone(), ObjectCount::new(self, Rect::EVERYTHING, Band::USUAL)?);
@@ -80,6 +112,29 @@ impl GpuEngine {
         }
         self.record_census(slice, Hashing::Fingerprint)
     }
+}
+
+impl Origin {
+    /// With the first of its kernels that passes its checks.
+    pub async fn checked(mut self, gpu: &Gpu) -> Result<Self> {
+        loop {
+            self = self.avoiding_failures(gpu);
+            match pass(gpu, &self.checks()).await {
+                Err(Error::WrongCells(cause)) if self.plainer().is_some() => {
+                    log::warn!("{}", Check::notice_of_a_plainer_kernel(&cause))
+                }
+                outcome => return outcome.map(|()| self),
+            }
+        }
+    }
+}
+
+async fn pass(gpu: &Gpu, checks: &[Check]) -> Result<()> {
+    let mut checker = Checker::default();
+    while !gpu.submit_slice(|slice| checker.record(gpu, slice, checks))? {
+        gpu.pause().await?;
+    }
+    Ok(())
 }
 
 impl ObjectCount {
@@ -124,6 +179,7 @@ impl Engine for GpuEngine {
     }
 
     fn census(&mut self) -> Result<Census> {
+        self.require(Subject::Digest)?;
         self.census_by(Hashing::Digest)
     }
 
@@ -149,11 +205,19 @@ impl Engine for GpuEngine {
     }
 
     fn count_objects(&mut self, go_on: GoOn) -> Result<ObjectCensus> {
-        self.copy_for_counting(go_on)?.finish(go_on)
+        match self.copy_for_counting(go_on) {
+            Err(Error::WrongCells(cause)) => self.count_on_the_cpu(&cause, go_on),
+            count => count?.finish(go_on),
+        }
     }
 
     fn count_objects_meanwhile(&mut self, go_on: GoOn) -> Result<Pending<ObjectCensus>> {
-        let count = self.copy_for_counting(go_on)?;
+        let count = match self.copy_for_counting(go_on) {
+            Err(Error::WrongCells(cause)) => {
+                return self.count_on_the_cpu(&cause, go_on).map(Pending::ready);
+            }
+            count => count?,
+        };
         Ok(Pending::spawn(|progress| count.finish(&mut |share| progress.report(share).is_ok())))
     }
 
@@ -176,6 +240,8 @@ impl Engine for GpuEngine {
     }
 
     fn replaced(mut self: Box<Self>, setup: &Setup) -> Result<Box<dyn Engine>> {
+        let origin = Origin::new(setup, self.options());
+        pollster::block_on(pass(&self.atlas.gpu, &origin.checks()))?;
         self.reseed(setup)?;
         Ok(self)
     }

@@ -12,12 +12,12 @@ use lifesoup_life::{Cell, Census, FALL_INTERVAL, Grid, Rect, RegionEdit, Rule, S
 use lifesoup_map::{Revision, World};
 
 use super::{
-    Cells, Hashing, Origin, Scale, Tuning, Variants,
+    Cells, Check, Hashing, Origin, Scale, Subject, Tuning, Variants,
     atlas::Atlas,
     batch::Batches,
     counter::Counter,
     falls::Falls,
-    kernel::{Kernel, StepKernel},
+    kernel::StepKernel,
     layout::Status,
     loading::Loading,
     region::Rewrite,
@@ -401,11 +401,14 @@ impl GpuEngine {
         })
     }
 
-    /// Whether [`Self::set_laws`] would leave it able to run without waiting for a kernel.
-    pub fn is_compiled_for(&self, rule: Rule, weather: Option<Weather>) -> bool {
-        let falling = weather.iter().flat_map(|_| Kernel::falling(self.atlas.layout));
-        let step = self.kernel_for(rule);
-        self.atlas.gpu.are_compiled(falling.chain([Kernel::Step(step), step.companion()]))
+    /// Of another of this engine's kernels.
+    pub fn check_of(&self, subject: Subject) -> Check {
+        Check::new(subject, self.options.tuning, self.rule(), self.grid())
+    }
+
+    /// Those that must have passed before [`Self::set_laws`].
+    pub fn checks_for(&self, rule: Rule, weather: Option<Weather>) -> Vec<Check> {
+        Origin { rule, weather, ..self.empty_origin() }.checks()
     }
 
     /// Whether the cells can stay in their tiles under that rule.

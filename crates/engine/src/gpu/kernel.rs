@@ -52,6 +52,9 @@ pub struct StepKernel {
     layout: Layout,
     pub rule: Rule,
     gates: Gates,
+    /// Under a long range.
+    pub method: Option<Method>,
+    is_plain: bool,
     /// In a lane.
     rows: u32,
     ragged: bool,
@@ -59,11 +62,11 @@ pub struct StepKernel {
 }
 
 /// In a pass of so many generations.
-fn cost_of_a_cell(rule: Rule, generations: u32) -> u32 {
+fn cost_of_a_cell(rule: Rule, method: Option<Method>, generations: u32) -> u32 {
     // Loading and storing cost about as much as four generations of Life.
     let traffic = 4 * rule.planes();
-    let per_plane = match rule.ranged() {
-        Some(ranged) => return Method::of(ranged).cost(ranged) + traffic,
+    let per_plane = match rule.ranged().zip(method) {
+        Some((ranged, method)) => return method.cost(ranged) + traffic,
         None if rule == Rule::LIFE => 1,
         None if rule.table().is_totalistic() => 2,
         None => 8,
@@ -75,7 +78,8 @@ fn cost_of_a_cell(rule: Rule, generations: u32) -> u32 {
 pub fn cost_against_life(rule: Rule) -> f64 {
     let per_generation = |rule: Rule| {
         let generations = if rule.ranged().is_some() { 1 } else { 8 };
-        f64::from(cost_of_a_cell(rule, generations)) / f64::from(generations)
+        f64::from(cost_of_a_cell(rule, rule.ranged().map(Method::of), generations))
+            / f64::from(generations)
     };
     per_generation(rule) / per_generation(Rule::LIFE)
 }
@@ -85,7 +89,10 @@ impl StepKernel {
         Self {
             layout,
             rule,
-            gates: tuning.gates,
+            // Long ranges have no circuit, so that they differ in nothing for it.
+            gates: if rule.ranged().is_some() { Gates::TwoInput } else { tuning.gates },
+            method: rule.ranged().map(|ranged| tuning.method_for(ranged)),
+            is_plain: tuning.is_plain,
             // The circuit for Hensel's letters is so long that a lane can afford only one pair.
             rows: if rule.ranged().is_some() || rule.table().is_totalistic() {
                 tuning.shape_for(&rule).rows
@@ -107,7 +114,7 @@ impl StepKernel {
 
     /// Whether several workgroups share a tile, and [`Kernel::Compare`] must follow them.
     pub fn uses_prefix_sums(self) -> bool {
-        self.rule.ranged().is_some_and(|rule| Method::of(rule).uses_prefix_sums())
+        self.method.is_some_and(Method::uses_prefix_sums)
     }
 
     /// The kernel that runs before or after it.
@@ -117,12 +124,13 @@ impl StepKernel {
 
     /// Roughly what a pass over one tile costs, in cell updates of Life.
     pub fn cost(self, generations: u32) -> f64 {
-        self.layout.tile_cells() as f64 * f64::from(cost_of_a_cell(self.rule, generations))
+        self.layout.tile_cells() as f64
+            * f64::from(cost_of_a_cell(self.rule, self.method, generations))
     }
 
     fn source(self) -> Source {
-        if let Some(rule) = self.rule.ranged() {
-            return ranged::step_source(rule, self.layout, self.ragged);
+        if let Some((rule, method)) = self.rule.ranged().zip(self.method) {
+            return ranged::step_source(rule, method, self.layout, self.ragged);
         }
         let circuit = circuit::wgsl(&self.rule, self.gates, self.layout.parts());
         let rows_alike = if self.ragged { 1 } else { self.layout.stack.min(self.rows) };
@@ -151,7 +159,6 @@ pub fn step_source(tuning: Tuning, rule: Rule, grid: Grid) -> Source {
 }
 
 /// The step kernel for a torus of whole words and stacks.
-#[cfg(not(target_family = "wasm"))]
 pub fn for_life(tuning: Tuning) -> Kernel {
     let grid = Grid::Wrap(lifesoup_life::Size::square(1024));
     Kernel::Step(StepKernel::new(tuning, tuning.layout(&Rule::LIFE), Rule::LIFE, grid))
@@ -177,6 +184,10 @@ impl Kernel {
     pub fn seeding(layout: Layout, field: &SoupField) -> Self {
         let (clouds, two_colours) = (field.clouds != 0, field.two_colours != 0);
         Self::Seed { layout, symmetry: field.symmetry, clouds, two_colours }
+    }
+
+    pub fn region(layout: Layout, rule: &Rule) -> Self {
+        Self::Region { layout, two_colours: rule.has_two_colours() }
     }
 
     pub fn source(self) -> Source {
@@ -307,7 +318,7 @@ impl Shader for Kernel {
             // indexes by constants, by its lane, and by slots, which the directory hands out below
             // the size of the atlas; `address_of` keeps every texel inside its slot. The checks
             // would cost 4% on an H200.
-            Self::Step(step) if !step.uses_prefix_sums() => unsafe {
+            Self::Step(step) if !(step.uses_prefix_sums() || step.is_plain) => unsafe {
                 gpu.unchecked_module(&self.source())
             },
             _ => gpu.module(&self.source()),

@@ -8,6 +8,7 @@ mod batch;
 mod blocking;
 mod blocks;
 mod capacity;
+mod check;
 mod circuit;
 mod counter;
 mod directory;
@@ -39,6 +40,7 @@ mod tuning_cache;
 
 pub use band_copy::BandCopy;
 pub use capacity::LargestGrid;
+pub use check::{Attempt, Check, Checker, Subject, remember_passes_in};
 pub use circuit::Gates;
 pub use counter::Hashing;
 pub use engine::{GpuEngine, Options, Skipping};

@@ -4,14 +4,9 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{FirstCells, Grid, Pattern, Point, Rule, Setup, Soup, Weather};
+use lifesoup_life::{FirstCells, Grid, Pattern, Point, Rect, Rule, Setup, Soup, Weather};
 
-use super::{
-    Options, Packed,
-    kernel::{Kernel, StepKernel},
-    layout::Layout,
-    packed::pack,
-};
+use super::{Check, Options, Packed, Subject, kernel::StepKernel, layout::Layout, packed::pack};
 
 /// The most tiles that a pattern or a soup on the infinite plane may start with.
 const MAX_FIRST_TILES: u64 = 1 << 22;
@@ -62,18 +57,44 @@ impl Origin {
         Ok(Self { cells: Cells::Packed(Arc::new(packed)), ..self })
     }
 
-    /// Whether an engine can start from here and run without waiting for a kernel.
-    pub fn is_compiled(&self, gpu: &Gpu) -> bool {
-        let mut kernels = Vec::from(self.kernel().with_helpers());
-        match &self.cells {
-            Cells::Soup(soup) if soup.islands => kernels.extend(Kernel::falling(self.layout())),
-            Cells::Soup(soup) => {
-                kernels.push(Kernel::seeding(self.layout(), &soup.field(&self.rule)))
+    /// Those that an engine must have passed before it starts from here.
+    pub fn checks(&self) -> Vec<Check> {
+        let subjects = [
+            Some(Subject::Stepping),
+            match self.cells {
+                Cells::Soup(soup) if soup.islands => Some(Subject::Weather),
+                Cells::Soup(Soup { symmetry, clouds, .. }) => {
+                    Some(Subject::Soups { symmetry, clouds })
+                }
+                _ => None,
+            },
+            self.weather.map(|_| Subject::Weather),
+        ];
+        let check = |subject| Check::new(subject, self.options.tuning, self.rule, self.grid);
+        let mut checks = Vec::from_iter(subjects.into_iter().flatten().map(check));
+        checks.dedup();
+        checks
+    }
+
+    /// The same cells for the next plainer kernel, if there is one. They need packing again.
+    pub fn plainer(&self) -> Option<impl FnOnce() -> Self + use<>> {
+        let options = Options { tuning: self.options.tuning.plainer()?, ..self.options };
+        let origin = Self { options, ..self.clone() };
+        Some(move || match &origin.cells {
+            Cells::Packed(packed) => {
+                Self { cells: Cells::Pattern(packed.read(Rect::EVERYTHING).into()), ..origin }
             }
-            _ => {}
+            _ => origin,
+        })
+    }
+
+    /// With the first kernel that this GPU is not known to get wrong, or else the plainest.
+    pub fn avoiding_failures(self, gpu: &Gpu) -> Self {
+        let has_failed = self.checks().iter().any(|check| check.has_failed_on(gpu));
+        match self.plainer().filter(|_| has_failed) {
+            Some(plainer) => plainer().avoiding_failures(gpu),
+            None => self,
         }
-        kernels.extend(self.weather.iter().flat_map(|_| Kernel::falling(self.layout())));
-        gpu.are_compiled(kernels)
     }
 
     pub(super) fn layout(&self) -> Layout {

@@ -90,7 +90,7 @@ impl Plan {
                 let (whole, source) = (atlas.tiling.area_of(tile), atlas.directory.slot_of(tile));
                 let Some(taken) = whole.intersection(part.area) else { continue };
                 let (whole, taken) = (part.in_place(whole), part.in_place(taken));
-                let target = Rect::between(way.place(taken.first()), way.place(taken.last()));
+                let target = way.place_area(taken);
                 self.cover(atlas, target, |corner| {
                     let origin = pair(back.place(corner).moved(-whole.x, -whole.y));
                     Piece { source, origin, across, down, ..Piece::default() }
@@ -161,7 +161,8 @@ impl Rewrite {
 
     /// Makes as many more tiles as the slice has room for, and says how many.
     pub fn record(&self, slice: &mut Slice, engine: &mut GpuEngine, done: usize) -> usize {
-        let (kernel, GpuEngine { atlas, batches, .. }) = (engine.region_kernel(), engine);
+        let kernel = Kernel::region(engine.atlas.layout, &engine.rule());
+        let GpuEngine { atlas, batches, .. } = engine;
         let cost = COST_OF_A_CELL * atlas.layout.tile_cells() as f64;
         let end = done + slice.take((self.tiles() - done) as u32, cost) as usize;
         if end > done {
@@ -186,17 +187,5 @@ impl Rewrite {
             atlas.mark(slice.encoder, self.slots.iter().copied().map(Mark::edited));
         }
         end - done
-    }
-}
-
-impl GpuEngine {
-    /// Whether an edit of a region need not wait for its kernel.
-    pub fn can_edit_regions(&self) -> bool {
-        self.atlas.gpu.is_compiled(&self.region_kernel())
-    }
-
-    fn region_kernel(&self) -> Kernel {
-        let two_colours = self.rule().has_two_colours();
-        Kernel::Region { layout: self.atlas.layout, two_colours }
     }
 }

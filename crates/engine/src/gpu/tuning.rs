@@ -10,7 +10,7 @@ use super::{
     ranged::Method,
 };
 use lifesoup_gpu::{Gpu, Vendor};
-use lifesoup_life::{Grid, Rule, Setup};
+use lifesoup_life::{Grid, Rule, Setup, ranged::Ranged};
 
 /// The block of cells that a workgroup holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// It takes the fewest registers.
+    const PLAIN: Self = Self::new(4, 2, 64, 8);
+
     const fn new(words: u32, rows: u32, lanes: u32, halo: u32) -> Self {
         Self { words, rows, lanes, halo }
     }
@@ -89,7 +92,7 @@ impl Shape {
         const SMALLER: [Shape; 2] = [Shape::new(8, 4, 64, 8), Shape::new(4, 4, 64, 8)];
         match rule.planes() {
             1 => self,
-            _ => SMALLER.into_iter().find(is_affordable).unwrap_or(Self::new(4, 2, 64, 8)),
+            _ => SMALLER.into_iter().find(is_affordable).unwrap_or(Self::PLAIN),
         }
     }
 }
@@ -199,6 +202,8 @@ pub struct Tuning {
     pub gates: Gates,
     /// Up to about this many tiles, a pass takes the same time however many of them sleep.
     pub many_tiles: u32,
+    /// Whether the step kernel keeps wgpu's checks, and counts any long range by the one general method.
+    pub is_plain: bool,
 }
 
 impl Tuning {
@@ -213,6 +218,7 @@ impl Tuning {
                 Vendor::Intel | Vendor::Apple => 512,
                 Vendor::Software => 8,
             },
+            is_plain: false,
         }
     }
 
@@ -237,17 +243,30 @@ impl Tuning {
         }
     }
 
+    /// The next to try on a GPU that gets this one wrong.
+    pub fn plainer(self) -> Option<Self> {
+        match self.gates {
+            _ if self.is_plain => None,
+            Gates::TwoInput => Some(Self { shape: Shape::PLAIN, is_plain: true, ..self }),
+            _ => Some(Self { gates: Gates::TwoInput, ..self }),
+        }
+    }
+
     pub fn variant(self) -> Variant {
         Variant { shape: self.shape, gates: self.gates }
     }
 
     pub fn shape_for(self, rule: &Rule) -> Shape {
-        rule.ranged().map_or_else(|| self.shape.for_rule(rule), |it| Method::of(it).shape(it))
+        rule.ranged().map_or_else(|| self.shape.for_rule(rule), |it| self.method_for(it).shape(it))
+    }
+
+    pub(super) fn method_for(self, rule: &Ranged) -> Method {
+        if self.is_plain { Method::Taps } else { Method::of(rule) }
     }
 
     pub(super) fn layout(self, rule: &Rule) -> Layout {
         if let Some(ranged) = rule.ranged() {
-            return Method::of(ranged).layout(ranged, rule.planes());
+            return self.method_for(ranged).layout(ranged, rule.planes());
         }
         let shape = self.shape_for(rule);
         let Shape { words, rows, halo, .. } = shape;

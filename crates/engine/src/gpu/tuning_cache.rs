@@ -2,14 +2,14 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex},
+    sync::{Arc, LazyLock, Mutex},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::Variants;
+use super::{Gates, Scale, Tuning, Variants, kernel::for_life};
 use lifesoup_base::locked;
-use lifesoup_gpu::{Gpu, shader_file};
+use lifesoup_gpu::{Gpu, Vendor, hash_of};
 
 /// By adapter. Entries for other kernels may have any form. Clones share them, so that a search in
 /// the background reaches the window.
@@ -44,8 +44,33 @@ impl TuningCache {
 
 /// A new driver or a new kernel may have new winners, so both are in the key.
 fn key(info: &wgpu::AdapterInfo) -> String {
-    let source = shader_file!("step").bytes().chain(shader_file!("life").bytes());
-    let kernel = source.fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    static KERNEL: LazyLock<u64> = LazyLock::new(|| hash_of(&texts_of_the_kernel()));
     let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = info;
-    format!("{name} | {backend} | {driver} {driver_info} | kernel {kernel:08x}")
+    format!("{name} | {backend} | {driver} {driver_info} | kernel {:016x}", *KERNEL)
+}
+
+/// With each circuit, as the driver gets them.
+fn texts_of_the_kernel() -> Vec<String> {
+    let usual = Tuning::default_for(Vendor::Nvidia, Scale::LARGEST);
+    Gates::ALL.map(|gates| for_life(Tuning { gates, ..usual }).source().text().into()).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use lifesoup_gpu::shader_file;
+
+    #[test]
+    fn the_key_covers_every_file_of_the_kernel() {
+        let text = super::texts_of_the_kernel().concat();
+        let files = [
+            shader_file!("cells"),
+            shader_file!("rows"),
+            shader_file!("life"),
+            shader_file!("sleep"),
+            shader_file!("tile"),
+            shader_file!("step"),
+        ];
+        let is_as_it_stands = |line: &&str| !line.contains("@unroll");
+        assert!(files.concat().lines().filter(is_as_it_stands).all(|line| text.contains(line)));
+    }
 }

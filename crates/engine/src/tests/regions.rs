@@ -12,7 +12,7 @@ fn assert_edits(mut engine: GpuEngine, setup: &Setup, edits: &[RegionEdit]) {
     let mut reference = ReferenceEngine::new(setup).unwrap();
     for &edit in edits.iter().filter(|edit| edit.check(grid).is_ok()) {
         engine.edit_region(edit).unwrap();
-        let after = edited(&cells(&mut reference), edit, grid, &rule);
+        let after = edit.applied_to(&cells(&mut reference), grid, &rule);
         let generation = reference.generation();
         reference =
             ReferenceEngine::new(&Setup { generation, ..Setup::new(rule, grid, after) }).unwrap();

@@ -9,7 +9,7 @@ use crate::{Cell, Pattern, Point, Rect, Rule};
 /// Stepping skips strips that have settled. A strip is a word wide, and this many rows tall.
 const STRIP_ROWS: usize = 16;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Bitmap {
     /// Whole words wide, and whole strips tall.
     area: Rect,

@@ -366,6 +366,10 @@ impl Mode for Demo {
         !(self.script.paused || is_at_the_end) || self.notice.is_some() || self.saving.is_some()
     }
 
+    fn keeps_display_awake(&self) -> bool {
+        true
+    }
+
     fn recover(&mut self, gpu: &Gpu) -> String {
         self.script.recover(gpu);
         (self.views, self.part_on_show, self.saving) = (Views::default(), usize::MAX, None);

@@ -359,9 +359,7 @@ impl Editor {
         view.recover(gpu);
         self.tools.recover();
         let generation = document.simulation().generation();
-        let text = format!(
-            "The GPU was lost and has been reopened; carrying on from generation {generation}."
-        );
+        let text = format!("The GPU had to be reopened; carrying on from generation {generation}.");
         output.tell(text.clone());
         text
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use lifesoup_base::{Pending, Time};
+use starship_battery::{Manager, State};
 
 const INTERVAL: Duration = Duration::from_secs(5);
 
@@ -15,11 +16,21 @@ pub enum Supply {
 impl Supply {
     /// A computer that cannot tell has no battery.
     pub fn of_this_computer() -> Self {
-        use starship_battery::{Manager, State};
-        let batteries = Manager::new().and_then(|manager| manager.batteries());
-        let mut states = batteries.into_iter().flatten().flatten().map(|battery| battery.state());
-        if states.any(|state| state == State::Discharging) { Self::Battery } else { Self::Mains }
+        if states_of_batteries().contains(&State::Discharging) {
+            Self::Battery
+        } else {
+            Self::Mains
+        }
     }
+
+    pub fn has_a_battery() -> bool {
+        !states_of_batteries().is_empty()
+    }
+}
+
+fn states_of_batteries() -> Vec<State> {
+    let batteries = Manager::new().and_then(|manager| manager.batteries());
+    batteries.into_iter().flatten().flatten().map(|battery| battery.state()).collect()
 }
 
 /// Asks again now and then, on another thread, as some batteries are slow to answer.

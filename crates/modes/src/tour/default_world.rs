@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use lifesoup_base::Result;
-use lifesoup_engine::gpu::{GpuEngine, LargestGrid, Options, Scale, Skipping, Tuning};
+use lifesoup_base::{Error, Result};
+use lifesoup_engine::gpu::{GpuEngine, LargestGrid, Options, Origin, Scale, Skipping, Tuning};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
 
@@ -21,23 +21,22 @@ const BITS_A_CELL: f64 = 2.3;
 /// mean compiling one more kernel, and that takes it a second.
 const RATE_OF_A_CORE: f64 = 1e10;
 
-pub async fn for_screen(gpu: &Gpu, screen: Size, period: Duration) -> Setup {
-    let size = size_for(gpu, screen, period, Rule::LIFE).await;
-    Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, Soup::draw_seed(), 0.5))
+pub async fn for_screen(gpu: &Gpu, screen: Size, period: Duration) -> Result<Setup> {
+    let size = size_for(gpu, screen, period, Rule::LIFE).await?;
+    Ok(Setup::with_weather(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, Soup::draw_seed(), 0.5)))
 }
 
 /// As large as this GPU can run smoothly with a frame each `period`, and in the shape of the screen.
-pub async fn size_for(gpu: &Gpu, screen: Size, period: Duration, rule: Rule) -> Size {
+pub async fn size_for(gpu: &Gpu, screen: Size, period: Duration, rule: Rule) -> Result<Size> {
     let rate = match gpu.is_software() && cfg!(not(target_family = "wasm")) {
         true => RATE_OF_A_CORE * rayon::current_num_threads() as f64,
-        // If that fails, so will the window, which can say why.
-        false => measured_rate(stopwatch(gpu)).await.unwrap_or(0.0),
+        false => measured_rate(stopwatch(gpu)).await?,
     };
     let most = affordable_cells(rate, gpu.likely_memory_bytes(), period);
     // That cost grows faster than the memory that a cell takes, so the world fits too.
     let most = most.min(LargestGrid::on(gpu).size.cells() as f64 * 0.9)
         / lifesoup_engine::gpu::cost_against_life(rule);
-    shaped_like(screen, most)
+    Ok(shaped_like(screen, most))
 }
 
 /// At the far end of a tour, every cell is stepped at the top speed and counted for every picture.
@@ -57,7 +56,7 @@ fn shaped_like(screen: Size, most_cells: f64) -> Size {
     sizes.map(scaled).rfind(|size| size.cells() as f64 <= most_cells).unwrap_or(scaled(0.125))
 }
 
-/// Cell updates a second, on the first grid that is large enough to time. It takes about 0.2 s.
+/// Cell updates a second, on the first grid that is large enough to time, or the last that fits. It takes about 0.2 s.
 /// `time` steps a grid by some generations, and gives the seconds if it could tell.
 async fn measured_rate(mut time: impl AsyncFnMut(Size, u64) -> Result<Option<f64>>) -> Result<f64> {
     const GENERATIONS: u64 = 64;
@@ -74,8 +73,11 @@ async fn measured_rate(mut time: impl AsyncFnMut(Size, u64) -> Result<Option<f64
         let mut seconds = f64::INFINITY;
         // The first runs also wake the GPU from its low clocks.
         for round in 0..4 {
-            seconds =
-                seconds.min(time(size, GENERATIONS).await?.map_or(seconds, |it| it - latency));
+            let timed = match time(size, GENERATIONS).await {
+                Err(Error::TooLarge(_)) if rate > 0.0 => return Ok(rate),
+                timed => timed?,
+            };
+            seconds = seconds.min(timed.map_or(seconds, |it| it - latency));
             // A slow GPU has no clocks to raise, and nobody should wait for it four times.
             if seconds > TOO_LONG && round > 0 {
                 break;
@@ -100,7 +102,11 @@ fn stopwatch(gpu: &Gpu) -> impl AsyncFnMut(Size, u64) -> Result<Option<f64>> {
         let setup = Setup::new(Rule::LIFE, Grid::Wrap(size), Soup::plain(size, 1, 0.5));
         let engine = match kept.take().filter(|engine| engine.grid() == setup.grid) {
             Some(engine) => kept.insert(engine),
-            None => kept.insert(GpuEngine::new(gpu, &setup, options)?),
+            None => {
+                // A GPU that computes nothing would be the fastest of all.
+                let origin = Origin::new(&setup, options).checked(gpu).await?;
+                kept.insert(GpuEngine::loaded(gpu, &origin)?)
+            }
         };
         let time = gpu.submit_slice(|slice| engine.time_steps(slice.encoder, generations))?;
         gpu.until(|| time.has_arrived()).await?;
@@ -153,6 +159,15 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_probe_that_does_not_fit_leaves_the_rate_of_the_last_that_did() {
+        let time = async |size: Size, generations| match size.width {
+            ..=8192 => Ok(Some((size.cells() * generations) as f64 / 1e13)),
+            _ => Err(Error::TooLarge("out of memory".into())),
+        };
+        assert!((9e12..11e12).contains(&pollster::block_on(measured_rate(time)).unwrap()));
     }
 
     #[test]

@@ -23,8 +23,7 @@ use super::{
     layer::Overlap,
     lights::Lights,
     orbit::Eye,
-    passes::{BloomStep, Cells, Meter, Pass},
-    style::Style,
+    passes::{BloomStep, Meter, Pass},
     *,
 };
 use crate::depth::Shift;
@@ -123,30 +122,13 @@ fn the_drawing_shaders_agree_with_rust() {
 
 #[test]
 fn every_shader_of_every_style_is_valid() {
-    use Style::*;
-    let bins = [Bin::Cell, Bin::Narrow, Bin::Wide];
-    let mut passes = vec![Pass::Carry, Pass::Ramps];
-    for style in [Fire, Curtains, Molten, Blueprint, Bands, Ink, Fates] {
-        for cells in [Cells::Plain, Cells::Fading, Cells::TwoPlayers, Cells::Tissue { fades: true }]
-        {
-            let accents = [passes::Accent::None, passes::Accent::Fronts, passes::Accent::Grain];
-            passes.extend(bins.into_iter().zip(accents).map(|(bin, accent)| Pass::Develop {
-                bin,
-                style,
-                cells,
-                accent,
-            }));
-        }
-    }
-    for flag in [false, true] {
-        passes.extend(bins.map(|bin| Pass::Stack { bin, fades: flag }));
-        passes.push(Pass::Depth { glows: flag });
-        passes.push(Pass::Bloom { step: BloomStep::Kindle, curtains: flag });
-        passes.push(Pass::Tissue { step: passes::TissueStep::Shade, fades: flag });
-        let (brush, format) = (passes::Brush::Honeycomb { has_numbers: flag }, Picture::FORMAT);
-        passes.push(Pass::Paint(passes::Painter { brush, format, glows: flag, blends: false }));
-    }
-    for source in passes.into_iter().map(Pass::source).chain(bins.map(|bin| Meter(bin).source())) {
+    let meters = [Bin::Cell, Bin::Narrow, Bin::Wide].map(|bin| Meter(bin).source());
+    let mut sources =
+        Vec::from_iter(inventory::every_pass().into_iter().map(Pass::source).chain(meters));
+    // Many differ only in their entry point.
+    sources.sort_by(|a, b| a.text().cmp(b.text()));
+    sources.dedup_by(|a, b| a.text() == b.text());
+    for source in sources {
         assert!(!lifesoup_gpu::testing::validated(&source).entry_points.is_empty());
     }
 }

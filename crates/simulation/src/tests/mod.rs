@@ -6,7 +6,7 @@ mod random;
 use lifesoup_engine::{
     Engine, ReferenceEngine,
     gpu::Variants,
-    testing::{SMALL, cells, edited, region_edits},
+    testing::{SMALL, cells, region_edits},
 };
 use lifesoup_gpu::testing::{Deadline, gpu, open};
 use lifesoup_life::{

@@ -92,7 +92,7 @@ impl Model {
                         grid.locate(cell.at).map_or((), |at| cells.put(at, cell.state))
                     });
                 }
-                Command::EditRegion(edit) => cells = edited(&cells, *edit, grid, &rule),
+                Command::EditRegion(edit) => cells = edit.applied_to(&cells, grid, &rule),
                 Command::SetRule(new) => rule = *new,
                 Command::SetGrid(new) => (grid, weather) = (*new, new.size().and(weather)),
                 Command::SetWeather(new) => weather = *new,

@@ -23,7 +23,7 @@ const TILE_HEIGHT: u32 = 256;
 const MOST_SLICED_INTERVALS: usize = 16;
 
 /// How neighbours are counted. The first two are bit-sliced, and need the range to fit a halo.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Method {
     /// The square: the sums of columns slide down, and their sum slides along the row.
     Columns,
@@ -98,8 +98,7 @@ fn thresholds(rule: &Ranged, event: Event) -> Vec<i32> {
     counts.intervals().iter().flat_map(|interval| [*interval.start(), interval.end() + 1]).collect()
 }
 
-pub fn step_source(rule: &Ranged, layout: Layout, ragged: bool) -> Source {
-    let method = Method::of(rule);
+pub fn step_source(rule: &Ranged, method: Method, layout: Layout, ragged: bool) -> Source {
     let common = layout
         .source()
         .number("STATES", rule.states.into())

@@ -93,12 +93,13 @@ pub struct PrefixPass {
 
 impl PrefixPass {
     pub fn of(gpu: &Gpu, kernel: StepKernel) -> Option<Self> {
-        let rule = kernel.rule.ranged().filter(|_| kernel.uses_prefix_sums())?;
+        let (rule, method) =
+            kernel.rule.ranged().zip(kernel.method).filter(|_| kernel.uses_prefix_sums())?;
         let table = gpu.buffer_of("taps", wgpu::BufferUsages::STORAGE, &table(rule));
         Some(Self {
             kernel,
             table: gpu.group(&[Binding::Read(&table)]),
-            strips: Method::of(rule).strips(rule),
+            strips: method.strips(rule),
         })
     }
 

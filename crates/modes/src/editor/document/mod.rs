@@ -337,6 +337,7 @@ impl Document {
         for event in self.simulation.take_events() {
             match event {
                 Event::Failed(error) => _ = output.report::<()>(Err(error)),
+                Event::Warning(text) => _ = output.tell(format!("{text}.")),
                 Event::Started => {
                     self.note_start();
                     changes.has_opened |=

@@ -1,7 +1,7 @@
 //! The selected rectangle, and what can be done with it.
 
 use lifesoup_base::{Error, Pending, Result};
-use lifesoup_engine::{Engine, ReferenceEngine};
+use lifesoup_engine::{Engine, ReferenceEngine, gpu::Subject};
 use lifesoup_life::{
     Cell, Grid, Move, Pattern, Point, Rect, RegionEdit, Rule, Setup, Size, grouped,
 };
@@ -174,7 +174,7 @@ impl Selection {
         self.area = found.flatten().or(self.area).and_then(|area| context.grid().clip(area));
         if let (Some(_), Some(engine)) = (self.area, context.simulation().engine()) {
             // Asking starts the compiler, so the kernel is there when it is needed.
-            engine.can_edit_regions();
+            engine.check_of(Subject::Selections).is_compiled(context.simulation().gpu());
         }
         Ok(found.flatten().is_some())
     }
