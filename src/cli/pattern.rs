@@ -26,10 +26,11 @@ pub fn request_of(universe: &universe::Args) -> anyhow::Result<universe::Request
 /// A file comes before a built-in pattern of the same name.
 pub fn find_pattern(name: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
     let text = name.to_string_lossy();
+    let reader = formats::Reader { chosen_rule, has_rule_flag: true, most_blocks: None };
     let cells = if text == "-" {
         return formats::read(std::io::stdin().lock(), "standard input", chosen_rule);
     } else if name.exists() && !name.is_dir() {
-        return formats::read_file(name, chosen_rule);
+        return reader.read_file(name);
     } else if let Some(entry) = catalogue::find(&text) {
         entry.pattern()
     } else if formats::is_apgcode(&text) {

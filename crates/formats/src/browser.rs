@@ -42,6 +42,21 @@ pub fn open_file(path: &Path) -> Result<OpenFile> {
         .ok_or_else(gone)
 }
 
+pub fn append_to(path: &Path, bytes: &[u8]) -> Result<()> {
+    let old = open_file(path)?.input.into_inner();
+    AtomicFile::new(path)?.write(|out| Ok(out.write_all(&[&old, bytes].concat())?))
+}
+
+/// A download replaces no file.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp;
+
+impl Stamp {
+    pub fn of(_: &Path) -> Option<Self> {
+        None
+    }
+}
+
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     page::keys()
         .into_iter()

@@ -57,9 +57,20 @@ pub struct Builder {
     pattern: Pattern,
     pending: Word,
     long_runs: LongRuns,
+    most_blocks: Option<u64>,
 }
 
 impl Builder {
+    /// With no limit of its own, it has that of any pattern.
+    pub fn new(most_blocks: Option<u64>) -> Self {
+        Self { most_blocks, ..Self::default() }
+    }
+
+    /// Fails if there is no room for `more` blocks.
+    pub fn check_room(&self, more: u64) -> Result<()> {
+        self.pattern.check_room(more, self.most_blocks.unwrap_or(Pattern::MAX_BLOCKS))
+    }
+
     /// Adds `length` cells from `start` rightwards. Each coordinate and the length are below 2⁶².
     #[inline]
     pub fn run(&mut self, start: Point, length: i64, state: u8) -> Result<()> {
@@ -67,7 +78,7 @@ impl Builder {
             return self.expand(start, length, state);
         }
         self.long_runs.push(Run { start, length, state })?;
-        Pattern::default().check_room(self.long_runs.blocks)
+        Self::new(self.most_blocks).check_room(self.long_runs.blocks)
     }
 
     #[inline]
@@ -93,7 +104,7 @@ impl Builder {
             Pattern::check_reach(Point::new(start.x / 2, start.y / 2))?;
             self.pattern.add_cells(start, cells, state);
         }
-        self.pattern.check_room(0)
+        self.check_room(0)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -12,7 +12,7 @@ use super::{
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     lines.next()?;
-    let (mut builder, mut y) = (Builder::default(), 0);
+    let (mut builder, mut y) = (Builder::new(header.reader.most_blocks), 0);
     while let Some(line) = lines.next()? {
         let text = String::from_utf8_lossy(line);
         if let Some(comment) = text.strip_prefix('!') {

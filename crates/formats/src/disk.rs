@@ -9,8 +9,6 @@ use std::{
 
 use lifesoup_base::{Error, Result, printable};
 
-use super::signatures::ENDINGS;
-
 /// The temporary files that are being filled.
 static PARTIAL_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -125,15 +123,29 @@ pub fn open_file(path: &Path) -> Result<OpenFile> {
     })
 }
 
-fn has_pattern_ending(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+/// Adds to a file that is there.
+pub fn append_to(path: &Path, bytes: &[u8]) -> Result<()> {
+    let opened = fs::File::options().append(true).open(path);
+    let appended =
+        opened.and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_data()));
+    appended.map_err(|error| AtomicFile { path: path.into() }.explain(error.into()))
 }
 
-/// The pattern files in a folder; none if it cannot be read.
+/// It changes whenever its file does.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp(u64, std::time::SystemTime);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        let about = path.metadata().ok()?;
+        Some(Self(about.len(), about.modified().ok()?))
+    }
+}
+
+/// None if the folder cannot be read.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|path| has_pattern_ending(path) && path.is_file()).collect()
+    paths.filter(|path| path.is_file()).collect()
 }
 
 /// A link to nothing takes its name too.

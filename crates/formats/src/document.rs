@@ -3,7 +3,10 @@
 use lifesoup_base::{Error, Result, printable, without_controls};
 use lifesoup_life::{Grid, Notes, Pattern, Point, Rule, Setup};
 
-use super::signatures::{expected, starts_a_pattern, without_prefix};
+use super::{
+    Reader,
+    signatures::{expected, starts_a_pattern, without_prefix},
+};
 
 /// The most bytes of comments that are kept, with eight more for each line.
 const LONGEST_NOTES: usize = 512 << 10;
@@ -72,8 +75,7 @@ pub enum States {
 #[derive(Default)]
 pub struct Header {
     pub document: Document,
-    /// The rule that the user asked for. With one, a rule that we do not run is no obstacle.
-    pub chosen_rule: Option<Rule>,
+    pub reader: Reader,
     /// Where the file's top-left cell is.
     pub position: Option<Point>,
     pub states: States,
@@ -97,14 +99,16 @@ impl Header {
         });
         self.states = if unmarked.is_some() { States::Marked } else { States::Plain };
         self.document.rule = match unmarked.map_or_else(|| rule.parse(), Ok) {
-            Err(_) if self.chosen_rule.is_some() => None,
-            Err(Error::Unsupported(cause)) => {
-                let cure = "to run these cells under another rule, give it with --rule";
-                return Err(Error::Unsupported(format!("{cause}; {cure}")));
-            }
+            Err(_) if self.reader.chosen_rule.is_some() => None,
+            Err(Error::Unsupported(cause)) => return Err(self.refuse_rule(cause)),
             rule => Some(rule?),
         };
         Ok(())
+    }
+
+    pub fn refuse_rule(&self, cause: String) -> Error {
+        let cure = "; to run these cells under another rule, give it with --rule";
+        Error::Unsupported(if self.reader.has_rule_flag { cause + cure } else { cause })
     }
 
     pub fn set_generation(&mut self, text: &str) -> Result<()> {
@@ -173,7 +177,10 @@ impl Header {
     /// Whether letters in the cells stand for states beyond 1.
     pub fn has_many_states(&self) -> bool {
         self.states != States::Plain
-            || [self.document.rule, self.chosen_rule].iter().flatten().any(|rule| rule.states() > 2)
+            || [self.document.rule, self.reader.chosen_rule]
+                .iter()
+                .flatten()
+                .any(|rule| rule.states() > 2)
     }
 
     /// The state that we give a cell that has `state` in the file.

@@ -37,10 +37,10 @@ use disk as files;
 pub use disk::exit_without_partial_files;
 pub use document::{Document, point};
 pub use files::{
-    AtomicFile, Lock, OpenFile, exists, files_in, make_folder_for, open_file, remove_file,
-    rename_file,
+    AtomicFile, Lock, OpenFile, Stamp, append_to, exists, files_in, make_folder_for, open_file,
+    remove_file, rename_file,
 };
-pub use read::{read, read_file};
+pub use read::{Reader, pattern_files_in, read, read_file};
 pub use signatures::{ENDINGS, is_apgcode};
 pub use stdout::Stdout;
 pub use write::{Destination, Format, unused_name};

@@ -21,7 +21,7 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
 
 /// `row` is where the next row of a picture starts.
 pub fn read_from(mut row: Point, lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
-    let mut builder = Builder::default();
+    let mut builder = Builder::new(header.reader.most_blocks);
     let (mut after_blank, mut awaits_rows) = (false, false);
     header.position = Some(Point::default());
     while let Some(line) = lines.next_text()? {

@@ -43,7 +43,7 @@ fn spelling_of_vote(totals: &str) -> Result<String> {
 }
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
-    let mut decoder = Decoder::new(Dialect::MCell);
+    let mut decoder = Decoder::new(Dialect::MCell, header.reader.most_blocks);
     let (mut board, mut edges, mut has_data) = (None, Edges::Dead, false);
     let mut game = Game::Life;
     while let Some(line) = lines.next_text()? {
@@ -53,10 +53,9 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
             break;
         } else if let Some(name) = field("#GAME") {
             game = Game::named(name);
-            if game == Game::Other && header.chosen_rule.is_none() {
-                return Err(Error::Unsupported(format!(
-                    "MCell's game '{}' is not run, only Life, Generations, Larger than Life and Vote for Life: \
-                     to run these cells under another rule, give it with --rule",
+            if game == Game::Other && header.reader.chosen_rule.is_none() {
+                return Err(header.refuse_rule(format!(
+                    "MCell's game '{}' is not run, only Life, Generations, Larger than Life and Vote for Life",
                     printable(name)
                 )));
             }

@@ -29,7 +29,7 @@ pub fn read(mut input: impl BufRead, header: &mut Header) -> Result<Pattern> {
         input.read_exact(&mut [0; 2][..1 + usize::from(has_dos_line_ends)])?;
     }
 
-    let mut builder = Builder::default();
+    let mut builder = Builder::new(header.reader.most_blocks);
     if is_binary {
         read_bits(&mut input, size, &mut builder)?;
     } else {

@@ -107,7 +107,7 @@ pub fn read_beginning(beginning: Beginning) -> Result<Pattern> {
 }
 
 pub fn read(lines: &mut Lines, header: &mut Header, mut beginning: Beginning) -> Result<Pattern> {
-    let mut builder = Builder::default();
+    let mut builder = Builder::new(header.reader.most_blocks);
     let (mut y, mut after_blank) =
         (beginning.blank_rows + beginning.hashed_rows.len() as i64, false);
     let (mut indent, mut live) = (None, beginning.has_dead_cells().then_some(&b"#"[..]));

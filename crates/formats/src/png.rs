@@ -50,7 +50,7 @@ pub fn read(input: impl Read, header: &mut Header) -> Result<Pattern> {
     }
 
     let channels = reader.output_color_type().0.samples();
-    let mut builder = Builder::default();
+    let mut builder = Builder::new(header.reader.most_blocks);
     let mut add_row = |y: i64, row: &[u8]| {
         (0..).step_by(64).zip(row.chunks(64 * channels)).try_for_each(|(x, pixels)| {
             let cells = pixels

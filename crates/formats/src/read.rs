@@ -2,7 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader, Cursor, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -11,28 +11,57 @@ use super::{Document, document::Header, lines::Lines, pbm, png, text};
 use lifesoup_base::{Error, Result, printable};
 use lifesoup_life::{Pattern, Rule};
 
-/// With `chosen_rule`, the file may name a rule that we do not run.
-pub fn read_file(path: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
-    let mut document =
-        read(super::open_file(path)?.input, &printable(&path.to_string_lossy()), chosen_rule)?;
-    document.notes.file = Some(path.into());
-    Ok(document)
+/// By their endings.
+pub fn pattern_files_in(folder: &Path) -> Vec<PathBuf> {
+    let is_known =
+        |own: &std::ffi::OsStr| super::ENDINGS.iter().any(|it| own.eq_ignore_ascii_case(it));
+    super::files_in(folder)
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(is_known))
+        .collect()
 }
 
-/// `name` is what errors call the input.
+#[derive(Clone, Copy, Default)]
+pub struct Reader {
+    /// The rule that the user asked for. With one, the file may name a rule that we do not run.
+    pub chosen_rule: Option<Rule>,
+    /// Whether the user could ask for one.
+    pub has_rule_flag: bool,
+    /// Of 64x64 cells: a limit below that of any pattern.
+    pub most_blocks: Option<u64>,
+}
+
+pub fn read_file(path: &Path, chosen_rule: Option<Rule>) -> Result<Document> {
+    Reader { chosen_rule, ..Reader::default() }.read_file(path)
+}
+
 pub fn read(input: impl Read, name: &str, chosen_rule: Option<Rule>) -> Result<Document> {
-    let mut header = Header { chosen_rule, ..Default::default() };
-    let mut line = 0;
-    let cells = read_cells(input, &mut header, &mut line);
-    cells.and_then(|cells| header.finish(cells)).map_err(|error| {
-        let place = if line == 0 { name.into() } else { format!("{name}, line {line}") };
-        Error::File(match error {
-            Error::Io(error) => {
-                format!("{place}: cannot be read, or is cut short or damaged: {error}")
-            }
-            error => format!("{place}: {error}"),
+    Reader { chosen_rule, ..Reader::default() }.read(input, name)
+}
+
+impl Reader {
+    pub fn read_file(self, path: &Path) -> Result<Document> {
+        let mut document =
+            self.read(super::open_file(path)?.input, &printable(&path.to_string_lossy()))?;
+        document.notes.file = Some(path.into());
+        Ok(document)
+    }
+
+    /// `name` is what errors call the input.
+    pub fn read(self, input: impl Read, name: &str) -> Result<Document> {
+        let mut header = Header { reader: self, ..Default::default() };
+        let mut line = 0;
+        let cells = read_cells(input, &mut header, &mut line);
+        cells.and_then(|cells| header.finish(cells)).map_err(|error| {
+            let place = if line == 0 { name.into() } else { format!("{name}, line {line}") };
+            Error::File(match error {
+                Error::Io(error) => {
+                    format!("{place}: cannot be read, or is cut short or damaged: {error}")
+                }
+                error => format!("{place}: {error}"),
+            })
         })
-    })
+    }
 }
 
 /// The first bytes of `input`, and all of it still to be read.
@@ -59,6 +88,10 @@ fn read_cells(input: impl Read, header: &mut Header, line: &mut u64) -> Result<P
         [b'P', b'K', 3, 4, ..] => {
             Err(Error::Unsupported("zip archives are not read: unpack it first".into()))
         }
+        [b'{', b'"', b'l', b'i', b'f', b'e', b's', b'o'] => Err(Error::Unsupported(
+            "it is a journal of unsaved work: give it by its name, which must end in .journal"
+                .into(),
+        )),
         [b'@', b'R', b'U', b'L', b'E', ..] => {
             Err(Error::Unsupported("it is a rule table, and lifesoup runs none".into()))
         }

@@ -101,7 +101,7 @@ fn read_header<'a>(line: &'a str, header: &mut Header) -> Result<&'a str> {
 }
 
 pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
-    let mut decoder = Decoder::new(Dialect::Golly);
+    let mut decoder = Decoder::new(Dialect::Golly, header.reader.most_blocks);
     let (mut has_header, mut has_data) = (false, false);
     // The lines of cells so far, if none has had a count or a '$'.
     let mut bare_lines = Some(0);
@@ -197,9 +197,9 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn new(dialect: Dialect) -> Self {
+    pub fn new(dialect: Dialect, most_blocks: Option<u64>) -> Self {
         Self {
-            builder: Builder::default(),
+            builder: Builder::new(most_blocks),
             dialect,
             at: Point::default(),
             count: None,

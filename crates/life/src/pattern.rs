@@ -89,12 +89,11 @@ impl Pattern {
         Self::check_reach(area.first()).and(Self::check_reach(area.last()))
     }
 
-    /// Fails if `more` blocks would take this pattern past its limit.
-    pub fn check_room(&self, more: u64) -> Result<()> {
-        if self.planes_held.saturating_add(more) > Self::MAX_BLOCKS {
+    /// Fails if `more` blocks would take this pattern past the `most`.
+    pub fn check_room(&self, more: u64, most: u64) -> Result<()> {
+        if self.planes_held.saturating_add(more) > most {
             return Err(Error::TooLarge(format!(
-                "the pattern expands beyond the limit of {} occupied blocks of 64x64 cells",
-                Self::MAX_BLOCKS
+                "the pattern expands beyond the limit of {most} occupied blocks of 64x64 cells"
             )));
         }
         Ok(())

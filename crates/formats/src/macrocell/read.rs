@@ -78,9 +78,9 @@ pub fn read(lines: &mut Lines, header: &mut Header) -> Result<Pattern> {
     if !orphans.is_empty() {
         return Err(Error::Invalid("some nodes belong to no tree: is the file cut short?".into()));
     }
-    let mut builder = Builder::default();
+    let mut builder = Builder::new(header.reader.most_blocks);
     if let Some(root) = nodes.last() {
-        Pattern::default().check_room(root.blocks)?;
+        builder.check_room(root.blocks)?;
         let corner = -(1 << (root.level - 1));
         expand(&nodes, root, [corner, corner], &mut builder)?;
     }

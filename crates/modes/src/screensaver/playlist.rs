@@ -13,13 +13,15 @@ use lifesoup_life::{Grid, Rule, Setup};
 /// What is beyond these would keep a fan turning, or be too small to see.
 const MOST_BYTES: u64 = 16 << 20;
 const LONGEST_SIDE: i64 = 6000;
+const MOST_BLOCKS: u64 = 2 * (LONGEST_SIDE as u64 / 64 + 2).pow(2);
 const LONGEST_RANGE: u32 = 16;
 
 /// The pattern files in a folder and in those within it.
 pub fn pattern_files(folder: &Path) -> Result<Arc<[PathBuf]>> {
     let entries = walkdir::WalkDir::new(folder).max_depth(8).into_iter().flatten();
     let folders = entries.filter(|entry| entry.depth() == 0 || entry.file_type().is_dir());
-    let mut files = Vec::from_iter(folders.flat_map(|entry| formats::files_in(entry.path())));
+    let mut files =
+        Vec::from_iter(folders.flat_map(|entry| formats::pattern_files_in(entry.path())));
     files.sort();
     if files.is_empty() {
         let name = printable(&folder.to_string_lossy());
@@ -70,12 +72,15 @@ impl Playlist {
     }
 }
 
+fn read(file: &Path) -> Result<formats::Document> {
+    formats::Reader { most_blocks: Some(MOST_BLOCKS), ..Default::default() }.read_file(file)
+}
+
 fn open(file: &Path) -> Option<Setup> {
     if file.metadata().ok()?.len() > MOST_BYTES {
         return None;
     }
-    let mut document =
-        formats::read_file(file, None).inspect_err(|error| log::info!("{error}")).ok()?;
+    let mut document = read(file).inspect_err(|error| log::info!("{error}")).ok()?;
     let stem = || Some(printable(&file.file_stem()?.to_string_lossy()).replace(['-', '_'], " "));
     document.notes.name = document.notes.name.take().or_else(stem);
     let (rule, grid) =
@@ -94,6 +99,23 @@ mod tests {
 
     use super::*;
     use crate::screensaver::{Choices, director::Director};
+
+    #[test]
+    fn a_small_file_of_a_vast_pattern_is_not_expanded() {
+        let folder = tempfile::tempdir().unwrap();
+        let levels = String::from_iter(
+            (4..=16).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)),
+        );
+        for text in
+            [format!("[M2]\n*$\n{levels}"), format!("x = 0, y = 0\n{}!", "500000o64$".repeat(100))]
+        {
+            let file = folder.path().join("vast");
+            std::fs::write(&file, text).unwrap();
+            assert!(
+                read(&file).unwrap_err().to_string().contains(&format!("limit of {MOST_BLOCKS}"))
+            );
+        }
+    }
 
     #[test]
     fn files_become_scenes_with_captions_and_those_that_will_not_open_are_passed_over() {

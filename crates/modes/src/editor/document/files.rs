@@ -124,7 +124,7 @@ impl Files {
         let cure = "Open a file first, to go through its folder.";
         let here = self.browsed.as_deref().or(own_file);
         let here = absolute(here.ok_or_else(|| Error::Invalid(cure.into()))?);
-        let mut files = formats::files_in(here.parent().unwrap_or(&here));
+        let mut files = formats::pattern_files_in(here.parent().unwrap_or(&here));
         files.retain(|file| *file != here);
         files.push(here.clone());
         files.sort_by_cached_key(|file| file.as_os_str().to_ascii_lowercase());
