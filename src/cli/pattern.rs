@@ -4,7 +4,9 @@ use std::path::Path;
 
 use lifesoup_base::{Error, Result, printable, suggestion};
 use lifesoup_formats::{self as formats, Document, apgcode};
+use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rule, Setup, catalogue};
+use lifesoup_modes::recovery;
 
 use super::{tell, universe};
 
@@ -28,7 +30,9 @@ pub fn find_pattern(name: &Path, chosen_rule: Option<Rule>) -> Result<Document> 
     let text = name.to_string_lossy();
     let reader = formats::Reader { chosen_rule, has_rule_flag: true, most_blocks: None };
     let cells = if text == "-" {
-        return formats::read(std::io::stdin().lock(), "standard input", chosen_rule);
+        return reader.read(std::io::stdin().lock(), "standard input");
+    } else if recovery::is_a_journal(name) && name.is_file() {
+        return recovery::replay(name, &Gpu::open(&Default::default())?);
     } else if name.exists() && !name.is_dir() {
         return reader.read_file(name);
     } else if let Some(entry) = catalogue::find(&text) {

@@ -1,13 +1,15 @@
 //! `lifesoup` with no command: the window.
 
+use std::path::PathBuf;
+
 use lifesoup_arguments::{
     link,
     universe::{Request, Sizing},
 };
 use lifesoup_base::Result;
 use lifesoup_gpu::AdapterChoice;
-use lifesoup_life::{Setup, Size, Soup};
-use lifesoup_modes::{Canvas, Mode, Opening, launch::Launch, sandbox::Sandbox};
+use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup};
+use lifesoup_modes::{Canvas, Mode, Opening, is_unsaved_work, launch::Launch, sandbox::Sandbox};
 use lifesoup_shell::{self as shell, Message};
 use winit::event_loop::EventLoop;
 
@@ -27,7 +29,7 @@ pub struct Args {
     link: Option<String>,
 }
 
-pub fn data_folder() -> Option<std::path::PathBuf> {
+pub fn data_folder() -> Option<PathBuf> {
     dirs::data_dir().map(|folder| folder.join("lifesoup"))
 }
 
@@ -109,6 +111,12 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             return run::run(&run::Args::plain(args.universe.clone()));
         }
     };
+    let named = args.universe.pattern.as_deref().and_then(|path| std::path::absolute(path).ok());
+    if let Some(path) =
+        named.filter(|it| it.is_file() && is_unsaved_work(it, data_folder().as_deref()))
+    {
+        return take_up(path, args, event_loop);
+    }
     let asked_for = (!args.universe.is_unspoken())
         .then(|| super::pattern::request_of(&args.universe))
         .transpose()?;
@@ -131,6 +139,22 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         tuner.replace(tuning::Background::start(canvas.gpu, &tuning_cache));
         Ok(Box::new(Sandbox::new(canvas, opening, tuning_cache.clone())))
     })
+}
+
+fn take_up(
+    unsaved_work: PathBuf,
+    args: &Args,
+    event_loop: EventLoop<Message>,
+) -> anyhow::Result<Outcome> {
+    let blank = Setup::new(Rule::LIFE, Grid::Infinite, Pattern::default());
+    let opening =
+        Opening { unsaved_work: Some(unsaved_work), ..args.placement.opening(&args.view, blank) };
+    edit(
+        event_loop,
+        args.placement.with(&args.view),
+        args.universe.adapter.choice(),
+        &mut |canvas| Ok(Box::new(Sandbox::new(canvas, opening.clone(), tuning::load()))),
+    )
 }
 
 /// Runs a mode that has work to finish, whether its window is closed or a signal ends it.

@@ -13,3 +13,8 @@ pub struct WrongUsage(String);
 pub fn wrong_usage(cause: impl ToString) -> anyhow::Error {
     WrongUsage(cause.to_string()).into()
 }
+
+/// As a command line spells it.
+pub fn name_of(value: impl clap::ValueEnum) -> String {
+    value.to_possible_value().map_or_else(String::new, |value| value.get_name().into())
+}

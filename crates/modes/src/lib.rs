@@ -20,7 +20,7 @@ mod ui;
 
 use std::{path::PathBuf, time::Duration};
 
-pub use editor::Opening;
+pub use editor::{Opening, is_unsaved_work, recovery};
 pub use interface::Interface;
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
@@ -123,7 +123,7 @@ pub struct KeyPress {
 }
 
 /// What only the window can do.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Quit,
     ToggleFullscreen,
@@ -136,8 +136,8 @@ pub enum Request {
     Dialog(Dialog),
 }
 
-/// The system's own.
-#[derive(Debug, PartialEq)]
+/// A native file dialog.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     Open { folder: Option<PathBuf> },
     Save { suggested: PathBuf },

@@ -73,8 +73,7 @@ impl Sandbox {
                 } else {
                     Command::Redo
                 });
-                tools.end_stroke();
-                tools.selection.put_back();
+                tools.note_undo_or_redo();
             }
             WorldAction::Restart => document.pause_and(Command::Restart),
             WorldAction::FillSelection => self.act(SelectionAction::Fill {

@@ -1,12 +1,14 @@
 //! What can be asked of a simulation, and what it answers.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use lifesoup_base::{Error, Reply};
 use lifesoup_engine::gpu::Packed;
-use lifesoup_life::{Cell, Census, Grid, Notes, Point, Rect, RegionEdit, Rule, Setup, Weather};
+use lifesoup_life::{
+    Cell, Census, Grid, Move, Notes, Pattern, Point, Rect, RegionEdit, Rule, Setup, Weather,
+};
 
-use super::{Finds, Laws, WorldId};
+use super::{DatedChange, Finds, Laws, Run, WorldId};
 
 /// Commands are carried out in order, each on the world as those before it have left it.
 #[derive(Clone)]
@@ -22,6 +24,8 @@ pub enum Command {
     Restart,
 
     Start(Setup),
+    /// A start, and the way to the last of its changes. It must have passed [`Run::check`].
+    Resume(Arc<Run>),
     /// An edit that `continues` the one before is undone along with it.
     Edit {
         cells: Arc<[Cell]>,
@@ -38,7 +42,8 @@ pub enum Command {
     EditRegion(RegionEdit),
     /// If the last change was a move to where this one starts, one move replaces the two. So it
     /// carries only the cells of the first, and leaves those that they had landed among.
-    ContinueMove(lifesoup_life::Move),
+    ContinueMove(Move),
+    Clear(Selected),
     SetRule(Rule),
     /// The cells outside it are dropped. The infinite plane ends the weather.
     SetGrid(Grid),
@@ -46,7 +51,7 @@ pub enum Command {
 
     /// Copies out at least the cells in an area. If that fails or is called off, the reply is dropped.
     Read {
-        area: Rect,
+        source: Source,
         /// It fails as soon as it is clear that the area has more live cells.
         most_alive: u64,
         reply: Reply<Snapshot>,
@@ -59,37 +64,106 @@ impl Command {
     /// The laws that it asks for, if it asks for any.
     pub(super) fn laws_after(&self, laws: Laws) -> Option<Laws> {
         Some(match *self {
-            Self::Start(Setup { rule, grid, weather, .. }) => Laws { rule, grid, weather },
+            Self::Start(ref start) => Laws::of_start(start),
+            Self::Resume(ref run) => run.laws(run.in_effect),
             Self::SetRule(rule) => Laws { rule, ..laws },
             Self::SetGrid(grid) => Laws { grid, weather: grid.size().and(laws.weather), ..laws },
             Self::SetWeather(weather) => Laws { weather, ..laws },
             _ => return None,
         })
     }
+
+    /// Whether it changes some cells by hand.
+    pub fn is_an_edit(&self) -> bool {
+        matches!(
+            self,
+            Self::Edit { .. }
+                | Self::BeginStroke { .. }
+                | Self::ContinueStroke(_)
+                | Self::EditRegion(_)
+                | Self::ContinueMove(_)
+                | Self::Clear(_)
+        )
+    }
+
     /// Whether it only moves along the timeline.
     pub(super) fn is_navigation(&self) -> bool {
         matches!(self, Self::GoTo(_) | Self::Step(_) | Self::Undo | Self::Redo)
     }
 }
 
+/// The cells in a rectangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Selected {
+    pub area: Rect,
+    /// If so, and the last change was a move to the area, it has only the cells that this carried.
+    pub floats: bool,
+}
+
+impl From<Rect> for Selected {
+    fn from(area: Rect) -> Self {
+        Self { area, floats: false }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Source {
+    Present(Selected),
+    /// The cells that this move is about to carry.
+    Before(Move),
+}
+
 /// One generation, in main memory.
 pub struct Snapshot {
     pub world: WorldId,
-    /// One that was asked for later has a higher number.
+    /// How many changes of its run it has.
+    pub changes: usize,
+    /// That of the latest [`Event::Changed`].
     pub serial: u64,
     pub laws: Laws,
     pub generation: u64,
     /// Those of the run's start.
     pub notes: Arc<Notes>,
-    pub cells: Packed,
+    pub(super) cells: Packed,
+    /// What has taken those cells to where they are now.
+    pub(super) way: Option<Move>,
+}
+
+impl Snapshot {
+    pub fn read(&self, area: Rect) -> Pattern {
+        let Some(way) = self.way else { return self.cells.read(area) };
+        let before = area.intersection(way.to).map(|area| way.inverse().place_area(area));
+        before.map(|area| self.cells.read(area).mapped(|at| way.place(at))).unwrap_or_default()
+    }
+
+    /// Of the live cells in the area that was asked for.
+    pub fn bounds(&self, area: Rect) -> Option<Rect> {
+        match self.way {
+            Some(way) => self.cells.bounds(way.from).map(|bounds| way.place_area(bounds)),
+            None => self.cells.bounds(area),
+        }
+    }
 }
 
 #[derive(Debug)]
 pub enum Event {
-    /// A [`Command::Start`] has been carried out.
-    Started,
+    /// A [`Command::Start`] or a [`Command::Resume`] has been carried out.
+    Started(WorldId, Arc<Run>),
+    /// A change has been made after the first `index` of its run, in place of the rest.
+    Changed {
+        world: WorldId,
+        index: usize,
+        change: DatedChange,
+        serial: u64,
+    },
+    /// These changes of a run have been taken back.
+    Undone(WorldId, Range<usize>),
+    Redone(WorldId, Range<usize>),
     /// Under [`super::Counting::EveryGeneration`]. The digest is only a fingerprint.
-    Counted { generation: u64, census: Census },
+    Counted {
+        generation: u64,
+        census: Census,
+    },
     /// An edit of a rectangle has been undone or redone, and its cells are now here.
     Revisited(Rect),
     /// Something that the user should know, though all goes on. It is in the log too.

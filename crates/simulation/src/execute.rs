@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use lifesoup_base::{Error, Result};
+use lifesoup_base::{Error, Reply, Result};
 use lifesoup_engine::{MAX_GENERATION, gpu::Packed};
-use lifesoup_life::{Cell, Rect, RegionEdit};
+use lifesoup_life::{Cell, Move, Rect, RegionEdit};
 
-use super::{Command, Event, Simulation, Snapshot, timeline::Change, world::World};
+use super::{
+    Command, DatedChange, Event, Selected, Simulation, Snapshot, Vitals,
+    command::Source,
+    timeline::{Change, Position},
+    world::World,
+};
 
 impl Simulation {
     pub(super) fn navigate(&mut self, command: &Command) {
@@ -37,9 +42,24 @@ impl Simulation {
             _ => None,
         });
         match position {
+            Some(position) if crossed.is_some() => self.undo_or_redo_to(position),
             Some(position) => *goal = position,
             None => self.events.push(Event::Failed(Error::Invalid(refusal.into()))),
         }
+    }
+
+    fn undo_or_redo_to(&mut self, position: Position) {
+        let World { timeline, goal, .. } = &mut self.world;
+        let [from, to] = [*goal, position].map(|it| timeline.changes_before(it));
+        let world = timeline.world(position);
+        if world == timeline.world(*goal) {
+            self.events.push(if to < from {
+                Event::Undone(world, to..from)
+            } else {
+                Event::Redone(world, from..to)
+            });
+        }
+        *goal = position;
     }
 
     /// The world is at rest.
@@ -48,24 +68,20 @@ impl Simulation {
         self.current = Some(command.clone());
         let change = match command {
             Command::Start(setup) => {
+                self.current = None;
+                return self.begin(Command::Resume(Arc::new(setup.into())));
+            }
+            Command::Resume(run) => {
                 // Tuning may have finished in the background.
                 self.world.variants = self.tuning_cache.on(self.gpu()).or(self.world.variants);
-                Change::Start(setup)
+                Change::Start(run.start.clone())
             }
-            Command::Edit { cells, continues } => {
-                if cells.iter().any(|cell| u16::from(cell.state) >= laws.rule.states()) {
-                    let rule = laws.rule;
-                    return Err(Error::Invalid(format!(
-                        "The cells have more states than {rule}: change the rule first."
-                    )));
-                }
-                Change::Edit { cells, continues }
-            }
+            Command::Edit { cells, continues } => Change::Edit { cells, continues },
             Command::ContinueStroke(cells) => {
                 let cells = cells.into_iter().map(|at| Cell { at, state: self.ink }).collect();
                 Change::Edit { cells, continues: self.stroke_end == Some(self.world.goal.entries) }
             }
-            Command::EditRegion(edit) => edit.check(laws.grid).map(|()| Change::Region(edit))?,
+            Command::EditRegion(edit) => Change::Region(edit),
             Command::ContinueMove(way) => {
                 RegionEdit::Move(way).check(laws.grid)?;
                 self.current = None;
@@ -73,17 +89,24 @@ impl Simulation {
                 self.commands.push_front(Command::EditRegion(RegionEdit::Move(whole)));
                 return Ok(());
             }
+            Command::Clear(Selected { area, floats }) => {
+                self.current = None;
+                let way = floats.then(|| self.take_back_move_to(area)).flatten();
+                self.commands.push_front(Command::EditRegion(RegionEdit::Clear(
+                    way.map_or(area, |it| it.from),
+                )));
+                return Ok(());
+            }
             command @ (Command::SetRule(_) | Command::SetGrid(_) | Command::SetWeather(_)) => {
-                let new = command.laws_after(laws).unwrap_or(laws);
-                new.check().map(|()| Change::Laws(new))?
+                Change::Laws(command.laws_after(laws).unwrap_or(laws))
             }
             Command::BeginStroke { cells, .. } => {
                 let first = cells.first().and_then(|&at| laws.grid.locate(at)).unwrap_or_default();
                 self.world.begin_reading(Rect::spanning(first, first), u64::MAX);
                 return Ok(());
             }
-            Command::Read { area, most_alive, .. } => {
-                self.world.begin_reading(area, most_alive);
+            Command::Read { source, most_alive, reply } => {
+                self.begin_reading(source, most_alive, reply);
                 return Ok(());
             }
             Command::CountObjects(area, _) => {
@@ -97,19 +120,66 @@ impl Simulation {
                 return Ok(());
             }
         };
-        self.world.begin_change(change);
-        Ok(())
+        change.check(laws).map(|()| self.world.begin_change(change))
     }
 
-    /// Undoes the last change if it was a move to `area`, in this very generation.
-    fn take_back_move_to(&mut self, area: Rect) -> Option<lifesoup_life::Move> {
-        let World { timeline, goal, .. } = &mut self.world;
+    fn begin_reading(&mut self, source: Source, most_alive: u64, reply: Reply<Snapshot>) {
+        match source {
+            Source::Before(way) => self.world.begin_reading(way.from, most_alive),
+            Source::Present(Selected { area, floats }) => {
+                match self.last_move_to(area).filter(|_| floats) {
+                    // To just before the move, and back again.
+                    Some(way) => {
+                        self.current = None;
+                        self.world.goal.entries -= 1;
+                        self.commands.push_front(Command::Step(0));
+                        self.commands.push_front(Command::Read {
+                            source: Source::Before(way),
+                            most_alive,
+                            reply,
+                        });
+                    }
+                    None => self.world.begin_reading(area, most_alive),
+                }
+            }
+        }
+    }
+
+    /// The last change, if it was a move to `area` in this very generation.
+    fn last_move_to(&self, area: Rect) -> Option<Move> {
+        let World { timeline, goal, .. } = &self.world;
         let Change::Region(RegionEdit::Move(way)) = *timeline.change(goal.entries - 1) else {
             return None;
         };
-        let is_fresh = way.to == area && timeline.after(goal.entries - 1) == *goal;
-        *goal = is_fresh.then(|| timeline.undo(*goal))??;
+        (way.to == area && timeline.after(goal.entries - 1) == *goal).then_some(way)
+    }
+
+    fn take_back_move_to(&mut self, area: Rect) -> Option<Move> {
+        let way = self.last_move_to(area)?;
+        let before = self.world.timeline.undo(self.world.goal)?;
+        self.undo_or_redo_to(before);
         Some(way)
+    }
+
+    /// The change of the current command has entered the timeline.
+    pub(super) fn conclude_change(&mut self) {
+        let (command, world, goal) = (self.current.take(), self.world_id(), self.world.goal);
+        self.furthest = goal;
+        self.stroke_end =
+            matches!(command, Some(Command::ContinueStroke(_))).then_some(goal.entries);
+        if let Some(Command::Resume(run)) = command {
+            self.censuses.vitals = Vitals::default();
+            self.world.take_up(&run);
+            return self.events.push(Event::Started(world, run));
+        }
+        self.changes_so_far += 1;
+        let timeline = &self.world.timeline;
+        let change = DatedChange {
+            generation: goal.generation,
+            change: timeline.change(goal.entries - 1).clone(),
+        };
+        let index = timeline.changes_before(goal) - 1;
+        self.events.push(Event::Changed { world, index, change, serial: self.changes_so_far });
     }
 
     fn restart_or_navigate(&mut self, command: &Command) {
@@ -125,14 +195,18 @@ impl Simulation {
     }
 
     pub(super) fn answer(&mut self, copy: Packed) {
-        let (laws, generation) = (self.laws(), self.generation());
+        let laws = self.laws();
         match self.current.take() {
-            Some(Command::Read { reply, .. }) => {
-                self.snapshots_so_far += 1;
-                let (world, serial) = (self.world_id(), self.snapshots_so_far);
-                let notes = Arc::clone(self.notes());
-                reply.send(Snapshot { world, serial, laws, generation, notes, cells: copy });
-            }
+            Some(Command::Read { source, reply, .. }) => reply.send(Snapshot {
+                world: self.world_id(),
+                changes: self.world.timeline.changes_before(self.world.goal),
+                serial: self.changes_so_far,
+                laws,
+                generation: self.generation(),
+                notes: Arc::clone(self.notes()),
+                cells: copy,
+                way: if let Source::Before(way) = source { Some(way) } else { None },
+            }),
             Some(Command::BeginStroke { cells, state }) => {
                 let first = cells.first().and_then(|&at| laws.grid.locate(at));
                 let is_live =

@@ -27,7 +27,7 @@ const GENERATIONS_PER_ENTRY: u64 = 16;
 pub struct Keyframe {
     pub position: Position,
     pub origin: Origin,
-    bytes: u64,
+    pub bytes: u64,
 }
 
 /// A keyframe that is on its way. Its origin lacks the cells.
@@ -147,12 +147,15 @@ impl Keyframes {
             return Ok(());
         }
         let Arriving { position, origin, download: Download { cells, .. } } = arriving;
-        let order = |position: Position| (position.entries, position.generation);
-        let index =
-            self.kept.partition_point(|keyframe| order(keyframe.position) < order(position));
         let (bytes, cells) = (cells.bytes(), Cells::Packed(cells.into()));
-        self.kept.insert(index, Keyframe { position, origin: Origin { cells, ..origin }, bytes });
+        self.insert(Keyframe { position, origin: Origin { cells, ..origin }, bytes });
         Ok(())
+    }
+
+    pub fn insert(&mut self, keyframe: Keyframe) {
+        let order = |it: &Keyframe| (it.position.entries, it.position.generation);
+        let index = self.kept.partition_point(|other| order(other) < order(&keyframe));
+        self.kept.insert(index, keyframe);
     }
 
     pub fn give_up_arriving(&mut self) {

@@ -13,6 +13,7 @@ mod job;
 mod keyframes;
 mod pacing;
 mod period;
+mod run;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -24,26 +25,28 @@ use std::{collections::VecDeque, ops::RangeInclusive, sync::Arc};
 
 use lifesoup_gpu::Budget;
 
-pub use command::{Activity, Command, Event, Snapshot};
+pub use command::{Activity, Command, Event, Selected, Snapshot};
 pub use counting::Counting;
 pub use finds::Finds;
 pub use pacing::{Pacer, Speed};
-pub use timeline::{Laws, WorldId};
+pub use run::{DatedChange, Run, Shortcut};
+pub use timeline::{Change, Laws, WorldId};
 pub use vitals::{Condition, Sample, Vitals};
 
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::{
     MAX_GENERATION,
-    gpu::{Check, GpuEngine, TuningCache},
+    gpu::{Check, GpuEngine, TuningCache, Variants},
 };
 use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::{Cell, Notes, Rect, Setup};
 
 use self::{
+    command::Source,
     counting::{Censuses, Occasion},
     finds::Tallying,
     keyframes::Keyframes,
-    timeline::{Change, Position},
+    timeline::Position,
     world::{Outcome, World},
 };
 
@@ -90,7 +93,7 @@ pub struct Simulation {
     ink: u8,
     /// The number of entries in the timeline after its last part, if nothing has changed since.
     stroke_end: Option<usize>,
-    snapshots_so_far: u64,
+    changes_so_far: u64,
     /// The latest generation that the present run has been to.
     furthest: Position,
     is_stuck: bool,
@@ -99,9 +102,11 @@ pub struct Simulation {
 
 impl Simulation {
     /// The world is loaded over the first frames.
-    pub fn new(gpu: &Gpu, start: Setup, pacer: Pacer, options: Options) -> Self {
+    pub fn new(gpu: &Gpu, run: impl Into<Run>, pacer: Pacer, options: Options) -> Self {
         let Options { tuning_cache, keyframe_bytes, counting } = options;
-        let world = World::new(gpu, tuning_cache.on(gpu), start, Keyframes::new(keyframe_bytes));
+        let (run, keyframes) = (run.into(), Keyframes::new(keyframe_bytes));
+        let mut world = World::new(gpu, tuning_cache.on(gpu), run.start.clone(), keyframes);
+        world.take_up(&run);
         Self {
             pacer,
             furthest: world.goal,
@@ -115,7 +120,7 @@ impl Simulation {
             events: Vec::new(),
             ink: 1,
             stroke_end: None,
-            snapshots_so_far: 0,
+            changes_so_far: 0,
             is_stuck: false,
             is_short_of_time: false,
         }
@@ -128,13 +133,13 @@ impl Simulation {
 
     /// Asks for the cells in `area`, as the commands so far leave them.
     pub fn read(&mut self, area: Rect) -> Pending<Snapshot> {
-        self.read_at_most(area, u64::MAX)
+        self.read_at_most(area.into(), u64::MAX)
     }
 
     /// The same, but it fails early if there are far more live cells than `most_alive`.
-    pub fn read_at_most(&mut self, area: Rect, most_alive: u64) -> Pending<Snapshot> {
+    pub fn read_at_most(&mut self, cells: Selected, most_alive: u64) -> Pending<Snapshot> {
         let (reply, snapshot) = Pending::channel();
-        self.send(Command::Read { area, most_alive, reply });
+        self.send(Command::Read { source: Source::Present(cells), most_alive, reply });
         snapshot
     }
 
@@ -154,6 +159,14 @@ impl Simulation {
         std::mem::take(&mut self.events)
     }
 
+    /// For an owner that wants no events but failures: it drops them all, and gives the first of those.
+    pub fn take_failure(&mut self) -> Result<()> {
+        self.take_events().into_iter().try_for_each(|event| match event {
+            Event::Failed(error) => Err(error),
+            _ => Ok(()),
+        })
+    }
+
     /// Whether there is a world to stay with.
     pub fn can_cancel(&self) -> bool {
         self.world.at.is_some() || self.current.is_some()
@@ -164,12 +177,9 @@ impl Simulation {
         self.current.is_some() || !self.commands.is_empty()
     }
 
-    /// Whether someone is waiting for cells.
-    pub fn has_reads(&self) -> bool {
-        self.current
-            .iter()
-            .chain(&self.commands)
-            .any(|command| matches!(command, Command::Read { .. }))
+    /// Whether one of those is an edit by hand.
+    pub fn has_edits(&self) -> bool {
+        self.current.iter().chain(&self.commands).any(Command::is_an_edit)
     }
 
     /// Drops the commands that are not yet carried out, and stays where the world has got to.
@@ -203,6 +213,11 @@ impl Simulation {
         self.censuses.counting = counting;
     }
 
+    /// What tuning has found for its GPU.
+    pub fn variants(&self) -> Option<Variants> {
+        self.world.variants
+    }
+
     pub fn gpu(&self) -> &Gpu {
         &self.world.gpu
     }
@@ -225,6 +240,11 @@ impl Simulation {
 
     pub fn world_id(&self) -> WorldId {
         self.world.timeline.world(self.world.goal)
+    }
+
+    /// Whether an undo or a redo could lead to that world.
+    pub fn remembers(&self, world: WorldId) -> bool {
+        self.world.timeline.has(world)
     }
 
     pub fn notes(&self) -> &Arc<Notes> {
@@ -414,16 +434,7 @@ impl Simulation {
         match self.world.work(slice, longest_step)? {
             Outcome::Again => {}
             Outcome::Wait => return Ok(false),
-            Outcome::Made => {
-                self.furthest = self.world.goal;
-                let command = self.current.take();
-                let is_stroke = matches!(command, Some(Command::ContinueStroke(_)));
-                self.stroke_end = is_stroke.then_some(self.world.goal.entries);
-                if let Some(Command::Start(_)) = command {
-                    self.censuses.vitals = Vitals::default();
-                    self.events.push(Event::Started);
-                }
-            }
+            Outcome::Made => self.conclude_change(),
             Outcome::Retrying(cause) => {
                 let notice = Check::notice_of_a_plainer_kernel(&cause);
                 log::warn!("{notice}");

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use lifesoup_life::{Cell, FirstCells, Grid, RegionEdit, Rule, Setup, Weather};
 
+use super::{DatedChange, Run};
+
 /// The present run and the one before it are always kept. Older ones are kept for Undo as long as
 /// their cells take no more than this in all.
 const OLDER_RUNS_BYTES: u64 = 32 << 20;
@@ -15,7 +17,7 @@ const OLDER_RUNS_BYTES: u64 = 32 << 20;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WorldId(u64);
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Change {
     /// Other cells altogether, and perhaps another rule, grid and generation.
     Start(Setup),
@@ -47,6 +49,12 @@ pub struct Laws {
     pub rule: Rule,
     pub grid: Grid,
     pub weather: Option<Weather>,
+}
+
+impl Laws {
+    pub fn of_start(&Setup { rule, grid, weather, .. }: &Setup) -> Self {
+        Self { rule, grid, weather }
+    }
 }
 
 struct Entry {
@@ -88,9 +96,7 @@ impl Timeline {
     pub fn push(&mut self, position: Position, change: Change) -> Position {
         self.entries.truncate(position.entries);
         let (laws, run) = match (&change, self.entries.last()) {
-            (Change::Start(Setup { rule, grid, weather, .. }), _) => {
-                (Laws { rule: *rule, grid: *grid, weather: *weather }, position.entries)
-            }
+            (Change::Start(setup), _) => (Laws::of_start(setup), position.entries),
             (Change::Laws(laws), Some(last)) => (*laws, last.run),
             (Change::Edit { .. } | Change::Region(_), Some(last)) => (last.laws, last.run),
             (_, None) => unreachable!("a timeline begins with a start"),
@@ -105,6 +111,17 @@ impl Timeline {
             self.forget_old_runs();
         }
         self.after(position.entries)
+    }
+
+    /// Adds a run's changes to its start, which is at `position`. Gives the position after those
+    /// that are in effect.
+    pub fn extend(&mut self, position: Position, run: &Run) -> Position {
+        for DatedChange { generation, change } in &run.changes {
+            let end = Position { entries: self.entries.len(), generation: *generation };
+            self.push(end, change.clone());
+        }
+        self.live = position.entries + run.in_effect;
+        self.after(self.live - 1)
     }
 
     /// The last entry is a start.
@@ -133,6 +150,16 @@ impl Timeline {
 
     pub fn world(&self, position: Position) -> WorldId {
         self.entries[position.entries - 1].world
+    }
+
+    /// Whether an undo or a redo could lead to it.
+    pub fn has(&self, world: WorldId) -> bool {
+        self.entries[self.first..].iter().any(|entry| entry.world == world)
+    }
+
+    /// Since the start of its run.
+    pub fn changes_before(&self, position: Position) -> usize {
+        position.entries - self.run_of(position) - 1
     }
 
     pub fn change(&self, index: usize) -> &Change {

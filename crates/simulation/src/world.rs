@@ -1,15 +1,15 @@
 //! An engine, and the getting of it to any position of its timeline.
 
 use lifesoup_base::Result;
-use lifesoup_engine::gpu::{Checker, GpuEngine, Packed, Variants};
+use lifesoup_engine::gpu::{Checker, GpuEngine, Options, Origin, Packed, Variants};
 use lifesoup_gpu::{Gpu, Slice};
 use lifesoup_life::{Rect, Setup};
 
 use super::{
-    Activity,
+    Activity, Run, Shortcut,
     finds::Tallying,
     job::{Job, JobContext, Step},
-    keyframes::Keyframes,
+    keyframes::{Keyframe, Keyframes},
     timeline::{Change, Position, Timeline},
 };
 
@@ -73,6 +73,17 @@ impl World {
             checker: Checker::default(),
             is_taking_keyframe: false,
         }
+    }
+
+    /// Makes the end of a run its goal. The goal must be that run's start, and the last entry.
+    pub fn take_up(&mut self, run: &Run) {
+        if let Some(Shortcut { changes, world }) = &run.shortcut {
+            let position =
+                Position { entries: self.goal.entries + changes, generation: world.generation };
+            let origin = Origin::new(world, Options::suiting(&self.gpu, self.variants, world));
+            self.keyframes.insert(Keyframe { position, origin, bytes: world.cells() / 8 });
+        }
+        self.goal = self.timeline.extend(self.goal, run);
     }
 
     /// Carries on with another device, by way of a keyframe or the start.

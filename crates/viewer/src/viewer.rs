@@ -5,7 +5,7 @@ use lifesoup_gpu::{Budget, Gpu};
 use lifesoup_life::{Grid, Point, Rect, Rule, Setup, Size, Start};
 use lifesoup_map::Detail;
 use lifesoup_render::{Camera, Position, Shot, Theme};
-use lifesoup_simulation::{Command, Counting, Event, Options, Pacer, Simulation, Speed};
+use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
 
 use crate::WorldRenderer;
 
@@ -86,10 +86,7 @@ impl Viewer {
         let screen = Size::new(target.texture().width(), target.texture().height())?;
         let shot = Shot { seconds: seconds as f32, ..Shot::new(self.camera(screen), self.theme) };
         let is_new = self.renderer.draw(encoder, &mut self.simulation, shot, target)?;
-        match self.simulation.take_events().pop() {
-            Some(Event::Failed(error)) => Err(error),
-            _ => Ok(is_new),
-        }
+        self.simulation.take_failure().map(|()| is_new)
     }
 
     /// Generations a second. 0 pauses, and infinity is as fast as the GPU can go.

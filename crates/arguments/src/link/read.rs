@@ -216,6 +216,6 @@ fn edit_in(setting: &str, rule: Rule, cells_left: &mut u64) -> Option<Edit> {
     let is_in_reach = lifesoup_life::Pattern::check_reach_of(cells.bounds()?).is_ok();
     *cells_left = cells_left.checked_sub(cells.population())?;
     let placed = |cell: Cell| Cell { state: if key == "erase" { 0 } else { cell.state }, ..cell };
-    (runs.ends_with('!') && is_in_reach)
+    (runs.ends_with('!') && is_in_reach && u16::from(cells.highest_state()) < rule.states())
         .then(|| Edit { generation, cells: cells.cells().map(placed).collect() })
 }

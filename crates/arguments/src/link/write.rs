@@ -1,6 +1,5 @@
 //! Spells a world, and the view of it, as a link.
 
-use clap::ValueEnum;
 use lifesoup_base::{Error, Result};
 use lifesoup_formats::{Contents, Format};
 use lifesoup_life::{
@@ -11,6 +10,7 @@ use lifesoup_simulation::Speed;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Edit, Framing};
+use crate::name_of;
 use crate::theme::ThemeChoice;
 
 /// In characters. Chat programs and mail cut a longer link.
@@ -40,10 +40,6 @@ pub enum Autopilot {
     Off,
     Follow,
     Tour,
-}
-
-fn name_of(value: impl ValueEnum) -> String {
-    value.to_possible_value().map_or_else(String::new, |value| value.get_name().into())
 }
 
 /// The top-left corner, and the runs of RLE.

@@ -7,7 +7,7 @@ use lifesoup_gpu::{Gpu, Work};
 use lifesoup_life::{Grid, Rule, Setup, Size, grouped};
 use lifesoup_map::Detail;
 use lifesoup_render::{Camera, Palette, Shot, Theme};
-use lifesoup_simulation::{Event, Options, Pacer, Simulation, Speed};
+use lifesoup_simulation::{Options, Pacer, Simulation, Speed};
 use lifesoup_viewer::WorldRenderer;
 
 use super::{
@@ -118,10 +118,7 @@ impl DiveView {
         let is_drawn =
             self.renderer.draw(frame.encoder, &mut self.simulation, shot, frame.target)?;
         dive.is_loading = !is_drawn;
-        match self.simulation.take_events().pop() {
-            Some(Event::Failed(error)) => Err(error),
-            _ => Ok(()),
-        }
+        self.simulation.take_failure()
     }
 }
 

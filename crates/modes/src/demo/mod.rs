@@ -29,7 +29,7 @@ use self::{
     script::Part,
     slide::{AMBER, FAINT, INK, Slide, Type},
 };
-use lifesoup_base::{Result, printable};
+use lifesoup_base::{Error, Result, printable};
 use lifesoup_formats::{AtomicFile, film, unused_name};
 use lifesoup_gpu::Gpu;
 use lifesoup_render::clear;
@@ -310,7 +310,9 @@ impl Mode for Demo {
         self.has_had_its_turn = false;
 
         let drawn = self.draw(&mut frame);
-        if drawn.is_err() && matches!(self.script.part, Part::Dive(_)) {
+        if let Err(error @ Error::WrongCells(_)) = drawn {
+            return Err(error);
+        } else if drawn.is_err() && matches!(self.script.part, Part::Dive(_)) {
             self.script.skip();
         }
         // With no memory for a picture or no room for a file, the figures still stand.

@@ -220,7 +220,7 @@ impl Duel {
             }
             (Action::Time(Step), Phase::SettingUp(_) | Phase::Over(_)) => {}
             (Action::World(Undo), _) => {
-                self.editor.tools.end_stroke();
+                self.editor.tools.note_undo_or_redo();
                 self.game.undo()?;
                 self.editor.context.document.send(Command::Undo);
             }

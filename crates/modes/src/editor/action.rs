@@ -72,7 +72,10 @@ pub enum FileAction {
     OpenClipboard,
     /// Counted on from the present file, in its folder.
     OpenNeighbour(isize),
-    DiscardDraft(PathBuf),
+    /// Of the unsaved work in this file, only what was drawn.
+    OpenDrawing(PathBuf),
+    Discard(PathBuf),
+    UndoDiscard(PathBuf),
     DismissOffer,
 }
 

@@ -22,7 +22,9 @@ use std::time::Duration;
 use lifesoup_arguments::link::Edit;
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
-use lifesoup_simulation::{Command, Event, Options, Pacer, Simulation, Speed};
+use lifesoup_simulation::{
+    Change, Command, DatedChange, Event, Options, Pacer, Run, Simulation, Speed,
+};
 
 use self::{
     action::{Action, FileAction, Page, Tool, ToolAction, ViewAction, WindowAction, WorldAction},
@@ -39,6 +41,7 @@ use self::{
 };
 pub use self::{
     context::Context,
+    document::{is_unsaved_work, recovery},
     opening::{Opening, Role},
 };
 use crate::{Canvas, Frame, Input, Request, tour::Tour};
@@ -69,13 +72,17 @@ impl Editor {
         let mut view = View::new(canvas, &opening);
         // A duel's cards come and go below an arena that is being drawn on.
         view.control.makes_way = role == Role::Sandbox;
-        let mut simulation = Simulation::new(canvas.gpu, opening.setup, pacer, options);
+        let mut run = Run::from(opening.setup);
         for Edit { generation, cells } in opening.edits {
-            simulation.send(Command::GoTo(generation));
-            simulation.send(Command::Edit { cells: cells.into(), continues: false });
+            let change = Change::Edit { cells: cells.into(), continues: false };
+            run.put(
+                run.in_effect,
+                DatedChange { generation: generation.max(run.start.generation), change },
+            );
         }
+        let simulation = Simulation::new(canvas.gpu, run.clone(), pacer, options);
         let mut document =
-            Document::new(simulation, opening.data_folder.as_deref(), opening.name, role);
+            Document::new(simulation, run, opening.data_folder.as_deref(), opening.name, role);
         if document.preferences().wants_the_introduction()
             && opening.generation.is_none()
             && document.simulation().laws().rule == lifesoup_life::Rule::LIFE
@@ -91,6 +98,7 @@ impl Editor {
             role,
             is_tap_spent: false,
         };
+        opening.unsaved_work.into_iter().for_each(|path| _ = editor.act(FileAction::Open(path)));
         if opening.with_tools {
             editor.act(ToolAction::ToggleTool(Tool::Pencil));
             editor.context.output.say("Draw some cells or stamp a pattern, and then run them.");

@@ -29,6 +29,8 @@ pub struct Opening {
     pub paused: bool,
     /// For unsaved work and what the editor remembers. With none, nothing is kept.
     pub data_folder: Option<PathBuf>,
+    /// A journal, to open in place of the setup.
+    pub unsaved_work: Option<PathBuf>,
     /// The one to go to first.
     pub generation: Option<u64>,
     /// Whether the panel is open and the pencil in hand.
@@ -58,6 +60,7 @@ impl Opening {
             depth: false,
             paused: false,
             data_folder: None,
+            unsaved_work: None,
             generation: None,
             with_tools: false,
             name: None,

@@ -5,16 +5,17 @@ mod duel;
 mod editing;
 mod hunt;
 mod interface;
+mod journal;
 mod layout;
 mod screensaver;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::accesskit;
 use lifesoup_base::Time;
 use lifesoup_gpu::{
     Budget, Fences,
-    testing::{Counts, open, take_counts},
+    testing::{Counts, Deadline, open, take_counts},
 };
 use lifesoup_life::{
     Cell, Grid, Pattern, Rule, Setup, Soup,
@@ -131,15 +132,10 @@ impl Driver {
     /// The limit is no measure of speed.
     #[track_caller]
     fn until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
-        let start = Instant::now();
+        let deadline = Deadline::start();
         self.frame();
         while !holds(self) {
-            assert!(
-                start.elapsed().as_secs() < 300,
-                "never {what}: {}, {:?}",
-                self.mode.title(),
-                self.words
-            );
+            deadline.check(format_args!("{what}: {}, {:?}", self.mode.title(), self.words));
             self.frame();
         }
     }
@@ -172,7 +168,16 @@ impl Driver {
         data: Option<accesskit::ActionData>,
     ) {
         self.until(name, |driver| driver.control(name).is_some());
-        let (target_node, target_tree) = (self.control(name).unwrap().0, accesskit::TreeId::ROOT);
+        self.operate_on(self.control(name).unwrap().0, action, data);
+    }
+
+    fn operate_on(
+        &mut self,
+        target_node: accesskit::NodeId,
+        action: accesskit::Action,
+        data: Option<accesskit::ActionData>,
+    ) {
+        let target_tree = accesskit::TreeId::ROOT;
         let request = accesskit::ActionRequest { action, target_tree, target_node, data };
         self.events.push(egui::Event::AccessKitActionRequest(request));
         (0..2).for_each(|_| self.frame());

@@ -118,10 +118,10 @@ fn a_read_with_a_limit_stops_before_it_has_copied_everything() {
     let start = soup("Life", Grid::Wrap(size(2000, 2000)), 0.5);
     let mut simulation = simulation(gpu(), start, u64::MAX);
     let population = read(&mut simulation).2.population();
-    let within = simulation.read_at_most(Rect::EVERYTHING, population);
-    let beyond = simulation.read_at_most(Rect::EVERYTHING, 1000);
+    let within = simulation.read_at_most(Rect::EVERYTHING.into(), population);
+    let beyond = simulation.read_at_most(Rect::EVERYTHING.into(), 1000);
     let mut share = 0.0;
-    while simulation.has_reads() {
+    while simulation.has_commands() {
         let mut encoder = gpu().encoder();
         simulation.record(&mut encoder, 0.0, Budget::default()).unwrap();
         gpu().submit(encoder).and_then(|()| gpu().wait()).unwrap();
@@ -140,8 +140,8 @@ fn a_read_behind_a_replay_that_fails_is_not_waited_for() {
     let too_large = life(Grid::Wrap(size(1 << 30, 1 << 30)), named("block"));
     (*goal, *at) = (timeline.push(*goal, Change::Start(too_large)), None);
     let save = simulation.read(Rect::EVERYTHING);
-    assert!(simulation.work_until(|simulation| !simulation.has_reads()).is_err());
-    assert!(!simulation.has_reads() && save.wait().is_err());
+    assert!(simulation.work_until(|simulation| !simulation.has_commands()).is_err());
+    assert!(!simulation.has_commands() && save.wait().is_err());
     assert!(simulation.work_until(Simulation::is_at_rest).is_err());
 }
 

@@ -3,7 +3,7 @@
 use lifesoup_base::{Error, Pending, Result};
 use lifesoup_formats::{self as formats, Format};
 use lifesoup_life::{Pattern, Rect, Rule, grouped};
-use lifesoup_simulation::{Activity, Snapshot};
+use lifesoup_simulation::{Activity, Selected, Snapshot};
 
 use super::files::with_contents;
 use crate::{
@@ -22,7 +22,7 @@ pub struct Clipping {
     pub request: Request,
     pub notice: String,
     /// These cells are cleared only once they are safe on the clipboard.
-    pub cut: Option<Rect>,
+    pub cut: Option<Selected>,
 }
 
 pub struct Pasted {
@@ -37,14 +37,14 @@ pub struct Clipboard {
     encoding: Option<Pending<Clipping>>,
     linking: Option<Pending<Clipping>>,
     /// The window has the text, and has not yet answered.
-    unconfirmed: Option<(String, Option<Rect>)>,
+    unconfirmed: Option<Clipping>,
     decoding: Option<Pending<Pasted>>,
 }
 
 impl Clipboard {
-    pub fn copy(&mut self, cells: Pending<Snapshot>, area: Rect, cut: Option<Rect>) {
+    pub fn copy(&mut self, cells: Pending<Snapshot>, area: Rect, cut: Option<Selected>) {
         self.encoding = Some(cells.then_spawn(move |snapshot, progress| {
-            let population = snapshot.cells.read(area).population();
+            let population = snapshot.read(area).population();
             if !(1..=MAX_STAMP).contains(&population) {
                 return Err(Error::TooLarge(format!(
                     "The clipboard takes 1 to {} live cells, and these are {}: select a part, and copy, drag or save that.",
@@ -64,20 +64,22 @@ impl Clipboard {
         self.linking = Some(link);
     }
 
-    pub fn put(&mut self, Clipping { request, notice, cut }: Clipping, output: &mut Output) {
-        output.request(request);
-        self.unconfirmed = Some((notice, cut));
+    pub fn put(&mut self, clipping: Clipping, output: &mut Output) {
+        output.request(self.unconfirmed.insert(clipping).request.clone());
     }
 
-    /// Takes the window's answer, and gives the area that is now to be cleared.
-    pub fn confirm(&mut self, has_worked: bool, output: &mut Output) -> Result<Option<Rect>> {
-        let Some((notice, cut)) = self.unconfirmed.take() else { return Ok(None) };
+    /// Takes the window's answer, and gives the cells that are now to be cleared.
+    pub fn confirm(&mut self, has_worked: bool, output: &mut Output) -> Result<Option<Selected>> {
+        let Some(Clipping { request, notice, cut }) = self.unconfirmed.take() else {
+            return Ok(None);
+        };
         if !has_worked {
-            let cure = match crate::IS_PAGE {
-                true => {
-                    "The browser did not allow copying. Save the cells; a link is in the address bar."
+            let cure = match request {
+                _ if !crate::IS_PAGE => "The system did not allow copying: save the cells instead.",
+                Request::CopyLink(_) => {
+                    "The browser did not allow copying. The link is in the address bar."
                 }
-                false => "The system did not allow copying: save the cells instead.",
+                _ => "The browser did not allow copying: save the cells instead.",
             };
             return Err(Error::Unsupported(cure.into()));
         }

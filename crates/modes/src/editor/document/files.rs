@@ -4,15 +4,19 @@ use std::{
     collections::VecDeque,
     io::Read,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use lifesoup_base::{Error, Pending, Progress, Result, printable};
-use lifesoup_formats::{self as formats, Contents, Destination, OpenFile, unused_name};
+use lifesoup_formats::{self as formats, Contents, Destination, OpenFile, Stamp, unused_name};
 use lifesoup_life::{Grid, Notes, Rect, Rule, Setup};
-use lifesoup_simulation::{Activity, Simulation, Snapshot, WorldId};
+use lifesoup_simulation::{Activity, Run, Simulation, Snapshot, WorldId};
 
-use super::autosave::Autosave;
-use crate::{IS_PAGE, editor::action::Scope};
+use super::autosave::{Inheritance, LONG_REPLAY, Recovered, SavedState, recovery};
+use crate::{
+    IS_PAGE,
+    editor::action::{FileAction, Scope},
+};
 
 /// Where a save goes.
 pub enum Target {
@@ -34,25 +38,57 @@ struct QueuedSave {
 pub struct Saved {
     pub path: PathBuf,
     /// None if only a part was saved.
-    pub world: Option<WorldId>,
-    pub generation: u64,
-    /// See [`Snapshot::serial`].
-    pub serial: u64,
+    pub whole: Option<SavedState>,
     /// What its format could not hold.
     pub losses: Vec<String>,
+    /// The world's own file, if that was left alone as someone else has changed it.
+    pub spared: Option<PathBuf>,
+    stamp: Option<Stamp>,
+}
+
+impl Saved {
+    /// If it has that world.
+    fn generation_of(&self, world: WorldId) -> Option<u64> {
+        self.whole.filter(|whole| whole.world == world).map(|whole| whole.generation)
+    }
 }
 
 /// A file that has been read.
 pub struct Opened {
-    pub setup: Setup,
+    pub run: Arc<Run>,
     pub notice: String,
+    /// A button for that.
+    pub offer: Option<(&'static str, FileAction)>,
+    /// If it is the whole of some unsaved work.
+    pub inheritance: Option<Inheritance>,
 }
 
 impl Opened {
     fn of(notice: String, mut document: formats::Document) -> Self {
         let (rule, grid) =
             (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
-        Self { setup: document.take_setup(rule, grid), notice }
+        Self::starting(notice, document.take_setup(rule, grid))
+    }
+
+    fn starting(notice: String, setup: Setup) -> Self {
+        Self { run: Arc::new(setup.into()), notice, offer: None, inheritance: None }
+    }
+
+    fn of_unsaved_work(path: PathBuf) -> Result<Self> {
+        let Recovered { run, is_start_unsaved, loss } = recovery::read(&path, true)?;
+        let from = run.shortcut.as_ref().map_or(&run.start, |it| &it.world).generation;
+        let is_slow = run.changes.last().is_some_and(|last| last.generation > from + LONG_REPLAY);
+        let run = Arc::new(run);
+        Ok(Self {
+            notice: with_warnings("Opened your unsaved work.".into(), loss.as_slice()),
+            offer: is_slow.then(|| ("Only the drawing", FileAction::OpenDrawing(path.clone()))),
+            inheritance: loss.is_none().then(|| Inheritance {
+                run: Arc::clone(&run),
+                is_start_unsaved,
+                path,
+            }),
+            run,
+        })
     }
 }
 
@@ -70,28 +106,39 @@ pub struct Files {
 
 impl Files {
     /// The file that the world was last saved to, or else read from.
-    pub fn own_file<'a>(
-        &'a self,
-        simulation: &'a Simulation,
-        autosave: &Autosave,
-    ) -> Option<&'a Path> {
-        let saved = self.last_of(simulation.world_id()).map(|saved| saved.path.as_path());
-        saved.or(simulation.notes().file.as_deref().filter(|file| !autosave.holds(file)))
+    pub fn own_file<'a>(&'a self, simulation: &'a Simulation) -> Option<&'a Path> {
+        let saved = self.last_of(simulation.world_id()).map(|(saved, _)| saved.path.as_path());
+        saved.or(simulation.notes().file.as_deref())
     }
 
-    fn last_of(&self, world: WorldId) -> Option<&Saved> {
-        self.saved.iter().rfind(|saved| saved.world == Some(world))
+    fn last_of(&self, world: WorldId) -> Option<(&Saved, u64)> {
+        let with_generation = |saved| Some((saved, Saved::generation_of(saved, world)?));
+        self.saved.iter().rev().find_map(with_generation)
     }
 
     /// It calls off the opening of any other file.
-    pub fn open(&mut self, path: PathBuf, autosave: &Autosave) {
-        self.browsed = Some(absolute(&path)).filter(|path| !autosave.holds(path));
+    pub fn open(&mut self, path: PathBuf) {
+        self.browsed = Some(absolute(&path));
         self.opening = Some(Pending::spawn(move |progress| {
             let input = ProgressReader { file: formats::open_file(&path)?, progress, read: 0 };
             let document = formats::read(input, &printable(&path.to_string_lossy()), None);
             let mut document = progress.report(1.0).and(document)?;
             document.notes.file = Some(path.clone());
             Ok(Opened::of(notice("Opened", &path, &document.warnings), document))
+        }));
+    }
+
+    pub fn open_unsaved_work(&mut self, path: PathBuf) {
+        self.opening = Some(Pending::spawn(|_| Opened::of_unsaved_work(path)));
+    }
+
+    pub fn open_drawing(&mut self, path: PathBuf) {
+        self.opening = Some(Pending::spawn(move |_| {
+            let drawing = recovery::drawing_of(&recovery::read(&path, false)?.run);
+            Ok(Opened::starting(
+                "Opened the drawing alone. The rest is still kept.".into(),
+                drawing,
+            ))
         }));
     }
 
@@ -137,7 +184,7 @@ impl Files {
     }
 
     /// Writes the files one at a time, in the order of asking. It gives each once it is written.
-    pub fn advance_saves(&mut self, autosave: &Autosave) -> Result<Option<&Saved>> {
+    pub fn advance_saves(&mut self) -> Result<Option<&Saved>> {
         if let Some(saved) = Pending::take_arrived(&mut self.writing)? {
             self.saved.retain(|other| other.path != saved.path);
             self.saved.push(saved);
@@ -148,37 +195,45 @@ impl Files {
             return Ok(None);
         };
         let snapshot = cells.wait()?;
-        let world = (area == Rect::EVERYTHING).then_some(snapshot.world);
-        let path = absolute(&self.path_for(target, world, &snapshot, autosave)?);
+        let Snapshot { world, generation, changes, serial, .. } = snapshot;
+        let whole =
+            (area == Rect::EVERYTHING).then_some(SavedState { world, generation, changes, serial });
+        let (path, spared) = self.path_for(target, whole.map(|it| it.world), &snapshot)?;
+        let path = absolute(&path);
         self.writing = Some(Pending::spawn(move |progress| {
             let destination = Destination::new(&path)?;
             let losses = with_contents(&snapshot, area, progress, |it| destination.save(it))?;
-            let Snapshot { generation, serial, .. } = snapshot;
-            Ok(Saved { path, world, generation, serial, losses })
+            Ok(Saved { stamp: Stamp::of(&path), path, whole, losses, spared })
         }));
         Ok(None)
     }
 
-    /// Only with the snapshot is it known which world and generation are saved.
+    /// Only with the snapshot is it known which world and generation are saved. It also gives [`Saved::spared`].
     fn path_for(
         &mut self,
         target: Target,
         world: Option<WorldId>,
         snapshot: &Snapshot,
-        autosave: &Autosave,
-    ) -> Result<PathBuf> {
+    ) -> Result<(PathBuf, Option<PathBuf>)> {
         let (refused, last) = (self.refused.take(), world.and_then(|world| self.last_of(world)));
-        let own = last.filter(|last| last.generation == snapshot.generation).map(|last| &last.path);
+        let same =
+            last.filter(|&(_, generation)| generation == snapshot.generation).map(|(last, _)| last);
+        let is_untouched =
+            |last: &&Saved| Stamp::of(&last.path).is_none_or(|it| Some(it) == last.stamp);
+        let own = same.filter(is_untouched).map(|last| &last.path);
         match target {
-            Target::Usual => Ok(own.cloned().unwrap_or_else(|| new_name(last, snapshot, autosave))),
-            Target::Confirmed(path) => Ok(path),
+            Target::Usual => Ok(match own {
+                Some(own) => (own.clone(), None),
+                None => (new_name(last, snapshot), same.map(|it| it.path.clone())),
+            }),
+            Target::Confirmed(path) => Ok((path, None)),
             Target::Typed(path) => {
                 let known = absolute(&path);
                 if !formats::exists(&path)
                     || own == Some(&known)
                     || refused.is_some_and(|(it, _)| it == known)
                 {
-                    return Ok(path);
+                    return Ok((path, None));
                 }
                 self.refused =
                     Some((known, if world.is_some() { Scope::World } else { Scope::Selection }));
@@ -208,13 +263,12 @@ impl Files {
     }
 }
 
-/// Beside the world's `last` save, or else in the working folder.
-fn new_name(last: Option<&Saved>, snapshot: &Snapshot, autosave: &Autosave) -> PathBuf {
-    let opened = snapshot.notes.file.as_deref().filter(|file| !autosave.holds(file));
-    let mut stem = match (last, opened.and_then(Path::file_name)) {
-        (Some(last), _) => {
+/// Beside the world's `last` save, which has that generation, or else in the working folder.
+fn new_name(last: Option<(&Saved, u64)>, snapshot: &Snapshot) -> PathBuf {
+    let mut stem = match (last, snapshot.notes.file.as_deref().and_then(Path::file_name)) {
+        (Some((last, generation)), _) => {
             let stem = stem_of(&last.path).to_string_lossy().into_owned();
-            stem.strip_suffix(&format!("-{}", last.generation)).unwrap_or(&stem).into()
+            stem.strip_suffix(&format!("-{generation}")).unwrap_or(&stem).into()
         }
         (None, Some(name)) => stem_of(name.as_ref()).into_os_string(),
         (None, None) => "lifesoup".into(),
@@ -240,10 +294,10 @@ pub fn with_contents<T>(
     progress: &Progress,
     write: impl FnOnce(&mut Contents) -> Result<T>,
 ) -> Result<T> {
-    let bounds = snapshot.cells.bounds(area);
+    let bounds = snapshot.bounds(area);
     let read = &mut |band: Rect| {
         progress.report(bounds.map_or(0.0, |all| (band.y - all.y) as f64 / all.height as f64))?;
-        Ok(snapshot.cells.read(band))
+        Ok(snapshot.read(band))
     };
     let (Snapshot { laws, generation, notes, .. }, none) = (snapshot, Notes::default());
     let mut contents =

@@ -15,9 +15,9 @@ use lifesoup_arguments::link::Scene;
 use lifesoup_base::{Error, Pending, Result, Time, printable};
 use lifesoup_formats::Destination;
 use lifesoup_gpu::{Gpu, Work};
-use lifesoup_life::{Rect, RegionEdit};
+use lifesoup_life::{Rect, RegionEdit, grouped};
 use lifesoup_simulation::{
-    Activity, Command, Counting, Event, Finds, Simulation, Snapshot, Speed, WorldId,
+    Activity, Command, Counting, Event, Finds, Run, Selected, Simulation, Snapshot, Speed, WorldId,
 };
 
 use self::{
@@ -27,6 +27,7 @@ use self::{
     preferences::Preferences,
 };
 pub use self::{
+    autosave::{Offer, is_unsaved_work, recovery},
     clipboard::{Clipping, MAX_STAMP, Pasted},
     files::notice,
 };
@@ -39,6 +40,9 @@ use crate::{Answer, Dialog, Frame, IS_PAGE, Request};
 
 /// Work that is done sooner than this is not shown.
 const PATIENCE: Duration = Duration::from_millis(300);
+
+/// A long jump keeps an edit, or the closing of the window, waiting no longer than this.
+const LONGEST_WAIT_FOR_A_JUMP: Duration = Duration::from_secs(2);
 
 /// What the clipboard's text is wanted for.
 #[derive(Default)]
@@ -66,26 +70,28 @@ pub struct Document {
     /// What the system's dialog is open for.
     dialog: Option<Question>,
     /// What to say once the cells of a file are loaded.
-    notice_of_opening: Option<String>,
+    notice_of_opening: Option<(String, Option<(&'static str, FileAction)>)>,
     paste_as: PasteAs,
     /// Of the first world, if that is a built-in pattern.
     first_name: Option<(WorldId, &'static str)>,
     /// Since when there has been something to wait for.
     busy_since: Option<Time>,
+    /// Since when a long jump has kept an edit waiting.
+    edits_held_since: Option<Time>,
 }
 
 impl Document {
     pub fn new(
         simulation: Simulation,
+        run: Run,
         data_folder: Option<&Path>,
         name: Option<&'static str>,
         role: Role,
     ) -> Self {
-        let mut preferences = Preferences::load(data_folder);
+        let preferences = Preferences::load(data_folder);
         let folder = data_folder.filter(|_| role == Role::Sandbox);
         let autosave = folder
             .map_or_else(Autosave::default, |it| Autosave::new(it, preferences.last_offered()));
-        autosave.offer().inspect(|(draft, _)| preferences.note_offer(&draft.path));
         let mut document = Self {
             first_name: name.map(|name| (simulation.world_id(), name)),
             simulation,
@@ -97,7 +103,9 @@ impl Document {
             notice_of_opening: None,
             paste_as: PasteAs::Stamp,
             busy_since: None,
+            edits_held_since: None,
         };
+        document.autosave.note(&Event::Started(document.simulation.world_id(), run.into()));
         document.note_start();
         document
     }
@@ -128,7 +136,7 @@ impl Document {
     }
 
     pub fn own_file(&self) -> Option<&Path> {
-        self.files.own_file(&self.simulation, &self.autosave)
+        self.files.own_file(&self.simulation)
     }
 
     /// Of the pattern, or else of its file.
@@ -151,7 +159,9 @@ impl Document {
     }
 
     pub fn send(&mut self, command: Command) {
-        self.autosave.precede(&command, &mut self.simulation);
+        if command.is_an_edit() {
+            self.autosave.precede_edit(&mut self.simulation);
+        }
         self.simulation.send(command);
     }
 
@@ -166,9 +176,6 @@ impl Document {
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        if !paused {
-            self.autosave.read_all(&mut self.simulation);
-        }
         self.simulation.pacer.set_paused(paused);
     }
 
@@ -182,8 +189,6 @@ impl Document {
 
     /// Asks for the cells as the commands so far leave them.
     pub fn read(&mut self, area: Rect) -> Pending<Snapshot> {
-        // A save makes only those drafts needless that were read before it.
-        self.autosave.read_all(&mut self.simulation);
         self.simulation.read(area)
     }
 
@@ -195,12 +200,13 @@ impl Document {
     pub fn act(
         &mut self,
         action: FileAction,
-        selected: Result<Rect>,
+        selected: Result<Selected>,
         output: &mut Output,
     ) -> Result<()> {
-        let area_of = |scope| if scope == Scope::World { Ok(Rect::EVERYTHING) } else { selected };
+        let area_of =
+            |scope| if scope == Scope::World { Ok(Rect::EVERYTHING.into()) } else { selected };
         match action {
-            FileAction::Save => self.save(Rect::EVERYTHING, Target::Usual),
+            FileAction::Save => self.save(Rect::EVERYTHING.into(), Target::Usual),
             FileAction::AskToSave(scope) => {
                 area_of(scope)?;
                 self.set_paused(true);
@@ -230,7 +236,15 @@ impl Document {
             FileAction::OpenNeighbour(step) => {
                 self.open(self.files.neighbour(self.own_file(), step)?)
             }
-            FileAction::DiscardDraft(path) => self.autosave.discard(&path),
+            FileAction::OpenDrawing(path) => {
+                self.simulation.cancel();
+                self.files.open_drawing(path)
+            }
+            FileAction::Discard(path) => {
+                self.autosave.discard(&path);
+                output.tell("Discarded that work.").offer("Undo", FileAction::UndoDiscard(path));
+            }
+            FileAction::UndoDiscard(path) => self.autosave.bring_back(&path)?,
             FileAction::DismissOffer => self.autosave.dismiss_offer(),
         }
         Ok(())
@@ -238,12 +252,15 @@ impl Document {
 
     fn open(&mut self, path: PathBuf) {
         self.autosave.dismiss_offer();
-        self.files.open(path, &self.autosave);
+        if self.autosave.holds(&path) {
+            self.files.open_unsaved_work(path)
+        } else {
+            self.files.open(path)
+        }
     }
 
-    fn save(&mut self, area: Rect, target: Target) {
-        let cells = self.read(area);
-        self.files.save(cells, area, target);
+    fn save(&mut self, cells: Selected, target: Target) {
+        self.files.save(self.simulation.read_at_most(cells, u64::MAX), cells.area, target);
     }
 
     fn ask(&mut self, question: Question, dialog: Dialog, output: &mut Output) {
@@ -265,9 +282,13 @@ impl Document {
         })
     }
 
-    /// `cut` is cleared once the clipboard has the cells.
-    pub fn copy(&mut self, area: Rect, cut: Option<Rect>) {
-        self.clipboard.copy(self.simulation.read_at_most(area, MAX_STAMP), area, cut);
+    /// Cells that are cut are cleared once the clipboard has them.
+    pub fn copy(&mut self, cells: Selected, is_cut: bool) {
+        self.clipboard.copy(
+            self.simulation.read_at_most(cells, MAX_STAMP),
+            cells.area,
+            is_cut.then_some(cells),
+        );
     }
 
     pub fn put_on_clipboard(&mut self, clipping: Clipping, output: &mut Output) {
@@ -275,11 +296,8 @@ impl Document {
     }
 
     pub fn confirm_copy(&mut self, has_worked: bool, output: &mut Output) -> Result<()> {
-        if let Some(area) = self.clipboard.confirm(has_worked, output)? {
-            // A clipboard may go with its window, so the draft keeps these cells until the next edit.
-            self.autosave.read_all(&mut self.simulation);
-            self.simulation.send(Command::EditRegion(RegionEdit::Clear(area)));
-        }
+        let cut = self.clipboard.confirm(has_worked, output)?;
+        cut.into_iter().for_each(|cells| self.send(Command::Clear(cells)));
         Ok(())
     }
 
@@ -311,7 +329,10 @@ impl Document {
         is_drawing: bool,
         output: &mut Output,
     ) -> Result<Changes> {
-        output.report(self.autosave.update(&mut self.simulation, is_drawing));
+        if let Some(offered) = output.report(self.autosave.update(is_drawing)).flatten() {
+            self.preferences.note_offer(offered);
+        }
+        self.let_edits_through(output);
         let is_busy = self.is_busy() || !self.simulation.is_at_rest();
         self.busy_since = self.busy_since.or(Some(Time::now())).filter(|_| is_busy);
         let (saved, pasted) = (self.advance_saves(output), self.clipboard.update(output));
@@ -324,9 +345,12 @@ impl Document {
             None => output.report(saved),
         };
         let mut changes = Changes { pasted: output.report(pasted).flatten(), ..Changes::default() };
-        if let Some(Opened { setup, notice }) = output.report(self.files.take_opened()).flatten() {
-            self.send(Command::Start(setup));
-            self.notice_of_opening = Some(notice);
+        if let Some(Opened { run, notice, offer, inheritance }) =
+            output.report(self.files.take_opened()).flatten()
+        {
+            inheritance.into_iter().for_each(|it| self.autosave.expect(it));
+            self.send(Command::Resume(run));
+            self.notice_of_opening = Some((notice, offer));
         }
 
         self.simulation.record(
@@ -334,14 +358,17 @@ impl Document {
             frame.seconds,
             frame.budget.share_for(Work::World),
         )?;
-        for event in self.simulation.take_events() {
+        for event in self.take_events() {
             match event {
                 Event::Failed(error) => _ = output.report::<()>(Err(error)),
                 Event::Warning(text) => _ = output.tell(format!("{text}.")),
-                Event::Started => {
+                Event::Started(..) => {
                     self.note_start();
-                    changes.has_opened |=
-                        self.notice_of_opening.take().map(|it| output.tell(it)).is_some();
+                    if let Some((text, offer)) = self.notice_of_opening.take() {
+                        let notice = output.tell(text);
+                        offer.into_iter().for_each(|(label, action)| notice.offer(label, action));
+                        changes.has_opened = true;
+                    }
                     changes.events.push(event);
                 }
                 event => changes.events.push(event),
@@ -352,13 +379,34 @@ impl Document {
         Ok(changes)
     }
 
+    fn take_events(&mut self) -> Vec<Event> {
+        self.simulation
+            .take_events()
+            .into_iter()
+            .inspect(|event| self.autosave.note(event))
+            .collect()
+    }
+
+    /// Whoever draws during a long jump means the cells on the screen, and is not kept waiting.
+    fn let_edits_through(&mut self, output: &mut Output) {
+        let is_held = self.simulation.has_edits() && self.simulation.is_far_from_goal();
+        self.edits_held_since = self.edits_held_since.or(Some(Time::now())).filter(|_| is_held);
+        if self.edits_held_since.is_some_and(|since| since.elapsed() > LONGEST_WAIT_FOR_A_JUMP) {
+            self.simulation.end_long_jump();
+            output.tell(format!(
+                "Stopped at generation {}, for your edit.",
+                grouped(self.simulation.generation())
+            ));
+        }
+    }
+
     /// For a frame with no picture.
     pub fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         self.simulation.record(encoder, 0.0, lifesoup_gpu::Budget::FIXED)
     }
 
     fn note_start(&mut self) {
-        self.autosave.note_start(&self.simulation);
+        self.autosave.forget_old_runs(&self.simulation);
         self.simulation.notes().file.clone().inspect(|file| self.add_recent(file));
     }
 
@@ -369,12 +417,12 @@ impl Document {
     }
 
     fn advance_saves(&mut self, output: &mut Output) -> Result<()> {
-        let Some(saved) = self.files.advance_saves(&self.autosave)? else { return Ok(()) };
-        output.tell(notice("Saved", &saved.path, &saved.losses));
-        self.autosave.note_file(&saved.path);
-        if let Some(world) = saved.world.filter(|_| saved.losses.is_empty()) {
-            self.autosave.note_save(world, saved.generation, saved.serial);
-        }
+        let Some(saved) = self.files.advance_saves()? else { return Ok(()) };
+        let spared = saved.spared.iter().map(|it| {
+            notice("Something else has changed", it, &[]) + ", so that was left as it is.\n"
+        });
+        output.tell(String::from_iter(spared) + &notice("Saved", &saved.path, &saved.losses));
+        self.autosave.note_save(&saved.path, saved.whole.filter(|_| saved.losses.is_empty()));
         let path = saved.path.clone();
         self.add_recent(&path);
         Ok(())
@@ -414,30 +462,45 @@ impl Document {
         self.simulation.recover(gpu);
     }
 
-    /// Waits for the saves and the drafts, and gives what to tell the user.
+    /// Waits for the edits, the saves and the journals, and gives what to tell the user.
     pub fn finish(&mut self, output: &mut Output) -> Result<Vec<String>> {
-        self.autosave.read_all(&mut self.simulation);
-        let mut outcome = Ok(());
-        if self.files.is_saving() || self.autosave.is_reading() {
-            self.simulation.pacer.set_paused(true);
-            if !self.files.is_saving() {
-                self.simulation.end_long_jump();
-            }
-            // An edit that is refused must not keep the save after it from being made.
-            while let Err(error) = self.simulation.work_until(|simulation| !simulation.has_reads())
-            {
-                if !matches!(error, Error::Invalid(_)) {
-                    outcome = Err(error);
-                    self.simulation.cancel();
-                }
-            }
+        let (mut notes, mut outcome) = (Vec::new(), Ok(()));
+        if self.files.is_saving() || self.simulation.has_edits() {
+            outcome = self.carry_out_commands(&mut notes);
         }
-        self.autosave.collect();
+        self.take_events();
         while self.files.is_saving() {
             outcome = outcome.and(self.advance_saves(output));
             std::thread::sleep(Duration::from_millis(1));
         }
-        let notes = self.autosave.finish();
+        notes.extend(self.autosave.finish());
         outcome.map(|()| notes)
+    }
+
+    /// Every long jump is cut short, once they have had a moment.
+    fn carry_out_commands(&mut self, notes: &mut Vec<String>) -> Result<()> {
+        let (simulation, since) = (&mut self.simulation, web_time::Instant::now());
+        let is_late =
+            |it: &Simulation| it.is_far_from_goal() && since.elapsed() > LONGEST_WAIT_FOR_A_JUMP;
+        simulation.pacer.set_paused(true);
+        while simulation.has_commands() {
+            match simulation.work_until(|it| !it.has_commands() || is_late(it)) {
+                Ok(()) if simulation.has_commands() => {
+                    let goal = simulation.generation();
+                    simulation.end_long_jump();
+                    notes.push(format!(
+                        "the jump to generation {goal} was cut short at {}",
+                        simulation.generation()
+                    ));
+                }
+                // An edit that is refused must not keep the save after it from being made.
+                Ok(()) | Err(Error::Invalid(_)) => {}
+                Err(error) => {
+                    simulation.cancel();
+                    return Err(error);
+                }
+            }
+        }
+        Ok(())
     }
 }

@@ -21,9 +21,9 @@ pub fn link_to(simulation: &mut Simulation, scene: Scene) -> Pending<Clipping> {
         let cause = "This world has been changed too much for a link.";
         return Pending::new(async { Err(Error::TooLarge(cause.into())) });
     }
-    simulation.read_at_most(Rect::EVERYTHING, MOST_CELLS).then_spawn(move |snapshot, _| {
-        let Snapshot { laws, generation, cells, .. } = snapshot;
-        let setup = Setup::new(laws.rule, laws.grid, cells.read(Rect::EVERYTHING));
+    simulation.read_at_most(Rect::EVERYTHING.into(), MOST_CELLS).then_spawn(move |snapshot, _| {
+        let Snapshot { laws, generation, .. } = snapshot;
+        let setup = Setup::new(laws.rule, laws.grid, snapshot.read(Rect::EVERYTHING));
         // The weather depends on the generation.
         let setup = Setup { weather: laws.weather, generation, ..setup };
         link::write(&setup, &[], Scene { generation, ..scene }).map(clipping_of)

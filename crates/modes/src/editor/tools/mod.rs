@@ -90,8 +90,9 @@ impl Tools {
         self.pointer.take_line().map(|line| WorldAction::Draw(line).into())
     }
 
-    pub fn end_stroke(&mut self) {
+    pub fn note_undo_or_redo(&mut self) {
         self.pointer.end_stroke();
+        self.selection.await_its_place();
     }
 
     pub fn act(&mut self, action: ToolAction, context: &mut Context) -> Result<()> {
@@ -136,7 +137,7 @@ impl Tools {
                 let census = context.simulation().vitals().census;
                 let is_small = census.is_some_and(|census| census.population <= MAX_STAMP);
                 let all = if is_small { Rect::EVERYTHING } else { context.view.camera().visible() };
-                context.document.copy(self.selection.area().unwrap_or(all), None);
+                context.document.copy(self.selection.selected().unwrap_or(all.into()), false);
             }
             (ToolAction::Paste, _) => {
                 context.document.ask_for_paste(PasteAs::Stamp, &mut context.output)
@@ -194,7 +195,7 @@ impl Tools {
         self.cabinet.update(context);
         for event in events {
             match *event {
-                Event::Started => {
+                Event::Started(..) => {
                     self.census.forget(context);
                     self.selection.set(None);
                 }

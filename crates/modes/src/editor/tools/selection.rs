@@ -5,7 +5,7 @@ use lifesoup_engine::{Engine, ReferenceEngine, gpu::Subject};
 use lifesoup_life::{
     Cell, Grid, Move, Pattern, Point, Rect, RegionEdit, Rule, Setup, Size, grouped,
 };
-use lifesoup_simulation::Command;
+use lifesoup_simulation::{Command, Selected};
 
 use crate::editor::{action::SelectionAction, context::Context};
 
@@ -24,8 +24,10 @@ pub struct Selection {
     /// The cells that a step changes.
     advancing: Option<Pending<Vec<Cell>>>,
     /// From its first move or turn until anything else is done with it, it floats: it carries only its
-    /// own cells. This is where it was before.
-    lifted_from: Option<Rect>,
+    /// own cells.
+    floats: bool,
+    /// An undo or a redo is under way, which may move it.
+    awaits_its_place: bool,
     /// Those cells, or the ones that a drag is about to lift.
     preview: Pattern,
     next_preview: Option<Pending<Pattern>>,
@@ -36,9 +38,9 @@ impl Selection {
         self.area
     }
 
-    pub fn selected(&self) -> Result<Rect> {
-        let cure = "Nothing is selected.";
-        self.area.ok_or_else(|| Error::Invalid(cure.into()))
+    pub fn selected(&self) -> Result<Selected> {
+        let area = self.area.ok_or_else(|| Error::Invalid("Nothing is selected.".into()))?;
+        Ok(Selected { area, floats: self.floats })
     }
 
     pub fn preview(&self) -> &Pattern {
@@ -46,45 +48,47 @@ impl Selection {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.shrinking.is_some() || self.advancing.is_some()
+        self.shrinking.is_some() || self.advancing.is_some() || self.awaits_its_place
     }
 
-    /// An undo takes back all that a floating selection has done, so its frame goes back too.
-    pub fn put_back(&mut self) {
-        self.area = self.lifted_from.take().or(self.area);
+    pub(super) fn await_its_place(&mut self) {
+        (self.floats, self.awaits_its_place) = (false, self.area.is_some());
     }
 
     /// Says whether there was a selection before.
     pub(super) fn set(&mut self, area: Option<Rect>) -> bool {
-        self.lifted_from = None;
+        self.floats = false;
         std::mem::replace(&mut self.area, area).is_some()
     }
 
     pub(super) fn act(&mut self, action: SelectionAction, context: &mut Context) -> Result<()> {
-        self.lifted_from
-            .take_if(|_| !matches!(action, SelectionAction::MoveBy(_) | SelectionAction::Show));
+        let selected = self.selected();
+        self.floats &= matches!(action, SelectionAction::MoveBy(_) | SelectionAction::Show);
         match action {
-            SelectionAction::Advance => self.advance(self.selected()?, context)?,
+            SelectionAction::Advance => self.advance(selected?.area, context)?,
             SelectionAction::SelectAll => self.select_all(context),
             SelectionAction::Deselect => self.area = None,
             SelectionAction::Cut => {
-                context.document.copy(self.selected()?, self.area);
+                context.document.copy(selected?, true);
                 context.document.set_paused(true);
             }
-            SelectionAction::Clear => self.edit(RegionEdit::Clear(self.selected()?), context)?,
+            SelectionAction::Clear => {
+                context.view.control.stop_escorting();
+                context.document.pause_and(Command::Clear(selected?))
+            }
             SelectionAction::ClearOutside => {
-                self.edit(RegionEdit::ClearOutside(self.selected()?), context)?
+                self.edit(RegionEdit::ClearOutside(selected?.area), context)?
             }
             SelectionAction::Fill { seed, density } => {
-                self.edit(RegionEdit::filling(self.selected()?, seed, density)?, context)?
+                self.edit(RegionEdit::filling(selected?.area, seed, density)?, context)?
             }
-            SelectionAction::Shrink => self.shrink(self.selected()?, context),
+            SelectionAction::Shrink => self.shrink(selected?.area, context),
             SelectionAction::Show => {
                 let control = &mut context.view.control;
-                control.fly_to(control.goal().framing(self.selected()?))
+                control.fly_to(control.goal().framing(selected?.area))
             }
             SelectionAction::MoveBy(Point { x, y }) => {
-                self.carry(Move::by(self.selected()?, x, y), context)?
+                self.carry(Move::by(selected?.area, x, y), context)?
             }
         }
         Ok(())
@@ -93,12 +97,12 @@ impl Selection {
     pub(super) fn carry(&mut self, way: Move, context: &mut Context) -> Result<()> {
         RegionEdit::Move(way).check(context.grid())?;
         self.lift(context);
-        if self.lifted_from.is_some() {
+        if self.floats {
             context.document.pause_and(Command::ContinueMove(way));
             self.area = Some(way.to);
         } else {
             self.edit(RegionEdit::Move(way), context)?;
-            self.lifted_from = Some(way.from);
+            self.floats = true;
         }
         self.preview = self.preview.mapped(|at| way.place(at));
         let placed = move |cells: Pattern| cells.mapped(|at| way.place(at));
@@ -117,8 +121,7 @@ impl Selection {
         if self.advancing.is_none() {
             let snapshot = context.document.read(area);
             self.advancing = Some(
-                snapshot
-                    .then_spawn(move |it, _| changes_in(area, it.cells.read(area), it.laws.rule)),
+                snapshot.then_spawn(move |it, _| changes_in(area, it.read(area), it.laws.rule)),
             );
         }
         Ok(())
@@ -142,18 +145,16 @@ impl Selection {
 
     fn shrink(&mut self, area: Rect, context: &mut Context) {
         let snapshot = context.document.read(area);
-        self.shrinking =
-            Some(snapshot.then_spawn(move |snapshot, _| Ok(snapshot.cells.bounds(area))));
+        self.shrinking = Some(snapshot.then_spawn(move |snapshot, _| Ok(snapshot.bounds(area))));
     }
 
     /// The user has taken hold of it.
     pub(super) fn lift(&mut self, context: &mut Context) {
         context.document.set_paused(true);
-        if self.lifted_from.is_some() {
+        if self.floats {
             return;
         }
-        let read =
-            |area| context.document.read(area).map(move |snapshot| snapshot.cells.read(area));
+        let read = |area| context.document.read(area).map(move |snapshot| snapshot.read(area));
         self.next_preview = self.area.filter(|area| area.cells() <= PREVIEW_CELLS).map(read);
         self.preview = Pattern::default();
     }
@@ -166,7 +167,8 @@ impl Selection {
         if let Some(cells) = Pending::take_arrived(&mut self.advancing)? {
             context.document.send(Command::Edit { cells: cells.into(), continues: false });
         }
-        self.lifted_from.take_if(|_| !context.simulation().pacer.paused);
+        self.floats &= context.simulation().pacer.paused;
+        self.awaits_its_place &= context.simulation().has_commands();
         let found = Pending::take_arrived(&mut self.shrinking)?;
         if found == Some(None) {
             context.output.say("There are no cells to select.");

@@ -7,10 +7,12 @@ use lifesoup_simulation::Activity;
 use super::{
     controls::{Actions, Button},
     model::Model,
+    pictures,
 };
 use crate::{
     editor::{
         action::{Action, FileAction, WindowAction},
+        document::Offer,
         output::Tone,
     },
     tour::Visits,
@@ -79,21 +81,13 @@ pub fn show(column: &mut Column, model: &Model, actions: &mut Actions) {
         );
         column.put(plate, |ui| sentence(ui, text, buttons, height, actions));
     }
-    if let Some((draft, since)) = document.autosave().offer() {
-        let left = OFFER_SECONDS - since.elapsed().as_secs_f32();
-        let (opacity, height) = (left.min(view.presence()), column.room.height());
-        let buttons = vec![
-            (Button::text("Open it").primary(), FileAction::Open(draft.path.clone()).into()),
-            (Button::text("Discard"), FileAction::DiscardDraft(draft.path.clone()).into()),
-            (Button::text("Later"), FileAction::DismissOffer.into()),
-        ];
+    if let Some(offer) = document.autosave().offer() {
+        let left = OFFER_SECONDS - offer.since.elapsed().as_secs_f32();
+        let opacity = left.min(view.presence());
         if opacity > 0.0 {
             column.context.request_repaint_after_secs((left - 1.0).max(0.0));
-            let text = RichText::new(draft.describe() + " was kept.");
             let plate = Plate { opacity, ..column.plate("Unsaved work") };
-            column.put_if_it_fits(plate, |ui| {
-                sentence(ui, text, buttons, height.max(150.0), actions)
-            });
+            column.put_if_it_fits(plate, |ui| unsaved_work(ui, offer, actions));
         }
     }
     let laws = document.simulation().laws();
@@ -113,6 +107,27 @@ pub fn show(column: &mut Column, model: &Model, actions: &mut Actions) {
     {
         column.push_if_it_fits("Find", |ui| caption.fill(ui, 14.0));
     }
+}
+
+fn unsaved_work(ui: &mut Ui, Offer { work, summary, .. }: &Offer, actions: &mut Actions) {
+    let width = ui.available_width().min(380.0);
+    ui.set_width(width);
+    ui.horizontal(|ui| {
+        let (area, _) = ui.allocate_exact_size(vec2(104.0, 68.0), egui::Sense::hover());
+        pictures::pattern(ui, area, &summary.cells, ui::ACCENT);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.add_space(4.0);
+            ui.add(egui::Label::new(work.describe() + " was kept.").wrap());
+            ui.add(egui::Label::new(RichText::new(&summary.words).small().weak()).truncate());
+        });
+    });
+    let buttons = [
+        (Button::text("Open it").primary(), FileAction::Open(work.path.clone()).into()),
+        (Button::text("Later"), FileAction::DismissOffer.into()),
+        (Button::text("Discard"), FileAction::Discard(work.path.clone()).into()),
+    ];
+    super::controls::row(ui, actions, buttons);
 }
 
 /// The buttons go beside the text if that leaves it enough room, and else under it.

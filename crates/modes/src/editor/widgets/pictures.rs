@@ -3,7 +3,7 @@
 use egui::{Color32, ColorImage, Pos2, Rect, TextureHandle, Ui, Vec2, epaint::RectShape};
 use lifesoup_base::Result;
 use lifesoup_engine::{DenseEngine, Engine, ReferenceEngine};
-use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
+use lifesoup_life::{Cell, Grid, Pattern, Rule, Setup, Size, Soup};
 use lifesoup_render::{Palette, Sketched, Theme};
 
 use crate::ui;
@@ -25,9 +25,21 @@ pub fn cells(ui: &Ui, area: Rect, cells: &[Pos2], bounds: Rect, colour: Color32)
     ui.painter().rect_filled(area, 8.0, BACKGROUND);
     for &at in cells {
         let middle = area.center() + (at - bounds.center()) * side;
-        let square = Rect::from_center_size(middle, Vec2::splat(0.86 * side));
+        let square = Rect::from_center_size(middle, Vec2::splat((0.86 * side).max(0.8)));
         ui.painter().add(RectShape::filled(square, 0.2 * side, colour).with_round_to_pixels(false));
     }
+}
+
+/// The same for a pattern that does not move.
+pub fn pattern(ui: &Ui, area: Rect, pattern: &Pattern, colour: Color32) {
+    let corner = pattern.bounds().map(|it| it.first()).unwrap_or_default();
+    let place =
+        |cell: Cell| Pos2::new((cell.at.x - corner.x) as f32, (cell.at.y - corner.y) as f32);
+    // So many fill any picture.
+    let places = Vec::from_iter(
+        pattern.cells().step_by(1 + pattern.population() as usize / 5000).map(place),
+    );
+    cells(ui, area, &places, Rect::from_points(&places), colour);
 }
 
 /// A small soup, some generations on.

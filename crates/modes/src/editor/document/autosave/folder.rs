@@ -1,8 +1,8 @@
-//! The folder of drafts, which all windows share.
+//! The folder of unsaved work, which all windows share.
 //!
-//! A draft is named `SECONDS-MICROSECONDS-OWNER.rle`: when it was last written, and by which window.
+//! A file is named `SECONDS-MICROSECONDS-OWNER`: when it was last written, and by which window.
 //! A window holds a lock under its own number while it is open, so that no other offers or removes
-//! its drafts. Only the seconds are required of a name.
+//! its files. Only the seconds are required of a name.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use web_time::{Duration, SystemTime};
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// A draft is removed once it is this old and there are `ALWAYS_KEPT` newer ones.
+/// A file is removed once it is this old and there are `ALWAYS_KEPT` newer ones.
 const LIFETIME: Duration = DAY.saturating_mul(30);
 const ALWAYS_KEPT: usize = 10;
 
@@ -19,7 +19,8 @@ fn now() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
-/// A draft whose window has closed.
+/// Unsaved work whose window has closed.
+#[derive(Clone)]
 pub struct Abandoned {
     pub path: PathBuf,
     /// Since 1970.
@@ -43,7 +44,8 @@ impl Abandoned {
 }
 
 pub struct Folder {
-    drafts: PathBuf,
+    unsaved: PathBuf,
+    discarded: PathBuf,
     locks: PathBuf,
     /// This window's number.
     owner: String,
@@ -54,7 +56,8 @@ pub struct Folder {
 impl Folder {
     pub fn new(data_folder: &Path) -> Self {
         Self {
-            drafts: data_folder.join("unsaved"),
+            unsaved: data_folder.join("unsaved"),
+            discarded: data_folder.join("discarded"),
             locks: data_folder.join("locks"),
             owner: format!("{:08x}", fastrand::u32(..)),
             lock: None,
@@ -63,29 +66,44 @@ impl Folder {
     }
 
     pub fn holds(&self, file: &Path) -> bool {
-        file.starts_with(&self.drafts)
+        file.starts_with(&self.unsaved)
+    }
+
+    fn place_once_discarded(&self, file: &Path) -> PathBuf {
+        self.discarded.join(file.file_name().unwrap_or_default())
+    }
+
+    pub fn discard(&self, file: &Path) {
+        let place = self.place_once_discarded(file);
+        _ = formats::make_folder_for(&place).map(|()| formats::rename_file(file, &place));
+    }
+
+    pub fn bring_back(&self, file: &Path) -> Option<Abandoned> {
+        formats::rename_file(&self.place_once_discarded(file), file);
+        self.if_abandoned(file.into()).filter(|_| formats::exists(file))
     }
 
     /// A name that is later than all that this window has used.
     pub fn new_path(&mut self) -> PathBuf {
         if self.lock.is_none() {
-            // Where locks do not work, a draft without one is better than none.
+            // Where locks do not work, a journal without one is better than none.
             self.lock = Lock::take(&self.locks.join(&self.owner)).ok();
         }
         self.last_written = now().max(self.last_written + Duration::from_micros(1));
         let (seconds, micros) = (self.last_written.as_secs(), self.last_written.subsec_micros());
-        self.drafts.join(format!("{seconds}-{micros:06}-{}.rle", self.owner))
+        self.unsaved.join(format!("{seconds}-{micros:06}-{}.journal", self.owner))
     }
 
-    /// The drafts of windows that have closed, the latest first. It removes the very old ones.
+    /// The work of windows that have closed, the latest first. It removes what is very old or discarded.
     pub fn abandoned(&self) -> Vec<Abandoned> {
-        let files = formats::files_in(&self.drafts).into_iter();
-        let mut drafts = Vec::from_iter(files.filter_map(|path| self.if_abandoned(path)));
-        drafts.sort_by_key(|draft| std::cmp::Reverse(draft.written));
-        let recent = drafts.partition_point(|draft| draft.age() < LIFETIME);
-        let expired = drafts.split_off(recent.max(ALWAYS_KEPT).min(drafts.len()));
-        expired.iter().for_each(|draft| formats::remove_file(&draft.path));
-        drafts
+        formats::files_in(&self.discarded).iter().for_each(|file| formats::remove_file(file));
+        let files = formats::files_in(&self.unsaved).into_iter();
+        let mut all = Vec::from_iter(files.filter_map(|path| self.if_abandoned(path)));
+        all.sort_by_key(|work| std::cmp::Reverse(work.written));
+        let recent = all.partition_point(|work| work.age() < LIFETIME);
+        let expired = all.split_off(recent.max(ALWAYS_KEPT).min(all.len()));
+        expired.iter().for_each(|work| formats::remove_file(&work.path));
+        all
     }
 
     fn if_abandoned(&self, path: PathBuf) -> Option<Abandoned> {

@@ -1,213 +1,239 @@
-//! Keeps hand-made work that has not been saved. After every edit it is written to a *draft* in the
-//! user's data folder, so that it outlasts even a crash, and the next start offers it.
+//! Keeps hand-made work that has not been saved. Each run that has been edited has a *journal* in the
+//! user's data folder: its start, and every change as it is made. So the work outlasts even a crash,
+//! with its undo, and the next start offers it.
 
-mod drafts;
 mod folder;
-mod writer;
+mod format;
+mod journal;
+pub mod recovery;
 
-use std::{collections::VecDeque, path::Path};
-
-use lifesoup_base::{Pending, Result, Time, printable};
-use lifesoup_formats as formats;
-use lifesoup_life::{Point, Rect};
-use lifesoup_simulation::{Command, Simulation, Snapshot, WorldId};
-
-use self::{
-    drafts::{Cause, Drafts},
-    folder::{Abandoned, DAY, Folder},
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
 };
 
-/// A world within both limits is kept whole, which takes a moment at most.
+use lifesoup_base::{Error, Pending, Result, Time, printable};
+use lifesoup_life::{Pattern, Rect, Setup};
+use lifesoup_simulation::{Event, Laws, Run, Shortcut, Simulation, Snapshot, WorldId};
+
+use self::{
+    folder::{Abandoned, DAY, Folder},
+    journal::Journal,
+    recovery::Summary,
+};
+pub use self::{format::Recovered, journal::SavedState};
+use crate::IS_PAGE;
+
+/// An edit that would take more generations to replay gets a copy of the world, if that is small.
+pub const LONG_REPLAY: u64 = 5000;
 const MOST_CELLS: u64 = 1 << 26;
-const MOST_POPULATION: u64 = 1 << 21;
+const MOST_POPULATION: u64 = if IS_PAGE { 1 << 14 } else { 1 << 18 };
 
-/// Of a larger one, what was edited is kept with this margin, up to `LARGEST_PART` cells in a file.
-const MARGIN: i64 = 256;
-const LARGEST_PART: u64 = 1 << 24;
+/// Unsaved work that is being opened.
+pub struct Inheritance {
+    pub run: Arc<Run>,
+    pub is_start_unsaved: bool,
+    pub path: PathBuf,
+}
 
-struct Read {
-    area: Rect,
-    cause: Cause,
-    cells: Pending<Snapshot>,
+pub struct Offer {
+    pub work: Abandoned,
+    pub summary: Summary,
+    pub since: Time,
 }
 
 #[derive(Default)]
 pub struct Autosave {
     /// With none, nothing is kept.
-    drafts: Option<Drafts>,
+    folder: Option<Folder>,
+    journals: Vec<Journal>,
     /// The latest first.
     abandoned: Vec<Abandoned>,
-    offered_since: Option<Time>,
-    /// What has been edited since the last read, and what that read was around.
-    unread: Option<Rect>,
-    edited: Option<Rect>,
-    /// Since the last read.
-    has_new_laws: bool,
-    has_undone: bool,
-    reads: VecDeque<Read>,
+    coming_offer: Option<Pending<(Abandoned, Summary)>>,
+    offer: Option<Offer>,
+    inheritance: Option<Inheritance>,
+    /// The world just before an edit.
+    shortcut: Option<Pending<Snapshot>>,
 }
 
 impl Autosave {
-    /// A draft that is over a day old is offered only once: not if it is `last_offered`.
+    /// Work that is over a day old is offered only once: not if it is `last_offered`.
     pub fn new(data_folder: &Path, last_offered: Option<&Path>) -> Self {
         let folder = Folder::new(data_folder);
-        let abandoned = folder.abandoned();
-        let is_news = |draft: &&Abandoned| draft.age() < DAY || last_offered != Some(&draft.path);
-        let offered_since = abandoned.first().filter(is_news).map(|_| Time::now());
-        Self { drafts: Some(Drafts::new(folder)), abandoned, offered_since, ..Self::default() }
+        let mut autosave =
+            Self { abandoned: folder.abandoned(), folder: Some(folder), ..Self::default() };
+        let is_news = |work: &Abandoned| work.age() < DAY || last_offered != Some(&work.path);
+        autosave.coming_offer = autosave.abandoned.first().cloned().filter(is_news).map(summarise);
+        autosave
     }
 
-    /// Whether the file is a draft.
+    /// Whether the file is unsaved work.
     pub fn holds(&self, file: &Path) -> bool {
-        self.drafts.as_ref().is_some_and(|drafts| drafts.folder.holds(file))
+        recovery::is_a_journal(file) || self.is_in_the_folder(file)
+    }
+
+    fn is_in_the_folder(&self, file: &Path) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.holds(file))
     }
 
     pub fn abandoned(&self) -> &[Abandoned] {
         &self.abandoned
     }
 
-    /// The draft that is on offer, and since when.
-    pub fn offer(&self) -> Option<(&Abandoned, Time)> {
-        self.abandoned.first().zip(self.offered_since)
+    pub fn offer(&self) -> Option<&Offer> {
+        self.offer.as_ref()
     }
 
     pub fn dismiss_offer(&mut self) {
-        self.offered_since = None;
+        (self.offer, self.coming_offer) = (None, None);
     }
 
-    /// Removes an abandoned draft.
+    /// It can be brought back until the next start.
     pub fn discard(&mut self, path: &Path) {
-        formats::remove_file(path);
-        self.abandoned.retain(|draft| draft.path != path);
+        self.dismiss_offer();
+        self.folder.iter().for_each(|folder| folder.discard(path));
+        self.abandoned.retain(|work| work.path != path);
     }
 
-    /// Another world has begun. If it comes from an abandoned draft, its edits replace that.
-    pub fn note_start(&mut self, simulation: &Simulation) {
-        let start = simulation.start();
-        let is_its = |draft: &Abandoned| start.notes.file.as_ref() == Some(&draft.path);
-        let draft = self.abandoned.extract_if(.., |draft| is_its(draft)).next();
-        self.edited = draft.as_ref().and_then(|_| start.bounds());
-        if let (Some(drafts), Some(draft), Some(area)) = (&mut self.drafts, draft, self.edited) {
-            drafts.adopt(draft.path, simulation.world_id(), start.generation, area);
-        }
+    pub fn bring_back(&mut self, path: &Path) -> Result<()> {
+        let work = self.folder.as_ref().and_then(|folder| folder.bring_back(path));
+        let work = work.ok_or_else(|| {
+            Error::File("That work is gone: another window has opened since.".into())
+        })?;
+        self.abandoned.insert(0, work.clone());
+        self.coming_offer = Some(summarise(work));
+        Ok(())
     }
 
-    /// Asks for what `command` would put out of reach, and takes note of what it changes.
-    pub fn precede(&mut self, command: &Command, simulation: &mut Simulation) {
-        let mut note_edit =
-            |area: Rect| self.unread = Some(self.unread.map_or(area, |it| it.union(area)));
-        let mut note_cell = |at: Point| note_edit(Rect::spanning(at, at));
-        match command {
-            Command::BeginStroke { cells, .. } | Command::ContinueStroke(cells) => {
-                cells.iter().for_each(|&at| note_cell(at))
+    /// Once that run has started, its journal replaces the file.
+    pub fn expect(&mut self, inheritance: Inheritance) {
+        // A file that the user has put elsewhere is the user's.
+        self.inheritance = self.is_in_the_folder(&inheritance.path).then_some(inheritance);
+    }
+
+    fn journal_of(&mut self, world: WorldId) -> Option<&mut Journal> {
+        self.journals.iter_mut().find(|journal| journal.world == Some(world))
+    }
+
+    pub fn note(&mut self, event: &Event) {
+        // First, as a change may outdate it.
+        self.take_shortcut();
+        match *event {
+            Event::Started(world, ref run) if self.folder.is_some() => self.note_start(world, run),
+            Event::Changed { world, index, ref change, serial } => {
+                let Some(journal) = self.journal_of(world) else { return };
+                let fork = journal.fork_before(index);
+                journal.note_change(index, change.clone(), serial);
+                // It is written first, as the names of the files tell which work is the latest.
+                self.journals.splice(..0, fork);
             }
-            Command::Edit { cells, .. } => cells.iter().for_each(|cell| note_cell(cell.at)),
-            Command::Undo | Command::Redo => self.read_edits(simulation),
-            _ => self.read_all(simulation),
-        }
-        match command {
-            Command::EditRegion(edit) => self.unread = Some(edit.area()),
-            Command::ContinueMove(way) => self.unread = Some(way.to),
-            Command::Undo | Command::Redo | Command::Restart => self.has_undone = true,
-            Command::SetRule(_) | Command::SetGrid(_) => self.has_new_laws = true,
+            Event::Undone(world, ref changes) => {
+                self.journal_of(world).into_iter().for_each(|it| it.note_undo(changes.clone()))
+            }
+            Event::Redone(world, ref changes) => {
+                self.journal_of(world).into_iter().for_each(|it| it.note_redo(changes.clone()))
+            }
             _ => {}
         }
     }
 
-    /// The user has saved to this file, which is no draft from now on if it was one.
-    pub fn note_file(&mut self, path: &Path) {
-        self.drafts.iter_mut().for_each(|drafts| drafts.disown(path));
-    }
-
-    /// All of a world has been saved, with no loss. See [`Snapshot::serial`].
-    pub fn note_save(&mut self, world: WorldId, generation: u64, serial: u64) {
-        self.drafts.iter_mut().for_each(|it| it.drop_those_saved(world, generation, serial));
-    }
-
-    /// Asks for the cells that the edits so far have made.
-    fn read_edits(&mut self, simulation: &mut Simulation) {
-        let has_new_laws = std::mem::take(&mut self.has_new_laws);
-        let edited = self.edited.filter(|_| has_new_laws);
-        let Some(area) = self.unread.take().or(edited) else { return };
-        let all = self.edited.map_or(area, |edited| edited.union(area));
-        let (is_small, fits) =
-            (is_small(simulation), |area: &Rect| area.grown(MARGIN).cells() <= LARGEST_PART);
-        self.edited = Some(if is_small || fits(&all) { all } else { area });
-        let part = self.edited.filter(fits).map(|area| area.grown(MARGIN));
-        if let Some(area) = if is_small { Some(Rect::EVERYTHING) } else { part } {
-            self.read(simulation, area, Cause::Edit);
-        }
-    }
-
-    /// Asks for all that the drafts lack. It must come before a command that moves the world on.
-    pub fn read_all(&mut self, simulation: &mut Simulation) {
-        self.read_edits(simulation);
-        if std::mem::take(&mut self.has_undone) {
-            // Until the undo is carried out, it is not known which world it leads to.
-            let world = simulation.is_at_rest().then(|| simulation.world_id());
-            for area in self.drafts.as_ref().map_or(Vec::new(), |drafts| drafts.areas(world)) {
-                if area != Rect::EVERYTHING || is_small(simulation) {
-                    self.read(simulation, area, Cause::Undo);
-                }
+    fn note_start(&mut self, world: WorldId, run: &Arc<Run>) {
+        self.journals.push(match self.inheritance.take_if(|it| Arc::ptr_eq(&it.run, run)) {
+            Some(Inheritance { is_start_unsaved, path, .. }) => {
+                self.abandoned.retain(|work| work.path != path);
+                Journal::inherit(world, Run::clone(run), is_start_unsaved, path)
             }
+            None => Journal::new(world, Run::clone(run)),
+        });
+    }
+
+    /// A run that nothing leads to any more must not hold on to its first cells.
+    pub fn forget_old_runs(&mut self, simulation: &Simulation) {
+        self.journals
+            .retain(|it| it.matters() || it.world.is_some_and(|world| simulation.remembers(world)));
+    }
+
+    /// The next command is an edit.
+    pub fn precede_edit(&mut self, simulation: &mut Simulation) {
+        let is_due =
+            |journal: &mut Journal| simulation.generation() > journal.replays_from() + LONG_REPLAY;
+        let is_due = self.journal_of(simulation.world_id()).is_some_and(is_due);
+        if is_due && self.shortcut.is_none() && !simulation.has_commands() && is_small(simulation) {
+            self.shortcut = Some(simulation.read(Rect::EVERYTHING));
         }
     }
 
-    fn read(&mut self, simulation: &mut Simulation, area: Rect, cause: Cause) {
-        if self.drafts.is_some() {
-            self.reads.push_back(Read { area, cause, cells: simulation.read(area) });
-        }
-    }
-
-    /// A frame's work. A row of undos is read once, at its end, as each read makes the world replay.
-    pub fn update(&mut self, simulation: &mut Simulation, is_drawing: bool) -> Result<()> {
-        if !is_drawing && simulation.is_at_rest() {
-            self.read_all(simulation);
-        } else if !is_drawing && self.unread.is_some() && !simulation.is_stuck() {
-            self.read_edits(simulation);
-        }
-        self.collect();
-        self.drafts.as_mut().map_or(Ok(()), Drafts::write)
-    }
-
-    /// Takes in the cells that have arrived.
-    pub fn collect(&mut self) {
-        while let Some(Read { area, cause, cells }) =
-            self.reads.pop_front_if(|it| it.cells.has_arrived())
+    /// The user has saved to this file. `state` is that of a whole world, if it has that with no loss.
+    pub fn note_save(&mut self, path: &Path, state: Option<SavedState>) {
+        self.journals.iter_mut().for_each(|journal| journal.disown(path));
+        if let Some((journal, state)) = state.and_then(|it| Some((self.journal_of(it.world)?, it)))
         {
-            match (cells.wait(), cause, &mut self.drafts) {
-                (Ok(snapshot), _, Some(drafts)) => drafts.keep(snapshot, area, cause),
-                // It was called off along with some slow work.
-                (_, Cause::Edit, _) => self.unread = self.unread.or(self.edited),
-                (_, Cause::Undo, _) => self.has_undone = true,
-            }
+            journal.note_save(state);
         }
     }
 
-    pub fn is_reading(&self) -> bool {
-        !self.reads.is_empty()
+    fn take_shortcut(&mut self) {
+        // Without it, the work is only slower to open.
+        let Ok(Some(snapshot)) = Pending::take_arrived(&mut self.shortcut) else { return };
+        if let Some((journal, shortcut)) =
+            self.journal_of(snapshot.world).zip(shortcut_of(&snapshot))
+        {
+            journal.note_shortcut(shortcut);
+        }
+    }
+
+    /// A frame's work. It gives the file of a new offer.
+    pub fn update(&mut self, is_drawing: bool) -> Result<Option<&Path>> {
+        self.take_shortcut();
+        if let Some(folder) = self.folder.as_mut().filter(|_| !is_drawing) {
+            self.journals.iter_mut().try_for_each(|journal| journal.write(folder))?;
+        }
+        // What cannot be read is still in the menu, which says why.
+        let Ok(Some((work, summary))) = Pending::take_arrived(&mut self.coming_offer) else {
+            return Ok(None);
+        };
+        Ok(Some(&self.offer.insert(Offer { work, summary, since: Time::now() }).work.path))
     }
 
     /// Whether it needs more frames.
     pub fn is_busy(&self) -> bool {
-        self.is_reading() || self.drafts.as_ref().is_some_and(Drafts::is_busy)
+        self.shortcut.is_some()
+            || self.coming_offer.is_some()
+            || self.journals.iter().any(Journal::is_busy)
     }
 
-    /// Writes what has been collected, and gives what to tell the user as the window closes.
+    /// Writes what is left, and gives what to tell the user as the window closes.
     pub fn finish(&mut self) -> Vec<String> {
-        let Some(drafts) = &mut self.drafts else { return Vec::new() };
-        let mut notes = Vec::from_iter(drafts.flush().iter().map(ToString::to_string));
-        if self.unread.is_some() {
-            notes.push("Your last edits could not be kept.".into());
-        }
+        self.take_shortcut();
+        let Some(folder) = &mut self.folder else { return Vec::new() };
         let kept =
             |path: &Path| format!("unsaved work is kept in {}", printable(&path.to_string_lossy()));
-        notes.extend(drafts.written().map(kept));
-        notes
+        let tell_of = |journal: &mut Journal| match journal.flush(folder) {
+            Ok(()) => journal.kept_in().map(kept),
+            Err(error) => Some(error.to_string()),
+        };
+        self.journals.iter_mut().filter_map(tell_of).collect()
     }
 }
 
+/// Whether a window would take the file for unsaved work.
+pub fn is_unsaved_work(file: &Path, data_folder: Option<&Path>) -> bool {
+    Autosave { folder: data_folder.map(Folder::new), ..Autosave::default() }.holds(file)
+}
+
+fn summarise(work: Abandoned) -> Pending<(Abandoned, Summary)> {
+    Pending::spawn(move |_| Summary::of(&work.path).map(|summary| (work, summary)))
+}
+
 fn is_small(simulation: &Simulation) -> bool {
-    simulation.engine().is_none_or(|engine| engine.cells() <= MOST_CELLS)
-        && simulation.vitals().census.is_none_or(|census| census.population <= MOST_POPULATION)
+    simulation.engine().is_some_and(|engine| engine.cells() <= MOST_CELLS)
+        && simulation.vitals().census.is_some_and(|census| census.population <= MOST_POPULATION)
+}
+
+fn shortcut_of(snapshot: &Snapshot) -> Option<Shortcut> {
+    let Snapshot { laws: Laws { rule, grid, weather }, generation, changes, .. } = *snapshot;
+    snapshot.bounds(Rect::EVERYTHING).map_or(Ok(()), Pattern::check_reach_of).ok()?;
+    let world =
+        Setup { weather, generation, ..Setup::new(rule, grid, snapshot.read(Rect::EVERYTHING)) };
+    Some(Shortcut { changes, world })
 }

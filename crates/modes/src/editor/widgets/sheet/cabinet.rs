@@ -1,6 +1,6 @@
 //! The collection: a card for each kind that a hunt has found, rarest first.
 
-use egui::{Pos2, Rect, RichText, Ui};
+use egui::{RichText, Ui};
 use lifesoup_hunt::{Listing, Sighting};
 use lifesoup_life::{counted, grouped, in_words, objects::rarity};
 
@@ -110,9 +110,5 @@ fn remnant(
         is_chosen: false,
         is_new: *is_new,
     };
-    card.show(ui, 0, |ui, area| {
-        let places =
-            Vec::from_iter(cells.cells().map(|it| Pos2::new(it.at.x as f32, it.at.y as f32)));
-        pictures::cells(ui, area, &places, Rect::from_points(&places), ui::ALARM);
-    })
+    card.show(ui, 0, |ui, area| pictures::pattern(ui, area, cells, ui::ALARM))
 }

@@ -1,6 +1,6 @@
 //! The library of stamps: a picture of each built-in pattern, and a search.
 
-use egui::{Pos2, Rect, Ui};
+use egui::{Rect, Ui};
 use lifesoup_life::catalogue::{ENTRIES, Entry, Kind};
 
 use crate::editor::{
@@ -92,12 +92,10 @@ impl Stamps {
 }
 
 fn paint(ui: &Ui, area: Rect, entry: &Entry) {
-    let place = |cell: lifesoup_life::Cell| Pos2::new(cell.at.x as f32, cell.at.y as f32);
-    let cells = Vec::from_iter(entry.pattern().cells().map(place));
     let period = if entry.kind == Kind::StillLife { 1 } else { 2 };
     let colour =
         pictures::colour_for(period, matches!(entry.kind, Kind::Spaceship { .. } | Kind::Puffer));
-    pictures::cells(ui, area, &cells, Rect::from_points(&cells), colour);
+    pictures::pattern(ui, area, &entry.pattern(), colour);
 }
 
 #[cfg(test)]
