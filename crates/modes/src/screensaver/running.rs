@@ -49,6 +49,8 @@ pub struct RunningScene {
     hunt: Option<Hunt>,
     /// Why its hunt has come to nothing.
     pub fault: Option<lifesoup_base::Error>,
+    /// Whether its world has stopped for good.
+    has_failed: bool,
     has_asked_for_finds: bool,
     finds: Option<Pending<Finds>>,
     pub visits: Option<Visits>,
@@ -90,6 +92,7 @@ impl RunningScene {
             shown: 0.0,
             hunt: None,
             fault: None,
+            has_failed: false,
             has_asked_for_finds,
             visits: None,
         }
@@ -133,6 +136,7 @@ impl RunningScene {
 
     pub fn is_over(&self, scene_length: f64) -> bool {
         match &self.visits {
+            _ if self.has_failed => true,
             // A hunt takes as long as it takes, or its work would be lost.
             _ if self.is_hunting() => false,
             None if self.scene.kind == Kind::Hunt => true,
@@ -172,6 +176,7 @@ impl RunningScene {
     /// Goes on getting ready, and says whether it is.
     pub fn prepare(&mut self, frame: &mut Frame, work: Work) -> Result<bool> {
         self.simulation.record(frame.encoder, 0.0, frame.budget.share_for(work))?;
+        self.simulation.take_failure()?;
         let shot = self.renderer.complete(&self.simulation, self.shot(frame, 0.0));
         if let Some(engine) = self.simulation.engine_to_draw() {
             // So the ash has its tint from the first frame.
@@ -194,6 +199,12 @@ impl RunningScene {
             (scene.pace * tour::speed_for(&flight.camera, &scene.setup.rule)).clamp(3.0, TOP_SPEED);
         simulation.pacer.speed = Speed::PerSecond(speed.unwrap_or(by_zoom));
         simulation.record(frame.encoder, seconds, frame.budget.share_for(work))?;
+        if let Err(error) = simulation.take_failure() {
+            log::warn!("in a scene: {error}");
+            // What is still running has only lost its census.
+            self.has_failed |= simulation.pacer.paused;
+            self.fault = self.hunt.take().map(|_| error);
+        }
 
         flight.camera.screen = frame.size;
         if flight.is_over() {
@@ -231,6 +242,25 @@ mod tests {
 
     use super::*;
     use crate::screensaver::{Choices, director::Director};
+
+    #[test]
+    fn a_hunt_whose_world_fails_says_why_and_is_over() {
+        let (gpu, size) = (lifesoup_gpu::testing::gpu(), Size::square(32));
+        let settings = Choices::default().over(Choices::default());
+        let scene = Director::new(1, settings).hunt(Size::square(64), size);
+        let mut running = RunningScene::new(gpu, scene, size, settings, TuningCache::default());
+        running.begin_hunt(Hunt::new("unused".into()));
+        running.simulation.send(Command::Redo);
+        let (picture, deadline) = (Picture::new(gpu, size).unwrap(), Deadline::start());
+        while !running.is_over(1e9) {
+            deadline.check("the hunt was over");
+            let (mut encoder, budget) = (gpu.encoder(), lifesoup_gpu::Budget::FIXED);
+            let mut frame =
+                Frame { encoder: &mut encoder, target: &picture.view, size, seconds: 0.1, budget };
+            running.play(&mut frame, 1.0).and_then(|()| gpu.submit(encoder)).unwrap();
+        }
+        assert!(running.fault.is_some());
+    }
 
     /// With `LIFESOUP_SCREENSHOTS=FOLDER`, it plays forty scenes for longer, and saves a picture of each.
     #[test]

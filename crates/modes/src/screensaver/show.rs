@@ -22,6 +22,9 @@ const FADE_SECONDS: f64 = 2.5;
 
 const FRAMES_A_SECOND_ON_BATTERY: f64 = 15.0;
 
+/// After so many scenes in a row, it is the GPU that is of no use.
+const MOST_LEFT_OUT: u32 = 20;
+
 pub struct Show {
     gpu: Gpu,
     settings: Settings,
@@ -33,6 +36,8 @@ pub struct Show {
     power: Power,
     /// Why the hunt has ended.
     fault: Option<String>,
+    /// The scenes that could not be made since the last that could.
+    left_out: u32,
     leaving: Option<RunningScene>,
     playing: Option<RunningScene>,
     coming: Option<RunningScene>,
@@ -56,6 +61,7 @@ impl Show {
             hunting_folder: sources.data_folder.filter(|_| settings.hunt),
             power: Power::new(sources.supply),
             fault: None,
+            left_out: 0,
             leaving: None,
             playing: None,
             coming: None,
@@ -192,12 +198,15 @@ impl Show {
                 if let Some(playing) = &self.playing {
                     coming.renderer.governor = playing.renderer.governor.clone();
                 }
+                self.left_out = 0;
                 self.leaving = std::mem::replace(&mut self.playing, self.coming.take());
             }
             Ok(_) => {}
-            Err(Error::TooLarge(cause)) => {
-                log::warn!("a scene was left out: {cause}");
-                self.coming = None;
+            Err(error @ (Error::TooLarge(_) | Error::WrongCells(_)))
+                if self.left_out < MOST_LEFT_OUT =>
+            {
+                log::warn!("a scene was left out: {error}");
+                (self.coming, self.left_out) = (None, self.left_out + 1);
             }
             Err(error) => return Err(error),
         }
