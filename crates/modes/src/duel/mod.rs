@@ -40,7 +40,7 @@ pub const SPEED: Speed = Speed::PerSecond(12.0);
 pub struct Duel {
     editor: Editor,
     game: Game,
-    /// None until it has been chosen, or the first turn has ended.
+    /// None until it has been chosen.
     opponent: Option<Opponent>,
     computer: Option<Computer>,
     /// What a battle begins at, however fast the last one ended.
@@ -48,6 +48,8 @@ pub struct Duel {
     score_file: Option<PathBuf>,
     /// Whether the last key was an Esc that was answered with a question.
     has_asked_to_leave: bool,
+    /// Whether the user has asked to read the goal again.
+    shows_goal: bool,
     /// The state that the present stroke draws in; none if its first cell was refused.
     ink: Option<u8>,
 }
@@ -76,6 +78,7 @@ impl Duel {
             computer: None,
             score_file: None,
             has_asked_to_leave: false,
+            shows_goal: false,
             ink: None,
         };
         duel.hand_out_tool();
@@ -110,8 +113,12 @@ impl Duel {
     }
 
     fn end_turn(&mut self) -> Result<()> {
+        if self.opponent.is_none() {
+            let notice = self.editor.context.output.say("First choose whom you play.");
+            notice.offer("The computer", DuelAction::Begin(Opponent::Computer));
+            return Ok(());
+        }
         self.game.end_turn(self.editor.context.grid())?;
-        self.opponent.get_or_insert(Opponent::Person);
         self.begin_phase();
         Ok(())
     }
@@ -127,13 +134,17 @@ impl Duel {
         }
     }
 
+    fn is_under_way(&self) -> bool {
+        let has_begun = self.game.rounds_won != [0; 2] || self.game.board.population() > 0;
+        has_begun && self.game.champion().is_none()
+    }
+
     /// Esc ends a match that has begun only when it is pressed twice.
     fn escape(&mut self, has_asked: bool) {
-        let has_begun = self.game.rounds_won != [0; 2] || self.game.board.population() > 0;
         let leave: Action =
             if crate::IS_PAGE { DuelAction::NewMatch.into() } else { WindowAction::Quit.into() };
-        if self.editor.escape() {
-        } else if has_begun && self.game.champion().is_none() && !has_asked {
+        if self.editor.escape() || std::mem::take(&mut self.shows_goal) {
+        } else if self.is_under_way() && !has_asked {
             self.has_asked_to_leave = true;
             self.editor
                 .context
@@ -192,7 +203,18 @@ impl Duel {
         match (action, &self.game.phase) {
             (Action::Window(WindowAction::Escape), _) => self.escape(has_asked),
             (Action::Duel(DuelAction::Begin(opponent)), _) => self.choose(opponent),
-            (Action::Duel(DuelAction::NewMatch), _) => {
+            (Action::Duel(DuelAction::ToggleGoal), _) => self.shows_goal ^= true,
+            (Action::Duel(DuelAction::ToTheEnd), _) => {
+                self.editor.context.document.set_paused(false);
+                self.editor.act(SetSpeed(Speed::Max));
+            }
+            (Action::Duel(DuelAction::AskForNewMatch), _) if self.is_under_way() => self
+                .editor
+                .context
+                .output
+                .say("End this match?")
+                .offer("End it", DuelAction::NewMatch),
+            (Action::Duel(DuelAction::NewMatch | DuelAction::AskForNewMatch), _) => {
                 self.game = self.game.next_round();
                 (self.game.rounds_won, self.opponent, self.computer) = ([0; 2], None, None);
                 self.keep_score();
@@ -234,6 +256,7 @@ impl Duel {
 
     /// Until the battle, the world has only the cells of the player whose turn it is.
     fn begin_phase(&mut self) {
+        self.shows_goal = false;
         let is_battle = self.game.turn().is_err();
         let cells = if is_battle { self.game.board.clone() } else { Pattern::default() };
         let document = &mut self.editor.context.document;
@@ -284,6 +307,7 @@ impl Mode for Duel {
             game: &self.game,
             opponent: self.opponent,
             computer: self.computer.as_ref(),
+            shows_goal: self.shows_goal,
         };
         let actions = self.editor.interface(context, extras, Some(&scoreboard));
         self.act_on_all(actions);

@@ -31,6 +31,8 @@ pub struct Scoreboard<'a> {
     /// None until it has been chosen.
     pub opponent: Option<Opponent>,
     pub computer: Option<&'a Computer>,
+    /// Though the opponent has been chosen.
+    pub shows_goal: bool,
 }
 
 impl OwnWidgets for Scoreboard<'_> {
@@ -80,33 +82,34 @@ impl OwnWidgets for Scoreboard<'_> {
                 stamps.ask(ui, actions, WindowAction::Toggle(Page::Stamps));
                 Button::icon(icon::ARROW_U_UP_LEFT, "Undo").ask(ui, actions, WorldAction::Undo);
                 Button::icon(icon::TRASH, "Clear my cells").ask(ui, actions, WorldAction::Clear);
+                self.goal_button(ui, actions);
                 Button::text("Ready").primary().ask(ui, actions, TimeAction::TogglePause);
             }
             Phase::Battle(_) => {
                 bars::play_button(ui, model, actions);
                 bars::speed(ui, model, actions);
+                self.goal_button(ui, actions);
                 Button::icon(icon::SKIP_FORWARD, "To the end").ask(
                     ui,
                     actions,
-                    TimeAction::SetSpeed(lifesoup_simulation::Speed::Max),
+                    DuelAction::ToTheEnd,
                 );
             }
             Phase::Over(_) => {
                 let next = if self.game.champion().is_some() { "Play again" } else { "Next round" };
                 Button::text(next).primary().ask(ui, actions, TimeAction::TogglePause);
-                Button::text("New match").ask(ui, actions, DuelAction::NewMatch);
             }
         });
     }
 
     fn has_card(&self) -> bool {
-        self.opponent.is_none() || matches!(self.game.phase, Phase::Over(_))
+        self.opponent.is_none() || self.shows_goal || matches!(self.game.phase, Phase::Over(_))
     }
 
     fn card(&self, ui: &mut Ui, model: &Model, actions: &mut Actions) {
         ui.set_width(ui.available_width().min(452.0));
         match &self.game.phase {
-            Phase::Over(verdict) => self.result(ui, model, verdict),
+            Phase::Over(verdict) => self.result(ui, model, verdict, actions),
             _ => self.goal(ui, actions),
         }
     }
@@ -167,6 +170,16 @@ impl Scoreboard<'_> {
         announce(ui, &response, WidgetInfo::labeled(Role::Label, true, name));
     }
 
+    fn goal_button(&self, ui: &mut Ui, actions: &mut Actions) {
+        if self.opponent.is_some() {
+            Button::icon(icon::QUESTION, "How to win").on(self.shows_goal).ask(
+                ui,
+                actions,
+                DuelAction::ToggleGoal,
+            );
+        }
+    }
+
     fn goal(&self, ui: &mut Ui, actions: &mut Actions) {
         let (title, aim) = match self.game.scoring {
             Scoring::Ground => (
@@ -180,6 +193,9 @@ impl Scoreboard<'_> {
         ui.label(RichText::new(title).font(strong(17.0)));
         let cells = self.game.allowance;
         ui.label(format!("Set up {cells} cells in secret, and the Game of Life runs them. {aim} Win {ROUNDS_TO_WIN} rounds."));
+        if self.opponent.is_some() {
+            return;
+        }
         row(
             ui,
             actions,
@@ -193,7 +209,7 @@ impl Scoreboard<'_> {
         );
     }
 
-    fn result(&self, ui: &mut Ui, model: &Model, verdict: &Verdict) {
+    fn result(&self, ui: &mut Ui, model: &Model, verdict: &Verdict, actions: &mut Actions) {
         let wins = |player| match self.name_of(player) {
             name if name == "You" => "You win".into(),
             name => format!("{name} wins"),
@@ -217,8 +233,15 @@ impl Scoreboard<'_> {
                 .color(verdict.winner().map_or(ui::INK, colour_of)),
         );
         ui.label(format!("{cause}, with {one} {unit} to {two}. The match stands {won} : {lost}."));
-        let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 34.0), Sense::hover());
-        timeline::graph(ui, area, model.simulation());
+        // Not in the bar, where it would appear under a pointer that has just asked for the end.
+        let button = Button::text("New match");
+        ui.horizontal(|ui| {
+            let width =
+                ui.available_width() - button.natural_width(ui) - ui.spacing().item_spacing.x - 1.0;
+            let (area, _) = ui.allocate_exact_size(vec2(width, 34.0), Sense::hover());
+            timeline::graph(ui, area, model.simulation());
+            button.ask(ui, actions, DuelAction::AskForNewMatch);
+        });
     }
 
     fn curtain(&self, context: &Context, model: &Model, hidden: Player) {
@@ -242,6 +265,12 @@ impl Scoreboard<'_> {
         let mut job = egui::text::LayoutJob::simple(text, font, colour_of(hidden), 0.8 * width);
         job.halign = egui::Align::Center;
         let galley = painter.layout_job(job);
+        ui::speak(
+            context,
+            egui::Id::unique("curtain"),
+            galley.text(),
+            egui::Rect::from_two_pos(left, right),
+        );
         painter.galley(left.lerp(right, 0.5) - vec2(0.0, galley.size().y / 2.0), galley, ui::INK);
     }
 }

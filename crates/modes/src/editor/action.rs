@@ -180,6 +180,11 @@ pub enum DuelAction {
     Begin(Opponent),
     /// Ends the match, and goes back to the choice of an opponent.
     NewMatch,
+    /// The same, but it asks first if a match is under way.
+    AskForNewMatch,
+    /// Shows the card that says how to win, or hides it.
+    ToggleGoal,
+    ToTheEnd,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

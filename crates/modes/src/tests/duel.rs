@@ -79,3 +79,21 @@ fn the_computer_sets_up_by_itself_and_beats_a_block() {
     driver.await_words("The computer wins the round");
     assert_eq!(take_counts().waits, 0);
 }
+
+#[test]
+fn it_waits_for_a_choice_repeats_its_goal_ends_a_paused_battle_and_asks_before_a_new_match() {
+    let mut driver = duel(Scoring::Ground, None);
+    driver.stamp("block", -15);
+    driver.click("Ready");
+    driver.await_words("First choose");
+    driver.click("Two players > How to win");
+    driver.await_words("Invade the other half");
+    driver.click("Ready");
+    driver.stamp("lwss", 4);
+    driver.press("enter enter");
+    driver.click("To the end > New match");
+    driver.await_words("End this match?");
+    assert!(driver.says("The match stands 0 : 1"));
+    driver.click("End it");
+    driver.await_words("Play the computer");
+}
