@@ -96,7 +96,7 @@ test('a drawing outlasts a reload with no connection, and is counted', () => ope
   await page.mouse.move(125, 102);
   await page.mouse.up({ button: 'right' });
   await page.awaitTitle('population 7');
-  await eventually(() => 'a draft', () => page.evaluate(() => localStorage.length > 0));
+  await eventually(() => 'a journal', () => page.evaluate(() => localStorage.length > 0));
   await page.evaluate(async () => void await navigator.serviceWorker.ready);
   isDown = true;
   try {

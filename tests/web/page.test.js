@@ -87,7 +87,7 @@ test('a drawing is downloaded, outlasts a reload and a lost device, and goes int
   await page.mouse.move(125, 102);
   await page.mouse.up({ button: 'right' });
   await page.awaitTitle('population 7');
-  await eventually(() => 'a draft', () => page.evaluate(() => localStorage.length > 0));
+  await eventually(() => 'a journal', () => page.evaluate(() => localStorage.length > 0));
   const tab = await page.context().newPage();
   await tab.goto(page.url());
   await eventually(() => 'a second tab', async () => (await tab.title()).endsWith('population 4'));
@@ -163,6 +163,39 @@ test('a finger taps to draw and drags to pan, and two pinch without drawing', ()
   await page.awaitTitle('population 1');
 }, { hasTouch: true }));
 
+test('on a phone, a swipe scrolls from a slider or a field, and each hidden control is of its own kind', () =>
+  open('#size=64&seed=1&rule=Bosco&paused', async page => {
+    await eventually(() => 'a population', async () => (await page.title()).includes('population'));
+    const title = await page.title(), session = await page.context().newCDPSession(page);
+    await page.use('World, rule and look', 'Look', 'Larger', 'Larger', 'Smaller', 'Smaller', 'World', 'Rule');
+    const control = name => page.getByLabel(name, { exact: true });
+    await control('Range').waitFor({ state: 'attached', timeout: 120_000 });
+    const kinds = await page.evaluate(() => [...document.querySelectorAll('#controls > *')]
+      .map(element => `${element.role ?? element.localName} ${element.ariaLabel}`));
+    assert(['slider Range', 'slider States', 'button Square', 'input Rule as text'].every(it => kinds.includes(it)), `${kinds}`);
+    assert(kinds.every(it => !it.startsWith('p ') || it === 'p null'), `${kinds}`);
+
+    const top = () => control('Rule as text').evaluate(element => parseFloat(element.style.top));
+    const swipe = async (name, rest) => {
+      const { x, y, width, height } = await control(name).boundingBox();
+      const touch = (type, up) => session.send('Input.dispatchTouchEvent',
+        { type, touchPoints: type === 'touchEnd' ? [] : [{ x: x + width / 4, y: y + height / 2 - up }] });
+      await touch('touchStart', 0);
+      await page.waitForTimeout(rest);
+      for (let up = 6; up <= 48; up += 6) await touch('touchMove', up).then(() => page.waitForTimeout(100));
+      await touch('touchEnd');
+    };
+    const heightOf = async name => (await control(name).boundingBox()).height;
+    await swipe('Range', 1200);
+    await eventually(() => 'a scroll from the slider', async () => await heightOf('Range') < 30);
+    await control('Random').focus();
+    await eventually(() => 'the field in view', async () => await heightOf('Rule as text') > 40);
+    const before = await top();
+    await swipe('Rule as text', 0);
+    await eventually(() => 'a scroll from the field', async () => await top() < before - 20);
+    assert.equal(await page.title(), title);
+  }, { hasTouch: true, isMobile: true, viewport: { width: 360, height: 640 } }));
+
 test("a tap on a field gives it the phone's keyboard, and Save As takes a name and a format", () => open(BLOCK, async page => {
   await page.awaitTitle('population 4');
   const tap = async name => {
@@ -227,7 +260,9 @@ test('the menu leads to each mode, and the demo saves its card', () => open(BLOC
   await page.awaitTitle('demo - the race');
   await page.goto(`${home}#demo&seconds=2`);
   await page.awaitTitle('demo - the card');
+  await page.getByText('How that compares').waitFor({ state: 'attached', timeout: 120_000 });
   await page.keyboard.press('c');
+  await page.awaitMessage(/copied|clipboard/i);
   await eventually(() => 'the card as text', async () => /one core[^]*were checked/.test(await page.evaluate(() => navigator.clipboard.readText())));
   const { name, file } = await page.downloadBy('s');
   assert.deepEqual([name, fs.readFileSync(file, 'latin1').slice(1, 4)], ['lifesoup-card.png', 'PNG']);

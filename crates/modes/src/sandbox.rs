@@ -3,8 +3,8 @@
 use lifesoup_base::Result;
 use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup, Weather};
-use lifesoup_simulation::{Command, Laws, Options};
+use lifesoup_life::{Grid, Pattern, Point, Rule, Setup, Size, Soup, Weather, catalogue};
+use lifesoup_simulation::{Command, Laws, Options, Speed};
 
 use super::{
     Canvas, Frame, Input, Mode, Opening, Request,
@@ -17,6 +17,8 @@ use super::{
 
 /// The soup that R makes on the infinite plane, if the world did not begin as one.
 const SOUP_ON_THE_PLANE: Size = Size::square(512);
+
+const LESSON_SPEED: Speed = Speed::PerSecond(4.0);
 
 pub struct Sandbox {
     editor: Editor,
@@ -50,9 +52,9 @@ impl Sandbox {
             }
             _ => Ok(()),
         };
-        let torus = WorldAction::SetGrid(Grid::Wrap(Soup::DEFAULT_SIZE));
+        let cure = WorldAction::WithEdges(action.clone().into());
         if grid == Grid::Infinite
-            && output.report_offering(needs_edges, "Give it edges", torus).is_none()
+            && output.report_offering(needs_edges, "Give it edges", cure).is_none()
         {
             return;
         }
@@ -75,6 +77,20 @@ impl Sandbox {
                 });
                 tools.note_undo_or_redo();
             }
+            WorldAction::WithEdges(action) => {
+                self.act(WorldAction::SetGrid(Grid::Wrap(Soup::DEFAULT_SIZE)));
+                self.act(*action);
+            }
+            WorldAction::StartLesson => {
+                let glider =
+                    catalogue::find("glider").map(|it| it.pattern().centred_on(Point::default()));
+                let setup = Setup::new(Rule::LIFE, Grid::Infinite, glider.unwrap_or_default());
+                view.control.frame_opening(&setup, None);
+                document.send(Command::Start(setup));
+                document.set_speed(LESSON_SPEED);
+                view.stop_pacing();
+                self.editor.playback.start_lesson(&mut self.editor.context);
+            }
             WorldAction::Restart => document.pause_and(Command::Restart),
             WorldAction::FillSelection => self.act(SelectionAction::Fill {
                 seed: Soup::draw_seed(),
@@ -94,7 +110,7 @@ impl Sandbox {
                     Soup { size: grid.size().unwrap_or(soup.size), ..soup.under(weather) };
                 let weather = weather.map(|_| Weather::of(&soup));
                 let setup = Setup { weather, ..Setup::new(rule, grid, self.recipe) };
-                view.reopen_tour(&setup);
+                view.open_on_soup(&setup, document.simulation().start());
                 document.send(Command::Start(setup));
                 output.say(format!("Soup with seed {}", soup.seed));
             }
@@ -116,7 +132,7 @@ impl Sandbox {
                         .offer("A soup of both colours", WorldAction::Reseed);
                 } else if new.name().is_some() && new.range() != rule.range() {
                     output
-                        .say("What grew under another range seldom thrives.")
+                        .say("These cells will probably die under this rule.")
                         .offer("A soup that suits it", WorldAction::Reseed);
                 }
             }

@@ -38,6 +38,10 @@ pub enum WorldAction {
     SetRule(Rule),
     SetGrid(Grid),
     ToggleWeather,
+    /// Puts the world on a torus, and then does what the infinite plane would not allow.
+    WithEdges(Box<WorldAction>),
+    /// A world of one glider, from close by and a part of a step at a time.
+    StartLesson,
     FillSelection,
 }
 
@@ -52,8 +56,6 @@ pub enum TimeAction {
     SetSpeed(Speed),
     GoTo(u64),
     ToggleLesson,
-    /// A lesson, from close enough to count neighbours.
-    StartLesson,
     /// Also goes back to the theme before it.
     EndLesson,
 }
@@ -169,6 +171,8 @@ pub enum WindowAction {
     /// The tour's captions go, for good.
     EndIntroduction,
     Share,
+    /// That of the check.
+    CopyReport,
     Switch(ModeKind),
     /// The answer to a question that the user has thought better of.
     Nothing,
@@ -205,6 +209,7 @@ pub enum Page {
     Menu,
     Help,
     About,
+    Check,
     Ask(Question),
 }
 
@@ -215,7 +220,7 @@ impl Page {
     }
 
     pub fn is_under_the_title(self) -> bool {
-        matches!(self, Self::Menu | Self::Help | Self::About)
+        matches!(self, Self::Menu | Self::Help | Self::About | Self::Check)
     }
 }
 
@@ -265,8 +270,7 @@ impl Action {
             Self::View(ZoomBy(_) | ActualSize | Pan(_) | Fit | ToggleFollow)
                 | Self::Tool(ToggleTool(_) | TakeStamp(_) | Paste | Nudge(_) | Click)
                 | Self::File(Open(_) | OpenNeighbour(_) | OpenClipboard)
-                | Self::Time(TimeAction::StartLesson)
-                | Self::World(WorldAction::Clear)
+                | Self::World(WorldAction::Clear | WorldAction::StartLesson)
                 | Self::Census(CensusAction::FlyToFind(_))
                 | Self::Selection(_)
         )
@@ -278,7 +282,8 @@ impl Action {
         matches!(
             self,
             Self::Tool(ToggleTool(_) | TakeStamp(_) | Paste | Nudge(_) | Click)
-                | Self::Time(TimeAction::StartLesson | TimeAction::ToggleLesson)
+                | Self::Time(TimeAction::ToggleLesson)
+                | Self::World(WorldAction::StartLesson)
                 | Self::Census(CensusAction::FlyToFind(_))
                 | Self::Selection(_)
         )
@@ -288,8 +293,14 @@ impl Action {
         use {FileAction::*, TimeAction::*, WindowAction::*, WorldAction::*};
         matches!(
             self,
-            Self::World(Redo | Seed(_) | SetRule(_) | SetGrid(_) | ToggleWeather | FillSelection)
-                | Self::Time(StepBack | ToggleLesson | StartLesson | GoTo(_))
+            Self::World(
+                Redo | Seed(_)
+                    | SetRule(_)
+                    | SetGrid(_)
+                    | ToggleWeather
+                    | FillSelection
+                    | StartLesson
+            ) | Self::Time(StepBack | ToggleLesson | GoTo(_))
                 | Self::File(
                     AskToSave(Scope::Selection)
                         | OpenClipboard

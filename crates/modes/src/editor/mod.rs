@@ -21,14 +21,18 @@ use std::time::Duration;
 
 use lifesoup_arguments::link::Edit;
 use lifesoup_base::Result;
-use lifesoup_gpu::Gpu;
+use lifesoup_checkup::Checkup;
+use lifesoup_gpu::{Gpu, Work};
 use lifesoup_simulation::{
     Change, Command, DatedChange, Event, Options, Pacer, Run, Simulation, Speed,
 };
 
 use self::{
-    action::{Action, FileAction, Page, Tool, ToolAction, ViewAction, WindowAction, WorldAction},
-    document::{Document, Pasted},
+    action::{
+        Action, Drawing, FileAction, Page, TimeAction, Tool, ToolAction, ViewAction, WindowAction,
+        WorldAction,
+    },
+    document::{Clipping, Document, Pasted},
     output::Output,
     playback::Playback,
     tools::Tools,
@@ -52,9 +56,11 @@ const LONGEST_HOLD: Duration = Duration::from_secs(2);
 pub struct Editor {
     pub context: Context,
     pub tools: Tools,
-    playback: Playback,
+    pub playback: Playback,
     widgets: Widgets,
     role: Role,
+    /// While its page is open.
+    checkup: Option<Checkup>,
     /// Whether the finger that is down has closed or woken something, so that its tap is spent.
     is_tap_spent: bool,
 }
@@ -96,6 +102,7 @@ impl Editor {
             playback: Playback::new(),
             widgets: Widgets::default(),
             role,
+            checkup: None,
             is_tap_spent: false,
         };
         opening.unsaved_work.into_iter().for_each(|path| _ = editor.act(FileAction::Open(path)));
@@ -179,6 +186,12 @@ impl Editor {
     /// Carries an action out, or gives it back if it is for the mode to decide.
     pub fn act(&mut self, action: impl Into<Action>) -> Option<WorldAction> {
         let (action, Self { context, tools, playback, widgets, .. }) = (action.into(), &mut *self);
+        // Whatever the user does next, an error is about what came before.
+        if action != WindowAction::FocusControls.into()
+            && !matches!(action, Action::World(WorldAction::Draw(Drawing::Line(_))))
+        {
+            context.output.dismiss_error();
+        }
         if action.takes_the_controls() {
             context.take_controls();
         }
@@ -238,12 +251,19 @@ impl Editor {
             return true;
         }
         let is_a_tool = matches!(sheet.page(), Some(Page::Stamps | Page::Finds));
-        is_a_tool && sheet.close() || tools.put_all_away() || sheet.close()
+        if is_a_tool && sheet.close() || tools.put_all_away() || sheet.close() {
+            return true;
+        }
+        let has_card = self.role == Role::Sandbox && self.context.view.shows_the_rule();
+        has_card.then(|| self.act(TimeAction::EndLesson)).is_some()
     }
 
     fn open_page(&mut self, page: Page) {
         self.widgets.sheet.open(page, !self.context.output.is_touch);
-        if page == Page::Finds {
+        if page == Page::Check {
+            let simulation = self.context.simulation();
+            self.checkup = Some(Checkup::new(simulation.gpu(), simulation.variants()));
+        } else if page == Page::Finds {
             self.tools.act_on_cabinet(action::CabinetAction::Close, &mut self.context);
         }
     }
@@ -261,9 +281,12 @@ impl Editor {
             WindowAction::Cancel => document.cancel(output),
             WindowAction::ToggleFullscreen => output.request(Request::ToggleFullscreen),
             WindowAction::ScaleInterface(notches) => {
-                document.scale_interface(notches);
-                let percent = 100.0 * document.preferences().interface_scale();
-                output.say(format!("Interface: {percent:.0}%"));
+                let most = view.layout().largest_scale;
+                document.scale_interface(notches, most);
+                let scale = document.preferences().interface_scale();
+                let limit =
+                    if notches > 0 && scale >= most { ", which is all that fits" } else { "" };
+                output.say(format!("Interface: {:.0}%{limit}", 100.0 * scale.min(most)));
             }
             WindowAction::TogglePanel if page.is_some_and(Page::is_tab) => {
                 _ = widgets.sheet.close()
@@ -282,6 +305,12 @@ impl Editor {
             WindowAction::EndIntroduction => {
                 view.control.tour_mut().into_iter().for_each(Tour::end_introduction);
                 document.note_introduction();
+            }
+            WindowAction::CopyReport => {
+                let Some(checkup) = &self.checkup else { return };
+                let (request, notice) =
+                    (Request::Copy(checkup.report.to_string()), "Copied the report.".into());
+                document.put_on_clipboard(Clipping { request, notice, cut: None }, output)
             }
             WindowAction::Share => document.share(view.scene(document.simulation())),
             WindowAction::Switch(kind) => output.request(Request::Switch(kind)),
@@ -304,6 +333,11 @@ impl Editor {
     pub fn advance(&mut self, frame: &mut Frame) -> Result<Vec<Event>> {
         let Context { document, view, output } = &mut self.context;
         view.take_screenshot(frame, document.simulation().gpu(), output);
+        self.checkup.take_if(|_| self.widgets.sheet.page() != Some(Page::Check));
+        if let Some(checkup) = &mut self.checkup {
+            let budget = frame.budget.share_for(Work::NextScene);
+            document.simulation().gpu().slice(frame.encoder, budget, |slice| checkup.record(slice));
+        }
         let changes = document.advance(frame, self.tools.pointer.is_held(), output)?;
         if changes.has_opened {
             view.control.frame_opening(document.simulation().start(), None);
@@ -330,9 +364,16 @@ impl Editor {
         extras: ModeExtras,
         own: Option<&dyn OwnWidgets>,
     ) -> Vec<Action> {
-        let Self { context, tools, playback, widgets, .. } = self;
+        let Self { context, tools, playback, widgets, checkup, .. } = self;
         ui.input(|input| context.note_events(&input.events));
-        let model = Model { context, tools, playback, page: widgets.sheet.page(), extras };
+        let model = Model {
+            context,
+            tools,
+            playback,
+            checkup: checkup.as_ref(),
+            page: widgets.sheet.page(),
+            extras,
+        };
         let mut actions = Actions::new();
         let layout = widgets.show(ui, &model, own, &mut actions);
         context.view.set_layout(layout);
@@ -358,7 +399,10 @@ impl Editor {
 
     pub fn is_animating(&self) -> bool {
         let Context { document, view, .. } = &self.context;
-        document.needs_frames() || view.needs_frames() || self.tools.needs_frames()
+        document.needs_frames()
+            || view.needs_frames()
+            || self.tools.needs_frames()
+            || self.checkup.as_ref().is_some_and(|it| it.current().is_some())
     }
 
     pub fn recover(&mut self, gpu: &Gpu) -> String {
@@ -366,6 +410,7 @@ impl Editor {
         document.recover(gpu);
         view.recover(gpu);
         self.tools.recover();
+        self.checkup.iter_mut().for_each(|checkup| checkup.move_to(gpu));
         let generation = document.simulation().generation();
         let text = format!("The GPU had to be reopened; carrying on from generation {generation}.");
         output.tell(text.clone());

@@ -9,9 +9,6 @@ use super::{
     context::Context,
 };
 
-/// In points a cell. The counts of neighbours can be read at this zoom.
-const LESSON_ZOOM: f64 = 26.0;
-
 pub const LESSON_THEME: ThemeChoice = ThemeChoice::Named(Theme::Changes);
 
 pub struct Playback {
@@ -37,6 +34,11 @@ impl Playback {
 
     pub fn marks(&self, simulation: &Simulation) -> Marks {
         self.lesson.filter(|_| simulation.pacer.paused).unwrap_or_default()
+    }
+
+    pub fn start_lesson(&mut self, context: &mut Context) {
+        self.lesson = None;
+        self.act(TimeAction::ToggleLesson, context);
     }
 
     pub fn act(&mut self, action: TimeAction, context: &mut Context) {
@@ -70,13 +72,6 @@ impl Playback {
                 view.stop_pacing();
             }
             (TimeAction::ToggleLesson, Some(_)) => self.lesson = None,
-            (TimeAction::StartLesson, _) => {
-                let (zoom, close) =
-                    (view.control.goal().zoom, LESSON_ZOOM * view.control.scale_factor);
-                view.act(ViewAction::ZoomBy((close / zoom).max(1.0)), document, output);
-                self.lesson = None;
-                self.act(TimeAction::ToggleLesson, context);
-            }
             (TimeAction::EndLesson, _) => {
                 self.lesson = None;
                 view.act(ViewAction::SetTheme(self.theme_before), document, output);

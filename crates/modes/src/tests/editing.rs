@@ -323,3 +323,92 @@ fn a_glider_opens_large_and_stays_in_view() {
         assert!(ink > 5 * 15 * 15, "{ink}");
     }
 }
+
+#[test]
+fn a_turned_selection_is_saved_copied_cut_and_deleted_without_the_cells_under_its_frame() {
+    let row = Pattern::of((-6..=6).map(|x| Cell { at: lifesoup_life::Point::new(x, 0), state: 1 }));
+    let cells = Pattern::of(row.cells().chain(named("block").moved(0, 4).cells()));
+    let mut desk = Desk::new(Grid::Infinite, cells.clone());
+    desk.driver.press("1 ] ]");
+    desk.driver.settle();
+    desk.driver.select([-7, -4], [7, 0]);
+    desk.driver.press("s");
+    desk.driver.await_words("13 × 1");
+    desk.driver.press("> ctrl+right");
+    desk.choose("ctrl+e", "part.rle");
+    let upright = read(&desk.path("part.rle")).cells;
+    assert_eq!(upright, row.mapped(|at| lifesoup_life::Point::new(1, at.x)));
+    desk.driver.press("ctrl+x");
+    assert!(desk.driver.answer_copy(true).contains("x = 1, y = 13"));
+    assert_eq!(desk.cells(), named("block").moved(0, 4));
+    desk.driver.press("ctrl+z");
+    desk.driver.await_words("13 × 1");
+    desk.driver.press("> delete");
+    assert_eq!(desk.cells(), named("block").moved(0, 4));
+
+    // An undo of something else leaves the frame with its cells.
+    desk.driver.press("ctrl+z");
+    desk.driver.settle();
+    desk.driver.press(">");
+    desk.driver.drag(MouseButton::Right, [9, 9], [9, 9]);
+    desk.driver.press("ctrl+z");
+    desk.driver.settle();
+    assert!(desk.driver.says("1 × 13"));
+}
+
+#[test]
+fn save_spares_a_file_that_someone_else_has_written() {
+    let mut desk = Desk::new(Grid::Infinite, named("block"));
+    desk.choose("ctrl+shift+s", "mine.rle");
+    fs::write(desk.path("mine.rle"), "3o!").unwrap();
+    desk.driver.press("ctrl+s");
+    desk.driver.await_words("Something else has changed");
+    assert_eq!(
+        ["mine.rle", "mine-0.rle"].map(|it| read(&desk.path(it)).cells.population()),
+        [3, 4]
+    );
+}
+
+#[test]
+fn the_lesson_opens_a_glider_and_escape_ends_it_before_it_quits() {
+    let mut driver = Driver::sandbox(soup("HighLife", Grid::Wrap(size(64, 64)), 0.5), false);
+    driver.click("What is this? > Step through it");
+    driver.await_title("B3/S23 - infinite plane - paused at generation 0, population 5");
+    driver.await_words("1 of 3");
+    driver.press("escape");
+    driver.frame();
+    assert!(!driver.has_quit() && !driver.says("1 of 3"));
+    driver.press("ctrl+z");
+    driver.until("back", |driver| driver.mode.title().contains("B36/S23"));
+}
+
+#[test]
+fn edges_come_with_what_needed_them_and_an_error_goes_at_the_next_success() {
+    let mut desk = Desk::new(Grid::Infinite, named("block"));
+    desk.driver.click("World, rule and look > Rule > Birth with 0 > Give it edges");
+    desk.driver
+        .until("changed", |driver| driver.mode.title().contains("B03/S23 - 4096x4096 torus"));
+    fs::write(desk.path("table.rle"), "x = 1, y = 1, rule = B2/S34:K10,10\no!").unwrap();
+    desk.choose("ctrl+o", "table.rle");
+    desk.driver.await_words("Klein");
+    desk.driver.click("Step");
+    assert!(!desk.driver.says("Klein"));
+}
+
+#[test]
+fn a_new_soup_does_not_keep_the_zoom_of_a_drawing() {
+    let opening = Opening { zoom: None, ..opening(life(Grid::Infinite, named("block")), true) };
+    let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
+    driver.press("r");
+    driver.settle();
+    driver.select([0, 0], [10, 10]);
+    driver.await_words("11 × 11");
+}
+
+#[test]
+fn the_menu_checks_the_gpu_and_copies_its_report() {
+    let mut driver = Driver::sandbox(life(Grid::Infinite, named("block")), true);
+    driver.click("Menu > Check this GPU > Copy the report");
+    assert!(driver.answer_copy(true).ends_with("checks have passed."));
+    assert_eq!(take_counts().waits, 0);
+}

@@ -8,6 +8,7 @@ mod interface;
 mod journal;
 mod layout;
 mod screensaver;
+mod touch;
 
 use std::time::Duration;
 

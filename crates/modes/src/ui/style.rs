@@ -40,7 +40,11 @@ fn fonts() -> FontDefinitions {
 pub fn install(context: &Context) {
     context.set_fonts(fonts());
     context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // Or a finger that rests before it scrolls would have ended its gesture with a long press.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.all_styles_mut(|style| {
         style.text_styles.extend([
             (TextStyle::Body, FontId::proportional(14.0)),

@@ -131,8 +131,8 @@ impl Document {
         &self.preferences
     }
 
-    pub fn scale_interface(&mut self, notches: i32) {
-        self.preferences.scale_interface(notches);
+    pub fn scale_interface(&mut self, notches: i32, most: f32) {
+        self.preferences.scale_interface(notches, most);
     }
 
     pub fn own_file(&self) -> Option<&Path> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use lifesoup_formats::{self as formats, AtomicFile};
 
 const MOST_RECENT: usize = 10;
+const NOTCH: f32 = 1.1;
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
@@ -64,11 +65,13 @@ impl Preferences {
     }
 
     pub fn interface_scale(&self) -> f32 {
-        1.1f32.powi(self.notches())
+        NOTCH.powi(self.notches())
     }
 
-    pub fn scale_interface(&mut self, notches: i32) {
-        let notches = self.notches() + notches;
+    /// From the scale that is seen, and to no more than a notch past the `most` that the window allows.
+    pub fn scale_interface(&mut self, notches: i32, most: f32) {
+        let top = most.log(NOTCH).ceil() as i32;
+        let notches = (self.notches().min(top) + notches).min(top);
         self.change(|contents| contents.interface_notches = notches);
     }
 

@@ -31,6 +31,7 @@ use super::{
     document::{Document, notice},
     opening::Opening,
     output::Output,
+    playback::LESSON_THEME,
 };
 use crate::{
     Canvas, Frame,
@@ -60,6 +61,8 @@ pub struct Layout {
     pub free: Option<Margins>,
     /// If so, it does not fade.
     pub is_in_use: bool,
+    /// Of the interface, at which all its controls still fit.
+    pub largest_scale: f32,
 }
 
 /// Colours drift on a tour, and start again with each rule.
@@ -134,6 +137,11 @@ impl View {
 
     pub fn theme(&self) -> ThemeChoice {
         self.theme
+    }
+
+    /// Whether the colours say what the rule does to each cell, and a card explains them.
+    pub fn shows_the_rule(&self) -> bool {
+        self.theme == LESSON_THEME && self.control.goal().zoom >= 1.0 && !self.is_touring()
     }
 
     pub fn palette(&self) -> Palette {
@@ -297,10 +305,14 @@ impl View {
         self.control.take_controls();
     }
 
-    /// Begins the tour anew for a new world, if it is on.
-    pub fn reopen_tour(&mut self, setup: &Setup) {
+    /// A tour begins anew. Any other view stays only if it suits the new soup as it did the old one.
+    pub fn open_on_soup(&mut self, setup: &Setup, old: &Setup) {
         if self.is_touring() {
             self.control.begin_tour(Tour::opening(self.camera().screen, setup));
+        } else if (old.bounds(), old.rule.range(), old.soup().is_some())
+            != (setup.bounds(), setup.rule.range(), true)
+        {
+            self.control.frame_opening(setup, None);
         }
     }
 

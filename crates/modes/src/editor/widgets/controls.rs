@@ -163,8 +163,24 @@ impl<'a> Button<'a> {
         if key.is_some() || !self.shows_name {
             tooltip(&response, self.name, key);
         }
-        actions.extend(response.clicked().then_some(Ok(action)));
+        actions.extend((!was_held(&response) && response.clicked()).then_some(Ok(action)));
     }
+}
+
+/// A finger that rests on a button for this long asks for its name, and does not press it.
+const LONG_PRESS_SECONDS: f64 = 0.8;
+
+fn was_held(response: &Response) -> bool {
+    let context = &response.ctx;
+    let (now, start) = context.input(|input| (input.time, input.pointer.press_start_time()));
+    let start = context.data_mut(|data| match start {
+        Some(start) if response.is_pointer_button_down_on() => {
+            data.insert_temp(response.id, start);
+            None
+        }
+        _ => data.remove_temp::<f64>(response.id),
+    });
+    style::is_touch(context) && start.is_some_and(|start| now > start + LONG_PRESS_SECONDS)
 }
 
 fn key_for(ui: &Ui, action: &Action) -> Option<String> {
@@ -269,6 +285,30 @@ pub fn as_title(name: &str) -> String {
     first.to_uppercase() + &rest.replace('-', " ")
 }
 
+/// A finger's drag is left to whatever scrolls around it, until [`finger_on`] takes it.
+pub fn slider_sense(ui: &Ui) -> Sense {
+    if style::is_touch(ui.ctx()) { Sense::click() } else { Sense::click_and_drag() }
+}
+
+/// The place of a tap on a slider, or of a swipe that has set out along it.
+fn finger_on(ui: &Ui, response: &Response) -> Option<egui::Pos2> {
+    /// In points: the way that shows a swipe's direction.
+    const SLACK: f32 = 8.0;
+    let (origin, at) =
+        ui.input(|input| (input.pointer.press_origin(), input.pointer.interact_pos()));
+    let Some((origin, at)) = origin.zip(at) else {
+        ui.data_mut(|data| data.remove::<bool>(response.id));
+        return at.filter(|_| response.clicked_by(egui::PointerButton::Primary));
+    };
+    let way = (at - origin).abs();
+    let is_own = response.interact_rect.contains(origin)
+        && ui.ctx().layer_id_at(origin) == Some(ui.layer_id());
+    let decided = ui.data(|data| data.get_temp::<bool>(response.id));
+    let slides = decided.or((way.length() > SLACK).then_some(is_own && way.x > way.y))?;
+    ui.data_mut(|data| data.insert_temp(response.id, slides));
+    slides.then(|| ui.ctx().set_dragged_id(response.id)).map(|()| at)
+}
+
 /// Where a drag, an arrow key or a screen reader has moved a slider to, from 0 to 1.
 pub fn slid_to(
     ui: &Ui,
@@ -287,7 +327,12 @@ pub fn slid_to(
         let presses = |key| ui.input(|input| input.num_presses(key)) as f64;
         steps += presses(egui::Key::ArrowRight) - presses(egui::Key::ArrowLeft);
     }
-    let pointed = response.interact_pointer_pos().map(|at| (at.x - track.min) / track.span());
+    let at = if style::is_touch(ui.ctx()) {
+        finger_on(ui, response)
+    } else {
+        response.interact_pointer_pos()
+    };
+    let pointed = at.map(|at| (at.x - track.min) / track.span());
     pointed
         .map(f64::from)
         .or((steps != 0.0).then_some(now + steps * step))
@@ -297,7 +342,7 @@ pub fn slid_to(
 /// One of `stops` + 1 places, with its name and its `value` in words. It gives any new place.
 pub fn slider(ui: &mut Ui, name: &str, value: &str, stop: usize, stops: usize) -> Option<usize> {
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y.max(40.0));
-    let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+    let (area, response) = ui.allocate_exact_size(size, slider_sense(ui));
     let (painter, font, inside) =
         (ui.painter(), FontId::proportional(14.0), area.shrink2(vec2(4.0, 2.0)));
     painter.text(inside.left_top(), Align2::LEFT_TOP, name, font.clone(), INK);

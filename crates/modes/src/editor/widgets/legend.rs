@@ -8,10 +8,7 @@ use super::{
     controls::{Actions, Button},
     model::Model,
 };
-use crate::{
-    editor::{action::TimeAction, playback::LESSON_THEME},
-    ui,
-};
+use crate::{editor::action::TimeAction, ui};
 
 /// A sentence each for birth, survival and death, with its colour in the `changes` theme.
 pub fn sentences(rule: &Rule) -> Vec<(Color32, String)> {
@@ -36,11 +33,7 @@ pub fn sentences(rule: &Rule) -> Vec<(Color32, String)> {
 }
 
 pub fn is_wanted(model: &Model) -> bool {
-    let view = &model.context.view;
-    view.theme() == LESSON_THEME
-        && view.camera().zoom >= 1.0
-        && !view.is_touring()
-        && model.is_sandbox()
+    model.context.view.shows_the_rule() && model.is_sandbox()
 }
 
 pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {

@@ -17,7 +17,7 @@ mod sheet;
 pub mod timeline;
 mod toolbar;
 
-use egui::{Align2, Context, Rect, Ui, pos2, vec2};
+use egui::{Align2, Context, Rect, Ui, Vec2, pos2, vec2};
 use lifesoup_render::Margins;
 
 pub use self::sheet::Sheet;
@@ -28,8 +28,8 @@ use crate::{
     ui::{Plate, style},
 };
 
-/// In points. A smaller window shows only messages.
-const SMALLEST: egui::Vec2 = vec2(300.0, 240.0);
+/// In points. The interface is never enlarged beyond that, and a smaller window shows only messages.
+const SMALLEST: Vec2 = vec2(300.0, 240.0);
 
 /// What a mode shows in place of the sandbox's title, tools and bar.
 pub trait OwnWidgets {
@@ -86,9 +86,11 @@ impl Widgets {
         let unzoomed = whole.size() * context.zoom_factor();
         // A 4K screen that claims a pixel a point is not viewed from any closer.
         let by_size = (4.0 * (unzoomed / vec2(1920.0, 1080.0)).min_elem() + 0.1).floor() / 4.0;
-        context.set_zoom_factor(
-            model.context.document.preferences().interface_scale() * by_size.max(1.0),
-        );
+        let largest_scale =
+            (((unzoomed - Vec2::ONE) / SMALLEST).min_elem() / by_size.max(1.0)).max(1.0);
+        let scale = model.context.document.preferences().interface_scale().min(largest_scale);
+        // Rounded, as the window's size in points wavers with it.
+        context.set_zoom_factor((100.0 * scale * by_size.max(1.0)).floor() / 100.0);
         style::set_touch(context, model.context.output.is_touch);
         if std::mem::take(&mut self.wants_focus) {
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
@@ -152,6 +154,7 @@ impl Widgets {
                 || has_toolbar
                 || is_pointed_at
                 || has_focus,
+            largest_scale,
         };
         if layout != model.context.view.layout() {
             context.request_repaint();

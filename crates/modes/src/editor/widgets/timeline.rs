@@ -1,10 +1,10 @@
 //! The population over the run so far, which is also the way back through it.
 
-use egui::{Color32, Mesh, Pos2, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Color32, Mesh, Pos2, Rect, Stroke, Ui, WidgetInfo, pos2, vec2};
 use lifesoup_life::{duel::Player, grouped};
 use lifesoup_simulation::{Sample, Simulation};
 
-use super::controls::{Actions, announce, slid_to};
+use super::controls::{Actions, announce, slid_to, slider_sense};
 use crate::{editor::action::TimeAction, ui};
 
 /// With two colours, it has a line for each.
@@ -49,7 +49,7 @@ fn filled_under(points: &[Pos2], floor: f32, colour: Color32) -> Mesh {
 
 pub fn show(ui: &mut Ui, width: f32, simulation: &Simulation, actions: &mut Actions) {
     let size = vec2(width, ui.spacing().interact_size.y);
-    let (whole, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+    let (whole, response) = ui.allocate_exact_size(size, slider_sense(ui));
     let (area, run, now) = (whole.shrink(4.0), simulation.run_so_far(), simulation.generation());
     graph(ui, area, simulation);
     let length = (run.end() - run.start()) as f64;

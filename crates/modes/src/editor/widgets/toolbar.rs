@@ -7,6 +7,7 @@ use super::{
     controls::{Actions, Button},
     messages::Column,
     model::Model,
+    pictures,
 };
 use crate::{
     editor::action::*,
@@ -56,6 +57,14 @@ pub fn show(column: &mut Column, model: &Model, actions: &mut Actions) -> bool {
     column.push(name, |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         ui.horizontal_wrapped(|ui| {
+            // A finger has no pointer to show it under.
+            if let (Tool::Stamp(cells), true) =
+                (model.tools.pointer.tool(), style::is_touch(ui.ctx()))
+            {
+                let (area, _) =
+                    ui.allocate_exact_size(egui::vec2(76.0, 56.0), egui::Sense::hover());
+                pictures::pattern(ui, area, cells, model.extras.stamp.unwrap_or(ui::MARKER));
+            }
             ui.add_space(10.0);
             ui.add(egui::Label::new(RichText::new(label).color(ui::MARKER)).extend());
             ui.add_space(8.0);

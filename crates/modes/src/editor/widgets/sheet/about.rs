@@ -5,7 +5,7 @@ use lifesoup_life::Rule;
 
 use crate::{
     editor::{
-        action::{Page, TimeAction, WindowAction},
+        action::{Page, WindowAction, WorldAction},
         widgets::{
             controls::{Actions, Button, heading, row},
             legend,
@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             ui,
             actions,
             [
-                (Button::text("Step through it").primary(), TimeAction::StartLesson.into()),
+                (Button::text("Step through it").primary(), WorldAction::StartLesson.into()),
                 (Button::text("Try other rules"), WindowAction::Toggle(Page::Rule).into()),
             ],
         );

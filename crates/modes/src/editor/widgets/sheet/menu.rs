@@ -45,6 +45,7 @@ pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         vec![
             (icon::INFO, "How it works", WindowAction::Toggle(Page::About).into()),
             (icon::QUESTION, "Help", WindowAction::Toggle(Page::Help).into()),
+            (icon::CHECK, "Check this GPU", WindowAction::Toggle(Page::Check).into()),
             (icon::CORNERS_OUT, "Fill the screen", WindowAction::ToggleFullscreen.into()),
         ],
     );

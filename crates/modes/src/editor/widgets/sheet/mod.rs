@@ -3,6 +3,7 @@
 mod about;
 mod cabinet;
 mod card;
+mod check;
 mod finds;
 mod help;
 mod look;
@@ -31,7 +32,7 @@ pub const WIDTH: f32 = 352.0;
 pub fn width_of(page: Page, most: f32) -> f32 {
     let wanted: f32 = match page {
         Page::Help => 3.0 * help::COLUMN + 40.0,
-        Page::About => 460.0,
+        Page::About | Page::Check => 460.0,
         _ => WIDTH,
     };
     wanted.min(most).max(WIDTH - 40.0)
@@ -124,11 +125,14 @@ impl Sheet {
                 Page::Menu => menu::show(ui, model, actions),
                 Page::Help => help::show(ui, model.is_sandbox()),
                 Page::About => about::show(ui, model, actions),
+                Page::Check => {
+                    model.checkup.into_iter().for_each(|it| check::show(ui, it, actions))
+                }
                 Page::Ask(question) => self.prompt.show(ui, question, model, actions),
             });
         });
         // These pages have done their job with one answer.
-        if !page.is_tab() && actions[asked..].iter().any(Result::is_ok) {
+        if !page.is_tab() && page != Page::Check && actions[asked..].iter().any(Result::is_ok) {
             self.foremost = None;
         }
     }
@@ -144,6 +148,7 @@ fn title_of(page: Page) -> &'static str {
         Page::Menu => "lifesoup",
         Page::Help => "Help",
         Page::About => "Conway's Game of Life",
+        Page::Check => "Check this GPU",
         Page::Ask(question) => prompt::title_of(question),
     }
 }

@@ -20,12 +20,14 @@ pub struct RuleTab {
     text: Option<(Rule, String)>,
     /// A rule of long range, as the sliders have it.
     draft: Option<(Rule, Ranged)>,
+    height_of_controls: f32,
+    was_picked_from_the_list: bool,
 }
 
 impl RuleTab {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, actions: &mut Actions) {
         let rule = model.simulation().laws().rule;
-        let mut chosen = None;
+        let (mut chosen, top) = (None, ui.cursor().top());
         if let Some(actual) = rule.ranged() {
             self.show_ranged(ui, rule, actual, actions);
         } else {
@@ -46,6 +48,7 @@ impl RuleTab {
                 false => chosen = Some(Rule::random(&mut fastrand::Rng::new())),
             }
         }
+        self.keep_the_list_in_place(ui, ui.cursor().top() - top);
         heading(ui, "Rules with names");
         let cards = Cards::new(ui, 96.0, 1.6);
         for row in NAMED_RULES.chunks(cards.columns) {
@@ -61,12 +64,24 @@ impl RuleTab {
                     };
                     let card = cards.show(ui, named.name, rule.name() == Some(named.name), paint);
                     if card.on_hover_text(named.description).clicked() {
-                        chosen = Some(named.rule());
+                        (chosen, self.was_picked_from_the_list) = (Some(named.rule()), true);
                     }
                 }
             });
         }
         actions.extend(chosen.map(|rule| Ok(WorldAction::SetRule(rule).into())));
+    }
+
+    /// The controls above it differ in `height` from rule to rule.
+    fn keep_the_list_in_place(&mut self, ui: &Ui, height: f32) {
+        let growth = height - std::mem::replace(&mut self.height_of_controls, height);
+        if growth.abs() > 0.5 && std::mem::take(&mut self.was_picked_from_the_list) {
+            ui.scroll_with_delta_animation(
+                egui::vec2(0.0, -growth),
+                egui::style::ScrollAnimation::none(),
+            );
+            ui.ctx().request_discard("the list of rules has moved");
+        }
     }
 
     /// Each rule needs a kernel of its own, so a drag counts once it is let go.
