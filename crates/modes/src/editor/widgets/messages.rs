@@ -90,11 +90,7 @@ pub fn show(column: &mut Column, model: &Model, actions: &mut Actions) {
             column.put_if_it_fits(plate, |ui| unsaved_work(ui, offer, actions));
         }
     }
-    let laws = document.simulation().laws();
-    let is_as_told = laws.rule == Rule::LIFE && laws.weather.is_some() && model.page.is_none();
-    if let Some(text) =
-        view.control.tour().and_then(|it| it.caption(laws.grid)).filter(|_| is_as_told)
-    {
+    if let Some(text) = introduction(model) {
         let hide =
             (Button::icon(icon::X, "No more captions"), WindowAction::EndIntroduction.into());
         let (text, height) = (RichText::new(text).size(17.0), column.room.height().max(150.0));
@@ -109,8 +105,15 @@ pub fn show(column: &mut Column, model: &Model, actions: &mut Actions) {
     }
 }
 
+/// The tour's caption, if the world is the one that it tells of.
+pub fn introduction(model: &Model) -> Option<String> {
+    let laws = model.simulation().laws();
+    let is_as_told = laws.rule == Rule::LIFE && laws.weather.is_some() && model.page.is_none();
+    model.context.view.control.tour()?.caption(laws.grid).filter(|_| is_as_told)
+}
+
 fn unsaved_work(ui: &mut Ui, Offer { work, summary, .. }: &Offer, actions: &mut Actions) {
-    let width = ui.available_width().min(380.0);
+    let width = ui.available_width().min(420.0);
     ui.set_width(width);
     ui.horizontal(|ui| {
         let (area, _) = ui.allocate_exact_size(vec2(104.0, 68.0), egui::Sense::hover());

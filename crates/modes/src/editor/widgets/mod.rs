@@ -129,6 +129,14 @@ impl Widgets {
         }
         let has_toolbar = !is_crowded && toolbar::show(&mut column, model, actions);
         messages::show(&mut column, model, actions);
+        // The tour's first captions must not cover the glider that they are about.
+        let height = whole.bottom() - column.room.bottom();
+        let is_in_the_way =
+            messages::introduction(model).is_some() && height > 0.28 * whole.height();
+        let height = if is_in_the_way { height } else { 0.0 };
+        let height =
+            context.animate_value_with_time(egui::Id::unique("under the tour"), height, 1.0);
+        clear.max.y = clear.max.y.min(whole.bottom() - height);
         screen.room = column.room;
         let has_corner = screen.corner(actions);
         markers::show(context, model, screen.room);

@@ -35,8 +35,10 @@ pub fn show(ui: &mut Ui, checkup: &Checkup, actions: &mut Actions) {
             RichText::new(format!("Failed: {}: {cause}", check.name)).small().color(ui::ALARM),
         );
     }
-    if !passed.is_empty() {
-        let names = Vec::from_iter(passed.iter().map(|check| check.name.as_str()));
-        ui.label(RichText::new(format!("Passed: {}", names.join(" · "))).small());
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for check in passed {
+        ui.add(
+            egui::Label::new(RichText::new(format!("Passed: {}", check.name)).small()).truncate(),
+        );
     }
 }

@@ -14,7 +14,11 @@ mod rule;
 mod stamps;
 mod world;
 
-use egui::{RichText, Ui, vec2};
+use egui::{
+    RichText, Ui,
+    scroll_area::{DragScroll, ScrollSource},
+    vec2,
+};
 
 use self::{prompt::Prompt, rule::RuleTab, stamps::Stamps, world::WorldTab};
 use super::{
@@ -115,6 +119,9 @@ impl Sheet {
         let asked = actions.len();
         let scrolled =
             egui::ScrollArea::vertical().id_salt(title_of(page)).auto_shrink([false, true]);
+        // egui would allow a drag only from the second touch on.
+        let scrolled =
+            scrolled.scroll_source(ScrollSource { drag: DragScroll::Always, ..ScrollSource::ALL });
         scrolled.max_height(height).min_scrolled_height(height).show(ui, |ui| {
             egui::Frame::new().inner_margin(vec2(8.0, 4.0)).show(ui, |ui| match page {
                 Page::World => self.world.show(ui, model, actions),

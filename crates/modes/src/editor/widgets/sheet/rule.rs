@@ -36,11 +36,12 @@ impl RuleTab {
         }
         ui.add_space(4.0);
         let text = working_copy(&mut self.text, rule, || rule.to_string());
-        let is_typed = *text != rule.to_string();
+        let is_typed = |text: &str| text != rule.to_string();
         let button =
-            if is_typed { Button::text("Apply").primary() } else { Button::text("Random") };
+            if is_typed(text) { Button::text("Apply").primary() } else { Button::text("Random") };
         if field::with_button(ui, "Rule as text", text, "B3/S23, or a name", button) {
-            match is_typed
+            // On a slow page, the text and the key can come in one frame.
+            match is_typed(text)
                 || ui.input(|input| input.key_pressed(egui::Key::Enter))
                     && ui.memory(|it| it.focused().is_none())
             {
