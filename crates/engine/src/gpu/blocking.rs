@@ -16,7 +16,9 @@ use crate::{Engine, GoOn, generation_after, objects::count_by_reading};
 impl GpuEngine {
     /// On kernels that have passed their checks, which may be plainer than the options ask.
     pub fn new(gpu: &Gpu, setup: &Setup, options: Options) -> Result<Self> {
-        Self::loaded(gpu, &pollster::block_on(Origin::new(setup, options).checked(gpu))?)
+        let checked = pollster::block_on(Origin::new(setup, options).checked(gpu));
+        // The caller may end now, or open another adapter, with other checks still compiling.
+        Self::loaded(gpu, &checked.inspect_err(|_| gpu.wait_for_compilers())?)
     }
 
     /// For a [`crate::Universe`], which must learn now if it could not take a digest at its end.
