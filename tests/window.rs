@@ -214,6 +214,9 @@ fn two_players_set_up_fight_and_have_a_rematch() {
     desktop.await_title("player 1 sets up, population 0");
     desktop.xdotool(&stroke(205, 215));
     desktop.await_title("player 1 sets up, population 2");
+    let two_players = format!("mousemove --window {window} 414 307 click 1");
+    desktop.xdotool(&two_players);
+    eventually("the choice is made", || desktop.shot(window).at(100, 307)[0] < 100);
     desktop.xdotool("key Return");
     desktop.await_title("player 2 sets up, population 2");
     desktop.xdotool(&stroke(405, 425));

@@ -365,7 +365,9 @@ fn a_chosen_rule_settles_one_that_is_unknown() {
         "x = 2, y = 1, rule = Bob's own rule\n2o!",
         "#MCell 4.20\n#GAME Weighted Life\n#RULE NW0,NN1\n#L 2A",
     ] {
-        assert!(error(text).contains("--rule"), "{}", error(text));
+        let reader = Reader { has_rule_flag: true, ..Reader::default() };
+        assert!(reader.read(text.as_bytes(), "test").unwrap_err().to_string().contains("--rule"));
+        assert!(!error(text).contains("--rule"), "{}", error(text));
         assert_eq!(read(text.as_bytes(), "test", Some(Rule::LIFE)).unwrap().cells.population(), 2);
     }
 }
