@@ -16,9 +16,7 @@ use crate::{Engine, GoOn, generation_after, objects::count_by_reading};
 impl GpuEngine {
     /// On kernels that have passed their checks, which may be plainer than the options ask.
     pub fn new(gpu: &Gpu, setup: &Setup, options: Options) -> Result<Self> {
-        let checked = pollster::block_on(Origin::new(setup, options).checked(gpu));
-        // The caller may end now, or open another adapter, with other checks still compiling.
-        Self::loaded(gpu, &checked.inspect_err(|_| gpu.wait_for_compilers())?)
+        Self::loaded(gpu, &pollster::block_on(Origin::new(setup, options).checked(gpu))?)
     }
 
     /// For a [`crate::Universe`], which must learn now if it could not take a digest at its end.
@@ -133,10 +131,16 @@ impl Origin {
 
 async fn pass(gpu: &Gpu, checks: &[Check]) -> Result<()> {
     let mut checker = Checker::default();
-    while !gpu.submit_slice(|slice| checker.record(gpu, slice, checks))? {
+    loop {
+        match gpu.submit_slice(|slice| checker.record(gpu, slice, checks)) {
+            Ok(true) => return Ok(()),
+            Ok(false) => {}
+            // The caller may end now, and a driver that is still compiling would abort the process.
+            Err(Error::WrongCells(_)) if !checks.iter().all(|check| check.is_compiled(gpu)) => {}
+            Err(error) => return Err(error),
+        }
         gpu.pause().await?;
     }
-    Ok(())
 }
 
 impl ObjectCount {
