@@ -123,16 +123,42 @@ impl Pattern {
         let wide = u128::from(word) << column;
         for (key, part) in [(key, wide as u64), (key.moved(1, 0), (wide >> 64) as u64)] {
             if part != 0 {
-                let planes = self.blocks.entry(key).or_default();
-                if planes.len() <= plane {
-                    let more = plane + 1 - planes.len();
-                    self.planes_held += more as u64;
-                    planes.reserve_exact(more);
-                    planes.resize(plane + 1, [0; SIDE as usize]);
-                }
-                planes[plane][row] |= part;
+                self.plane_mut(key, plane)[row] |= part;
             }
         }
+    }
+
+    /// Gives state 1 to the dead cells in a column of words, with one search for each block.
+    pub fn add_column(&mut self, mut start: Point, mut words: &[u64]) {
+        while !words.is_empty() {
+            let (key, column, row) = self.address(start);
+            let (here, below) = words.split_at(words.len().min(SIDE as usize - row));
+            for side in 0..2 {
+                let part = |&word: &u64| (u128::from(word) << column >> (SIDE * side)) as u64;
+                if here.iter().any(|word| part(word) != 0) {
+                    let rows = &mut self.plane_mut(key.moved(side, 0), 0)[row..];
+                    rows.iter_mut().zip(here).for_each(|(row, word)| *row |= part(word));
+                }
+            }
+            (start, words) = (start.moved(0, here.len() as i64), below);
+        }
+    }
+
+    #[inline]
+    fn plane_mut(&mut self, key: Point, plane: usize) -> &mut Plane {
+        let planes = self.blocks.entry(key).or_default();
+        if planes.len() <= plane {
+            let more = plane + 1 - planes.len();
+            self.planes_held += more as u64;
+            planes.reserve_exact(more);
+            planes.resize(plane + 1, [0; SIDE as usize]);
+        }
+        &mut planes[plane]
+    }
+
+    /// Each block's corner, and for each bit of the states a word a row.
+    pub fn blocks(&self) -> impl Iterator<Item = (Point, &[Plane])> {
+        self.blocks.iter().map(|(&key, planes)| (self.corner(key), &planes[..]))
     }
 
     /// One bit of the state of the 64 cells from `start` rightwards.

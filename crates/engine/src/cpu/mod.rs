@@ -182,15 +182,13 @@ impl Engine for CpuEngine {
             if tile_area.intersection(area).is_none() {
                 continue;
             }
-            let mut words = [[0; TILE_WIDTH.div_ceil(64) as usize]; TILE_HEIGHT as usize];
-            for cell in tile.cells(tile_area.first()).filter(|&cell| area.contains(cell)) {
+            let mut columns = [[0; TILE_HEIGHT as usize]; TILE_WIDTH.div_ceil(64) as usize];
+            tile.cells(tile_area.first()).filter(|&cell| area.contains(cell)).for_each(|cell| {
                 let (x, y) = ((cell.x - tile_area.x) as usize, (cell.y - tile_area.y) as usize);
-                words[y][x / 64] |= 1 << (x % 64);
-            }
-            for (y, row) in tile_area.rows().zip(words) {
-                for (x, word) in tile_area.columns().step_by(64).zip(row) {
-                    pattern.add_bits(0, Point::new(x, y), word);
-                }
+                columns[x / 64][y] |= 1 << (x % 64);
+            });
+            for (x, words) in tile_area.columns().step_by(64).zip(&columns) {
+                pattern.add_column(Point::new(x, tile_area.y), words);
             }
         }
         Ok(pattern)

@@ -1,9 +1,9 @@
 //! Cuts a world into bands, in which objects can be counted without a look at the others.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use super::{bitmap::Bitmap, cluster::LARGEST, finder::HORIZON};
-use crate::{Cell, Grid, Pattern, Point, Rect, Rule, Size};
+use crate::{Grid, Pattern, Point, Rect, Rule, Size};
 
 /// Room for a cluster that reaches into the core, and for all that can affect it. The
 /// outermost 32 cells are to spare, and a GPU drops them.
@@ -60,17 +60,19 @@ impl Band {
     pub fn bitmap_of(&self, rule: &Rule, sources: &[Pattern]) -> Bitmap {
         let (area, grid) = (self.area(), self.grid.area());
         let mut bitmap = Bitmap::empty(area, rule);
-        // Only a torus is narrow enough for a cell to come twice.
-        let copies = |cell: i64, first: i64, end: i64, period: i64| match self.grid {
+        // Where a block of 64 cells each way overlaps the area. On a torus it may come many times.
+        let copies = |corner: i64, range: Range<i64>, period: i64| match self.grid {
             Grid::Wrap(_) => {
-                (first + (cell - first).rem_euclid(period)..end).step_by(period as usize)
+                let first = range.start - 63;
+                (first + (corner - first).rem_euclid(period)..range.end).step_by(period as usize)
             }
-            _ => (cell..cell + i64::from((first..end).contains(&cell))).step_by(1),
+            _ => (corner..corner + 1).step_by(1),
         };
-        for Cell { at, state } in sources.iter().flat_map(Pattern::cells) {
-            for y in copies(at.y, area.y, area.rows().end, grid.height) {
-                copies(at.x, area.x, area.columns().end, grid.width)
-                    .for_each(|x| bitmap.set(Point::new(x, y), state));
+        for (corner, planes) in sources.iter().flat_map(Pattern::blocks) {
+            for y in copies(corner.y, area.rows(), grid.height) {
+                for x in copies(corner.x, area.columns(), grid.width) {
+                    bitmap.add_block(Point::new(x, y), planes);
+                }
             }
         }
         bitmap

@@ -70,6 +70,27 @@ impl Bitmap {
             .for_each(|(digit, plane)| put(&mut plane[index], state >> digit & 1 == 1));
     }
 
+    /// Adds the cells of one of [`Pattern::blocks`]. It may lie anywhere.
+    pub fn add_block(&mut self, corner: Point, planes: &[[u64; 64]]) {
+        let (x, y) = (corner.x - self.area.x, corner.y - self.area.y);
+        let (first, bit) = (x.div_euclid(WORD_BITS), x.rem_euclid(WORD_BITS) as u32);
+        let rows = y.max(0)..self.area.height.min(y + 64);
+        for column in first.max(0)..(self.stride as i64).min(first + 1 + i64::from(bit > 64)) {
+            for (digit, plane) in planes.iter().enumerate() {
+                for row in rows.clone() {
+                    let word = Word::from(plane[(row - y) as usize]);
+                    let part =
+                        if column == first { word << bit } else { word >> (Word::BITS - bit) };
+                    let index = row as usize * self.stride + column as usize;
+                    self.words[index] |= part;
+                    if let Some(plane) = self.planes.get_mut(digit) {
+                        plane[index] |= part;
+                    }
+                }
+            }
+        }
+    }
+
     /// The cells from `start` rightwards that are not dead. It may lie anywhere.
     #[inline]
     pub fn word_at(&self, start: Point) -> Word {
