@@ -49,16 +49,17 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     // The last two rows of each generation. Each generation is one row behind the one before.
-    var above: array<Sum, GENERATIONS>;
-    var middle: array<Sum, GENERATIONS>;
+    // Their sums are worked out again each time, to spare registers.
+    var above: array<Halves, GENERATIONS>;
+    var middle: array<Halves,  GENERATIONS>;
     var changes = 0u;
     const LAG = i32(GENERATIONS);
     for (var y = -LAG; y < 32 + LAG; y++) {
         let index = (32 * block.y + y) * band.size.x + block.x;
         var row = halves_at(index);
         @unroll for (var generation = 0u; generation < GENERATIONS; generation++) {
-            let below = sum_of(row);
-            row = stepped(above[generation], middle[generation], below);
+            let below = row;
+            row = stepped(sum_of(above[generation]), sum_of(middle[generation]), sum_of(below));
             above[generation] = middle[generation];
             middle[generation] = below;
         }
@@ -66,7 +67,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             let first = cells[index - LAG * band.size.x];
             changes |= first ^ joined(row);
             if GENERATIONS == 2u {
-                envelope[index - LAG * band.size.x] = first | joined(above[1].cells);
+                envelope[index - LAG * band.size.x] = first | joined(above[1]);
             }
         }
     }
