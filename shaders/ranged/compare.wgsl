@@ -1,4 +1,4 @@
-// Writes the statuses after `prefix.wgsl`, in which several workgroups share a tile. That kernel
+// Writes the statuses after `strip.wgsl`, in which several workgroups share a tile. That kernel
 // has left SLEPT in the status of each tile that it did not step.
 
 const LANES = 64u;

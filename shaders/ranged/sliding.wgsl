@@ -40,7 +40,8 @@ fn copy_to_block(tile: Tile, addresses: Addresses, first: u32, row: u32) {
     }
 }
 
-// Each lane loads a stack. The rows that are left over are at most one for each.
+// Each lane loads a stack, in ROW_GROUPS, and then single rows. With many planes there are no
+// groups, as a stack would not fit in the registers.
 fn load_block(slot: u32, tile: Tile, lane: u32) {
     @unroll for (var group = 0u; group < ROW_GROUPS; group++) {
         let first = STACK * lane + group * ROWS_ALIKE;
@@ -49,8 +50,8 @@ fn load_block(slot: u32, tile: Tile, lane: u32) {
             copy_to_block(tile, addresses, first, row);
         }
     }
-    if lane < 2u * HALO {
-        copy_to_block(tile, addresses_of_row(slot, tile, i32(TILE_HEIGHT - HALO + lane)), TILE_HEIGHT + lane, 0u);
+    for (var row = LANES * ROW_GROUPS * ROWS_ALIKE + lane; row < BLOCK_HEIGHT; row += LANES) {
+        copy_to_block(tile, addresses_of_row(slot, tile, i32(row) - i32(HALO)), row, 0u);
     }
 }
 
@@ -68,12 +69,11 @@ fn step_rows(tile: Tile, lane: u32) -> u32 {
             let alive = words_at(at, 0);
             let lives = apply_rule(sums, alive);
             @unroll for (var own = 0u; own < OWN_PARTS; own++) {
-                var before: States;
-                before[0] = alive[own];
+                var odd = alive[own];
                 if PLANES > 1u {
-                    before = load_states(address, at.part + own);
+                    odd = load(address, at.part + own, 0u);
                 }
-                changed[own] |= store_next(tile, address, at.part + own, before, lives[own]);
+                changed[own] |= store_next(tile, address, at.part + own, odd, lives[own]);
                 let kept = alive[own] & kept_columns(tile, at.part + own);
                 seen |= kept.x | kept.y | kept.z | kept.w;
             }

@@ -113,13 +113,13 @@ impl StepKernel {
     }
 
     /// Whether several workgroups share a tile, and [`Kernel::Compare`] must follow them.
-    pub fn uses_prefix_sums(self) -> bool {
-        self.method.is_some_and(Method::uses_prefix_sums)
+    pub fn steps_strips(self) -> bool {
+        self.method.is_some_and(Method::steps_strips)
     }
 
     /// The kernel that runs before or after it.
     pub fn companion(self) -> Kernel {
-        if self.uses_prefix_sums() { Kernel::Compare(self) } else { Kernel::List(self.layout) }
+        if self.steps_strips() { Kernel::Compare(self) } else { Kernel::List(self.layout) }
     }
 
     /// Roughly what a pass over one tile costs, in cell updates of Life.
@@ -288,7 +288,7 @@ impl Shader for Kernel {
         // The first two are those of `shaders/cells.wgsl`.
         let over_tiles = |own| vec![&[Load(CELLS), Read, Read][..], &[Read], own];
         match self {
-            Self::Step(step) if step.uses_prefix_sums() => {
+            Self::Step(step) if step.steps_strips() => {
                 [over_tiles(&[Store(CELLS), Write]), vec![&[Read]]].concat()
             }
             Self::Compare(_) => [over_tiles(&[Write]), vec![&[Load(CELLS)]]].concat(),
@@ -318,7 +318,7 @@ impl Shader for Kernel {
             // indexes by constants, by its lane, and by slots, which the directory hands out below
             // the size of the atlas; `address_of` keeps every texel inside its slot. The checks
             // would cost 4% on an H200.
-            Self::Step(step) if !(step.uses_prefix_sums() || step.is_plain) => unsafe {
+            Self::Step(step) if !(step.steps_strips() || step.is_plain) => unsafe {
                 gpu.unchecked_module(&self.source())
             },
             _ => gpu.module(&self.source()),

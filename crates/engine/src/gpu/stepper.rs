@@ -8,7 +8,7 @@ use super::{
     kernel::{Kernel, StepKernel},
     layout::Mark,
     lister::Lister,
-    ranged::PrefixPass,
+    ranged::StripPass,
     sides::Side,
     survey::Forecast,
 };
@@ -39,13 +39,13 @@ pub struct Stepper {
     last_length: Option<u32>,
     underway: Option<Underway>,
     lister: Lister,
-    /// For a kernel that [uses prefix sums](StepKernel::uses_prefix_sums).
-    prefix: Option<PrefixPass>,
+    /// For a kernel that [steps strips](StepKernel::steps_strips).
+    strips: Option<StripPass>,
 }
 
 impl Stepper {
     pub fn new(gpu: &Gpu, kernel: StepKernel, skipping: bool, stored: u64) -> Self {
-        let (lister, prefix) = (Lister::new(gpu), PrefixPass::of(gpu, kernel));
+        let (lister, strips) = (Lister::new(gpu), StripPass::of(gpu, kernel));
         Self {
             kernel,
             skipping,
@@ -54,12 +54,12 @@ impl Stepper {
             last_length: None,
             underway: None,
             lister,
-            prefix,
+            strips,
         }
     }
 
     pub fn change_kernel(&mut self, gpu: &Gpu, kernel: StepKernel) {
-        (self.kernel, self.prefix) = (kernel, PrefixPass::of(gpu, kernel));
+        (self.kernel, self.strips) = (kernel, StripPass::of(gpu, kernel));
         self.wake_all();
     }
 
@@ -102,7 +102,7 @@ impl Stepper {
                 // Even if this pass is given up, it has overwritten what a sleeper would leave.
                 self.last_length.take_if(|last| *last != length);
                 let target = atlas.store.sides.lend_for_stepping(length);
-                let is_listed = forecast.is_mostly_asleep && self.prefix.is_none();
+                let is_listed = forecast.is_mostly_asleep && self.strips.is_none();
                 let most = if is_listed { self.lister.capacity } else { slots };
                 dispatches.extend((next_slot..end).step_by(most as usize).map(|first| Dispatch {
                     batch: batches.range(first..end.min(first + most), order),
@@ -152,8 +152,8 @@ impl Stepper {
     /// The step kernel and group 0 are set, and stay so.
     fn dispatch(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass, batch: &Batch, target: &Side) {
         pass.set_bind_group(2, &target.as_target, &[]);
-        match &self.prefix {
-            Some(prefix) => prefix.dispatch(gpu, pass, batch, target),
+        match &self.strips {
+            Some(strips) => strips.dispatch(gpu, pass, batch, target),
             None => batch.dispatch(pass),
         }
     }

@@ -8,7 +8,7 @@ use super::{Check, Subject};
 use crate::gpu::{Gates, Scale, Tuning, Variants, blocks::Grain, kernel::Kernel};
 
 /// One rule for each way in which a step kernel is made.
-const RULES: [(&str, &str); 9] = [
+const RULES: [(&str, &str); 10] = [
     ("HighLife", "another B/S rule"),
     ("tlife", "a rule with Hensel's letters"),
     ("Hex Life", "a hexagonal rule"),
@@ -17,7 +17,8 @@ const RULES: [(&str, &str); 9] = [
     ("Bosco", "a small square neighbourhood"),
     ("Whirlpools", "a small round neighbourhood"),
     ("R40,C2,S1800-3100,B1850-2450", "a large square neighbourhood"),
-    ("R20,C3,S230-400,B240-320,NN", "any other neighbourhood"),
+    ("R20,C3,S230-400,B240-320,NN", "a large diamond"),
+    ("R17,C2,S260-450,B270-360,NC", "any other neighbourhood"),
 ];
 
 impl Check {

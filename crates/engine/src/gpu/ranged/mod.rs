@@ -1,8 +1,8 @@
 //! The step kernels for Larger than Life. Each makes one generation a pass.
 
 mod arithmetic;
-mod prefix;
 mod sliding;
+mod strips;
 #[cfg(test)]
 mod tests;
 
@@ -13,8 +13,8 @@ use lifesoup_life::{
 };
 
 #[cfg(test)]
-pub use self::prefix::Tap;
-pub use self::prefix::{PrefixPass, compare_source};
+pub use self::strips::Tap;
+pub use self::strips::{StripPass, compare_source};
 use super::{Shape, layout::Layout};
 
 const TILE_HEIGHT: u32 = 256;
@@ -29,8 +29,10 @@ pub enum Method {
     Columns,
     /// The whole count slides down: it gains the shape's lower rim and loses the upper.
     Rims,
-    /// A large square: the count slides down, by differences of prefix sums.
-    Rows,
+    /// A square at any range: the count slides down, by the cells at its corners.
+    Square,
+    /// A diamond at any range: the count slides down, and its sides along their diagonals.
+    Diamond,
     /// Any neighbourhood: a weighted sum of prefix sums.
     Taps,
 }
@@ -43,18 +45,19 @@ impl Method {
             && rule.tiles() != Tiles::Triangles;
         match (rule.outline(), rule.range) {
             (Some(Outline::Square), ..=32) if can_slice => Self::Columns,
-            (Some(Outline::Square), _) => Self::Rows,
+            (Some(Outline::Square), _) => Self::Square,
             (Some(Outline::Disc | Outline::Circle | Outline::Diamond), ..=16) | (_, ..=5)
                 if can_slice =>
             {
                 Self::Rims
             }
+            (Some(Outline::Diamond), _) => Self::Diamond,
             _ => Self::Taps,
         }
     }
 
-    pub fn uses_prefix_sums(self) -> bool {
-        matches!(self, Self::Rows | Self::Taps)
+    pub fn steps_strips(self) -> bool {
+        !matches!(self, Self::Columns | Self::Rims)
     }
 
     pub fn shape(self, rule: &Ranged) -> Shape {
@@ -62,7 +65,9 @@ impl Method {
         match self {
             Self::Columns => Shape { words: 8, rows: 4, lanes: 64, halo },
             Self::Rims => Shape { words: 8, rows: 8, lanes: 64, halo },
-            Self::Rows => Shape { words: 8, rows: TILE_HEIGHT, lanes: 256, halo: 8 },
+            Self::Square | Self::Diamond => {
+                Shape { words: 8, rows: TILE_HEIGHT, lanes: 256, halo: 8 }
+            }
             Self::Taps => Shape { words: 8, rows: 8, lanes: 256, halo: 8 },
         }
     }
@@ -74,7 +79,7 @@ impl Method {
 
     /// How many workgroups share a tile, each with a strip of its rows.
     pub fn strips(self, rule: &Ranged) -> u32 {
-        if self.uses_prefix_sums() { TILE_HEIGHT / self.shape(rule).rows } else { 1 }
+        if self.steps_strips() { TILE_HEIGHT / self.shape(rule).rows } else { 1 }
     }
 
     /// Roughly what a cell costs, in cell updates of Life. It comes from counts of instructions.
@@ -83,7 +88,8 @@ impl Method {
         match self {
             Self::Columns => 6 + rule.range,
             Self::Rims => 4 + 3 * rule.range,
-            Self::Rows => 200 + rule.range / 2,
+            Self::Square => 120,
+            Self::Diamond => 250,
             Self::Taps if rule.outline().is_some() => 200 + 100 * side,
             Self::Taps => 200 + 25 * (side * side).min(8000),
         }
@@ -104,13 +110,14 @@ pub fn step_source(rule: &Ranged, method: Method, layout: Layout, ragged: bool) 
         .number("STATES", rule.states.into())
         .number("ROWS", method.shape(rule).rows)
         .number("WORD_DIGITS", layout.words.ilog2())
-        .flag("RAGGED", ragged)
+        // A strip's kernel gains nothing from whole words, so one does for every grid.
+        .flag("RAGGED", ragged || method.steps_strips())
         .code(shader_file!("rows"))
         .code(shader_file!("sleep"))
         .code(shader_file!("tile"))
         .code(shader_file!("ranged/states"));
     match method {
         Method::Columns | Method::Rims => sliding::source(common, rule, method, ragged),
-        Method::Rows | Method::Taps => prefix::source(common, rule, method),
+        Method::Square | Method::Diamond | Method::Taps => strips::source(common, rule, method),
     }
 }

@@ -27,7 +27,7 @@ pub fn source(common: Source, rule: &Ranged, method: Method, ragged: bool) -> So
     common
         .number("OWN_PARTS", own_parts)
         .number("ROWS_ALIKE", rows_alike)
-        .number("ROW_GROUPS", 4 / rows_alike)
+        .number("ROW_GROUPS", if rule.states > 8 { 0 } else { 4 / rows_alike })
         .code(&functions)
         .code(shader_file!("ranged/sliding"))
 }

@@ -112,6 +112,15 @@ fn custom_and_weighted_neighbourhoods_equal_the_reference() {
 }
 
 #[test]
+fn cells_grow_old_and_die_in_any_number_of_planes() {
+    for states in [5, 16, 17, 255] {
+        let rule = format!("R2,C{states},M1,S2..3,B3..3,NM").parse().unwrap();
+        let setup = Setup::new(rule, Grid::Wrap(size(44, 36)), Soup::plain(size(44, 36), 1, 0.1));
+        assert_follows_reference(&mut on_gpu(&setup, SMALL), &setup, &[states - 2, 1, 1, 1]);
+    }
+}
+
+#[test]
 fn a_rule_of_many_intervals_equals_the_reference() {
     let odd = Vec::from_iter((0..60).map(|it| (2 * it + 1).to_string())).join(",");
     check(format!("R5,C2,S{odd},B{odd}").parse().unwrap(), Grid::Wrap(size(250, 60)));
@@ -123,6 +132,10 @@ fn screens_and_the_longest_ranges_equal_the_reference() {
         (outlined(5, Outline::Square, 2), Grid::Wrap(size(1920, 1080)), 100_000),
         (outlined(10, Outline::Disc, 3), Grid::Dead(size(1366, 768)), 30_000),
         (outlined(105, Outline::Square, 2), Grid::Wrap(size(1280, 720)), 300),
+        (outlined(33, Outline::Square, 2), Grid::Dead(size(1920, 1080)), 3000),
+        (outlined(17, Outline::Diamond, 2), Grid::Wrap(size(1920, 1080)), 20_000),
+        (outlined(129, Outline::Diamond, 40), Grid::Dead(size(1366, 768)), 600),
+        (outlined(500, Outline::Diamond, 2), Grid::Wrap(size(1003, 1001)), 60),
         (outlined(241, Outline::Plus, 2), Grid::Wrap(size(483, 521)), 3000),
         (outlined(500, Outline::Square, 3), Grid::Wrap(size(1001, 1000)), 40),
     ] {

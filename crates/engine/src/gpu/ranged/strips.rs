@@ -1,4 +1,4 @@
-//! The constants, the table and the dispatches of `shaders/ranged/prefix.wgsl`.
+//! The constants, the table and the dispatches of `shaders/ranged/strip.wgsl`.
 
 use lifesoup_gpu::{Binding, Gpu, Source, shader_file};
 use lifesoup_life::{
@@ -85,16 +85,16 @@ fn threshold_digits(rule: &Ranged) -> u32 {
 }
 
 /// What a pass of such a kernel needs besides its tiles.
-pub struct PrefixPass {
+pub struct StripPass {
     kernel: StepKernel,
     table: wgpu::BindGroup,
     strips: u32,
 }
 
-impl PrefixPass {
+impl StripPass {
     pub fn of(gpu: &Gpu, kernel: StepKernel) -> Option<Self> {
         let (rule, method) =
-            kernel.rule.ranged().zip(kernel.method).filter(|_| kernel.uses_prefix_sums())?;
+            kernel.rule.ranged().zip(kernel.method).filter(|_| kernel.steps_strips())?;
         let table = gpu.buffer_of("taps", wgpu::BufferUsages::STORAGE, &table(rule));
         Some(Self {
             kernel,
@@ -128,30 +128,34 @@ fn table(rule: &Ranged) -> Vec<u8> {
 
 pub fn source(common: Source, rule: &Ranged, method: Method) -> Source {
     let margin = rule.reach() + 2;
-    let stage_words = (256 + 2 * margin).div_ceil(32);
-    // Each word is kept twice, once with its sum.
-    let half_stage = (STAGE_BYTES / (12 * stage_words) / 2).min(16);
     // At an edge of the grid, two tiles in a row may be only half full.
     let steps = rule.reach().div_ceil(240) + u32::from(rule.reach() > 104);
     let heaviest = (0..rule.states).map(|state| rule.weight_of_state(state as u8)).max();
     let weight_digits = super::arithmetic::digits_for(heaviest.unwrap_or(1) as u32) as u32;
-    let results = if method == Method::Rows { half_stage } else { method.shape(rule).rows };
-    common
+    let source = common
         .number("RANGE", rule.range)
         .number("MARGIN", margin)
-        .number("STAGE_WORDS", stage_words)
-        .number("HALF_STAGE", half_stage)
         .number("STEPS", steps)
-        .number("SUM", Sum::of(rule) as u32)
         .number("THRESHOLD_DIGITS", threshold_digits(rule))
-        .number("WEIGHT_DIGITS", weight_digits)
-        .number("RESULT_ROWS", results)
+        // The square stages 4 windows for a row, and the diamond 16.
+        .number("RESULT_ROWS", if method == Method::Square { 32 } else { 8 })
         .code(&counted_cells(rule, weight_digits))
-        .code(shader_file!("ranged/prefix"))
-        .code(match method {
-            Method::Rows => shader_file!("ranged/square"),
-            _ => shader_file!("ranged/taps"),
-        })
+        .code(shader_file!("ranged/strip"));
+    let lines = shader_file!("ranged/lines");
+    match method {
+        Method::Square => source.code(lines).code(shader_file!("ranged/square")),
+        Method::Diamond => source.code(lines).code(shader_file!("ranged/diamond")),
+        _ => {
+            let stage_words = (256 + 2 * margin).div_ceil(32);
+            source
+                .number("STAGE_WORDS", stage_words)
+                // Each word is kept twice, once with its sum.
+                .number("STAGE_ROWS", (STAGE_BYTES / (12 * stage_words)).min(32))
+                .number("SUM", Sum::of(rule) as u32)
+                .number("WEIGHT_DIGITS", weight_digits)
+                .code(shader_file!("ranged/taps"))
+        }
+    }
 }
 
 /// WGSL for the cells whose state's weight has a 1 in some binary digit.

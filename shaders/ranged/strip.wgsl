@@ -1,20 +1,13 @@
-// One generation of Larger than Life at any range, from prefix sums along rows.
+// One generation of Larger than Life at any range, with a whole number for each count.
 //
-// A workgroup steps a strip of ROWS rows of a tile, with a lane for each of the 256 positions. It
-// stages some rows at a time in workgroup memory, MARGIN wider on both sides and in plain bit
-// order, each word with the sum of those before it. The cells left of any column are then one load
-// and one count of bits. `square.wgsl` or `taps.wgsl` follows, with `step_strip`.
+// A workgroup steps a strip of ROWS rows of a tile, with a lane for each of the 256 positions.
+// `square.wgsl`, `diamond.wgsl` or `taps.wgsl` follows, with `step_strip`.
 //
 // `compare.wgsl` runs afterwards, and writes the statuses.
 
 const LANES = 256u;
-const STAGE_ROWS = 2u * HALF_STAGE;
 // The tiles within range are at most STEPS away.
 const SOURCES = 2u * STEPS + 1u;
-
-// The values of SUM.
-const ALTERNATE = 1u;
-const TWICE = 2u;
 
 // A prefix sum at an offset from the cell, and its weight for each way up that the cell can be.
 struct Tap {
@@ -35,22 +28,21 @@ struct Source {
     slot: u32,
     x: i32,
     y: i32,
+    // Its rows in the grid, counted likewise.
+    top: i32,
+    bottom: i32,
 }
 
 @group(3) @binding(0) var<storage, read> table: Table;
 
 var<workgroup> sources: array<Source, SOURCES * SOURCES>;
 var<workgroup> woken: u32;
-// Tiles do not start at whole words, so the rows are pieced together here first.
-var<workgroup> pieces: array<atomic<u32>, STAGE_ROWS * STAGE_WORDS>;
-// The cells of each word, and the sums of the words before it.
-var<workgroup> stage: array<vec2<u32>, STAGE_ROWS * STAGE_WORDS>;
 // For each row, the words of the cells that would be born, and of those that would survive.
 var<workgroup> results: array<atomic<u32>, RESULT_ROWS * 2u * WORDS>;
 
 // Walks down and then across. Slot 0 leads only to itself.
 fn source_at(slot: u32, way: vec2<i32>) -> Source {
-    var source = Source(slot, 0, 0);
+    var source = Source(slot, 0, 0, 0, 0);
     for (var left = abs(way.y); left > 0; left--) {
         source.y += select(i32(tiles[source.slot].south_gap), -i32(tiles[source.slot].north_gap), way.y < 0);
         source.slot = tiles[source.slot].around[select(7u, 1u, way.y < 0)];
@@ -59,7 +51,24 @@ fn source_at(slot: u32, way: vec2<i32>) -> Source {
         source.x += select(i32(tiles[source.slot].east_gap), -i32(tiles[source.slot].west_gap), way.x < 0);
         source.slot = tiles[source.slot].around[select(5u, 3u, way.x < 0)];
     }
+    source.top = source.y + i32(tiles[source.slot].top);
+    source.bottom = source.y + i32(tiles[source.slot].bottom);
     return source;
+}
+
+// The first of the row of sources that has row `y`, or past the last if none has.
+fn sources_of_row(y: i32) -> u32 {
+    var first = 0u;
+    while first < SOURCES * SOURCES && (y < sources[first + STEPS].top || y >= sources[first + STEPS].bottom) {
+        first += SOURCES;
+    }
+    return first;
+}
+
+// The cells of a source's row `y` whose state's weight has a 1 in that binary digit.
+fn counted_row(source: Source, y: i32, digit: u32) -> Words {
+    let address = address_of(source.slot, u32(y - source.y));
+    return Words(counted_cells(load_states(address, 0u), digit), counted_cells(load_states(address, 1u), digit));
 }
 
 // Positions 32 * `index` to 32 * `index` + 31 of a row, in order.
@@ -71,85 +80,6 @@ fn in_plain_order(words: Words, index: u32) -> u32 {
         bits |= spread.x | spread.y | spread.z | spread.w;
     }
     return bits;
-}
-
-fn add_piece(row: u32, word: i32, bits: u32) {
-    if u32(word) < STAGE_WORDS && bits != 0u {
-        atomicOr(&pieces[row * STAGE_WORDS + u32(word)], bits);
-    }
-}
-
-// Adds to a row of the stage what one column of the sources has of row `y`.
-fn add_pieces(row: u32, y: i32, column: u32, digit: u32) {
-    var found = Source();
-    for (var down = 0u; down < SOURCES; down++) {
-        let source = sources[down * SOURCES + column];
-        if is_in_tile(tiles[source.slot], y - source.y) {
-            found = source;
-        }
-    }
-    let first = found.x + i32(MARGIN);
-    if found.slot == 0u || first < -256 || first > i32(32u * STAGE_WORDS) {
-        return;
-    }
-    let address = address_of(found.slot, u32(y - found.y));
-    let words = Words(counted_cells(load_states(address, 0u), digit), counted_cells(load_states(address, 1u), digit));
-    let shift = u32(first) % 32u;
-    var carried = 0u;
-    @unroll for (var index = 0u; index < WORDS; index++) {
-        let bits = in_plain_order(words, index);
-        add_piece(row, (first >> 5u) + i32(index), (bits << shift) | carried);
-        carried = (bits >> 1u) >> (31u - shift);
-    }
-    add_piece(row, (first >> 5u) + i32(WORDS), carried);
-}
-
-// What a word of the stage adds to the sums. Two of them share 32 bits.
-fn sums_of_word(bits: u32, word: u32) -> u32 {
-    let count = countOneBits(bits);
-    if SUM == ALTERNATE {
-        // The cells in even columns, and those in odd ones.
-        return countOneBits(bits & 0x55555555u) | (countOneBits(bits & 0xaaaaaaaau) << 16u);
-    }
-    if SUM == TWICE {
-        // The cells, and the sum of their columns.
-        let digits = countOneBits(vec4(bits) & vec4(0xaaaaaaaau, 0xccccccccu, 0xf0f0f0f0u, 0xff00ff00u));
-        return count | ((32u * word * count + dot(digits, vec4(1u, 2u, 4u, 8u)) + 16u * countOneBits(bits >> 16u)) << 10u);
-    }
-    return count;
-}
-
-// Stages HALF_STAGE rows from each of `upper` and `lower` on. The cells are those whose state's
-// weight has a 1 in that binary digit.
-fn fill_stage(lane: u32, upper: i32, lower: i32, digit: u32) {
-    for (var item = lane; item < STAGE_ROWS * SOURCES; item += LANES) {
-        let row = item % STAGE_ROWS;
-        add_pieces(row, select(lower, upper, row < HALF_STAGE) + i32(row % HALF_STAGE), item / STAGE_ROWS, digit);
-    }
-    workgroupBarrier();
-    if lane < STAGE_ROWS {
-        var sums = 0u;
-        for (var word = 0u; word < STAGE_WORDS; word++) {
-            let bits = atomicExchange(&pieces[lane * STAGE_WORDS + word], 0u);
-            stage[lane * STAGE_WORDS + word] = vec2(bits, sums);
-            sums += sums_of_word(bits, word);
-        }
-    }
-    workgroupBarrier();
-}
-
-// The sum over the cells of a staged row that are left of the one at offset `x` from the lane's.
-fn prefix_sum(row: u32, lane: u32, x: i32) -> i32 {
-    let column = u32(i32(lane + MARGIN) + x);
-    let staged = stage[row * STAGE_WORDS + column / 32u];
-    let sums = staged.y + sums_of_word(staged.x & ((1u << (column % 32u)) - 1u), column / 32u);
-    if SUM == ALTERNATE {
-        return i32((sums >> (16u * (column % 2u))) & 0xffffu);
-    }
-    if SUM == TWICE {
-        return i32(column * (sums % 1024u) - (sums >> 10u));
-    }
-    return i32(sums);
 }
 
 // A count is in an interval if it has reached an odd number of thresholds.
@@ -184,8 +114,8 @@ fn store_results(tile: Tile, lane: u32, first: u32) {
         let survives = take_result(row, 1u, part);
         if is_in_tile(tile, i32(first + row)) {
             let address = address_in(tile.corner, tile.layer, first + row);
-            let before = load_states(address, part);
-            _ = store_next(tile, address, part, before, (born & ~before[0]) | (survives & before[0]));
+            let odd = load(address, part, 0u);
+            _ = store_next(tile, address, part, odd, (born & ~odd) | (survives & odd));
         }
     }
 }
@@ -213,11 +143,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             next_statuses[slot] = select(0u, SLEPT, wakes == 0u);
         }
     }
-    for (var word = lane; word < STAGE_ROWS * STAGE_WORDS; word += LANES) {
-        atomicStore(&pieces[word], 0u);
-    }
-    if lane < RESULT_ROWS * 2u * WORDS {
-        atomicStore(&results[lane], 0u);
+    for (var word = lane; word < RESULT_ROWS * 2u * WORDS; word += LANES) {
+        atomicStore(&results[word], 0u);
     }
 
     let tile = tiles[slot];
