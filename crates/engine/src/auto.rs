@@ -9,7 +9,7 @@ use lifesoup_life::{Census, Pattern, Rect, Setup, objects::ObjectCensus};
 use web_time::{Duration, Instant};
 
 use super::{
-    CpuEngine, Engine, GoOn,
+    Engine, GoOn, cpu,
     gpu::{GpuEngine, TuningCache},
 };
 
@@ -47,7 +47,7 @@ impl AutoEngine {
     const SMALL: u64 = 1 << 22;
 
     pub fn suits(setup: &Setup) -> bool {
-        CpuEngine::runs(&setup.rule) && setup.cells() <= Self::SMALL
+        cpu::runs(setup) && setup.cells() <= Self::SMALL
     }
 
     pub fn new(
@@ -57,7 +57,7 @@ impl AutoEngine {
         patience: Patience,
     ) -> Result<Self> {
         Ok(Self {
-            engine: Box::new(CpuEngine::new(setup)?),
+            engine: cpu::open(setup)?,
             setup: setup.clone(),
             find_gpu: Some(find_gpu),
             tuning_cache,

@@ -3,7 +3,6 @@
 mod auto;
 pub mod bench;
 mod cpu;
-mod dense;
 pub mod gpu;
 mod objects;
 mod reference;
@@ -15,8 +14,7 @@ mod tests;
 mod tiling;
 mod universe;
 
-pub use cpu::CpuEngine;
-pub use dense::DenseEngine;
+pub use cpu::{CpuEngine, RangedEngine};
 pub use objects::GoOn;
 pub use reference::ReferenceEngine;
 pub use universe::{EngineKind, Universe};

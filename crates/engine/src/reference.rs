@@ -12,7 +12,7 @@ use lifesoup_life::{
 
 use super::{Engine, GoOn, objects::count_by_reading};
 
-pub(crate) const MAX_GRID_CELLS: u64 = 1 << 28;
+const MAX_GRID_CELLS: u64 = 1 << 28;
 const MAX_NEIGHBOURS: u64 = 1 << 33;
 const MAX_PLANE_POPULATION: u64 = 1 << 24;
 
@@ -130,29 +130,6 @@ impl ReferenceEngine {
         Ok(engine)
     }
 
-    /// Every cell of a bounded grid, in reading order.
-    pub(crate) fn states(&self) -> &[u8] {
-        if let Board::Bounded(states) = &self.board { states } else { &[] }
-    }
-
-    /// Takes the next [`Self::states`] from another engine, and leaves it the old ones.
-    pub(crate) fn swap_in_next(&mut self, next: &mut Vec<u8>) {
-        if let Board::Bounded(states) = &mut self.board {
-            std::mem::swap(states, next);
-        }
-        self.end_generation();
-    }
-
-    fn end_generation(&mut self) {
-        self.generation += 1;
-        if let Some(chart) = &mut self.chart
-            && self.generation.is_multiple_of(FALL_INTERVAL)
-        {
-            chart.bring_to(self.generation);
-            self.board.receive(chart.fall(&self.rule, self.generation), self.grid.area());
-        }
-    }
-
     fn next(&self, at: Point, neighbours: &[Neighbour], state: impl Fn(Point) -> u8) -> u8 {
         match self.rule.ranged() {
             Some(rule) => next_ranged_state(rule, neighbours, at, state),
@@ -223,7 +200,13 @@ impl Engine for ReferenceEngine {
                 Board::Infinite(stepped.filter(|&(_, state)| state != 0).collect())
             }
         };
-        self.end_generation();
+        self.generation += 1;
+        if let Some(chart) = &mut self.chart
+            && self.generation.is_multiple_of(FALL_INTERVAL)
+        {
+            chart.bring_to(self.generation);
+            self.board.receive(chart.fall(&self.rule, self.generation), self.grid.area());
+        }
         Ok(())
     }
 

@@ -5,8 +5,9 @@ use lifesoup_gpu::{AdapterChoice, Gpu};
 use lifesoup_life::{Census, Grid, Pattern, Rect, Rule, Setup, Start};
 
 use super::{
-    CpuEngine, DenseEngine, Engine, ReferenceEngine,
+    Engine, ReferenceEngine,
     auto::{AutoEngine, Patience},
+    cpu,
     gpu::{GpuEngine, TuningCache},
 };
 
@@ -87,8 +88,7 @@ impl Universe {
         };
         let engine: Box<dyn Engine> = match kind {
             EngineKind::Gpu => return on_gpu(&Gpu::open(choice)?),
-            EngineKind::Cpu if setup.rule.ranged().is_some() => Box::new(DenseEngine::new(setup)?),
-            EngineKind::Cpu => Box::new(CpuEngine::new(setup)?),
+            EngineKind::Cpu => cpu::open(setup)?,
             EngineKind::Reference => Box::new(ReferenceEngine::new(setup)?),
             EngineKind::Auto if AutoEngine::suits(setup) && !choice.is_named() => {
                 let choice = choice.clone();
@@ -101,7 +101,7 @@ impl Universe {
                 )?)
             }
             EngineKind::Auto => {
-                let cpu_runs_it = CpuEngine::runs(&setup.rule) || DenseEngine::runs(setup);
+                let cpu_runs_it = cpu::runs(setup);
                 return match Gpu::open(choice) {
                     Ok(gpu) if !gpu.is_software() || choice.is_named() || !cpu_runs_it => {
                         match (on_gpu(&gpu), choice.without(&gpu.info)) {

@@ -4,6 +4,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod kernel;
+mod ranged;
 mod row;
 mod tile;
 
@@ -11,6 +12,7 @@ use std::collections::{HashMap, TryReserveError};
 
 use rayon::prelude::*;
 
+pub use self::ranged::RangedEngine;
 use self::{
     kernel::Law,
     row::{HALO, Row, TILE_WIDTH},
@@ -32,6 +34,18 @@ const MAX_TILES: u64 = 1 << 18;
 
 /// Waking other threads costs more than stepping this many tiles.
 const FEW_TILES: usize = 16;
+
+/// Whether the CPU has an engine for it.
+pub fn runs(setup: &Setup) -> bool {
+    CpuEngine::runs(&setup.rule) || RangedEngine::runs(setup)
+}
+
+pub fn open(setup: &Setup) -> Result<Box<dyn Engine>> {
+    Ok(match setup.rule.ranged() {
+        Some(_) => Box::new(RangedEngine::new(setup)?),
+        None => Box::new(CpuEngine::new(setup)?),
+    })
+}
 
 pub struct CpuEngine {
     tiling: Tiling,
