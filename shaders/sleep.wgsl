@@ -9,8 +9,10 @@ const LIVELY_PASSES = 7u;
 fn is_awake(slot: u32) -> bool {
     // Most tiles that are awake have changed themselves, and need not look around.
     var woken = (batch.flags & ALL_AWAKE) | (statuses[slot] & WAKES_ITSELF);
-    for (var i = 0u; (i < 9u) & (woken == 0u); i++) {
-        woken = statuses[tiles[slot].around[i]] & (0x100u >> i);
+    if woken == 0u {
+        @unroll for (var i = 0u; i < 9u; i++) {
+            woken |= statuses[tiles[slot].around[i]] & (0x100u >> i);
+        }
     }
     return woken != 0u;
 }

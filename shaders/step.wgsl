@@ -11,7 +11,7 @@
 //     lane 30  |    |                 |    |
 //              |    +-----------------+    |     Whole rows need nothing from the side. Only the
 //     lane 31  |           halo            |     sums of a lane's first and last row leave it,
-//              +---------------------------+     through workgroup memory.
+//              +---------------------------+     through workgroup memory, by `borders.wgsl`.
 //
 // The rule's circuit is `sums_of` a row, and `advance`, which steps a pair of rows. They are
 // generated, or come from `life.wgsl`.
@@ -21,8 +21,6 @@ const LANES = (TILE_HEIGHT + 2u * HALO) / ROWS;
 // What the circuit needs to know about a row in order to step the rows above and below it.
 alias Sums = array<Words, SIGNALS>;
 
-// For the first and the last row: a texel for each signal and part, with the lanes side by side.
-var<workgroup> borders: array<Texel, 2u * SIGNALS * PARTS * LANES>;
 var<workgroup> changes: atomic<u32>;
 
 // The rows of this lane.
@@ -41,45 +39,12 @@ fn load_rows(slot: u32, tile: Tile, first: i32) {
     }
 }
 
-fn post_border(end: u32, lane: u32, sums: Sums) {
-    @unroll for (var signal = 0u; signal < SIGNALS; signal++) {
-        @unroll for (var part = 0u; part < PARTS; part++) {
-            borders[((end * SIGNALS + signal) * PARTS + part) * LANES + lane] = sums[signal][part];
-        }
-    }
-}
-
-fn fetch_border(end: u32, lane: u32) -> Sums {
-    var sums: Sums;
-    @unroll for (var signal = 0u; signal < SIGNALS; signal++) {
-        @unroll for (var part = 0u; part < PARTS; part++) {
-            sums[signal][part] = borders[((end * SIGNALS + signal) * PARTS + part) * LANES + lane];
-        }
-    }
-    return sums;
-}
-
-// The outermost lanes take their own sums, which spoils only the halo.
-fn sums_above(lane: u32) -> Sums {
-    return fetch_border(1u, max(lane, 1u) - 1u);
-}
-
-// NVIDIA's compiler fuses the circuit whole only if these are fetched early. On AMD's chips, they
-// would then take up registers that cannot be spared.
-fn sums_below(lane: u32) -> Sums {
-    let sums = fetch_border(0u, min(lane + 1u, LANES - 1u));
-    workgroupBarrier();
-    return sums;
-}
-
 fn advance_rows(lane: u32) {
     // Entry i + 1 is for row i.
     var sums: array<Sums, ROWS + 2u>;
     sums[1] = sums_of(rows[0]);
     sums[ROWS] = sums_of(rows[ROWS - 1u]);
-    post_border(0u, lane, sums[1]);
-    post_border(1u, lane, sums[ROWS]);
-    workgroupBarrier();
+    post_borders(lane, sums[1], sums[ROWS]);
     sums[0] = sums_above(lane);
     if FETCH_EARLY {
         sums[ROWS + 1u] = sums_below(lane);
@@ -158,21 +123,8 @@ fn changes_in_rows(tile: Tile, first: i32) -> u32 {
     return status_of_rows(tile, first, across, seen);
 }
 
-@compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let item = item_of(group);
-    if !is_in_batch(item) {
-        return;
-    }
-    let slot = slot_of(item);
-    let status = statuses[slot];
-    if !is_awake(slot) {
-        if lane == 0u {
-            next_statuses[slot] = status_after_sleep(status);
-        }
-        return;
-    }
-
+// Gives the tile's next status.
+fn step_tile(slot: u32, status: u32, lane: u32) -> u32 {
     let tile = tiles[slot];
     let first = i32(lane * ROWS) - i32(HALO);
     let at_an_edge = min(min(tile.around[1], tile.around[3]), min(tile.around[5], tile.around[7])) == 0u;
@@ -180,6 +132,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         atomicStore(&changes, 0u);
     }
     load_rows(slot, tile, first);
+    begin_trading(lane);
     for (var left = batch.steps; left > 0u; left--) {
         advance_rows(lane);
         if DEAD_EDGES && at_an_edge {
@@ -190,14 +143,27 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
     let is_lively = (status & UNCHECKED_PASSES) != 0u && (batch.flags & ALL_AWAKE) == 0u;
     if is_lively || (batch.flags & NO_SKIPPING) != 0u {
-        if lane == 0u {
-            next_statuses[slot] = max(status & UNCHECKED_PASSES, ONE_UNCHECKED_PASS) - ONE_UNCHECKED_PASS + (WAKES_ALL | OCCUPIED);
-        }
-        return;
+        return max(status & UNCHECKED_PASSES, ONE_UNCHECKED_PASS) - ONE_UNCHECKED_PASS + (WAKES_ALL | OCCUPIED);
     }
     atomicOr(&changes, changes_in_rows(tile, first));
     workgroupBarrier();
+    return status_after(status, atomicLoad(&changes));
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = item_of(group);
+    if !is_in_batch(item) {
+        return;
+    }
+    let slot = slot_of(item);
+    var status = statuses[slot];
+    if is_awake(slot) {
+        status = step_tile(slot, status, lane);
+    } else {
+        status = status_after_sleep(status);
+    }
     if lane == 0u {
-        next_statuses[slot] = status_after(status, atomicLoad(&changes));
+        next_statuses[slot] = status;
     }
 }

@@ -8,13 +8,14 @@ use proptest::{prelude::*, sample::select};
 
 use crate::{
     CpuEngine, Engine, ReferenceEngine,
-    gpu::{Gates, GpuEngine, Options, Scale, Shape, Tuning},
+    gpu::{Gates, GpuEngine, Options, Piece, Scale, Shape, Tuning},
 };
 
 /// The same kernel as any other, but quick to compile, and with tiles of only 112x48.
 pub const SMALL: Tuning = Tuning {
     shape: Shape { words: 4, rows: 2, lanes: 32, halo: 8 },
     gates: Gates::TwoInput,
+    piece: Piece::Texel,
     many_tiles: 32,
     is_plain: false,
 };

@@ -9,6 +9,8 @@ use crate::memory::PERCENT_OF_BUDGET;
 
 /// PCI's numbers for the makers.
 const NVIDIA: u32 = 0x10de;
+const INTEL: u32 = 0x8086;
+const QUALCOMM: u32 = 0x5143;
 const AMD: u32 = 0x1002;
 const APPLE: u32 = 0x106b;
 
@@ -223,30 +225,48 @@ impl Class {
     }
 }
 
-/// Who made the GPU, which decides its registers and instructions.
+/// Who made the GPU, and which family where that decides its registers and instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Vendor {
     Nvidia,
+    /// NVIDIA's GPUs under Mesa's driver
+    Nvk,
+    /// RDNA
     Amd,
-    /// Also any other maker, as these defaults ask the least
+    /// AMD's GPUs before RDNA
+    Vega,
+    /// Intel's GPUs before Arc, and Qualcomm's
     Intel,
+    /// Intel's Arc
+    Arc,
     Apple,
+    /// Any other, with defaults that ask the least
+    Other,
     /// A driver that runs on the CPU
     Software,
 }
 
 impl Vendor {
     pub fn of(info: &wgpu::AdapterInfo) -> Self {
+        // The high bytes of the device numbers, from Alchemist to Panther Lake.
+        const ARC: [u32; 5] = [0x56, 0x7d, 0x64, 0xe2, 0xb0];
         // Metal gives no number.
         match info.vendor {
             _ if Class::of(info) == Class::Software => Self::Software,
+            NVIDIA if info.driver.contains("NVK") => Self::Nvk,
             NVIDIA => Self::Nvidia,
+            // Only RDNA has waves of 32 lanes.
+            AMD if info.subgroup_min_size == 64 => Self::Vega,
             AMD => Self::Amd,
+            INTEL if ARC.contains(&(info.device >> 8)) || info.name.contains("Arc") => Self::Arc,
+            INTEL | QUALCOMM => Self::Intel,
             APPLE => Self::Apple,
+            _ if info.name.contains("Vega") => Self::Vega,
             _ if info.name.starts_with("AMD") => Self::Amd,
             _ if info.name.starts_with("Apple") => Self::Apple,
-            _ => Self::Intel,
+            _ if info.name.contains("Adreno") => Self::Intel,
+            _ => Self::Other,
         }
     }
 }

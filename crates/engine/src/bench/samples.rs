@@ -56,8 +56,7 @@ impl Samples {
 
     /// The speeds are in generations a second.
     pub fn median_speed(&self) -> Option<f64> {
-        let mut speeds: Vec<_> = self.speeds().collect();
-        speeds.sort_by(f64::total_cmp);
+        let speeds = self.sorted_speeds();
         speeds.get(speeds.len() / 2).copied()
     }
 
@@ -65,9 +64,17 @@ impl Samples {
         self.speeds().fold(0.0, f64::max)
     }
 
-    /// Half their range, as a share of the median.
+    /// Half their range, as a share of the median. The slowest and the fastest tenth are left out.
     pub fn spread(&self) -> Option<f64> {
-        Some((self.best_speed() - self.speeds().reduce(f64::min)?) / 2.0 / self.median_speed()?)
+        let (median, speeds) = (self.median_speed()?, self.sorted_speeds());
+        let tenth = speeds.len() / 10;
+        Some((speeds[speeds.len() - 1 - tenth] - speeds[tenth]) / 2.0 / median)
+    }
+
+    fn sorted_speeds(&self) -> Vec<f64> {
+        let mut speeds = Vec::from_iter(self.speeds());
+        speeds.sort_by(f64::total_cmp);
+        speeds
     }
 
     /// The generations for a full sample.
@@ -97,6 +104,14 @@ impl Samples {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_stall_among_many_samples_does_not_widen_the_spread() {
+        let mut samples = Samples::default();
+        (0..20).for_each(|index| samples.add(100, 1.0 + 0.001 * f64::from(index)));
+        samples.add(100, 5.0);
+        assert!((0.005..0.01).contains(&samples.spread().unwrap()));
+    }
 
     #[test]
     fn neither_a_stall_nor_short_samples_spoil_the_rate() {

@@ -159,7 +159,7 @@ impl Trial {
         self.is_right.and(self.samples.median_speed())
     }
 
-    /// Half the range of the samples, as a share of their median.
+    /// How far the samples lie on either side of their median, as a share of it.
     pub fn spread(&self) -> Option<f64> {
         self.samples.spread()
     }

@@ -1,6 +1,6 @@
 //! Times variants of the step kernel on the GPU at hand, and finds the fastest for each scale.
 //!
-//! The circuits are tried first and then the shapes, the likeliest first, for as long as there is
+//! The cautious variants are tried first, then the circuits, and then the shapes, the likeliest first, for as long as there is
 //! time. A variant wins only if its cells are right and it beats the default again in a second
 //! timing, as the fastest of many was probably lucky too.
 
@@ -65,7 +65,10 @@ pub struct Effort<'a> {
 pub fn tune(gpu: &Gpu, effort: Effort) -> Result<Variants> {
     let fitting = |scale| Tuning::new(gpu, None, scale).variant();
     let defaults = Variants::from_fn(fitting);
-    let shapes = Shape::likeliest(Vendor::of(&gpu.info)).filter(|it| it.fits(&gpu.limits));
+    let vendor = Vendor::of(&gpu.info);
+    let cautious = Some(Variants::cautious_for(vendor));
+    let cautious = Variants::from_fn(|scale| Tuning::new(gpu, cautious, scale).variant());
+    let shapes = Shape::likeliest(vendor).filter(|it| it.fits(&gpu.limits));
     let mut timer = KernelTimer { gpu, spots: HashMap::new() };
     let most_cells = 3 * effort.bytes;
     let mut measure = |variant, scale: Scale| {
@@ -74,7 +77,7 @@ pub fn tune(gpu: &Gpu, effort: Effort) -> Result<Variants> {
         candidate.map(|candidate| (effort.report)(candidate).map(|()| candidate)).transpose()
     };
     let compile_ahead = |variant| _ = gpu.is_compiled(&for_life(tuning_of(gpu, variant)));
-    let search = Search { defaults, measure: &mut measure, best: Vec::new() };
+    let search = Search { defaults, cautious, measure: &mut measure, best: Vec::new() };
     search.run(shapes.take(effort.shapes).collect(), effort.has_time, compile_ahead)
 }
 
@@ -84,6 +87,7 @@ fn tuning_of(gpu: &Gpu, Variant { shape, gates }: Variant) -> Tuning {
 
 struct Search<'a> {
     defaults: Variants,
+    cautious: Variants,
     /// None if the grid does not fit.
     measure: &'a mut dyn FnMut(Variant, Scale) -> Result<Option<Candidate>>,
     /// For the scales that can be timed, which are the smallest.
@@ -110,6 +114,11 @@ impl Search<'_> {
             return Ok(self.defaults);
         };
         let largest = self.best.len() - 1;
+        for (index, scale) in Scale::ALL.into_iter().enumerate().take(largest + 1).rev() {
+            if self.cautious.of(scale) != self.defaults.of(scale) && has_time() {
+                self.try_at(self.cautious.of(scale), index)?;
+            }
+        }
         let circuits = Gates::ALL.map(|gates| Variant { gates, ..usual });
         for variant in circuits.into_iter().filter(|&it| it != usual && has_time()) {
             self.try_at(variant, largest)?;
@@ -219,8 +228,8 @@ mod tests {
             let (size, verified) = (scale.side(), is_right(variant));
             Ok(Some(Candidate { size, variant, cells_per_second: rate(variant, size), verified }))
         };
-        let search =
-            Search { defaults: Variants::default_for(Vendor::Nvidia), measure, best: Vec::new() };
+        let defaults = Variants::default_for(Vendor::Nvidia);
+        let search = Search { defaults, cautious: defaults, measure, best: Vec::new() };
         search.run(Shape::likeliest(Vendor::Nvidia).collect(), &|| true, drop).unwrap()
     }
 
@@ -239,6 +248,18 @@ mod tests {
             assert_eq!(found.of(scale), expected);
         }
         assert_eq!(winners(rate, |variant| variant != favourite), defaults);
+    }
+
+    #[test]
+    fn the_cautious_variants_can_win_in_the_shortest_search() {
+        let (defaults, cautious) =
+            (Variants::default_for(Vendor::Amd), Variants::cautious_for(Vendor::Amd));
+        let measure = &mut |variant, scale: Scale| {
+            let cells_per_second = if variant == cautious.of(scale) { 2e13 } else { 1e13 };
+            Ok(Some(Candidate { size: scale.side(), variant, cells_per_second, verified: true }))
+        };
+        let search = Search { defaults, cautious, measure, best: Vec::new() };
+        assert_eq!(search.run(Vec::new(), &|| true, drop).unwrap(), cautious);
     }
 
     #[test]

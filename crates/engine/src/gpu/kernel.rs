@@ -5,7 +5,7 @@ use lifesoup_life::{Grid, Rule, SoupField};
 use lifesoup_map::Bin;
 
 use super::{
-    Hashing, Tuning,
+    Hashing, Piece, Tuning,
     blocks::Grain,
     circuit::{self, Gates},
     layout::Layout,
@@ -52,6 +52,7 @@ pub struct StepKernel {
     layout: Layout,
     pub rule: Rule,
     gates: Gates,
+    piece: Piece,
     /// Under a long range.
     pub method: Option<Method>,
     is_plain: bool,
@@ -89,8 +90,8 @@ impl StepKernel {
         Self {
             layout,
             rule,
-            // Long ranges have no circuit, so that they differ in nothing for it.
-            gates: if rule.ranged().is_some() { Gates::TwoInput } else { tuning.gates },
+            gates: tuning.gates_for(&rule),
+            piece: if rule.ranged().is_some() { Piece::Texel } else { tuning.piece },
             method: rule.ranged().map(|ranged| tuning.method_for(ranged)),
             is_plain: tuning.is_plain,
             // The circuit for Hensel's letters is so long that a lane can afford only one pair.
@@ -134,7 +135,8 @@ impl StepKernel {
         }
         let circuit = circuit::wgsl(&self.rule, self.gates, self.layout.parts());
         let rows_alike = if self.ragged { 1 } else { self.layout.stack.min(self.rows) };
-        self.layout
+        let source = self
+            .layout
             .source()
             .number("ROWS", self.rows)
             .number("ROWS_ALIKE", rows_alike)
@@ -142,14 +144,26 @@ impl StepKernel {
             .number("PAIRS", self.rows / 2)
             .number("WORD_DIGITS", self.layout.words.ilog2())
             .number("SIGNALS", circuit::signals(&self.rule))
-            .flag("FETCH_EARLY", self.gates != Gates::TwoInput)
             .flag("RAGGED", self.ragged)
             .flag("DEAD_EDGES", self.dead_edges)
             .code(shader_file!("rows"))
             .code(&circuit)
             .code(shader_file!("sleep"))
-            .code(shader_file!("tile"))
-            .code(shader_file!("step"))
+            .code(shader_file!("tile"));
+        self.with_borders(source).code(shader_file!("step"))
+    }
+
+    fn with_borders(self, source: Source) -> Source {
+        if self.gates.has_three_inputs() || self.is_plain {
+            return source.code(shader_file!("borders-fixed"));
+        }
+        let (words, alias) = match self.piece {
+            Piece::Word => (1, "alias Piece = array<u32, 1>;"),
+            Piece::Texel => (4, "alias Piece = Texel;"),
+        };
+        let source =
+            source.number("PIECE_WORDS", words).number("PIECES", self.layout.words / words);
+        source.code(alias).code(shader_file!("borders"))
     }
 }
 

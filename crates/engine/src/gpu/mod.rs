@@ -53,5 +53,5 @@ pub use origin::{Cells, Origin};
 pub use packed::Packed;
 pub use tournament::{Outcome, Tournament};
 pub use transfer::Download;
-pub use tuning::{Scale, Shape, Tuning, Variant, Variants};
+pub use tuning::{Piece, Scale, Shape, Tuning, Variant, Variants};
 pub use tuning_cache::TuningCache;

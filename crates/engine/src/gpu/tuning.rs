@@ -76,7 +76,7 @@ impl Shape {
         self.rows * self.lanes
     }
 
-    /// The size of `borders` in `shaders/step.wgsl`.
+    /// The size of `borders` in `shaders/borders.wgsl`.
     fn border_bytes(self, rule: &Rule) -> u32 {
         2 * circuit::signals(rule) * self.words * self.lanes * 4
     }
@@ -84,10 +84,15 @@ impl Shape {
     /// This shape, which is for Life, cut down until a rule with more planes takes no more
     /// registers, as far as that goes.
     fn for_rule(self, rule: &Rule) -> Self {
-        let words_in_a_lane = |shape: &Self| shape.words * shape.rows * rule.planes();
-        // Every GPU has 16 KiB of workgroup memory.
+        let cells = |shape: &Self, rule: &Rule| shape.words * shape.rows * rule.planes();
+        // The sums of four rows are in use at once.
+        let with_sums =
+            |shape: &Self, rule| cells(shape, rule) + 4 * shape.words * circuit::signals(rule);
         let is_affordable = |shape: &Self| {
-            words_in_a_lane(shape) <= self.words * self.rows && shape.border_bytes(rule) < 16 << 10
+            cells(shape, rule) <= cells(&self, &Rule::LIFE)
+                && with_sums(shape, rule) <= with_sums(&self, &Rule::LIFE)
+                // Every GPU has 16 KiB of workgroup memory.
+                && shape.border_bytes(rule) < 16 << 10
         };
         const SMALLER: [Shape; 2] = [Shape::new(8, 4, 64, 8), Shape::new(4, 4, 64, 8)];
         match rule.planes() {
@@ -144,6 +149,7 @@ impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let gates = match self.gates {
             Gates::TwoInput => "two-input gates",
+            Gates::Choice => "two-input gates and choices",
             Gates::ThreeInput => "three-input gates",
             Gates::ThreeInputByWord => "three-input gates by word",
         };
@@ -160,24 +166,45 @@ impl Variants {
         Self(Scale::ALL.map(variant))
     }
 
+    /// The fastest on an H100; for other hardware, those with the fewest instructions.
     pub fn default_for(vendor: Vendor) -> Self {
+        use Vendor::*;
+        let shape = |scale: Scale| match (vendor, scale.side()) {
+            (Amd, 16384..) => Shape::new(8, 8, 64, 16),
+            (Amd | Vega, 8192..) => Shape::new(8, 4, 128, 16),
+            (Intel | Arc | Apple, 4096) => Shape::new(4, 8, 32, 8),
+            (Intel | Arc | Apple, 8192..) => Shape::new(4, 8, 64, 8),
+            _ => Self::cautious_for(vendor).of(scale).shape,
+        };
+        let gates = match vendor {
+            Nvidia => Gates::ThreeInputByWord,
+            Nvk => Gates::ThreeInput,
+            Amd | Vega | Arc => Gates::Choice,
+            Intel | Apple | Other | Software => Gates::TwoInput,
+        };
+        Self::from_fn(|scale| Variant { shape: shape(scale), gates })
+    }
+
+    /// With fewer registers and smaller tiles. They may win where latency counts for more than
+    /// instructions, so tuning always tries them.
+    pub fn cautious_for(vendor: Vendor) -> Self {
+        use Vendor::*;
         let shape = |side| match (vendor, side) {
-            (Vendor::Nvidia | Vendor::Amd, ..=2048) => Shape::new(8, 2, 128, 32),
-            (Vendor::Nvidia, 4096) => Shape::new(8, 4, 128, 32),
-            (Vendor::Nvidia, 8192) => Shape::new(8, 8, 32, 16),
-            (Vendor::Nvidia, _) => Shape::new(8, 8, 64, 16),
-            (Vendor::Amd, ..=8192) => Shape::new(8, 4, 64, 16),
-            // Eight rows would spill on RDNA 3.
-            (Vendor::Amd, _) => Shape::new(8, 4, 64, 8),
-            (Vendor::Intel | Vendor::Apple, ..=2048) => Shape::new(4, 4, 64, 16),
-            (Vendor::Intel | Vendor::Apple, _) => Shape::new(4, 4, 64, 8),
+            (Nvidia | Nvk | Amd | Vega, ..=2048) => Shape::new(8, 2, 128, 32),
+            (Nvidia | Nvk, 4096) => Shape::new(8, 4, 128, 32),
+            (Nvidia | Nvk, 8192) => Shape::new(8, 8, 32, 16),
+            (Nvidia | Nvk, _) => Shape::new(8, 8, 64, 16),
+            (Amd | Vega, ..=8192) => Shape::new(8, 4, 64, 16),
+            (Amd | Vega, _) => Shape::new(8, 4, 64, 8),
+            (Intel | Arc | Apple | Other, ..=2048) => Shape::new(4, 4, 64, 16),
+            (Intel | Arc | Apple | Other, _) => Shape::new(4, 4, 64, 8),
             // A barrier costs lavapipe more than a generation of eight rows does.
-            (Vendor::Software, ..=2048) => Shape::new(4, 8, 32, 8),
-            (Vendor::Software, ..=8192) => Shape::new(8, 16, 16, 16),
-            (Vendor::Software, _) => Shape::new(8, 16, 16, 8),
+            (Software, ..=2048) => Shape::new(4, 8, 32, 8),
+            (Software, ..=8192) => Shape::new(8, 16, 16, 16),
+            (Software, _) => Shape::new(8, 16, 16, 8),
         };
         let gates =
-            if vendor == Vendor::Nvidia { Gates::ThreeInputByWord } else { Gates::TwoInput };
+            if let Nvidia | Nvk = vendor { Gates::ThreeInputByWord } else { Gates::TwoInput };
         Self::from_fn(|scale| Variant { shape: shape(scale.side()), gates })
     }
 
@@ -195,11 +222,20 @@ impl Variants {
     }
 }
 
+/// How much of a row's sums a lane stores at once in workgroup memory: `Piece` in
+/// `shaders/borders.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    Word,
+    Texel,
+}
+
 /// All about the engine that follows the hardware. None of it changes a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
     pub shape: Shape,
     pub gates: Gates,
+    pub piece: Piece,
     /// Up to about this many tiles, a pass takes the same time however many of them sleep.
     pub many_tiles: u32,
     /// Whether the step kernel keeps wgpu's checks, and counts any long range by the one general method.
@@ -212,10 +248,11 @@ impl Tuning {
         Self {
             shape,
             gates,
+            piece: if let Vendor::Amd | Vendor::Vega = vendor { Piece::Word } else { Piece::Texel },
             many_tiles: match vendor {
-                Vendor::Nvidia => 1024,
-                Vendor::Amd => 2048,
-                Vendor::Intel | Vendor::Apple => 512,
+                Vendor::Nvidia | Vendor::Nvk => 1024,
+                Vendor::Amd | Vendor::Vega => 2048,
+                Vendor::Intel | Vendor::Arc | Vendor::Apple | Vendor::Other => 512,
                 Vendor::Software => 8,
             },
             is_plain: false,
@@ -258,6 +295,16 @@ impl Tuning {
 
     pub fn shape_for(self, rule: &Rule) -> Shape {
         rule.ranged().map_or_else(|| self.shape.for_rule(rule), |it| self.method_for(it).shape(it))
+    }
+
+    pub(super) fn gates_for(self, rule: &Rule) -> Gates {
+        match self.gates {
+            // Long ranges have no circuit, so that they differ in nothing for it.
+            _ if rule.ranged().is_some() => Gates::TwoInput,
+            // It would spill on Arc.
+            Gates::Choice if rule.planes() > 4 => Gates::TwoInput,
+            gates => gates,
+        }
     }
 
     pub(super) fn method_for(self, rule: &Ranged) -> Method {

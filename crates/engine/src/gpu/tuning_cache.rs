@@ -68,6 +68,8 @@ mod tests {
             shader_file!("life"),
             shader_file!("sleep"),
             shader_file!("tile"),
+            shader_file!("borders"),
+            shader_file!("borders-fixed"),
             shader_file!("step"),
         ];
         let is_as_it_stands = |line: &&str| !line.contains("@unroll");

@@ -151,6 +151,7 @@ fn every_family_is_right_on_all_512_neighbourhoods() {
         let setup = Setup::new(rule.parse().unwrap(), Grid::Wrap(size(520, 132)), cells.clone());
         let mut engines = every_engine(&setup);
         engines.push(Box::new(on_gpu(&setup, Tuning { gates: Gates::ThreeInput, ..SMALL })));
+        engines.push(Box::new(on_gpu(&setup, Tuning { gates: Gates::Choice, ..SMALL })));
         if setup.rule == Rule::LIFE {
             engines.push(Box::new(on_gpu(&setup, hardware())));
         }
@@ -189,6 +190,9 @@ fn every_default_is_right_for_rules_with_more_planes_or_letters() {
         ("345/2/4", Vendor::Amd, Scale::MEDIUM),
         ("2/13/21", Vendor::Nvidia, Scale::ALL[0]),
         ("B2-a/S12", Vendor::Nvidia, Scale::LARGEST),
+        ("B2-a/S12", Vendor::Arc, Scale::LARGEST),
+        ("Immigration", Vendor::Amd, Scale::LARGEST),
+        ("Day & Night", Vendor::Amd, Scale::LARGEST),
         ("B2/S34H", Vendor::Intel, Scale::ALL[0]),
     ] {
         let setup = soup(rule, Grid::Dead(size(264, 256)), 0.3);
@@ -198,18 +202,25 @@ fn every_default_is_right_for_rules_with_more_planes_or_letters() {
 }
 
 #[test]
-fn screen_sizes_are_right_with_both_kinds_of_edge() {
+fn every_default_is_right_at_a_screen_size_with_both_kinds_of_edge() {
     let screens = [(1280, 720), (1366, 768), (1440, 900), (1920, 1080), (2560, 1440), (3840, 2160)];
-    let vendors =
-        [Vendor::Amd, Vendor::Nvidia, Vendor::Intel, Vendor::Nvidia, Vendor::Apple, Vendor::Amd];
-    for ((width, height), vendor) in screens.into_iter().zip(vendors) {
+    let mut tunings = Vec::new();
+    for &vendor in Vendor::value_variants() {
+        for tuning in Scale::ALL.map(|scale| Tuning::default_for(vendor, scale)) {
+            let kernel = |it: &Tuning| (it.variant(), it.piece);
+            if !tunings.iter().any(|known| kernel(known) == kernel(&tuning)) {
+                tunings.push(tuning);
+            }
+        }
+    }
+    for (tuning, (width, height)) in tunings.into_iter().zip(screens.into_iter().cycle()) {
         for grid in [Grid::Wrap(size(width, height)), Grid::Dead(size(width, height))] {
             let setup = soup("B3/S23", grid, 0.5);
-            let mut engine = on_gpu(&setup, Tuning::default_for(vendor, Scale::of(&setup)));
+            let mut engine = on_gpu(&setup, tuning);
             let mut cpu = CpuEngine::new(&setup).unwrap();
             for generations in [1, 70] {
                 engine.step(generations).and_then(|()| cpu.step(generations)).unwrap();
-                assert_eq!(engine.census().unwrap(), cpu.census().unwrap(), "{grid}");
+                assert_eq!(engine.census().unwrap(), cpu.census().unwrap(), "{grid}, {tuning:?}");
             }
         }
     }

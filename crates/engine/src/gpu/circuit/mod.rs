@@ -30,6 +30,7 @@ enum Gate {
     And(Wire, Wire),
     Or(Wire, Wire),
     Xor(Wire, Wire),
+    Choose { mask: Wire, yes: Wire, no: Wire },
 }
 
 /// Gates in an order in which they can be computed. No gate occurs twice.
@@ -66,6 +67,14 @@ impl Circuit {
         self.add(Gate::Xor(a.min(b), a.max(b)))
     }
 
+    /// `yes` where `mask` is set, and `no` elsewhere.
+    fn choose(&mut self, mask: Wire, yes: Wire, no: Wire) -> Wire {
+        match self.gates[mask.0] {
+            Gate::Not(mask) => self.add(Gate::Choose { mask, yes: no, no: yes }),
+            _ => self.add(Gate::Choose { mask, yes, no }),
+        }
+    }
+
     fn and_not(&mut self, a: Wire, b: Wire) -> Wire {
         let not_b = self.not(b);
         self.and(a, not_b)
@@ -76,22 +85,20 @@ impl Circuit {
         let mut needed = vec![false; self.gates.len()];
         outputs.iter().for_each(|wire| needed[wire.0] = true);
         for (index, gate) in self.gates.iter().enumerate().rev() {
-            match *gate {
-                _ if !needed[index] => {}
-                Gate::Zero | Gate::Cells { .. } | Gate::Sums { .. } => {}
-                Gate::Beside(_, a) | Gate::Not(a) => needed[a.0] = true,
-                Gate::And(a, b) | Gate::Or(a, b) | Gate::Xor(a, b) => {
-                    (needed[a.0], needed[b.0]) = (true, true);
-                }
+            if needed[index] {
+                gate.inputs().for_each(|wire| needed[wire.0] = true);
             }
         }
         self.gates.iter().copied().enumerate().filter(|(index, _)| needed[*index]).collect()
     }
 
-    /// Two-input gates count 2 and negations 1, as most chips can fold some of those away.
+    /// Gates count 2 and negations 1, as most chips can fold some of those away.
     fn cost(&self, outputs: &[Wire]) -> u32 {
+        let is_negated = |wire: Wire| matches!(self.gates[wire.0], Gate::Not(_));
         let cost = |(_, gate)| match gate {
-            Gate::And(..) | Gate::Or(..) | Gate::Xor(..) => 2,
+            // A compiler moves the negation into the spelling, and then finds no choice there.
+            Gate::Choose { yes, no, .. } if is_negated(yes) || is_negated(no) => 6,
+            Gate::And(..) | Gate::Or(..) | Gate::Xor(..) | Gate::Choose { .. } => 2,
             Gate::Not(_) => 1,
             _ => 0,
         };
@@ -105,7 +112,7 @@ impl Circuit {
     /// by texel, as NVIDIA's then fuses every three-input gate.
     fn wgsl(&self, outputs: &[Output], gates: Gates, parts: u32) -> String {
         let (header, index, kind) = match gates {
-            Gates::TwoInput => {
+            Gates::TwoInput | Gates::Choice => {
                 ("var word = 0u; word < WORDS; word++", "[word / 4u][word % 4u]", "u32")
             }
             _ => ("var part = 0u; part < PARTS; part++", "[part]", "Texel"),
@@ -150,6 +157,16 @@ struct Output {
 }
 
 impl Gate {
+    fn inputs(self) -> impl Iterator<Item = Wire> {
+        let inputs = match self {
+            Self::Zero | Self::Cells { .. } | Self::Sums { .. } => [None; 3],
+            Self::Beside(_, a) | Self::Not(a) => [Some(a), None, None],
+            Self::And(a, b) | Self::Or(a, b) | Self::Xor(a, b) => [Some(a), Some(b), None],
+            Self::Choose { mask, yes, no } => [mask, yes, no].map(Some),
+        };
+        inputs.into_iter().flatten()
+    }
+
     /// The expression for a gate that gives a whole row at once.
     fn whole_row(self) -> Option<String> {
         match self {
@@ -167,6 +184,10 @@ impl Gate {
             Self::And(a, b) => format!("{} & {}", name(a), name(b)),
             Self::Or(a, b) => format!("{} | {}", name(a), name(b)),
             Self::Xor(a, b) => format!("{} ^ {}", name(a), name(b)),
+            // Compilers know this spelling for their instruction.
+            Self::Choose { mask, yes, no } => {
+                format!("({0} & {1}) | (~{0} & {2})", name(mask), name(yes), name(no))
+            }
             _ => format!("{kind}()"),
         }
     }

@@ -13,17 +13,24 @@ use super::{
 #[serde(rename_all = "kebab-case")]
 pub enum Gates {
     TwoInput,
+    /// Those, and a choice between two words by the bits of a third: AMD's `v_bfi`, and Arc's `bfn`.
+    Choice,
     /// Any function of three words. WGSL has no such operator, and the compiler fuses gates
     /// greedily, so each function is spelled in a way that it is known to fuse whole. Check any
     /// change against the machine code: sharing one `a ^ b` between two can cost a third more.
     ThreeInput,
     /// The same, but Life has the spelling of `shaders/life.wgsl`. That is the one which NVIDIA's
-    /// Vulkan driver fuses whole, and the other is the one which CUDA's compiler does.
+    /// Vulkan driver fuses whole, and the other is the one which NVK and CUDA's compiler do.
     ThreeInputByWord,
 }
 
 impl Gates {
-    pub const ALL: [Self; 3] = [Self::TwoInput, Self::ThreeInput, Self::ThreeInputByWord];
+    pub const ALL: [Self; 4] =
+        [Self::TwoInput, Self::Choice, Self::ThreeInput, Self::ThreeInputByWord];
+
+    pub fn has_three_inputs(self) -> bool {
+        matches!(self, Self::ThreeInput | Self::ThreeInputByWord)
+    }
 }
 
 /// What lanes tell each other about their first and last row.
@@ -129,10 +136,11 @@ fn advance(rule: &Rule, gates: Gates, parts: u32) -> String {
         let is_life = [Rule::LIFE, Rule::IMMIGRATION].contains(rule);
         let lives = match gates {
             Gates::TwoInput if is_life => life(&mut circuit, rows, centre),
+            Gates::Choice if is_life => life_by_choices(&mut circuit, rows, centre),
             _ if is_life => life_by_threes(&mut circuit, rows, centre),
             _ => {
                 let others: Vec<_> = outputs.iter().map(|output| output.wire).collect();
-                any_rule(&mut circuit, rule, rows, centre, &others)
+                any_rule(&mut circuit, rule, gates, rows, centre, &others)
             }
         };
         let alive = rows[centre].alive;
@@ -163,6 +171,9 @@ struct Sum {
 /// A full adder. Of two-input gates, adders with the same `a` and `b` share two of their five.
 fn sum(circuit: &mut Circuit, gates: Gates, a: Wire, b: Wire, c: Wire) -> Sum {
     let (odd, both) = (circuit.xor(a, b), circuit.and(a, b));
+    if gates == Gates::Choice {
+        return Sum { ones: circuit.xor(odd, c), twos: circuit.choose(odd, c, a) };
+    }
     let either = if gates == Gates::TwoInput { odd } else { circuit.or(a, b) };
     let carry = circuit.and(either, c);
     Sum { ones: circuit.xor(odd, c), twos: circuit.or(both, carry) }
@@ -172,7 +183,7 @@ fn sum(circuit: &mut Circuit, gates: Gates, a: Wire, b: Wire, c: Wire) -> Sum {
 fn sum_across(circuit: &mut Circuit, gates: Gates, cells: Wire) -> Sum {
     let mut beside = |side| circuit.add(Gate::Beside(side, cells));
     let [a, b, c] = match gates {
-        Gates::TwoInput => [cells, beside(Side::Inner), beside(Side::Outer)],
+        Gates::TwoInput | Gates::Choice => [cells, beside(Side::Inner), beside(Side::Outer)],
         _ => [beside(Side::West), beside(Side::East), cells],
     };
     sum(circuit, gates, a, b, c)
@@ -204,6 +215,24 @@ fn life(circuit: &mut Circuit, rows: [Row; 4], centre: usize) -> Wire {
     let hits = circuit.xor(mixed, all_twos);
     let candidate = circuit.and(odd_or_alive, fits);
     circuit.and(candidate, hits)
+}
+
+/// The same in six gates, and six that both output rows share: with the sums, 11.5 a word.
+fn life_by_choices(circuit: &mut Circuit, rows: [Row; 4], centre: usize) -> Wire {
+    let [far, upper, lower] = [far_from(centre), 1, 2].map(|row| rows[row].sum);
+    let a = circuit.xor(upper.ones, lower.ones);
+    let either = circuit.or(upper.ones, lower.ones);
+    let b = circuit.xor(either, upper.twos);
+    let c = circuit.choose(b, a, upper.twos);
+    let d = circuit.choose(lower.twos, b, c);
+    let twos = circuit.xor(b, lower.twos);
+
+    let e = circuit.xor(far.twos, twos);
+    let odd = circuit.xor(far.ones, a);
+    let if_not_e = circuit.choose(odd, a, rows[centre].alive);
+    let candidate = circuit.choose(e, far.ones, if_not_e);
+    let spoilt = circuit.choose(d, e, c);
+    circuit.and_not(candidate, spoilt)
 }
 
 /// B3/S23 from three row sums in four three-input gates, and three that both output rows share:
@@ -243,12 +272,13 @@ fn life_by_threes(circuit: &mut Circuit, rows: [Row; 4], centre: usize) -> Wire 
 fn any_rule(
     circuit: &mut Circuit,
     rule: &Rule,
+    gates: Gates,
     rows: [Row; 4],
     centre: usize,
     others: &[Wire],
 ) -> Wire {
     let counted = rule.table().lattice.neighbours() | CENTRE;
-    let mut bench = Workbench::new(std::mem::take(circuit));
+    let mut bench = Workbench::new(std::mem::take(circuit), gates == Gates::Choice);
     let cell = |bench: &mut Workbench, position: usize| {
         let row = rows[centre + position / 3 - 1].alive;
         let side = [Some(Side::West), None, Some(Side::East)][position % 3];
@@ -302,7 +332,11 @@ fn add_up(bench: &mut Workbench, ones: Vec<Signal>, twos: Vec<Signal>) {
             let [mut sum, mut carry] = half_add(bench, total, more[0]);
             if let Some(&third) = more.get(1) {
                 let [new_sum, second_carry] = half_add(bench, sum, third);
-                (sum, carry) = (new_sum, bench.gate(Operator::Or, carry, second_carry));
+                carry = match bench.can_choose {
+                    true => bench.choose(sum, third, total),
+                    false => bench.gate(Operator::Or, carry, second_carry),
+                };
+                sum = new_sum;
             }
             total = sum;
             carries.push(carry);

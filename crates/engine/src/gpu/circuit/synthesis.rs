@@ -62,14 +62,17 @@ pub enum Operator {
 #[derive(Clone)]
 pub struct Workbench {
     pub circuit: Circuit,
+    /// Whether a choice is one gate.
+    pub can_choose: bool,
     /// Each signal is followed by its negation.
     signals: Vec<Signal>,
     random: fastrand::Rng,
 }
 
 impl Workbench {
-    pub fn new(circuit: Circuit) -> Self {
-        let mut bench = Self { circuit, signals: Vec::new(), random: fastrand::Rng::with_seed(0) };
+    pub fn new(circuit: Circuit, can_choose: bool) -> Self {
+        let mut bench =
+            Self { circuit, can_choose, signals: Vec::new(), random: fastrand::Rng::with_seed(0) };
         let zero = bench.circuit.add(Gate::Zero);
         bench.offer(zero, Table([0; 8]));
         bench
@@ -90,6 +93,18 @@ impl Workbench {
         self.offer(wire, table)
     }
 
+    pub fn choose(&mut self, mask: Signal, yes: Signal, no: Signal) -> Signal {
+        let table = mask.table.and(yes.table).xor(mask.table.not().and(no.table));
+        let wire = self.circuit.choose(mask.wire, yes.wire, no.wire);
+        self.offer(wire, table)
+    }
+
+    /// A signal on offer that equals `target` wherever `care` is set.
+    fn find(&self, target: Table, care: Table) -> Option<Signal> {
+        let ones = target.and(care);
+        self.signals.iter().find(|signal| signal.table.and(care) == ones).copied()
+    }
+
     /// The cheapest of `tries` circuits for `target`, counting what `others` need already as free.
     pub fn synthesise(self, target: Table, others: &[Wire], tries: u64) -> (Circuit, Wire) {
         let attempt = |seed| {
@@ -105,7 +120,7 @@ impl Workbench {
     /// A signal that equals `target` wherever `care` is set.
     fn build(&mut self, target: Table, care: Table) -> Signal {
         let (ones, zeros) = (target.and(care), target.not().and(care));
-        if let Some(&signal) = self.signals.iter().find(|s| s.table.and(care) == ones) {
+        if let Some(signal) = self.find(target, care) {
             return signal;
         }
 
@@ -134,6 +149,23 @@ impl Workbench {
             return self.gate(Operator::Xor, a, b);
         }
 
+        // Masks under which one signal is right already.
+        let masks = self.signals.iter().filter(|_| self.can_choose).filter_map(|&mask| {
+            let inside = care.and(mask.table);
+            let cuts = !inside.is_empty() && inside != care;
+            Some((mask, cuts.then(|| self.find(target, inside))??, care.xor(inside)))
+        });
+        let masks = Vec::from_iter(masks);
+        let complete = |&(mask, yes, rest)| Some((mask, yes, self.find(target, rest)?));
+        if let Some((mask, yes, no)) = masks.iter().find_map(complete) {
+            return self.choose(mask, yes, no);
+        }
+        if !masks.is_empty() && self.random.bool() {
+            let (mask, yes, rest) = masks[self.random.usize(..masks.len())];
+            let no = self.build(target, rest);
+            return self.choose(mask, yes, no);
+        }
+
         let scored = partial.into_iter().map(|(operator, signal, left)| {
             let whole = if operator == Operator::And { zeros } else { ones };
             let share_left = left.count() as f32 / whole.count() as f32;
@@ -154,6 +186,10 @@ impl Workbench {
         let errors = first.table.xor(target).and(care);
         if errors.is_empty() {
             return first;
+        }
+        if self.can_choose {
+            let second = self.build(target, care.and(split.table));
+            return self.choose(split, second, first);
         }
         let (operator, correction) = if errors.and(zeros).is_empty() {
             (Operator::Or, self.build(target, care.and(split.table).and(first.table.not())))
