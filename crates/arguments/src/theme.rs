@@ -1,6 +1,6 @@
 //! What `--theme` takes: `auto`, a name, or a palette file.
 
-use std::{ffi::OsStr, io::Read, path::Path};
+use std::{ffi::OsStr, path::Path};
 
 use clap::{
     ValueEnum,
@@ -10,7 +10,7 @@ use lifesoup_base::{Error, Result};
 use lifesoup_life::Rule;
 use lifesoup_render::{Palette, Theme};
 
-const MOST_BYTES: u64 = 1 << 16;
+const MOST_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ThemeChoice {
@@ -61,12 +61,11 @@ fn is_a_file(path: &Path) -> bool {
 }
 
 fn read(path: &Path) -> Result<ThemeChoice> {
-    let mut bytes = Vec::new();
-    let file = encoding_rs_io::DecodeReaderBytes::new(std::fs::File::open(path)?);
-    if file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+    let text = lifesoup_formats::read_text(path, MOST_BYTES + 1)?;
+    if text.len() > MOST_BYTES {
         return Err(Error::TooLarge("a palette has a few lines, and at most 64 KiB".into()));
     }
-    Palette::parse(&String::from_utf8_lossy(&bytes)).map(ThemeChoice::Own)
+    Palette::parse(&text).map(ThemeChoice::Own)
 }
 
 /// Takes names and files, and lists the names for the help and the completions.

@@ -40,7 +40,7 @@ pub use files::{
     AtomicFile, Lock, OpenFile, Stamp, append_to, exists, files_in, make_folder_for, open_file,
     remove_file, rename_file,
 };
-pub use read::{Reader, pattern_files_in, read, read_file};
+pub use read::{Reader, pattern_files_in, read, read_file, read_text};
 pub use signatures::{ENDINGS, is_apgcode};
 pub use stdout::Stdout;
 pub use write::{Destination, Format, unused_name};

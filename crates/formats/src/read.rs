@@ -105,3 +105,10 @@ fn read_cells(input: impl Read, header: &mut Header, line: &mut u64) -> Result<P
         }
     }
 }
+
+/// A small text file, or the first `most_bytes` of a larger one.
+pub fn read_text(path: &Path, most_bytes: usize) -> std::io::Result<String> {
+    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    encoding_rs_io::DecodeReaderBytes::new(file).take(most_bytes as u64).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into())
+}

@@ -1,7 +1,6 @@
 //! The screensaver's settings, from flags or from a small file.
 
 use std::{
-    io::Read,
     ops::RangeInclusive,
     path::{Path, PathBuf},
 };
@@ -10,7 +9,7 @@ use clap::ValueEnum;
 use lifesoup_arguments::theme::{ThemeChoice, ThemeParser};
 use lifesoup_base::printable;
 
-const MOST_BYTES: u64 = 1 << 16;
+const MOST_BYTES: usize = 1 << 16;
 
 const TEMPLATE: &str = "\
 # lifesoup's screensaver. Take the # off a line to use it.
@@ -99,7 +98,7 @@ impl Choices {
 
     /// The choices in a file, and why any of it was ignored. No file means no choices.
     pub fn read(path: &Path) -> (Self, Vec<String>) {
-        match text_of(path) {
+        match lifesoup_formats::read_text(path, MOST_BYTES) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Default::default(),
             Err(error) => (Self::default(), vec![format!("it is ignored: {error}")]),
             Ok(text) => Self::parse(&text, path.parent().unwrap_or(path)),
@@ -169,13 +168,6 @@ impl Choices {
     }
 }
 
-fn text_of(path: &Path) -> std::io::Result<String> {
-    let mut bytes = Vec::new();
-    encoding_rs_io::DecodeReaderBytes::new(std::fs::File::open(path)?.take(MOST_BYTES))
-        .read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into())
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub theme: ThemeChoice,
@@ -218,11 +210,11 @@ impl Settings {
     pub fn save(&self, before: &Self, path: &Path) -> lifesoup_base::Result<()> {
         Choices::create_file(path)?;
         // Only so much of it is read, and the rest must not be lost.
-        if path.metadata()?.len() > MOST_BYTES {
+        if path.metadata()?.len() > MOST_BYTES as u64 {
             let cause = format!("the settings file is larger than {MOST_BYTES} bytes: shorten it");
             return Err(lifesoup_base::Error::File(cause));
         }
-        let text = text_of(path)?;
+        let text = lifesoup_formats::read_text(path, MOST_BYTES)?;
         let mut lines = Vec::from_iter(text.lines().map(String::from));
         for ((key, new), (_, old)) in self.entries().into_iter().zip(before.entries()) {
             if new != old {
