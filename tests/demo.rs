@@ -29,8 +29,16 @@ fn with_no_display_it_ends_by_itself_with_checked_rates_and_a_card() {
     assert!(report["adapter"].is_string() && report["backend"].is_string());
     assert!(colours_in(&folder.path().join("card.png")) > 100);
 
-    let text = lifesoup("demo --seconds 0.1").text();
-    assert!(text.contains("times the tutorial shader") && text.contains("were checked"), "{text}");
+    assert!(report["score"].as_f64() > Some(0.0) && report["spread"].as_f64() >= Some(0.0));
+    assert!(["processor", "system", "version", "date"].iter().all(|it| report[it].is_string()));
+
+    // As PowerShell saves it.
+    let utf_16 = format!("\u{feff}{report:#}\r\n");
+    let utf_16 = Vec::from_iter(utf_16.encode_utf16().flat_map(u16::to_le_bytes));
+    std::fs::write(folder.path().join("ana.json"), utf_16).unwrap();
+    let text = lifesoup("demo --seconds 0.1 --compare ana.json").current_dir(&folder).text();
+    assert!(text.contains("faster than naive") && text.contains("were checked"), "{text}");
+    assert!(text.contains("(ana, lifesoup ") && text.contains("at 16,384 × 16,384"), "{text}");
 }
 
 #[test]
@@ -38,6 +46,7 @@ fn bad_flags_are_refused_before_it_begins() {
     assert!(lifesoup("demo --seconds 0").failure(2).contains("from 0.1"));
     assert!(lifesoup("demo --card card.jpg").failure(2).contains("must end in .png"));
     assert!(lifesoup("demo --card nowhere/card.png").failure(1).contains("folder does not exist"));
+    assert!(lifesoup("demo --compare none.json").failure(1).contains("compare with none.json"));
     assert!(lifesoup("demo --also no-such-gpu").failure(1).contains("no adapter matches"));
 }
 
@@ -52,6 +61,7 @@ fn in_a_window_it_goes_through_its_parts_and_obeys_the_presenter() {
     let window = desktop.window();
     desktop.await_title("the race");
     eventually("the lanes show soup", || desktop.shot(window).colours() > 2000);
+    desktop.await_title("the score");
     desktop.await_title("the dive");
     desktop.await_title("the card");
     let card = desktop.folder.path().join("card.png");
@@ -63,5 +73,5 @@ fn in_a_window_it_goes_through_its_parts_and_obeys_the_presenter() {
     desktop.xdotool("key Right Right Escape");
     assert!(demo.end().success());
     let text = std::io::read_to_string(demo.0.stdout.take().unwrap()).unwrap();
-    assert!(text.contains("times this machine's CPU"), "{text}");
+    assert!(text.contains(" cpu.") && text.contains("±"), "{text}");
 }

@@ -6,7 +6,11 @@ use std::{cell::RefCell, io::Write, path::PathBuf, rc::Rc};
 use lifesoup_formats::AtomicFile;
 use lifesoup_gpu::{AdapterChoice, Gpu, adapter};
 use lifesoup_life::Size;
-use lifesoup_modes::demo::{self, Demo, DemoOptions, Script, card, results::Results};
+use lifesoup_modes::demo::{
+    self, Demo, DemoOptions, Script, card,
+    results::{Card, Results},
+    rivals,
+};
 use lifesoup_shell as shell;
 
 use super::{tell, tuning, universe::AdapterArg, view, window, wrong_usage};
@@ -20,6 +24,9 @@ pub struct Args {
     /// Save the card of results as this picture
     #[arg(long, value_name = "FILE.png")]
     card: Option<PathBuf>,
+    /// Put friends' results on the card: files that hold their `lifesoup demo --json`
+    #[arg(long, value_name = "FILE.json", num_args = 1..)]
+    compare: Vec<PathBuf>,
     /// Print the results as one JSON object, with no window
     #[arg(long)]
     json: bool,
@@ -42,6 +49,8 @@ pub struct Args {
 struct Report<'a> {
     #[serde(flatten)]
     results: &'a Results,
+    score: Option<f64>,
+    spread: Option<f64>,
     cells: Option<u64>,
     cells_per_second: Option<f64>,
     verified: bool,
@@ -54,6 +63,8 @@ impl<'a> Report<'a> {
         let (results, others) = all.split_first()?;
         Some(Self {
             results,
+            score: results.score.rate(),
+            spread: results.score.spread(),
             cells: results.largest().map(|side| Size::square(side).cells()),
             cells_per_second: results.rate(Contender::Tuned),
             verified: results.is_verified(),
@@ -69,12 +80,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         }
         AtomicFile::new(path)?;
     }
+    let friends = rivals::read_friends(&args.compare)?;
     let choice = args.adapter.choice();
     let also = args.also.clone().map(|name| second_gpu(&choice, name)).transpose()?;
     let plan = DemoOptions {
         seconds: args.seconds,
         loops: args.loops,
         also,
+        friends,
         tuning_cache: tuning::load(),
     };
     let display = (!args.json).then(|| shell::connect(shell::Protocol::Any)).transpose();
@@ -106,7 +119,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
         }
         None => {
             let open = || Gpu::open(&choice);
-            let Script { results, testbeds, .. } = Script::run_unwatched(&open()?, plan, open)?;
+            let Script { card: results, testbeds, .. } =
+                Script::run_unwatched(&open()?, plan, open)?;
             if let (Some(path), gpu) = (&args.card, &testbeds[0].gpu) {
                 let card =
                     gpu.submit_slice(|slice| card::start_picture(gpu, slice.encoder, &results))?;
@@ -117,10 +131,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     }
 }
 
-fn report(results: &[Results], args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
+fn report(card: &Card, args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
+    let results = &card.results;
     match args.json {
         true => super::print_json(out, &Report::of(results))?,
-        false => writeln!(out, "{}", demo::as_text(results))?,
+        false => writeln!(out, "{card}")?,
     }
     anyhow::ensure!(
         !results.iter().any(Results::has_wrong_cells),

@@ -1,6 +1,7 @@
 //! Tests a GPU for a bug report: every pipeline is compiled, and then each family of kernels and each
 //! kind of picture is tried. It goes on after a failure, and never waits.
 
+mod machine;
 mod picture;
 mod report;
 
@@ -12,7 +13,10 @@ use lifesoup_gpu::{Compilation, Gpu, Slice, Verdict};
 use rayon::prelude::*;
 
 use self::picture::{Sight, Sitting};
-pub use self::report::{Outcome, Report};
+pub use self::{
+    machine::Machine,
+    report::{Outcome, Report},
+};
 
 enum Task {
     Compile(Vec<Compilation>),

@@ -36,16 +36,11 @@ pub struct Report {
 
 impl Report {
     pub(super) fn of(gpu: &Gpu) -> Self {
-        use std::env::consts::{ARCH, OS};
         let info = &gpu.info;
         Self {
             passed: true,
             version: env!("CARGO_PKG_VERSION"),
-            system: if cfg!(target_family = "wasm") {
-                "a browser".into()
-            } else {
-                format!("{OS} {ARCH}")
-            },
+            system: crate::Machine::this().system,
             adapter: printable(&info.name),
             backend: info.backend.to_string(),
             kind: gpu.class(),

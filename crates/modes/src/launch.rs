@@ -72,7 +72,7 @@ impl Launch {
                 Box::new(Sandbox::new(canvas, opening, tuning_cache))
             }
             ModeKind::Demo => {
-                let options = DemoOptions { seconds, loops: false, also: None, tuning_cache };
+                let options = DemoOptions::new(seconds, tuning_cache);
                 let mut demo = Demo::new(canvas, options, None, Default::default());
                 demo.set_paused(opening.paused);
                 demo.has_way_back = true;

@@ -6,8 +6,7 @@ use lifesoup_engine::{
     bench::{Candidate, Contender},
     gpu::Shape,
 };
-use lifesoup_life::metric;
-use lifesoup_modes::demo::results::Headline;
+use lifesoup_life::{metric, precisely_in_words};
 use serde::Serialize;
 
 use super::frames::FrameRow;
@@ -76,13 +75,11 @@ impl Table {
     }
 
     pub fn print_headline(&self, out: &mut dyn Write) -> Result<()> {
-        let best = |kernel| {
-            let rows = self.rows.iter().filter(|row| row.kernel == kernel && row.verified);
-            rows.map(|row| row.cells_per_second).reduce(f64::max)
-        };
-        let Some(rate) = best(Contender::Tuned) else { return Ok(()) };
-        let (naive, cpu) = (best(Contender::Naive), best(Contender::Cpu));
-        writeln!(out, "\n{}", Headline { adapter: &self.adapter, rate, naive, cpu })
+        let rows = self.rows.iter().filter(|row| row.kernel == Contender::Tuned && row.verified);
+        let best = rows.max_by(|a, b| a.cells_per_second.total_cmp(&b.cells_per_second));
+        let Some(&Row { size, cells_per_second, .. }) = best else { return Ok(()) };
+        let rate = precisely_in_words(cells_per_second);
+        writeln!(out, "\n{} updates {rate} cells a second at best, at {size}x{size}.", self.adapter)
     }
 
     pub fn print_last_row(&self, out: &mut dyn Write) -> Result<()> {

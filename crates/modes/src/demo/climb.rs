@@ -5,7 +5,7 @@ use lifesoup_engine::{
     bench::{Contender, Measurement, Testbed, Trial},
     gpu::LargestGrid,
 };
-use lifesoup_gpu::Timer;
+use lifesoup_gpu::{Gpu, Timer};
 use lifesoup_life::{Size, Soup};
 
 use super::results::Limit;
@@ -137,17 +137,20 @@ impl Climb {
 
     /// What stands in the way of a grid, if the GPU's rate were `hope` times the best so far.
     fn limit_at(&self, testbed: &Testbed, side: u32, slowest: f64, hope: f64) -> Option<Limit> {
-        let (largest, cells) = (LargestGrid::on(&testbed.gpu), f64::from(side).powi(2));
-        let bytes = cells * largest.bytes as f64 / largest.size.cells() as f64;
+        let cells = f64::from(side).powi(2);
         let best = self.rungs.iter().map(|rung| rung.cells_per_second).reduce(f64::max);
-        if side > largest.size.width
-            || bytes > SHARE_OF_MEMORY * testbed.gpu.likely_memory_bytes() as f64
-        {
+        if !fits(&testbed.gpu, side) {
             Some(Limit::Memory)
         } else {
             best.filter(|best| hope * best / cells < slowest).map(|_| Limit::Smoothness)
         }
     }
+}
+
+pub fn fits(gpu: &Gpu, side: u32) -> bool {
+    let largest = LargestGrid::on(gpu);
+    let bytes = f64::from(side).powi(2) * largest.bytes as f64 / largest.size.cells() as f64;
+    side <= largest.size.width && bytes <= SHARE_OF_MEMORY * gpu.likely_memory_bytes() as f64
 }
 
 /// Islands have a shape at any size, where plain soup is an even grey from afar.

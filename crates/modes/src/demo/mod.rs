@@ -1,4 +1,4 @@
-//! The performance demo: a race, a climb, a dive and a card, for an audience.
+//! The performance demo: a race, a score, a climb, a dive and a card, for an audience.
 
 mod backdrop;
 pub mod card;
@@ -8,6 +8,8 @@ mod dive;
 mod race;
 mod race_view;
 pub mod results;
+pub mod rivals;
+mod score;
 mod script;
 mod slide;
 #[cfg(test)]
@@ -25,8 +27,8 @@ use self::{
     climb_view::ClimbView,
     dive::DiveView,
     race_view::RaceView,
-    results::Results,
-    script::Part,
+    results::Card,
+    script::{Part, Stage},
     slide::{AMBER, FAINT, INK, Slide, Type},
 };
 use lifesoup_base::{Error, Result, printable};
@@ -94,7 +96,7 @@ pub struct Demo {
     is_save_due: bool,
     saving: Option<Pending<PathBuf>>,
     /// The part that the view is of.
-    part_on_show: usize,
+    part_on_show: Option<Stage>,
     /// By the clock, samples and pictures take turns.
     has_had_its_turn: bool,
     is_timing: bool,
@@ -105,7 +107,7 @@ pub struct Demo {
     /// Whether leaving it leads to the tour, and not out of the program.
     pub has_way_back: bool,
     /// The caller's, who gets the results when the window closes.
-    outcome: Rc<RefCell<Vec<Results>>>,
+    outcome: Rc<RefCell<Card>>,
 }
 
 impl Demo {
@@ -113,7 +115,7 @@ impl Demo {
         canvas: Canvas,
         plan: DemoOptions,
         card_path: Option<PathBuf>,
-        outcome: Rc<RefCell<Vec<Results>>>,
+        outcome: Rc<RefCell<Card>>,
     ) -> Self {
         Self {
             script: Script::new(canvas.gpu, plan, true),
@@ -121,7 +123,7 @@ impl Demo {
             card_path,
             is_save_due: false,
             saving: None,
-            part_on_show: usize::MAX,
+            part_on_show: None,
             has_had_its_turn: false,
             is_timing: false,
             is_touch: false,
@@ -156,7 +158,7 @@ impl Demo {
                 .for_each(|limit| self.say(limit.in_words())),
             Cue::Loop => script.plan.loops = !script.plan.loops,
             Cue::Save => self.is_save_due = self.saving.is_none(),
-            Cue::Copy => self.requests.push(Request::Copy(as_text(&script.results))),
+            Cue::Copy => self.requests.push(Request::Copy(script.card.for_a_forum())),
             Cue::Fullscreen => self.requests.push(Request::ToggleFullscreen),
             Cue::Quit if self.has_way_back => {
                 self.requests.push(Request::Switch(crate::ModeKind::Tour))
@@ -166,7 +168,7 @@ impl Demo {
     }
 
     fn change_view_if_due(&mut self) {
-        if std::mem::replace(&mut self.part_on_show, self.script.number()) == self.part_on_show {
+        if self.part_on_show.replace(self.script.stage()) == self.part_on_show {
             return;
         }
         let climb = self.views.climb.take().filter(|_| matches!(self.script.part, Part::Dive(_)));
@@ -198,7 +200,7 @@ impl Demo {
                 view.draw(frame, dive).map(|()| true)?
             }
             Part::Card { .. } => true,
-            Part::Race(_) | Part::Climb(..) => false,
+            Part::Race(_) | Part::Score(..) | Part::Climb(..) => false,
         };
         match &mut views.backdrop {
             _ if has_picture => Ok(()),
@@ -211,7 +213,7 @@ impl Demo {
         if std::mem::take(&mut self.is_save_due) {
             let path =
                 self.card_path.clone().unwrap_or_else(|| unused_name("lifesoup-card", "png"));
-            let card = card::start_picture(self.gpu(), encoder, &self.script.results)?;
+            let card = card::start_picture(self.gpu(), encoder, &self.script.card)?;
             self.saving = Some(card.then_spawn(|card, _| save(&card, &path).map(|()| path)));
         }
         if let Some(path) = Pending::take_arrived(&mut self.saving)? {
@@ -270,11 +272,6 @@ impl Demo {
             at.x = deed.right() + 1.3 * size;
         }
     }
-}
-
-/// The cards of all the GPUs.
-pub fn as_text(results: &[Results]) -> String {
-    Vec::from_iter(results.iter().map(Results::to_string)).join("\n\n")
 }
 
 pub fn save(card: &lifesoup_render::Pixels, path: &std::path::Path) -> Result<()> {
@@ -339,12 +336,16 @@ impl Mode for Demo {
     }
 
     fn interface(&mut self, context: &egui::Context) {
-        let (slide, results) = (Slide::new(context), &self.script.results);
+        let (slide, results) = (Slide::new(context), &self.script.card.results);
         match &self.script.part {
             Part::Race(race) => race_view::show(&slide, race),
+            Part::Score(gpu, scoring) => {
+                let score = scoring.score(&self.script.testbeds[*gpu]);
+                score::show(&slide, score, &results[*gpu].adapter)
+            }
             Part::Climb(gpu, climb) => climb_view::show(&slide, climb, *gpu, results),
             Part::Dive(dive) => dive.show(&slide),
-            Part::Card { .. } => card::show(&slide, results),
+            Part::Card { .. } => card::show(&slide, &self.script.card),
         }
         self.show_footer(&slide);
     }
@@ -357,6 +358,7 @@ impl Mode for Demo {
         let part = match &self.script.part {
             Part::Race(_) => "the race".into(),
             Part::Climb(_, climb) => format!("the climb at {0}x{0}", climb.side()),
+            Part::Score(..) => "the score".into(),
             Part::Dive(_) => "the dive".into(),
             Part::Card { .. } => "the card".into(),
         };
@@ -374,12 +376,12 @@ impl Mode for Demo {
 
     fn recover(&mut self, gpu: &Gpu) -> String {
         self.script.recover(gpu);
-        (self.views, self.part_on_show, self.saving) = (Views::default(), usize::MAX, None);
+        (self.views, self.part_on_show, self.saving) = (Views::default(), None, None);
         "the GPU was lost and has been reopened".into()
     }
 
     fn finish(&mut self) -> Result<Vec<String>> {
-        self.outcome.replace(self.script.results.clone());
+        self.outcome.replace(self.script.card.clone());
         while self.is_save_due || self.saving.is_some() {
             let mut encoder = self.gpu().encoder();
             self.go_on_saving(&mut encoder)?;

@@ -11,9 +11,8 @@ use lifesoup_life::{Pattern, Size, Soup};
 /// The part of the soup that is on show.
 pub const WINDOW: Size = Size::square(192);
 
-/// The tuned kernel reaches this generation, when the soup is ash, after this share of the run.
-const ASH: f64 = 9000.0;
-const ASH_AFTER: f64 = 0.7;
+/// The fastest kernel reaches this generation at the end of the run, while its soup still burns.
+const FINISH: f64 = 1000.0;
 
 /// The least shares of the race's time for the timing, and for the run.
 const TIMING_SHARE: f64 = 0.12;
@@ -38,6 +37,11 @@ pub struct Lane {
 }
 
 impl Lane {
+    /// Generations a second, if its cells are right.
+    pub fn speed(&self) -> f64 {
+        self.trial.speed().filter(|_| self.trial.is_right == Some(true)).unwrap_or(0.0)
+    }
+
     /// The time that its generations so far take at full speed.
     fn seconds(&self) -> f64 {
         self.trial.speed().map_or(0.0, |speed| self.trial.generation as f64 / speed)
@@ -75,7 +79,7 @@ pub struct Race {
 
 impl Race {
     pub fn new(testbed: &Testbed, length: f64, is_watched: bool) -> Self {
-        // One generation of the larger soup takes a software GPU's tutorial shader 0.2 s.
+        // One generation of the larger soup takes the naive kernel 0.2 s on a software GPU.
         let side = if testbed.gpu.is_software() && length < 8.0 { 1024 } else { 4096 };
         let soup = Soup::plain(Size::square(side), 1, 0.5);
         let lane = |kernel| Lane {
@@ -96,9 +100,17 @@ impl Race {
         timed.filter_map(|lane| Trial::measurement(&lane.trial)).collect()
     }
 
+    /// The lane with the highest rate. One with wrong cells cannot win.
+    pub fn fastest(&self) -> Option<&Lane> {
+        self.lanes
+            .iter()
+            .filter(|lane| lane.speed() > 0.0)
+            .max_by(|a, b| a.speed().total_cmp(&b.speed()))
+    }
+
     /// The time that every kernel has had in the run.
     pub fn seconds_each(&self) -> f64 {
-        self.lanes[Contender::Tuned as usize].seconds()
+        self.fastest().map_or(0.0, Lane::seconds)
     }
 
     pub fn is_over(&self, testbed: &Testbed) -> bool {
@@ -180,10 +192,9 @@ impl Race {
         encoder: &mut wgpu::CommandEncoder,
         progress: f64,
     ) -> Result<()> {
-        let Some(pace) = self.lanes[Contender::Tuned as usize].trial.speed() else { return Ok(()) };
+        let Some(pace) = self.fastest().map(Lane::speed) else { return Ok(()) };
         let least = self.lanes.iter().map(Lane::seconds).fold(f64::INFINITY, f64::min);
-        let allowed =
-            (ASH * (progress / ASH_AFTER).powi(2) / pace).min(least + testbed.sample_seconds());
+        let allowed = (FINISH * progress.powi(2) / pace).min(least + testbed.sample_seconds());
         let mut lanes: Vec<_> = self.lanes.iter_mut().filter(|lane| lane.trial.is_free()).collect();
         lanes.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
         let mut spent = 0.0;

@@ -1,12 +1,18 @@
-//! What the demo has found, and what others have.
+//! What the demo has found.
 
-use std::{collections::HashSet, fmt};
+use std::fmt;
 
 use lifesoup_base::printable;
+use lifesoup_checkup::Machine;
 use lifesoup_engine::bench::{Contender, Measurement};
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{grouped, in_words, metric, precisely_in_words};
-use serde::{Deserialize, Serialize};
+use lifesoup_life::{in_words, precisely_in_words};
+use serde::Serialize;
+
+use super::{
+    rivals::{self, Kind, Rival},
+    score::{self, Score, grid},
+};
 
 /// What ends a climb.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -36,6 +42,12 @@ pub struct Results {
     pub adapter: String,
     pub backend: String,
     pub driver: String,
+    #[serde(flatten)]
+    pub machine: Machine,
+    pub version: &'static str,
+    pub date: String,
+    #[serde(skip)]
+    pub score: Score,
     pub race: Vec<Measurement>,
     pub climb: Vec<Measurement>,
     pub limit: Option<Limit>,
@@ -43,24 +55,35 @@ pub struct Results {
 
 impl Results {
     pub fn new(gpu: &Gpu) -> Self {
-        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = &*gpu.info;
+        let wgpu::AdapterInfo { name, backend, .. } = &*gpu.info;
         Self {
             adapter: printable(if name.is_empty() { "This GPU" } else { name }),
             backend: backend.to_string(),
-            driver: printable(format!("{driver} {driver_info}").trim()),
+            driver: gpu.driver(),
+            machine: Machine::this(),
+            version: env!("CARGO_PKG_VERSION"),
+            date: today(),
+            score: Score::NotMeasured,
             race: Vec::new(),
             climb: Vec::new(),
             limit: None,
         }
     }
 
+    /// A demo that loops may run for days.
+    pub fn set_score(&mut self, score: Score) {
+        (self.score, self.date) = (score, today());
+    }
+
     /// Whether something was measured, and all of it had the right cells.
     pub fn is_verified(&self) -> bool {
-        self.measurements().next().is_some() && !self.has_wrong_cells()
+        let has_figures = self.score.rate().is_some() || self.measurements().next().is_some();
+        has_figures && !self.has_wrong_cells()
     }
 
     pub fn has_wrong_cells(&self) -> bool {
-        self.measurements().any(|measurement| !measurement.verified)
+        self.score == Score::WrongCells
+            || self.measurements().any(|measurement| !measurement.verified)
     }
 
     /// The side of the largest grid.
@@ -73,13 +96,22 @@ impl Results {
         self.of(kernel).map(|measurement| measurement.cells_per_second).reduce(f64::max)
     }
 
-    pub fn headline(&self) -> Option<Headline<'_>> {
-        let [naive, cpu] = [Contender::Naive, Contender::Cpu].map(|kernel| self.rate(kernel));
-        Some(Headline { adapter: &self.adapter, rate: self.rate(Contender::Tuned)?, naive, cpu })
+    /// How the tuned kernel did against the others that a user could take, all on the race's grid.
+    pub fn against_others(&self) -> impl Iterator<Item = (Ratio, Measurement)> {
+        let raced = |kernel| self.race.iter().find(|it| it.kernel == kernel && it.verified);
+        [Contender::Naive, Contender::Cpu].into_iter().filter_map(move |kernel| {
+            let (tuned, other) = (raced(Contender::Tuned)?, raced(kernel)?);
+            Some((Ratio(tuned.cells_per_second / other.cells_per_second), *other))
+        })
     }
 
-    pub fn platform(&self) -> String {
+    pub fn driver_in_words(&self) -> String {
         [&self.backend[..], &self.driver].join(", ").trim_end_matches(", ").into()
+    }
+
+    pub fn machine_in_words(&self) -> String {
+        let Machine { processor, system } = &self.machine;
+        processor.as_ref().map_or(system.clone(), |processor| format!("{processor}; {system}"))
     }
 
     pub fn verdict(&self) -> &'static str {
@@ -100,116 +132,136 @@ impl Results {
     }
 }
 
-/// The card as text, for a forum or a bug report.
+fn today() -> String {
+    chrono::Local::now().date_naive().to_string()
+}
+
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let version = env!("CARGO_PKG_VERSION");
-        writeln!(f, "lifesoup {version} on {} ({})", self.adapter, self.platform())?;
-        for &Measurement { kernel, size, cells_per_second, verified } in self.measurements() {
-            let (kernel, grid) = (format!("{kernel:?}").to_lowercase(), format!("{size}x{size}"));
-            let rate = if verified { metric(cells_per_second) } else { "WRONG".into() };
-            writeln!(f, "  {kernel:<7}{grid:>15}{rate:>9}")?;
+        let Self { adapter, version, date, score, .. } = self;
+        writeln!(f, "lifesoup {version} on {adapter}, {date}")?;
+        match score {
+            Score::Measured { .. } => {
+                let (figure, meaning) = (score.headline(), score.meaning());
+                writeln!(f, "Score:    {figure} {meaning}, at {}", grid(score::SIDE))?
+            }
+            _ => writeln!(f, "Score:    none, as {}", score.meaning())?,
         }
-        if let (Some(headline), Some(side)) = (self.headline(), self.largest()) {
-            let cells = in_words(f64::from(side).powi(2));
-            let limit = self.limit.map_or("", Limit::in_words);
+        writeln!(f, "Driver:   {}", self.driver_in_words())?;
+        writeln!(f, "Computer: {}", self.machine_in_words())?;
+        for (heading, measurements) in [("The race", &self.race), ("The climb", &self.climb)] {
+            if !measurements.is_empty() {
+                writeln!(f, "\n{heading}")?;
+            }
+            for &Measurement { kernel, size, cells_per_second, verified } in measurements {
+                let rate =
+                    if verified { precisely_in_words(cells_per_second) } else { "WRONG".into() };
+                writeln!(f, "  {kernel:<7}{:>19}{rate:>16}", grid(size))?;
+            }
+        }
+        writeln!(f)?;
+        for (ratio, other) in self.against_others() {
             writeln!(
                 f,
-                "{headline}\n{}",
-                format!("The largest grid had {cells} cells. {limit}").trim()
+                "At {}, tuned was {ratio} {} {}.",
+                grid(other.size),
+                ratio.joint(),
+                other.kernel
             )?;
+        }
+        if let Some(side) = self.largest() {
+            let cells = in_words(f64::from(side).powi(2));
+            let limit = self.limit.map_or("", Limit::in_words);
+            writeln!(f, "{}", format!("The largest grid had {cells} cells. {limit}").trim())?;
         }
         write!(f, "{}", self.verdict())
     }
 }
 
-/// The best rate, and what it compares with, in a sentence.
-pub struct Headline<'a> {
-    pub adapter: &'a str,
-    pub rate: f64,
-    pub naive: Option<f64>,
-    pub cpu: Option<f64>,
+/// What a kernel does, for those who do not know its name.
+pub fn about(kernel: Contender) -> &'static str {
+    match kernel {
+        Contender::Naive => "one cell at a time",
+        Contender::Packed => "32 cells at a time",
+        Contender::Tuned | Contender::Skipping | Contender::Settled => "many generations at a time",
+        // A page has one thread.
+        Contender::Cpu if crate::IS_PAGE => "one core, with no GPU",
+        Contender::Cpu => "the processor, with no GPU",
+    }
 }
 
-/// What a rate is compared with.
+/// One rate over another. It is shown as "3.2 times faster", "12 times slower" or "about as fast".
 #[derive(Clone, Copy)]
-pub enum Rival {
-    Naive,
-    Cpu,
-}
+pub struct Ratio(pub f64);
 
-impl Rival {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Naive => "the tutorial shader",
-            // A page has one thread.
-            Self::Cpu if crate::IS_PAGE => "one core",
-            Self::Cpu => "this machine's CPU",
-        }
+impl Ratio {
+    fn factor(self) -> f64 {
+        self.0.max(1.0 / self.0)
     }
 
-    pub fn in_plain_words(self) -> &'static str {
-        match self {
-            Self::Naive => "the textbook way",
-            Self::Cpu if crate::IS_PAGE => "one core of the processor",
-            Self::Cpu => "the processor alone",
-        }
+    fn is_even(self) -> bool {
+        self.factor() < 1.05
+    }
+
+    /// The word before what it is compared with.
+    pub fn joint(self) -> &'static str {
+        if self.is_even() { "as" } else { "than" }
     }
 }
 
-impl Headline<'_> {
-    /// Each is a factor, and what it is of.
-    pub fn comparisons(&self) -> impl Iterator<Item = (String, Rival)> {
-        [(self.naive, Rival::Naive), (self.cpu, Rival::Cpu)].into_iter().filter_map(
-            |(other, rival)| {
-                let factor = match self.rate / other? {
-                    large @ 10.0.. => grouped(large.round() as u64),
-                    middling @ 1.0.. => format!("{middling:.1}"),
-                    small => format!("{small:.2}"),
-                };
-                Some((factor, rival))
-            },
-        )
-    }
-}
-
-impl fmt::Display for Headline<'_> {
+impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} updates {} cells a second", self.adapter, precisely_in_words(self.rate))?;
-        for ((factor, rival), joint) in self.comparisons().zip([":", ", and"]) {
-            write!(f, "{joint} {factor} times {}", rival.name())?;
+        let way = if self.0 > 1.0 { "faster" } else { "slower" };
+        match self.factor() {
+            _ if self.is_even() => write!(f, "about as fast"),
+            small @ ..9.95 => write!(f, "{small:.1} times {way}"),
+            large => write!(f, "{} times {way}", precisely_in_words(large)),
         }
-        write!(f, ".")
     }
 }
 
-/// A line of `data/results.toml`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Record {
-    pub program: String,
-    pub version: String,
-    pub gpu: String,
-    pub cells_per_second: f64,
-    pub ours: bool,
-    pub source: String,
+/// All that the card shows. The first GPU is the one that it is about.
+#[derive(Clone, Default)]
+pub struct Card {
+    pub results: Vec<Results>,
+    pub friends: Vec<Rival>,
 }
 
-/// Ours, and the best of other programs on each maker's GPUs. A passer-by would not read more.
-pub fn records_for_the_card() -> Vec<Record> {
-    let (mut records, mut makers) = (records(), HashSet::new());
-    records.sort_by(|a, b| b.cells_per_second.total_cmp(&a.cells_per_second));
-    records.retain(|it| it.ours || makers.insert(it.gpu.split(' ').next().map(String::from)));
-    records
-}
-
-fn records() -> Vec<Record> {
-    #[derive(Deserialize)]
-    struct File {
-        result: Vec<Record>,
+impl Card {
+    /// From the highest score to the lowest, each against the first GPU's.
+    pub fn ranking(&self) -> Vec<(Rival, Option<Ratio>)> {
+        let against_first =
+            |rival: &Rival| self.results[0].score.rate().map(|first| Ratio(rival.score / first));
+        let own = self.results.iter().filter_map(|results| {
+            let source = format!("this computer, {}", results.backend);
+            let (gpu, score) = (results.adapter.clone(), results.score.rate()?);
+            Some(Rival { kind: Kind::Own, gpu, source, score })
+        });
+        let all = own.chain(self.friends.clone()).chain(rivals::recorded()).enumerate();
+        let mut ranking = Vec::from_iter(all.map(|(index, rival)| {
+            let ratio = against_first(&rival).filter(|_| index > 0);
+            (rival, ratio)
+        }));
+        ranking.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
+        ranking
     }
-    let file = toml::from_str::<File>(include_str!("../../../../data/results.toml"));
-    file.expect("a test reads it too").result
+
+    /// A block of code keeps its columns in a forum, and makes no links of what friends wrote.
+    pub fn for_a_forum(&self) -> String {
+        format!("```\n{self}\n```\n")
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.results.iter().try_for_each(|results| writeln!(f, "{results}\n"))?;
+        write!(f, "Scores at {}", grid(score::SIDE))?;
+        for (Rival { gpu, source, score, .. }, ratio) in self.ranking() {
+            let ratio = ratio.map_or(String::new(), |ratio| ratio.to_string());
+            write!(f, "\n  {:>13}  {ratio:<19} {gpu} ({source})", precisely_in_words(score))?;
+        }
+        Ok(())
+    }
 }
 
 #[cfg(test)]
@@ -219,21 +271,33 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_record_says_where_it_comes_from() {
-        let records = records();
-        let ours =
-            Vec::from_iter(records.iter().filter(|it| it.program == "lifesoup").map(|it| &it.gpu));
-        assert_eq!(HashSet::<_>::from_iter(&ours).len(), ours.len());
-        assert!(records.iter().any(|it| it.ours) && records.iter().any(|it| !it.ours));
-        for Record { program, version, gpu, source, .. } in records {
-            assert!(![program, version, gpu, source].contains(&String::new()));
-        }
+    fn a_ratio_is_never_below_one() {
+        let ratios = [3575.0, 3.21, 1.02, 0.97, 0.5, 0.08].map(|it| Ratio(it).to_string());
+        let expected = [
+            "3,580 times faster",
+            "3.2 times faster",
+            "about as fast",
+            "about as fast",
+            "2.0 times slower",
+            "13 times slower",
+        ];
+        assert_eq!(ratios, expected);
     }
 
     #[test]
-    fn the_card_keeps_the_best_rival_on_each_makers_gpus() {
-        let rivals = records_for_the_card().into_iter().filter(|it| !it.ours).map(|it| it.gpu);
-        assert_eq!(Vec::from_iter(rivals), ["NVIDIA H100", "AMD RX 7900 XTX"]);
+    fn every_other_bar_is_set_against_the_score_if_there_is_one() {
+        let friend =
+            Rival { kind: Kind::Friend, gpu: "Y".into(), source: "ana".into(), score: 1e9 };
+        let mut card = Card { results: vec![Results::new(gpu())], friends: vec![friend] };
+        card.results[0].score = Score::Measured { cells_per_second: 4e9, spread: 0.012 };
+        let text = card.for_a_forum();
+        assert!(text.contains("4 billion cell updates a second, ±1.2%, at 16,384 × 16,384"));
+        assert!(text.ends_with("1 billion  4.0 times slower    Y (ana)\n```\n"), "{text}");
+        assert!(card.ranking().iter().all(|(it, ratio)| ratio.is_none() == (it.kind == Kind::Own)));
+
+        card.results[0].score = Score::DoesNotFit;
+        assert!(card.to_string().contains("none, as 16,384 × 16,384 cells do not fit"));
+        assert!(card.ranking().iter().all(|(it, ratio)| ratio.is_none() && it.kind != Kind::Own));
     }
 
     #[test]
@@ -245,17 +309,16 @@ mod tests {
             verified,
         };
         let mut results = Results { adapter: "X".into(), ..Results::new(gpu()) };
-        assert!(!results.is_verified() && results.headline().is_none());
+        assert!(!results.is_verified() && results.against_others().next().is_none());
         results.race = vec![
             measurement(Contender::Naive, 4096, 8e9, true),
-            measurement(Contender::Cpu, 4096, 9e12, true),
+            measurement(Contender::Tuned, 4096, 8e11, true),
         ];
-        results.climb = vec![measurement(Contender::Tuned, 1024, 2.86e13, true)];
-        let headline = "X updates 28.6 trillion cells a second: 3,575 times the tutorial shader, \
-                        and 3.2 times this machine's CPU.";
-        assert!(results.is_verified() && results.to_string().contains(headline));
-        results.climb.push(measurement(Contender::Tuned, 2048, 9e13, false));
-        assert!(!results.is_verified() && results.largest() == Some(1024));
-        assert!(results.to_string().contains(headline) && results.to_string().contains("WRONG"));
+        results.climb = vec![measurement(Contender::Tuned, 8192, 2.86e13, true)];
+        let comparison = "At 4,096 × 4,096, tuned was 100 times faster than naive.";
+        assert!(results.is_verified() && results.to_string().contains(comparison));
+        results.climb.push(measurement(Contender::Tuned, 16384, 9e13, false));
+        assert!(!results.is_verified() && results.largest() == Some(8192));
+        assert!(results.to_string().contains("WRONG"));
     }
 }

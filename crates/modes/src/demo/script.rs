@@ -12,7 +12,9 @@ use super::{
     climb::Climb,
     dive::Dive,
     race::Race,
-    results::{Limit, Results},
+    results::{Card, Limit, Results},
+    rivals::Rival,
+    score::{Score, Scoring},
 };
 
 /// How long a run with no window sleeps between two looks at the GPU. It adds to a sample by the clock.
@@ -23,26 +25,42 @@ pub struct DemoOptions {
     /// For all the parts.
     pub seconds: f64,
     pub loops: bool,
-    /// A second GPU, which climbs too.
+    /// A second GPU, which gets a score and climbs too.
     pub also: Option<Gpu>,
+    pub friends: Vec<Rival>,
     pub tuning_cache: TuningCache,
 }
 
+impl DemoOptions {
+    pub fn new(seconds: f64, tuning_cache: TuningCache) -> Self {
+        Self { seconds, loops: false, also: None, friends: Vec::new(), tuning_cache }
+    }
+}
+
+/// Names a [`Part`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Race,
+    Score(usize),
+    Climb(usize),
+    Dive,
+    Card,
+}
+
+/// The numbers are those of GPUs.
 pub enum Part {
     Race(Box<Race>),
-    /// On the GPU with this number.
+    Score(usize, Box<Scoring>),
     Climb(usize, Box<Climb>),
     Dive(Dive),
-    Card {
-        age: f64,
-    },
+    Card { age: f64 },
 }
 
 pub struct Script {
     pub part: Part,
     /// The window's GPU comes first.
     pub testbeds: Vec<Testbed>,
-    pub results: Vec<Results>,
+    pub card: Card,
     pub paused: bool,
     pub plan: DemoOptions,
     is_watched: bool,
@@ -54,12 +72,15 @@ impl Script {
         let mut script = Self {
             part: Part::Card { age: 0.0 },
             testbeds: gpus().map(|gpu| Testbed::new(gpu, plan.tuning_cache.on(gpu))).collect(),
-            results: gpus().map(Results::new).collect(),
+            card: Card {
+                results: gpus().map(Results::new).collect(),
+                friends: plan.friends.clone(),
+            },
             paused: false,
             plan,
             is_watched,
         };
-        script.begin(0);
+        script.begin(Stage::Race);
         script
     }
 
@@ -74,7 +95,7 @@ impl Script {
             std::thread::sleep(POLLING);
             script.advance(std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64());
             match script.work_alone() {
-                Err(Error::DeviceLost(_)) if matches!(script.part, Part::Climb(..)) => {
+                Err(Error::DeviceLost(_)) if script.stage() != Stage::Race => {
                     script.recover(&reopen()?)
                 }
                 outcome => outcome?,
@@ -84,28 +105,37 @@ impl Script {
         Ok(script)
     }
 
-    /// The race is part 0, and there is a climb for each GPU. Then come the dive, if it is watched, and the card.
-    pub fn number(&self) -> usize {
+    pub fn stage(&self) -> Stage {
         match self.part {
-            Part::Race(_) => 0,
-            Part::Climb(gpu, _) => 1 + gpu,
-            Part::Dive(_) => self.card_number() - 1,
-            Part::Card { .. } => self.card_number(),
+            Part::Race(_) => Stage::Race,
+            Part::Score(gpu, _) => Stage::Score(gpu),
+            Part::Climb(gpu, _) => Stage::Climb(gpu),
+            Part::Dive(_) => Stage::Dive,
+            Part::Card { .. } => Stage::Card,
         }
     }
 
-    fn card_number(&self) -> usize {
-        1 + self.testbeds.len() + usize::from(self.is_watched)
+    fn stages(&self) -> impl Iterator<Item = Stage> {
+        let timed = (0..self.testbeds.len()).flat_map(|gpu| [Stage::Score(gpu), Stage::Climb(gpu)]);
+        let dive = self.is_watched.then_some(Stage::Dive);
+        [Stage::Race].into_iter().chain(timed).chain(dive).chain([Stage::Card])
+    }
+
+    fn earlier_stages(&self) -> impl Iterator<Item = Stage> {
+        self.stages().take_while(|&stage| stage != self.stage())
     }
 
     /// The seconds that a part is meant to take. With no window, the dive and the card take none.
-    fn length(&self, number: usize) -> f64 {
-        let [dive, card] = if self.is_watched { [0.23, 0.14] } else { [0.0; 2] };
-        let share = match number {
-            0 => 0.35,
-            _ if number == self.card_number() => card,
-            _ if number > self.testbeds.len() => dive,
-            _ => (0.65 - dive - card) / self.testbeds.len() as f64,
+    fn length(&self, stage: Stage) -> f64 {
+        let [race, score] = [0.31, 0.07];
+        let [dive, card] = if self.is_watched { [0.22, 0.13] } else { [0.0; 2] };
+        let gpus = self.testbeds.len() as f64;
+        let share = match stage {
+            Stage::Race => race,
+            Stage::Score(_) => score / gpus,
+            Stage::Climb(_) => (1.0 - race - score - dive - card) / gpus,
+            Stage::Dive => dive,
+            Stage::Card => card,
         };
         share * self.plan.seconds
     }
@@ -114,50 +144,55 @@ impl Script {
     pub fn progress(&self) -> f64 {
         let age = match &self.part {
             Part::Race(race) => race.age,
+            Part::Score(_, scoring) => scoring.age,
             Part::Climb(_, climb) => climb.age,
             Part::Dive(dive) => dive.age,
             Part::Card { age } => *age,
         };
-        let before: f64 = (0..self.number()).map(|number| self.length(number)).sum();
-        (before + age.min(self.length(self.number()))) / self.plan.seconds
+        let before: f64 = self.earlier_stages().map(|stage| self.length(stage)).sum();
+        (before + age.min(self.length(self.stage()))) / self.plan.seconds
     }
 
-    fn begin(&mut self, number: usize) {
+    pub fn begin(&mut self, stage: Stage) {
         // The last part's grids go first, to make room.
         self.part = Part::Card { age: 0.0 };
         // Tuning may have finished in the background.
         self.testbeds
             .iter_mut()
             .for_each(|testbed| testbed.variants = self.plan.tuning_cache.on(&testbed.gpu));
-        let (length, is_watched) = (self.length(number), self.is_watched);
-        if number == 0 {
-            self.part = Part::Race(Race::new(&self.testbeds[0], length, is_watched).into());
-        } else if let Some(testbed) = self.testbeds.get(number - 1) {
+        let (length, is_watched) = (self.length(stage), self.is_watched);
+        self.part = match stage {
+            Stage::Race => Part::Race(Race::new(&self.testbeds[0], length, is_watched).into()),
+            Stage::Score(gpu) => Part::Score(gpu, Scoring::new(&self.testbeds[gpu]).into()),
             // Only the window's GPU can be drawn from.
-            let climb = Climb::new(testbed, length, is_watched && number == 1);
-            self.part = Part::Climb(number - 1, climb.into());
-        } else if number < self.card_number() {
-            let side = self.results[0].largest().unwrap_or(super::climb::FIRST_SIDE);
-            self.part =
-                Part::Dive(Dive { side, age: 0.0, length, is_loading: false, generation: 0 });
-        }
+            Stage::Climb(gpu) => Part::Climb(
+                gpu,
+                Climb::new(&self.testbeds[gpu], length, is_watched && gpu == 0).into(),
+            ),
+            Stage::Dive => {
+                let side = self.card.results[0].largest().unwrap_or(super::climb::FIRST_SIDE);
+                Part::Dive(Dive { side, age: 0.0, length, is_loading: false, generation: 0 })
+            }
+            Stage::Card => Part::Card { age: 0.0 },
+        };
         self.paused = false;
     }
 
     /// From the card, it begins again.
     pub fn skip(&mut self) {
-        self.begin((self.number() + 1) % (self.card_number() + 1));
+        let next = self.stages().nth(self.earlier_stages().count() + 1);
+        self.begin(next.unwrap_or(Stage::Race));
     }
 
     pub fn go_back(&mut self) {
-        self.begin(self.number().saturating_sub(1));
+        self.begin(self.earlier_stages().last().unwrap_or(Stage::Race));
     }
 
     /// Grows or shrinks the grid; from another part, it goes to the climb. Says what is in the way.
     pub fn resize(&mut self, is_up: bool) -> Option<Limit> {
         self.paused = false;
         let Part::Climb(gpu, climb) = &mut self.part else {
-            self.begin(1);
+            self.begin(Stage::Climb(0));
             return None;
         };
         climb.resize(&self.testbeds[*gpu], is_up)
@@ -166,20 +201,28 @@ impl Script {
     /// Moves the clock on, notes what has been measured, and goes to the next part when it is due.
     pub fn advance(&mut self, seconds: f64) {
         let seconds = if self.paused { 0.0 } else { seconds };
-        let card_length = self.length(self.card_number());
+        let (length, gpu) = (self.length(self.stage()), self.gpu_in_use());
+        let (testbed, results) = (&self.testbeds[gpu], &mut self.card.results[gpu]);
+        // Going back loses nothing until there is something in its place.
         let is_over = match &mut self.part {
             Part::Race(race) => {
                 race.age += seconds;
-                let measurements = race.measurements(&self.testbeds[0]);
-                // Going back loses nothing until there is something in its place.
-                if measurements.len() >= self.results[0].race.len() {
-                    self.results[0].race = measurements;
+                let measurements = race.measurements(testbed);
+                if measurements.len() >= results.race.len() {
+                    results.race = measurements;
                 }
-                race.is_over(&self.testbeds[0])
+                race.is_over(testbed)
             }
-            Part::Climb(gpu, climb) => {
-                climb.advance(&self.testbeds[*gpu], seconds);
-                let results = &mut self.results[*gpu];
+            Part::Score(_, scoring) => {
+                scoring.advance(seconds);
+                let score = scoring.score(testbed);
+                if score != Score::NotMeasured {
+                    results.set_score(score);
+                }
+                score == Score::DoesNotFit || score != Score::NotMeasured && scoring.age >= length
+            }
+            Part::Climb(_, climb) => {
+                climb.advance(testbed, seconds);
                 if climb.rungs.len() >= results.climb.len() || climb.is_over() {
                     (results.climb, results.limit) = (climb.rungs.clone(), climb.limit);
                 }
@@ -191,7 +234,7 @@ impl Script {
             }
             Part::Card { age } => {
                 *age += seconds;
-                self.plan.loops && *age >= card_length
+                self.plan.loops && *age >= length
             }
         };
         if is_over && !self.paused {
@@ -200,7 +243,7 @@ impl Script {
     }
 
     fn gpu_in_use(&self) -> usize {
-        if let Part::Climb(gpu, _) = self.part { gpu } else { 0 }
+        if let Stage::Score(gpu) | Stage::Climb(gpu) = self.stage() { gpu } else { 0 }
     }
 
     /// Whether samples must have the machine to themselves, with no picture drawn meanwhile.
@@ -214,6 +257,7 @@ impl Script {
         let testbed = &self.testbeds[self.gpu_in_use()];
         let trials: Vec<&mut Trial> = match &mut self.part {
             Part::Race(race) => race.trials().collect(),
+            Part::Score(_, scoring) => scoring.trial.iter_mut().collect(),
             Part::Climb(_, climb) => climb.trials().collect(),
             Part::Dive(_) | Part::Card { .. } => Vec::new(),
         };
@@ -229,21 +273,23 @@ impl Script {
     /// time for that.
     pub fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
         let is_timing = self.collect()? && self.is_timed_by_the_clock();
-        let testbed = &self.testbeds[self.gpu_in_use()];
+        let gpu = self.gpu_in_use();
+        let testbed = &self.testbeds[gpu];
         if self.paused || is_timing || !testbed.is_clear() {
             return Ok(false);
         }
-        let worked = match &mut self.part {
+        let mut record = |encoder: &mut wgpu::CommandEncoder| match &mut self.part {
             Part::Race(race) => race.work(testbed, encoder),
-            Part::Climb(0, climb) => climb.work(testbed, encoder),
-            Part::Climb(_, climb) => {
-                let mut own = testbed.gpu.encoder();
-                testbed.fences.put_into(&own);
-                climb
-                    .work(testbed, &mut own)
-                    .and_then(|()| testbed.gpu.submit_and_go_on(own).map(drop))
-            }
+            Part::Score(_, scoring) => scoring.work(testbed, encoder),
+            Part::Climb(_, climb) => climb.work(testbed, encoder),
             Part::Dive(_) | Part::Card { .. } => Ok(()),
+        };
+        let worked = if gpu == 0 {
+            record(encoder)
+        } else {
+            let mut own = testbed.gpu.encoder();
+            testbed.fences.put_into(&own);
+            record(&mut own).and_then(|()| testbed.gpu.submit_and_go_on(own).map(drop))
         };
         self.outlive_second_gpu(worked.map(|()| true))
     }
@@ -257,11 +303,11 @@ impl Script {
         Ok(())
     }
 
-    /// If the second GPU is lost, that is the end of its climb and no more.
+    /// If the second GPU is lost, that is the end of its part and no more.
     fn outlive_second_gpu(&mut self, outcome: Result<bool>) -> Result<bool> {
         match outcome {
             Err(Error::DeviceLost(_)) if self.gpu_in_use() > 0 => {
-                self.end_climb(self.testbeds[self.gpu_in_use()].gpu.ran_out_of_memory());
+                self.give_up(self.testbeds[self.gpu_in_use()].gpu.ran_out_of_memory());
                 Ok(false)
             }
             outcome => outcome,
@@ -274,17 +320,23 @@ impl Script {
             &mut self.testbeds[0],
             Testbed::new(gpu, self.plan.tuning_cache.on(gpu)),
         );
-        match self.part {
-            Part::Climb(0, _) => self.end_climb(lost.gpu.ran_out_of_memory()),
-            Part::Dive(_) => self.skip(),
-            _ => self.begin(self.number()),
+        match self.stage() {
+            Stage::Score(0) | Stage::Climb(0) => self.give_up(lost.gpu.ran_out_of_memory()),
+            Stage::Dive => self.skip(),
+            stage => self.begin(stage),
         }
     }
 
     /// The grid may be why the device was lost, so it is not tried again.
-    fn end_climb(&mut self, ran_out_of_memory: bool) {
-        let gpu = self.gpu_in_use();
-        self.results[gpu].limit = Some(if ran_out_of_memory { Limit::Memory } else { Limit::Lost });
+    fn give_up(&mut self, ran_out_of_memory: bool) {
+        let (stage, gpu) = (self.stage(), self.gpu_in_use());
+        let results = &mut self.card.results[gpu];
+        match (stage, ran_out_of_memory) {
+            (Stage::Score(_), true) => results.set_score(Score::DoesNotFit),
+            (Stage::Score(_), false) => {}
+            (_, true) => results.limit = Some(Limit::Memory),
+            (_, false) => results.limit = Some(Limit::Lost),
+        }
         self.skip();
     }
 }

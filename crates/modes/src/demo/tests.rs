@@ -6,16 +6,13 @@ use lifesoup_gpu::testing::{gpu, open};
 use super::{
     race::Phase,
     results::Limit,
+    score::Score,
     script::{DemoOptions, Part, Script},
     *,
 };
 
 fn script_on(gpu: &Gpu, seconds: f64, also: Option<Gpu>) -> Script {
-    Script::new(
-        gpu,
-        DemoOptions { seconds, loops: false, also, tuning_cache: Default::default() },
-        true,
-    )
+    Script::new(gpu, DemoOptions { also, ..DemoOptions::new(seconds, Default::default()) }, true)
 }
 
 /// Gives it turns that are `seconds` apart.
@@ -23,7 +20,7 @@ fn script_on(gpu: &Gpu, seconds: f64, also: Option<Gpu>) -> Script {
 fn until(script: &mut Script, seconds: f64, holds: impl Fn(&Script) -> bool) {
     let start = std::time::Instant::now();
     while !holds(script) {
-        assert!(start.elapsed().as_secs() < 200, "stuck in part {}", script.number());
+        assert!(start.elapsed().as_secs() < 200, "stuck in {:?}", script.stage());
         let (gpu, mut encoder) = (script.testbeds[0].gpu.clone(), script.testbeds[0].gpu.encoder());
         let has_worked = script.work(&mut encoder).unwrap();
         gpu.submit(encoder).and_then(|()| gpu.wait()).unwrap();
@@ -66,7 +63,7 @@ fn the_race_starts_from_one_soup_and_every_kernel_runs() {
     assert!(first.as_ref().unwrap().1.population() > 10_000 && others == [first; 3]);
 
     until(&mut script, 0.001, |script| race(script).lanes.iter().all(|it| it.trial.generation > 0));
-    let results = &script.results[0];
+    let results = &script.card.results[0];
     assert!(
         results.is_verified() && Contender::DENSE.iter().all(|&it| results.rate(it) > Some(0.0))
     );
@@ -80,26 +77,30 @@ fn the_presenter_can_pause_skip_go_back_resize_and_loop() {
     assert!(!script.work(&mut gpu().encoder()).unwrap() && script.progress() == 0.0);
 
     script.skip();
+    assert_eq!(script.stage(), Stage::Score(0));
+    script.skip();
     until(&mut script, 0.0, |script| side(script) == Some(1024));
     script.resize(false);
     until(&mut script, 0.0, |script| side(script) == Some(512));
-    until(&mut script, 0.1, |script| script.results[0].climb.iter().any(|rung| rung.size == 512));
+    until(&mut script, 0.1, |script| {
+        script.card.results[0].climb.iter().any(|rung| rung.size == 512)
+    });
     assert_eq!(script.resize(true), None);
     until(&mut script, 0.0, |script| side(script) == Some(1024));
 
     script.skip();
     assert!(matches!(&script.part, Part::Dive(dive) if dive.side >= 512));
     script.advance(100.0);
-    assert!(matches!(script.part, Part::Card { .. }) && script.results[0].is_verified());
+    assert!(matches!(script.part, Part::Card { .. }) && script.card.results[0].is_verified());
     script.go_back();
     script.go_back();
     script.advance(0.1);
-    assert!(script.number() == 1 && script.results[0].is_verified());
+    assert!(script.stage() == Stage::Climb(0) && script.card.results[0].is_verified());
     script.skip();
     script.skip();
     script.plan.loops = true;
     script.advance(100.0);
-    assert_eq!(script.number(), 0);
+    assert_eq!(script.stage(), Stage::Race);
 }
 
 #[test]
@@ -115,21 +116,25 @@ fn running_out_of_memory_ends_the_climb_and_a_second_gpu_climbs_too() {
     let mut script = script_on(&small(gpu()), 1000.0, Some(small(&open(wgpu::Backends::GL))));
     script.skip();
     until(&mut script, 2.0, |script| matches!(script.part, Part::Card { .. }));
-    for (results, backend) in script.results.iter().zip(["vulkan", "gl"]) {
+    for (results, backend) in script.card.results.iter().zip(["vulkan", "gl"]) {
         assert_eq!((&*results.backend, results.limit), (backend, Some(Limit::Memory)));
         assert!(results.is_verified() && results.largest() == Some(1024), "{results}");
+        assert_eq!(results.score, Score::DoesNotFit);
     }
 }
 
 #[test]
 fn a_lost_device_ends_the_climb_and_not_the_demo() {
     // With nobody watching, the samples do not wait for the clock, which stands still here.
-    let plan =
-        DemoOptions { seconds: 10.0, loops: false, also: None, tuning_cache: Default::default() };
-    let mut script = Script::new(gpu(), plan, false);
+    let mut script = Script::new(gpu(), DemoOptions::new(10.0, Default::default()), false);
     script.skip();
-    until(&mut script, 0.0, |script| script.results[0].is_verified());
     script.recover(gpu());
-    assert_eq!(script.results[0].limit, Some(Limit::Lost));
-    assert!(matches!(script.part, Part::Card { .. }) && script.results[0].is_verified());
+    assert_eq!(
+        (script.stage(), script.card.results[0].score),
+        (Stage::Climb(0), Score::NotMeasured)
+    );
+    until(&mut script, 0.0, |script| script.card.results[0].is_verified());
+    script.recover(gpu());
+    assert_eq!(script.card.results[0].limit, Some(Limit::Lost));
+    assert!(matches!(script.part, Part::Card { .. }) && script.card.results[0].is_verified());
 }
