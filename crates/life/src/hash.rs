@@ -1,4 +1,4 @@
-//! The integer hash under soups and digests. `shaders/hash.wgsl` has the same one.
+//! The integer hash under soups and digests. `shaders/engine/hash.wgsl` has the same one.
 
 /// A bijection on 32 bits in which every input bit affects every output bit. The multipliers are
 /// those that Chris Wellons found by search for low bias.

@@ -1,5 +1,5 @@
 //! Random soups. A cell depends only on its position and the recipe, so any engine can make any
-//! part in any order. `shaders/soup.wgsl` does the same integer arithmetic.
+//! part in any order. `shaders/engine/soup.wgsl` does the same integer arithmetic.
 
 use lifesoup_base::{Error, Result};
 
@@ -8,7 +8,7 @@ use super::{
     hash::{PHI, ROOT_2, ROOT_3, mix},
 };
 
-/// The numbers are those in `shaders/soup.wgsl`.
+/// The numbers are those in `shaders/engine/soup.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Symmetry {

@@ -22,7 +22,7 @@ pub struct Map {
 }
 
 impl Map {
-    /// The side of a patch in `shaders/gather.wgsl` is at most this many blocks.
+    /// The side of a patch in `shaders/engine/gather.wgsl` is at most this many blocks.
     pub const STEP: u32 = 32;
 
     /// For cells that are seen at `zoom` pixels a cell.
@@ -63,7 +63,7 @@ impl Map {
     }
 }
 
-/// What a bin is. `shaders/gather.wgsl` tells what each holds.
+/// What a bin is. `shaders/engine/gather.wgsl` tells what each holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bin {
     Cell,

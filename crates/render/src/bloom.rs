@@ -1,4 +1,4 @@
-//! The textures and passes of `shaders/bloom.wgsl`.
+//! The textures and passes of `shaders/picture/bloom.wgsl`.
 
 use lifesoup_gpu::{Binding, Gpu};
 use lifesoup_life::Size;
@@ -38,7 +38,7 @@ impl Bloom {
         [Kindle, Shrink, Spread, Settle].map(|step| Pass::Bloom { step, curtains })
     }
 
-    /// `screen` has the first two bindings of `shaders/screen.wgsl`.
+    /// `screen` has the first two bindings of `shaders/picture/screen.wgsl`.
     pub fn record(
         &self,
         gpu: &Gpu,

@@ -15,7 +15,7 @@ use super::{
     tissue::Tissue,
 };
 
-/// `Screen` in `shaders/screen.wgsl`, which explains the fields.
+/// `Screen` in `shaders/picture/screen.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Screen {

@@ -1,4 +1,4 @@
-//! The depth view: the textures and passes of `shaders/stack.wgsl` and `shaders/depth.wgsl`.
+//! The depth view: the textures and passes of `shaders/picture/stack.wgsl` and `shaders/picture/depth.wgsl`.
 
 use lifesoup_base::Result;
 use lifesoup_gpu::{Binding, Gpu};
@@ -24,7 +24,7 @@ const MOST_LAYERS_A_SECOND: f32 = 90.0;
 /// A frame shows one generation. It fills the layers of those that were skipped too, up to this many.
 const MOST_LAYERS_A_FRAME: i128 = 4;
 
-/// `Shift` in `shaders/stack.wgsl`, which explains the fields.
+/// `Shift` in `shaders/picture/stack.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Shift {

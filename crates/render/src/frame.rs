@@ -26,7 +26,7 @@ pub const GRAINY_LEVEL: u32 = 4;
 
 const ADAPTING_SECONDS: f32 = 0.6;
 
-/// `Frame` in `shaders/frame.wgsl`, which explains the fields.
+/// `Frame` in `shaders/picture/frame.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct FrameUniform {

@@ -15,10 +15,10 @@ use super::{
     tissue::Tissue,
 };
 
-/// The size of `Exposure` in `shaders/frame.wgsl`.
+/// The size of `Exposure` in `shaders/picture/frame.wgsl`.
 const EXPOSURE_BYTES: u64 = 16;
 
-/// `Overlap` in `shaders/carry.wgsl`.
+/// `Overlap` in `shaders/picture/reproject.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Overlap {

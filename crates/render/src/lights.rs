@@ -14,7 +14,7 @@ pub type Light = [f32; 4];
 /// A palette's far glow is the colour of the bloom after this many halvings.
 const HALVINGS_TO_FAR: f32 = 4.0;
 
-/// `Palette` in `shaders/palette.wgsl`, which explains the fields.
+/// `Palette` in `shaders/picture/palette.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Lights {

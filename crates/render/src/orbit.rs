@@ -99,7 +99,7 @@ impl Orbit {
     }
 }
 
-/// `Eye` in `shaders/depth.wgsl`, which explains the fields.
+/// `Eye` in `shaders/picture/depth.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Eye {

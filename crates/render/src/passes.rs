@@ -18,16 +18,16 @@ pub const WORDS: Format = Format::Rgba32Uint;
 pub const COLOUR: Format = Format::Rgba8Unorm;
 pub const LIGHT: Format = Format::Rgba16Float;
 
-/// The size of the table that `shaders/ramps.wgsl` fills. No step shows at this length.
+/// The size of the table that `shaders/picture/ramps.wgsl` fills. No step shows at this length.
 pub const RAMPS: [u32; 2] = [2048, 2];
 
-/// `shaders/meter.wgsl`.
+/// `shaders/picture/meter.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Meter(pub Bin);
 
 impl Meter {
     pub fn source(self) -> Source {
-        frame_source(self.0).number("ZONES", ZONES as u32).code(shader_file!("meter"))
+        frame_source(self.0).number("ZONES", ZONES as u32).code(shader_file!("picture/meter"))
     }
 }
 
@@ -99,7 +99,7 @@ impl Cells {
     }
 }
 
-/// The entry points of `shaders/tissue.wgsl`.
+/// The entry points of `shaders/picture/tissue.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TissueStep {
     Across,
@@ -109,7 +109,7 @@ pub enum TissueStep {
     Shade,
 }
 
-/// Those of `shaders/bloom.wgsl`.
+/// Those of `shaders/picture/bloom.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BloomStep {
     Kindle,
@@ -118,7 +118,7 @@ pub enum BloomStep {
     Settle,
 }
 
-/// Those of `shaders/paint.wgsl`.
+/// Those of `shaders/picture/paint.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Brush {
     Far,
@@ -140,22 +140,25 @@ pub struct Painter {
 
 impl Pass {
     pub fn source(self) -> Source {
-        let on_screen = picture_source().code(shader_file!("palette")).code(shader_file!("screen"));
-        let with_tissue =
-            |source: Source, fades| source.flag("FADING", fades).code(shader_file!("tissue"));
+        let on_screen = picture_source()
+            .code(shader_file!("picture/palette"))
+            .code(shader_file!("picture/screen"));
+        let with_tissue = |source: Source, fades| {
+            source.flag("FADING", fades).code(shader_file!("picture/tissue"))
+        };
         match self {
             Self::Stack { bin, fades } => frame_source(bin)
                 .flag("FADING", fades)
                 .number("CLUMP", CLUMP)
-                .code(shader_file!("stack")),
+                .code(shader_file!("picture/stack")),
             Self::Depth { glows } => picture_source()
-                .code(shader_file!("palette"))
+                .code(shader_file!("picture/palette"))
                 .flag("GLOWS", glows)
                 .number("CLUMP", CLUMP)
                 .number("LAYERS", LAYERS)
-                .code(shader_file!("depth")),
-            Self::Carry => memory_source().code(shader_file!("carry")),
-            Self::Ramps => exposure_source(Bin::Cell).code(shader_file!("ramps")),
+                .code(shader_file!("picture/depth")),
+            Self::Carry => memory_source().code(shader_file!("picture/reproject")),
+            Self::Ramps => exposure_source(Bin::Cell).code(shader_file!("picture/ramps")),
             Self::Develop { bin, style, cells, accent } => exposure_source(bin)
                 .flag("GLOWS", style.glows())
                 .flag("GRAINY", accent == Accent::Grain)
@@ -166,18 +169,18 @@ impl Pass {
                 .flag("FADING", matches!(cells, Cells::Fading | Cells::Tissue { fades: true }))
                 .flag("TISSUE", matches!(cells, Cells::Tissue { .. }))
                 .flag("TWO_PLAYERS", cells == Cells::TwoPlayers)
-                .code(shader_file!("fronts"))
-                .code(shader_file!("develop")),
+                .code(shader_file!("picture/fronts"))
+                .code(shader_file!("picture/colourise")),
             Self::Tissue { fades, .. } => with_tissue(on_screen, fades),
             Self::Bloom { curtains, .. } => {
-                on_screen.flag("CURTAINS", curtains).code(shader_file!("bloom"))
+                on_screen.flag("CURTAINS", curtains).code(shader_file!("picture/bloom"))
             }
             Self::Paint(painter) => {
                 with_tissue(on_screen, painter.brush == Brush::Tissue { fades: true })
                     .flag("SRGB_TARGET", painter.format.is_srgb())
                     .flag("GLOWS", painter.glows)
                     .flag("NUMBERS", painter.brush == Brush::Honeycomb { has_numbers: true })
-                    .code(shader_file!("paint"))
+                    .code(shader_file!("picture/paint"))
             }
         }
     }
@@ -324,27 +327,27 @@ impl Shader for Pass {
 }
 
 fn picture_source() -> Source {
-    Source::default().code(shader_file!("picture"))
+    Source::default().code(shader_file!("picture/common"))
 }
 
 fn memory_source() -> Source {
     picture_source()
         .code(&format!("const WARMTH_GENERATIONS = {WARMTH_GENERATIONS:?};"))
-        .code(shader_file!("memory"))
+        .code(shader_file!("picture/memory"))
 }
 
 fn frame_source(bin: Bin) -> Source {
     memory_source()
         .flag("IS_CELL", bin == Bin::Cell)
         .flag("WIDE", bin == Bin::Wide)
-        .code(shader_file!("frame"))
+        .code(shader_file!("picture/frame"))
 }
 
 fn exposure_source(bin: Bin) -> Source {
     frame_source(bin)
         .number("RAMP_LENGTH", RAMPS[0])
-        .code(shader_file!("palette"))
-        .code(shader_file!("exposure"))
+        .code(shader_file!("picture/palette"))
+        .code(shader_file!("picture/exposure"))
 }
 
 pub fn view_of(texture: &wgpu::Texture) -> wgpu::TextureView {

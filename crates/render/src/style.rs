@@ -1,6 +1,6 @@
 //! The ways of drawing cells.
 
-/// Which fates the theme `changes` shows. The numbers are those in `shaders/develop.wgsl`.
+/// Which fates the theme `changes` shows. The numbers are those in `shaders/picture/colourise.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Marks {
     None = 0,
@@ -23,7 +23,7 @@ pub(super) enum Style {
     Fates,
 }
 
-/// Of a cell that is large enough to have one. These are entry points of `shaders/paint.wgsl`.
+/// Of a cell that is large enough to have one. These are entry points of `shaders/picture/paint.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shape {
     Squares,

@@ -1,4 +1,4 @@
-//! The textures and passes of `shaders/tissue.wgsl`.
+//! The textures and passes of `shaders/picture/tissue.wgsl`.
 
 use lifesoup_gpu::{Binding, Gpu};
 use lifesoup_map::Map;

@@ -12,7 +12,7 @@ use super::{GpuEngine, batch::Order, blocks::instances, kernel::Kernel};
 
 pub struct BandCopy {
     pub band: Band,
-    /// As `shaders/objects/unpack.wgsl` writes them.
+    /// As `shaders/engine/objects/unpack.wgsl` writes them.
     pub(super) cells: wgpu::Buffer,
 }
 

@@ -95,7 +95,7 @@ pub enum CopyMethod {
 }
 
 impl Copier {
-    /// What one workgroup of `shaders/copy.wgsl` copies.
+    /// What one workgroup of `shaders/engine/copy.wgsl` copies.
     const WORKGROUP_BYTES: u64 = 16 << 10;
 
     pub fn new(gpu: &Gpu) -> Result<Self> {

@@ -5,7 +5,7 @@ use std::{num::NonZeroUsize, ops::Range};
 use lifesoup_gpu::{Binding, Gpu};
 use lru::LruCache;
 
-/// `LISTED` and its fellows in `shaders/cells.wgsl`.
+/// `LISTED` and its fellows in `shaders/engine/cells.wgsl`.
 const LISTED: u32 = 1;
 const ALL_AWAKE: u32 = 2;
 const NO_SKIPPING: u32 = 4;
@@ -24,7 +24,7 @@ pub enum Waking {
 /// What a kernel is told besides its tiles.
 #[derive(Clone, Copy)]
 pub struct Order {
-    /// `steps` in `shaders/cells.wgsl`.
+    /// `steps` in `shaders/engine/cells.wgsl`.
     pub steps: u32,
     pub waking: Waking,
 }
@@ -37,7 +37,7 @@ impl Order {
     }
 }
 
-/// `Batch` in `shaders/cells.wgsl`, with the first of its slots.
+/// `Batch` in `shaders/engine/cells.wgsl`, with the first of its slots.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Header {
@@ -49,7 +49,7 @@ pub struct Header {
     pub slots: u32,
 }
 
-/// Group 1 of `shaders/cells.wgsl`, and the size of its dispatch.
+/// Group 1 of `shaders/engine/cells.wgsl`, and the size of its dispatch.
 #[derive(Clone)]
 pub struct Batch {
     pub group: wgpu::BindGroup,

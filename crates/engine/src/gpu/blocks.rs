@@ -31,7 +31,7 @@ impl Grain {
     }
 }
 
-/// `Instance` in `shaders/gather.wgsl`.
+/// `Instance` in `shaders/engine/gather.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Instance {

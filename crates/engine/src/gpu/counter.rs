@@ -10,14 +10,14 @@ use super::{
     kernel::Kernel,
 };
 
-/// The size of `TileCount` in `shaders/census.wgsl`.
+/// The size of `TileCount` in `shaders/engine/census.wgsl`.
 pub const TILE_COUNT_BYTES: u64 = 32;
 
 /// A tally is made of about this many tiles, unless that would be more than this many tallies.
 const TILES_PER_TALLY: u32 = 512;
 const MAX_TALLIES: u32 = 256;
 
-/// `Tally` in `shaders/census.wgsl`.
+/// `Tally` in `shaders/engine/census.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Tally {

@@ -11,7 +11,7 @@ use super::{
     layout::{Mark, Texel},
 };
 
-/// `Patch` in `shaders/edit.wgsl`.
+/// `Patch` in `shaders/engine/edit.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Patch {

@@ -1,4 +1,4 @@
-//! The weather on the GPU: runs `shaders/fall.wgsl` over the tiles that a front is crossing.
+//! The weather on the GPU: runs `shaders/engine/fall.wgsl` over the tiles that a front is crossing.
 
 use lifesoup_base::Result;
 use lifesoup_gpu::Binding;

@@ -1,4 +1,4 @@
-//! Counts the cells under each texel of a picture, with `shaders/gather.wgsl`.
+//! Counts the cells under each texel of a picture, with `shaders/engine/gather.wgsl`.
 
 use lifesoup_map::{Bin, Counter, Detail, Map};
 use std::ops::Range;
@@ -19,7 +19,7 @@ use super::{
 /// Counting a cell costs about this many cell updates.
 const COST_OF_A_CELL: f64 = 12.0;
 
-/// `Gathering` in `shaders/gather.wgsl`.
+/// `Gathering` in `shaders/engine/gather.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Gathering {

@@ -146,16 +146,16 @@ impl StepKernel {
             .number("SIGNALS", circuit::signals(&self.rule))
             .flag("RAGGED", self.ragged)
             .flag("DEAD_EDGES", self.dead_edges)
-            .code(shader_file!("rows"))
+            .code(shader_file!("engine/rows"))
             .code(&circuit)
-            .code(shader_file!("sleep"))
-            .code(shader_file!("tile"));
-        self.with_borders(source).code(shader_file!("step"))
+            .code(shader_file!("engine/sleep"))
+            .code(shader_file!("engine/tile"));
+        self.with_borders(source).code(shader_file!("engine/step"))
     }
 
     fn with_borders(self, source: Source) -> Source {
         if self.gates.has_three_inputs() || self.is_plain {
-            return source.code(shader_file!("borders-fixed"));
+            return source.code(shader_file!("engine/borders-fixed"));
         }
         let (words, alias) = match self.piece {
             Piece::Word => (1, "alias Piece = array<u32, 1>;"),
@@ -163,7 +163,7 @@ impl StepKernel {
         };
         let source =
             source.number("PIECE_WORDS", words).number("PIECES", self.layout.words / words);
-        source.code(alias).code(shader_file!("borders"))
+        source.code(alias).code(shader_file!("engine/borders"))
     }
 }
 
@@ -187,7 +187,7 @@ fn gather_source(layout: Layout, bin: Bin, grain: Grain) -> Source {
         .number("GROUP", group)
         .number("PARTS_IN_A_GROUP", group.div_ceil(4))
         .number("ROWS", grain.rows)
-        .code(shader_file!("gather"))
+        .code(shader_file!("engine/gather"))
 }
 
 impl Kernel {
@@ -205,48 +205,52 @@ impl Kernel {
     }
 
     pub fn source(self) -> Source {
-        let with_hash = |layout: Layout| layout.source().code(shader_file!("hash"));
+        let with_hash = |layout: Layout| layout.source().code(shader_file!("engine/hash"));
         let soup = |layout, symmetry, clouds, two_colours| {
             with_hash(layout)
                 .number("SYMMETRY", symmetry)
                 .flag("CLOUDS", clouds)
                 .flag("TWO_COLOURS", two_colours)
-                .code(shader_file!("soup"))
+                .code(shader_file!("engine/soup"))
         };
         let census = |layout, hashing| {
             with_hash(layout)
                 .flag("TRUE_DIGEST", hashing == Hashing::Digest)
-                .code(shader_file!("census"))
+                .code(shader_file!("engine/census"))
         };
         match self {
             Self::Step(step) => step.source(),
             Self::Compare(step) => ranged::compare_source(step.layout),
             Self::List(layout) => {
-                layout.source().code(shader_file!("sleep")).code(shader_file!("list"))
+                layout.source().code(shader_file!("engine/sleep")).code(shader_file!("engine/list"))
             }
-            Self::Merge => Source::default().code(shader_file!("edit")).code(shader_file!("merge")),
-            Self::Patch => Source::default().code(shader_file!("edit")).code(shader_file!("patch")),
-            Self::Wake => Source::default().code(shader_file!("wake")),
+            Self::Merge => Source::default()
+                .code(shader_file!("engine/edit"))
+                .code(shader_file!("engine/merge")),
+            Self::Patch => Source::default()
+                .code(shader_file!("engine/edit"))
+                .code(shader_file!("engine/patch")),
+            Self::Wake => Source::default().code(shader_file!("engine/wake")),
             Self::Seed { layout, symmetry, clouds, two_colours } => {
-                soup(layout, symmetry, clouds, two_colours).code(shader_file!("seed"))
+                soup(layout, symmetry, clouds, two_colours).code(shader_file!("engine/seed"))
             }
             Self::Region { layout, two_colours } => {
-                soup(layout, 0, false, two_colours).code(shader_file!("region"))
+                soup(layout, 0, false, two_colours).code(shader_file!("engine/region"))
             }
             Self::MixIn(layout) | Self::PutBack(layout) => {
-                with_hash(layout).code(shader_file!("fall"))
+                with_hash(layout).code(shader_file!("engine/fall"))
             }
             Self::Count(layout, hashing) => census(layout, hashing),
             Self::Total(layout) => census(layout, Hashing::Fingerprint),
             Self::Gather(layout, bin, grain) => gather_source(layout, bin, grain),
             Self::Wipe(layout, bin) => gather_source(layout, bin, Grain::at(1, layout)),
-            Self::Unpack(layout) => layout.source().code(shader_file!("objects/unpack")),
+            Self::Unpack(layout) => layout.source().code(shader_file!("engine/objects/unpack")),
             Self::Sieve(stage) => stage.source(),
             Self::Duel => Source::default()
                 .number("ROWS", super::Tournament::LARGEST.height)
-                .code(shader_file!("duel")),
-            Self::Copy => Source::default().code(shader_file!("copy")),
-            Self::Naive => Source::default().code(shader_file!("naive")),
+                .code(shader_file!("engine/duel")),
+            Self::Copy => Source::default().code(shader_file!("engine/copy")),
+            Self::Naive => Source::default().code(shader_file!("engine/naive")),
         }
     }
 
@@ -299,7 +303,7 @@ impl Shader for Kernel {
         use Slot::{Load, Read, Store, Uniform, Write};
         const CELLS: Texels = Texels { format: wgpu::TextureFormat::Rgba32Uint, layered: true };
         const PLAIN: Texels = Texels::flat(wgpu::TextureFormat::R32Uint);
-        // The first two are those of `shaders/cells.wgsl`.
+        // The first two are those of `shaders/engine/cells.wgsl`.
         let over_tiles = |own| vec![&[Load(CELLS), Read, Read][..], &[Read], own];
         match self {
             Self::Step(step) if step.steps_strips() => {

@@ -1,4 +1,4 @@
-//! The CPU's side of `shaders/cells.wgsl`, which draws the layout.
+//! The CPU's side of `shaders/engine/cells.wgsl`, which draws the layout.
 
 use lifesoup_gpu::{Source, shader_file};
 use lifesoup_life::{Grid, Point};
@@ -81,7 +81,7 @@ impl Layout {
             .number("TILE_HEIGHT", self.tile_height)
             .number("STACK", self.stack)
             .number("PLANES", self.planes)
-            .code(shader_file!("cells"))
+            .code(shader_file!("engine/cells"))
     }
 
     /// Deals the positions out to the words, and leaves the halo empty.
@@ -135,7 +135,7 @@ fn unshuffled(bits: u64) -> u64 {
     EXCHANGES.iter().rev().fold(bits, exchanged)
 }
 
-/// `Tile` in `shaders/cells.wgsl`.
+/// `Tile` in `shaders/engine/cells.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct TileEntry {
@@ -182,7 +182,7 @@ impl TileEntry {
     }
 }
 
-/// What the last pass did to a tile; `shaders/cells.wgsl` lists the bits.
+/// What the last pass did to a tile; `shaders/engine/cells.wgsl` lists the bits.
 #[repr(transparent)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Status(u32);
@@ -210,7 +210,7 @@ impl Status {
     }
 }
 
-/// `Mark` in `shaders/wake.wgsl`.
+/// `Mark` in `shaders/engine/wake.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Mark {

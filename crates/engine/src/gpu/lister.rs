@@ -1,4 +1,4 @@
-//! Runs `shaders/list.wgsl`, and dispatches the step kernel over its list.
+//! Runs `shaders/engine/list.wgsl`, and dispatches the step kernel over its list.
 
 use lifesoup_gpu::{Binding, Gpu};
 

@@ -1,4 +1,4 @@
-//! Edits a rectangle with `shaders/region.wgsl`, at a cost that depends only on the tiles under it.
+//! Edits a rectangle with `shaders/engine/region.wgsl`, at a cost that depends only on the tiles under it.
 //!
 //! A move may read a tile that it also changes. So the changed tiles are all staged in the back
 //! texture first, and then copied back.

@@ -10,13 +10,13 @@ use super::layout::Status;
 pub struct Side {
     pub cells: wgpu::Texture,
     pub statuses: wgpu::Buffer,
-    /// Group 0 of `shaders/cells.wgsl`.
+    /// Group 0 of `shaders/engine/cells.wgsl`.
     pub as_source: wgpu::BindGroup,
-    /// Group 2 of `shaders/tile.wgsl`.
+    /// Group 2 of `shaders/engine/tile.wgsl`.
     pub as_target: wgpu::BindGroup,
-    /// Group 2 of `shaders/list.wgsl`.
+    /// Group 2 of `shaders/engine/list.wgsl`.
     pub statuses_alone: wgpu::BindGroup,
-    /// Group 3 of `shaders/ranged/compare.wgsl`.
+    /// Group 3 of `shaders/engine/ranged/compare.wgsl`.
     pub cells_alone: wgpu::BindGroup,
 }
 

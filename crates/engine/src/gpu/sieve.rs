@@ -1,4 +1,4 @@
-//! Counts Life's commonest objects in a band, and reads back the rest, with `shaders/objects/`.
+//! Counts Life's commonest objects in a band, and reads back the rest, with `shaders/engine/objects/`.
 
 use std::sync::LazyLock;
 
@@ -33,12 +33,16 @@ impl SieveStage {
     pub fn source(self) -> Source {
         let band = Source::default()
             .number("SHAPES", SHAPES.len() as u32)
-            .code(shader_file!("objects/band"));
+            .code(shader_file!("engine/objects/band"));
         match self {
-            Self::WatchTwo => band.number("GENERATIONS", 2).code(shader_file!("objects/watch")),
-            Self::WatchSix => band.number("GENERATIONS", 6).code(shader_file!("objects/watch")),
-            Self::Sift => band.code(&shape_tables()).code(shader_file!("objects/sift")),
-            Self::Leftovers => band.code(shader_file!("objects/leftovers")),
+            Self::WatchTwo => {
+                band.number("GENERATIONS", 2).code(shader_file!("engine/objects/watch"))
+            }
+            Self::WatchSix => {
+                band.number("GENERATIONS", 6).code(shader_file!("engine/objects/watch"))
+            }
+            Self::Sift => band.code(&shape_tables()).code(shader_file!("engine/objects/sift")),
+            Self::Leftovers => band.code(shader_file!("engine/objects/leftovers")),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Fights thousands of small duels in one dispatch, with `shaders/duel.wgsl`.
+//! Fights thousands of small duels in one dispatch, with `shaders/engine/duel.wgsl`.
 
 use lifesoup_base::{Pending, Result};
 use lifesoup_gpu::{Binding, Gpu};

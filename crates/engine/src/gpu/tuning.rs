@@ -76,7 +76,7 @@ impl Shape {
         self.rows * self.lanes
     }
 
-    /// The size of `borders` in `shaders/borders.wgsl`.
+    /// The size of `borders` in `shaders/engine/borders.wgsl`.
     fn border_bytes(self, rule: &Rule) -> u32 {
         2 * circuit::signals(rule) * self.words * self.lanes * 4
     }
@@ -223,7 +223,7 @@ impl Variants {
 }
 
 /// How much of a row's sums a lane stores at once in workgroup memory: `Piece` in
-/// `shaders/borders.wgsl`.
+/// `shaders/engine/borders.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Piece {
     Word,

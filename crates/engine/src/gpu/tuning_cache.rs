@@ -63,14 +63,14 @@ mod tests {
     fn the_key_covers_every_file_of_the_kernel() {
         let text = super::texts_of_the_kernel().concat();
         let files = [
-            shader_file!("cells"),
-            shader_file!("rows"),
-            shader_file!("life"),
-            shader_file!("sleep"),
-            shader_file!("tile"),
-            shader_file!("borders"),
-            shader_file!("borders-fixed"),
-            shader_file!("step"),
+            shader_file!("engine/cells"),
+            shader_file!("engine/rows"),
+            shader_file!("engine/life"),
+            shader_file!("engine/sleep"),
+            shader_file!("engine/tile"),
+            shader_file!("engine/borders"),
+            shader_file!("engine/borders-fixed"),
+            shader_file!("engine/step"),
         ];
         let is_as_it_stands = |line: &&str| !line.contains("@unroll");
         assert!(files.concat().lines().filter(is_as_it_stands).all(|line| text.contains(line)));

@@ -18,7 +18,7 @@ const SHARE_OF_SEA: f32 = 0.17;
 /// A narrower grid is all land.
 const NARROWEST_WITH_SEAS: u32 = 256;
 
-/// A point of the lattice. `shaders/fall.wgsl` reads it as one word.
+/// A point of the lattice. `shaders/engine/fall.wgsl` reads it as one word.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Corner {

@@ -1,4 +1,4 @@
-//! The drops of one generation. `shaders/fall.wgsl` does the same integer arithmetic.
+//! The drops of one generation. `shaders/engine/fall.wgsl` does the same integer arithmetic.
 
 use super::{
     CYCLE, Chart, FALL_INTERVAL,

@@ -11,7 +11,7 @@ pub use rule::{Gates, signals, wgsl};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Wire(usize);
 
-/// A way to look sideways, named as in `shaders/rows.wgsl`.
+/// A way to look sideways, named as in `shaders/engine/rows.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Side {
     West,

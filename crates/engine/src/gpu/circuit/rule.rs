@@ -19,7 +19,7 @@ pub enum Gates {
     /// greedily, so each function is spelled in a way that it is known to fuse whole. Check any
     /// change against the machine code: sharing one `a ^ b` between two can cost a third more.
     ThreeInput,
-    /// The same, but Life has the spelling of `shaders/life.wgsl`. That is the one which NVIDIA's
+    /// The same, but Life has the spelling of `shaders/engine/life.wgsl`. That is the one which NVIDIA's
     /// Vulkan driver fuses whole, and the other is the one which NVK and CUDA's compiler do.
     ThreeInputByWord,
 }
@@ -70,10 +70,10 @@ struct Row {
     sum: Sum,
 }
 
-/// The functions `sums_of` and `advance` that `shaders/step.wgsl` calls.
+/// The functions `sums_of` and `advance` that `shaders/engine/step.wgsl` calls.
 pub fn wgsl(rule: &Rule, gates: Gates, parts: u32) -> String {
     if (*rule, gates) == (Rule::LIFE, Gates::ThreeInputByWord) {
-        return lifesoup_gpu::shader_file!("life").into();
+        return lifesoup_gpu::shader_file!("engine/life").into();
     }
     format!(
         "// {rule}\n\

@@ -112,10 +112,10 @@ pub fn step_source(rule: &Ranged, method: Method, layout: Layout, ragged: bool) 
         .number("WORD_DIGITS", layout.words.ilog2())
         // A strip's kernel gains nothing from whole words, so one does for every grid.
         .flag("RAGGED", ragged || method.steps_strips())
-        .code(shader_file!("rows"))
-        .code(shader_file!("sleep"))
-        .code(shader_file!("tile"))
-        .code(shader_file!("ranged/states"));
+        .code(shader_file!("engine/rows"))
+        .code(shader_file!("engine/sleep"))
+        .code(shader_file!("engine/tile"))
+        .code(shader_file!("engine/ranged/states"));
     match method {
         Method::Columns | Method::Rims => sliding::source(common, rule, method, ragged),
         Method::Square | Method::Diamond | Method::Taps => strips::source(common, rule, method),

@@ -1,4 +1,4 @@
-//! Generates the arithmetic of `shaders/ranged/sliding.wgsl`.
+//! Generates the arithmetic of `shaders/engine/ranged/sliding.wgsl`.
 
 use lifesoup_gpu::{Source, shader_file};
 use lifesoup_life::{
@@ -29,7 +29,7 @@ pub fn source(common: Source, rule: &Ranged, method: Method, ragged: bool) -> So
         .number("ROWS_ALIKE", rows_alike)
         .number("ROW_GROUPS", if rule.states > 8 { 0 } else { 4 / rows_alike })
         .code(&functions)
-        .code(shader_file!("ranged/sliding"))
+        .code(shader_file!("engine/ranged/sliding"))
 }
 
 /// The numbers that a lane carries from row to row.

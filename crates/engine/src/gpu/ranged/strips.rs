@@ -1,4 +1,4 @@
-//! The constants, the table and the dispatches of `shaders/ranged/strip.wgsl`.
+//! The constants, the table and the dispatches of `shaders/engine/ranged/strip.wgsl`.
 
 use lifesoup_gpu::{Binding, Gpu, Source, shader_file};
 use lifesoup_life::{
@@ -140,11 +140,11 @@ pub fn source(common: Source, rule: &Ranged, method: Method) -> Source {
         // The square stages 4 windows for a row, and the diamond 16.
         .number("RESULT_ROWS", if method == Method::Square { 32 } else { 8 })
         .code(&counted_cells(rule, weight_digits))
-        .code(shader_file!("ranged/strip"));
-    let lines = shader_file!("ranged/lines");
+        .code(shader_file!("engine/ranged/strip"));
+    let lines = shader_file!("engine/ranged/lines");
     match method {
-        Method::Square => source.code(lines).code(shader_file!("ranged/square")),
-        Method::Diamond => source.code(lines).code(shader_file!("ranged/diamond")),
+        Method::Square => source.code(lines).code(shader_file!("engine/ranged/square")),
+        Method::Diamond => source.code(lines).code(shader_file!("engine/ranged/diamond")),
         _ => {
             let stage_words = (256 + 2 * margin).div_ceil(32);
             source
@@ -153,7 +153,7 @@ pub fn source(common: Source, rule: &Ranged, method: Method) -> Source {
                 .number("STAGE_ROWS", (STAGE_BYTES / (12 * stage_words)).min(32))
                 .number("SUM", Sum::of(rule) as u32)
                 .number("WEIGHT_DIGITS", weight_digits)
-                .code(shader_file!("ranged/taps"))
+                .code(shader_file!("engine/ranged/taps"))
         }
     }
 }
@@ -176,5 +176,5 @@ fn counted_cells(rule: &Ranged, digits: u32) -> String {
 }
 
 pub fn compare_source(layout: Layout) -> Source {
-    layout.source().code(shader_file!("sleep")).code(shader_file!("ranged/compare"))
+    layout.source().code(shader_file!("engine/sleep")).code(shader_file!("engine/ranged/compare"))
 }

@@ -1,6 +1,6 @@
 // Draws a rule of long range as smooth, lit bodies.
 //
-// `develop.wgsl` writes four fields in place of colours. They are blurred, across and then down,
+// `colourise.wgsl` writes four fields in place of colours. They are blurred, across and then down,
 // and lit as a height map. FADING is true if cells have dying states.
 
 // How much wider the widest blur is than `screen.softness.y`.

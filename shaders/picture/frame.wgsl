@@ -1,4 +1,4 @@
-// What `meter.wgsl` and `develop.wgsl` know about a frame, and how they read the bins.
+// What `meter.wgsl` and `colourise.wgsl` know about a frame, and how they read the bins.
 //
 // What chooses between parts of a shader is a constant, and a uniform only selects: lavapipe 22.3
 // would specialise a branch for the uniform's value, compiling anew each frame and never freeing it.

@@ -163,7 +163,7 @@ fn shaded(ray: vec3<f32>, hit: Hit) -> vec4<f32> {
     return vec4(mix(palette.background.rgb, colour_of(column, layer) * lit * outline, clearness), opacity);
 }
 
-// Colours as `develop.wgsl` makes them, so they get their bloom in the same way.
+// Colours as `colourise.wgsl` makes them, so they get their bloom in the same way.
 @fragment
 fn depth(in: Fragment) -> @location(0) vec4<f32> {
     var span = span_of(in.ray);

@@ -1,4 +1,4 @@
-// Tabulates a frame's light by heat and by warmth, so that `develop.wgsl` has only to look it up. All
+// Tabulates a frame's light by heat and by warmth, so that `colourise.wgsl` has only to look it up. All
 // that is the same for every texel is worked out here, once.
 
 fn ash_for(warmth: f32) -> vec3<f32> {

@@ -84,7 +84,7 @@ fn squares(in: Fragment) -> @location(0) vec4<f32> {
 // left, upper right, lower left and lower right.
 const DIGITS = array(0x7du, 0x50u, 0x37u, 0x57u, 0x5au, 0x4fu, 0x6fu, 0x51u, 0x7fu);
 
-// A large cell with its number of neighbours, which `develop.wgsl` has put into alpha. The pixel is
+// A large cell with its number of neighbours, which `colourise.wgsl` has put into alpha. The pixel is
 // `offset` cells from its middle.
 fn with_number(in: Fragment, cell: vec4<f32>, offset: vec2<f32>) -> vec3<f32> {
     const HALF = vec2(0.11, 0.21);
@@ -153,7 +153,7 @@ fn orbs(in: Fragment) -> @location(0) vec4<f32> {
     return finished(in, mix(colour, min(mix(mist, orb, covered), vec3(1.0)), presence(in)));
 }
 
-// Cells that touch flow together like molten metal. `develop.wgsl` has put them into alpha.
+// Cells that touch flow together like molten metal. `colourise.wgsl` has put them into alpha.
 @fragment
 fn drops(in: Fragment) -> @location(0) vec4<f32> {
     let around = smoothed(in);

@@ -1,4 +1,4 @@
-// What `ramps.wgsl` and `develop.wgsl` share.
+// What `ramps.wgsl` and `colourise.wgsl` share.
 
 @group(0) @binding(3) var<uniform> exposure: Exposure;
 
