@@ -5,7 +5,7 @@ use lifesoup_engine::gpu::{Gatherer, GpuEngine, Options, Origin};
 use lifesoup_gpu::{Gpu, Slice, Verdict};
 use lifesoup_life::{Cell, Grid, Pattern, Point, Rule, Setup, Size};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, Orbit, Picture, Pixels, Position, Renderer, Shot, Theme};
+use lifesoup_render::{Camera, DrawParams, Orbit, Picture, Pixels, Position, Renderer, Theme};
 
 const SCREEN: Size = Size::square(128);
 const WORLD: Size = Size::square(1024);
@@ -80,7 +80,7 @@ pub struct Sitting {
     engine: GpuEngine,
     renderer: Renderer<Gatherer>,
     picture: Picture,
-    shot: Shot,
+    params: DrawParams,
     pixels: Option<Pending<Pixels>>,
 }
 
@@ -99,11 +99,11 @@ impl Sitting {
             engine: GpuEngine::start(gpu, encoder, origin)?,
             renderer,
             picture: Picture::new(gpu, SCREEN)?,
-            shot: Shot {
+            params: DrawParams {
                 orbit,
                 seconds: 10.0,
                 has_grid: false,
-                ..Shot::new(camera, Theme::Trails)
+                ..DrawParams::new(camera, Theme::Trails)
             },
             pixels: None,
         })
@@ -116,19 +116,19 @@ impl Sitting {
                 self.shows_the_cells(&pixels.colours()).then_some(()).ok_or(cause.into()),
             ));
         }
-        let Self { engine, renderer, picture, shot, .. } = self;
+        let Self { engine, renderer, picture, params, .. } = self;
         if self.pixels.is_none()
-            && renderer.is_compiled(engine, shot, Picture::FORMAT)
+            && renderer.is_compiled(engine, params, Picture::FORMAT)
             && engine.record_loading(slice)?
         {
-            renderer.record(slice.encoder, engine, shot, &picture.view)?;
+            renderer.record(slice.encoder, engine, params, &picture.view)?;
             self.pixels = Some(picture.start_reading(slice.encoder)?);
         }
         Ok(None)
     }
 
     fn shows_the_cells(&self, pixels: &[[u8; 3]]) -> bool {
-        let (camera, side) = (self.shot.camera, SCREEN.width as usize);
+        let (camera, side) = (self.params.camera, SCREEN.width as usize);
         let light = |[x, y]: [usize; 2]| {
             pixels[y * side + x].iter().map(|&it| f64::from(it)).sum::<f64>() / 3.0
         };

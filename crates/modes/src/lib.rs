@@ -25,7 +25,7 @@ pub use interface::Interface;
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::Size;
-use lifesoup_render::{Camera, Palette, Pixel, Shot};
+use lifesoup_render::{Camera, DrawParams, Palette, Pixel};
 use winit::{event::MouseButton, keyboard::Key};
 
 /// A page has no folders, cannot quit, and leaves some keys to its browser.
@@ -68,8 +68,12 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    pub fn shot(&self, camera: Camera, palette: Palette) -> Shot {
-        Shot { seconds: self.seconds as f32, budget: self.budget, ..Shot::new(camera, palette) }
+    pub fn params(&self, camera: Camera, palette: Palette) -> DrawParams {
+        DrawParams {
+            seconds: self.seconds as f32,
+            budget: self.budget,
+            ..DrawParams::new(camera, palette)
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use lifesoup_engine::{
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rect, Setup, Size};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, LAYERS, Orbit, Picture, Shot, Zoom};
+use lifesoup_render::{Camera, DrawParams, LAYERS, Orbit, Picture, Zoom};
 use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
 use lifesoup_viewer::WorldRenderer;
 
@@ -120,9 +120,11 @@ impl Recording {
                 break;
             }
             self.follow(self.share_a_frame())?;
-            let (gpu, shot) = (self.simulation.gpu().clone(), self.shot());
+            let (gpu, params) = (self.simulation.gpu().clone(), self.params());
             let Some(engine) = self.simulation.engine_to_draw() else { continue };
-            gpu.submit_slice(|slice| self.renderer.renderer.observe(slice.encoder, engine, &shot))?;
+            gpu.submit_slice(|slice| {
+                self.renderer.renderer.observe(slice.encoder, engine, &params)
+            })?;
         }
         Ok(())
     }
@@ -142,7 +144,7 @@ impl Recording {
         }
         self.orbit.advance(seconds, true);
         self.follow(self.share_a_frame())?;
-        self.paint(self.shot())?;
+        self.paint(self.params())?;
         self.elapsed += self.generations_a_frame();
         Ok(is_wanted)
     }
@@ -177,31 +179,31 @@ impl Recording {
 
     /// Draws the last frame again as a still: its generation exactly, with nothing lagging behind.
     pub fn hold_still(&mut self) -> Result<()> {
-        self.paint(Shot { seconds: 10.0, speed: 0.0, ..self.shot() })
+        self.paint(DrawParams { seconds: 10.0, speed: 0.0, ..self.params() })
     }
 
-    fn paint(&mut self, shot: Shot) -> Result<()> {
+    fn paint(&mut self, params: DrawParams) -> Result<()> {
         let Self { simulation, renderer, picture, tour, plan, .. } = self;
         let (gpu, grid) = (simulation.gpu().clone(), simulation.laws().grid);
         let Some(engine) = simulation.engine_to_draw() else { return Ok(()) };
         gpu.submit_slice(|slice| {
-            renderer.renderer.record(slice.encoder, engine, &shot, &picture.view)?;
+            renderer.renderer.record(slice.encoder, engine, &params, &picture.view)?;
             let Some((_, interface)) = tour else { return Ok(()) };
             renderer.measure_activity(slice.encoder)?;
-            if !(plan.has_scale && shot.orbit.is_flat()) {
+            if !(plan.has_scale && params.orbit.is_flat()) {
                 return Ok(());
             }
             let scale = |context: &egui::Context| {
                 tour::scale::show(
                     context,
-                    &shot.camera,
+                    &params.camera,
                     grid,
-                    shot.palette.is_light(),
+                    params.palette.is_light(),
                     1.0,
                     tour::scale::Place::alone(context),
                 )
             };
-            let input = Interface::no_input(shot.camera.screen);
+            let input = Interface::no_input(params.camera.screen);
             interface.record(slice.encoder, &picture.view, input, scale).map(drop)
         })?;
         // So the activity is always there for the next frame.
@@ -215,11 +217,16 @@ impl Recording {
         self.plan.generations_a_frame.unwrap_or_else(by_zoom)
     }
 
-    fn shot(&self) -> Shot {
+    fn params(&self) -> DrawParams {
         let fps = self.plan.fps as f32;
         let speed = self.generations_a_frame() as f32 * fps;
         let palette = self.plan.theme.palette(&self.simulation.laws().rule, self.toured_seconds);
-        Shot { seconds: 1.0 / fps, speed, orbit: self.orbit, ..Shot::new(self.camera, palette) }
+        DrawParams {
+            seconds: 1.0 / fps,
+            speed,
+            orbit: self.orbit,
+            ..DrawParams::new(self.camera, palette)
+        }
     }
 
     /// Says whether to go on. If not, it stays at the generation reached.

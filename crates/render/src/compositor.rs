@@ -6,7 +6,7 @@ use lifesoup_life::{Rect, Size};
 use lifesoup_map::Map;
 
 use super::{
-    Camera, Shot,
+    Camera, DrawParams,
     bloom::Bloom,
     lights::Lights,
     map::{locate, walls_on},
@@ -39,8 +39,8 @@ pub struct LayerView<'a> {
 }
 
 impl Screen {
-    fn new(LayerView { colours, tissue, map, walls }: LayerView, shot: &Shot) -> Self {
-        let camera = shot.camera;
+    fn new(LayerView { colours, tissue, map, walls }: LayerView, params: &DrawParams) -> Self {
+        let camera = params.camera;
         let way = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
         Self {
             walls: walls_on(map, walls),
@@ -49,7 +49,7 @@ impl Screen {
             down: way([0.0, camera.screen.height.into()]),
             texel: texel_of(colours),
             zoom: (camera.zoom * map.block_side()) as f32,
-            opacity: shot.opacity,
+            opacity: params.opacity,
             softness: tissue.map_or([0.0; 2], |tissue| tissue.softness),
         }
     }
@@ -97,24 +97,24 @@ impl Compositor {
         Self { gpu: gpu.clone(), sampler: bilinear(gpu), bloom: None, sketch: None, painted: None }
     }
 
-    /// Whether it can paint this shot without waiting for a pipeline.
+    /// Whether it can paint without waiting for a pipeline.
     pub fn is_compiled(
         &self,
-        shot: &Shot,
+        params: &DrawParams,
         cells: Cells,
         level: u32,
         format: wgpu::TextureFormat,
     ) -> bool {
-        self.gpu.are_compiled(passes(shot, cells, level, format))
+        self.gpu.are_compiled(passes(params, cells, level, format))
     }
 
     /// Starts the pipelines for other zooms and resolutions, and for a minimap.
-    pub fn look_ahead(&self, shot: &Shot, cells: Cells, format: wgpu::TextureFormat) {
+    pub fn look_ahead(&self, params: &DrawParams, cells: Cells, format: wgpu::TextureFormat) {
         for (zoom, level) in [(0.5, 1), (1.0, 0), (Camera::CLOSEST, 0)] {
-            for resolution in [1.0, shot.resolution] {
-                let camera = Camera { zoom: zoom / resolution, ..shot.camera };
+            for resolution in [1.0, params.resolution] {
+                let camera = Camera { zoom: zoom / resolution, ..params.camera };
                 self.is_compiled(
-                    &Shot { camera, resolution, opacity: 1.0, ..*shot },
+                    &DrawParams { camera, resolution, opacity: 1.0, ..*params },
                     cells,
                     level,
                     format,
@@ -127,19 +127,19 @@ impl Compositor {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         subject: LayerView,
-        shot: &Shot,
+        params: &DrawParams,
         cells: Cells,
         target: &wgpu::TextureView,
     ) -> Result<()> {
-        let (first, last) = painters(shot, cells, subject.map.level, target.texture().format());
-        let camera = shot.painted_camera();
-        self.make_room(camera.screen, shot.palette.style, cells, first.is_some())?;
+        let (first, last) = painters(params, cells, subject.map.level, target.texture().format());
+        let camera = params.painted_camera();
+        self.make_room(camera.screen, params.palette.style, cells, first.is_some())?;
         let Self { gpu, sampler, .. } = &*self;
-        let opacity = if first.is_some() { 1.0 } else { shot.opacity };
-        let screen = Screen::new(subject, &Shot { camera, opacity, ..*shot });
+        let opacity = if first.is_some() { 1.0 } else { params.opacity };
+        let screen = Screen::new(subject, &DrawParams { camera, opacity, ..*params });
         let (uniform, colours) = (gpu.uniform_of("screen", &screen), subject.colours);
-        let mut lights = Lights::new(&shot.palette, cells);
-        lights.grid[3] = shot.has_grid.into();
+        let mut lights = Lights::new(&params.palette, cells);
+        lights.grid[3] = params.has_grid.into();
         let palette = lights.group(gpu);
         if let Some(bloom) = &self.bloom {
             let bindings = [Binding::Uniform(&uniform), Binding::Sampler(sampler)];
@@ -150,10 +150,10 @@ impl Compositor {
         let mut group = self.group(&uniform, fields.unwrap_or(colours), bloom);
         if let Some((first, sketch)) = first.zip(self.sketch.as_ref()) {
             Pass::Paint(first).record(gpu, encoder, &[&group, &palette], &[&view_of(sketch)], None);
-            let uniform = gpu.uniform_of("screen", &Screen { opacity: shot.opacity, ..screen });
+            let uniform = gpu.uniform_of("screen", &Screen { opacity: params.opacity, ..screen });
             group = self.group(&uniform, sketch, sketch);
         }
-        Pass::Paint(last).record(gpu, encoder, &[&group, &palette], &[target], shot.viewport);
+        Pass::Paint(last).record(gpu, encoder, &[&group, &palette], &[target], params.viewport);
         self.painted = Some(([group, palette], last));
         Ok(())
     }
@@ -163,17 +163,17 @@ impl Compositor {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         subject: LayerView,
-        shot: &Shot,
+        params: &DrawParams,
         target: &wgpu::TextureView,
     ) -> bool {
         let format = target.texture().format();
         let pass = Pass::Paint(Painter { brush: Brush::Far, format, glows: false, blends: true });
         let is_ready = self.gpu.is_compiled(&pass);
-        if is_ready && shot.opacity > 0.0 {
-            let uniform = self.gpu.uniform_of("screen", &Screen::new(subject, shot));
+        if is_ready && params.opacity > 0.0 {
+            let uniform = self.gpu.uniform_of("screen", &Screen::new(subject, params));
             let group = self.group(&uniform, subject.colours, subject.colours);
-            let palette = Lights::new(&shot.palette, Cells::Plain).group(&self.gpu);
-            pass.record(&self.gpu, encoder, &[&group, &palette], &[target], shot.viewport);
+            let palette = Lights::new(&params.palette, Cells::Plain).group(&self.gpu);
+            pass.record(&self.gpu, encoder, &[&group, &palette], &[target], params.viewport);
         }
         is_ready
     }
@@ -235,21 +235,26 @@ impl Compositor {
 }
 
 /// Those that put a map at this level on the screen.
-pub fn passes(shot: &Shot, cells: Cells, level: u32, format: wgpu::TextureFormat) -> Vec<Pass> {
-    let style = shot.palette.style;
+pub fn passes(
+    params: &DrawParams,
+    cells: Cells,
+    level: u32,
+    format: wgpu::TextureFormat,
+) -> Vec<Pass> {
+    let style = params.palette.style;
     let bloom = style.glows().then(|| Bloom::passes(cells.hang_in_curtains(style)));
-    let (first, last) = painters(shot, cells, level, format);
+    let (first, last) = painters(params, cells, level, format);
     first.into_iter().chain([last]).map(Pass::Paint).chain(bloom.into_iter().flatten()).collect()
 }
 
-/// The painter of the sketch, if the shot needs one, and that of the target.
+/// The painter of the sketch, if one is needed, and that of the target.
 fn painters(
-    shot: &Shot,
+    params: &DrawParams,
     cells: Cells,
     level: u32,
     format: wgpu::TextureFormat,
 ) -> (Option<Painter>, Painter) {
-    let (camera, style) = (shot.painted_camera(), shot.palette.style);
+    let (camera, style) = (params.painted_camera(), params.palette.style);
     let brush = match (cells, camera.zoom) {
         (Cells::Tissue { fades }, _) => Brush::Tissue { fades },
         (Cells::Stacked, _) => Brush::Far,
@@ -263,9 +268,9 @@ fn painters(
         format,
         glows: style.glows(),
         // A painter that does not blend clears all of its target.
-        blends: shot.opacity < 1.0 || shot.viewport.is_some(),
+        blends: params.opacity < 1.0 || params.viewport.is_some(),
     };
-    if shot.resolution == 1.0 {
+    if params.resolution == 1.0 {
         return (None, painter);
     }
     let stretching = Painter { brush: Brush::Stretch, glows: false, ..painter };

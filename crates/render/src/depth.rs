@@ -6,7 +6,7 @@ use lifesoup_life::{Grid, Point, Rule, Size};
 use lifesoup_map::{Bin, Counter, Detail, Map, World};
 
 use super::{
-    Camera, Position, Shot, Viewport,
+    Camera, DrawParams, Position, Viewport,
     compositor::{Compositor, LayerView},
     frame::FrameUniform,
     layer::{Counted, Overlap},
@@ -65,17 +65,23 @@ impl<C: Counter> Depth<C> {
     pub fn is_compiled(
         compositor: &Compositor,
         world: &C::World,
-        shot: &Shot,
+        params: &DrawParams,
         format: wgpu::TextureFormat,
     ) -> bool {
-        let (gpu, level) = (&compositor.gpu, Cylinder::new(shot.camera).map().level);
+        let (gpu, level) = (&compositor.gpu, Cylinder::new(params.camera).map().level);
         let can_stack =
             |level| C::is_compiled(world, level) & gpu.is_compiled(&stacking(&world.rule(), level));
         let can_paint = |opacity| {
-            compositor.is_compiled(&Shot { opacity, ..on_screen(shot) }, Cells::Stacked, 0, format)
+            compositor.is_compiled(
+                &DrawParams { opacity, ..on_screen(params) },
+                Cells::Stacked,
+                0,
+                format,
+            )
         };
-        let is_ready =
-            can_stack(level) & gpu.is_compiled(&tracing(shot)) & can_paint(on_screen(shot).opacity);
+        let is_ready = can_stack(level)
+            & gpu.is_compiled(&tracing(params))
+            & can_paint(on_screen(params).opacity);
         if is_ready {
             _ = [can_paint(1.0), can_stack(level.saturating_sub(1)), can_stack(level + 1)];
         }
@@ -87,11 +93,11 @@ impl<C: Counter> Depth<C> {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         world: &mut C::World,
-        shot: &Shot,
+        params: &DrawParams,
         detail: Detail,
         exposure: &wgpu::Buffer,
     ) -> Result<()> {
-        let map = Cylinder::new(shot.camera).map();
+        let map = Cylinder::new(params.camera).map();
         let counted = Counted::of::<C>(world, map, detail);
         self.counter.record(encoder, world, map, detail)?;
         let (gpu, size) = (&self.gpu, [map.size[0], map.size[1] + map.size[1] / CLUMP]);
@@ -101,10 +107,10 @@ impl<C: Counter> Depth<C> {
                 gpu.allocate("the picture", || gpu.attachment("columns", roomy, WORDS))?;
         }
 
-        let stride = (shot.speed / MOST_LAYERS_A_SECOND).ceil().max(1.0);
+        let stride = (params.speed / MOST_LAYERS_A_SECOND).ceil().max(1.0);
         let layer_of = |counted: Counted| i128::from(counted.generation / stride as u64);
         let layers = self.stacked.map_or(0, |last| layer_of(counted) - layer_of(last));
-        let growth = if shot.speed > 0.0 { shot.seconds * shot.speed / stride } else { 1.0 };
+        let growth = if params.speed > 0.0 { params.seconds * params.speed / stride } else { 1.0 };
         self.grown = (if layers > 0 { 0.0 } else { self.grown } + growth).clamp(0.05, 1.0);
         let overlap = Overlap::new(map, self.stacked.map(|last| last.map), Grid::Infinite);
         let shift = Shift {
@@ -116,7 +122,7 @@ impl<C: Counter> Depth<C> {
         };
         let bindings = [
             Binding::Uniform(
-                &gpu.uniform_of("frame", &FrameUniform::new(shot, counted, &mut None)),
+                &gpu.uniform_of("frame", &FrameUniform::new(params, counted, &mut None)),
             ),
             Binding::Read(self.counter.bins()),
             Binding::Load(&self.columns[0]),
@@ -137,24 +143,26 @@ impl<C: Counter> Depth<C> {
         Ok(())
     }
 
-    /// Draws what has been observed with the same shot.
+    /// Draws what has been observed with the same parameters.
     pub fn paint(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        shot: &Shot,
+        params: &DrawParams,
         target: &wgpu::TextureView,
     ) -> Result<()> {
-        let (gpu, painted) = (&self.gpu, on_screen(shot));
+        let (gpu, painted) = (&self.gpu, on_screen(params));
         let Size { width, height } = painted.painted_camera().screen;
         if [self.colours.width(), self.colours.height()] != [width, height] {
             self.colours =
                 gpu.allocate("the picture", || gpu.attachment("depth", [width, height], COLOUR))?;
         }
-        let eye =
-            gpu.uniform_of("eye", &Cylinder::new(shot.camera).eye(&shot.orbit, height, self.grown));
+        let eye = gpu.uniform_of(
+            "eye",
+            &Cylinder::new(params.camera).eye(&params.orbit, height, self.grown),
+        );
         let group = Pass::group(gpu, &[Binding::Uniform(&eye), Binding::Load(&self.columns[0])]);
-        let palette = Lights::new(&shot.palette, Cells::Stacked).group(gpu);
-        tracing(shot).record(gpu, encoder, &[&group, &palette], &[&view_of(&self.colours)], None);
+        let palette = Lights::new(&params.palette, Cells::Stacked).group(gpu);
+        tracing(params).record(gpu, encoder, &[&group, &palette], &[&view_of(&self.colours)], None);
 
         let origin = Point::new(-i64::from(width / 2), -i64::from(height / 2));
         let map = Map { level: 0, origin, size: [width, height] };
@@ -163,22 +171,22 @@ impl<C: Counter> Depth<C> {
     }
 }
 
-/// The shot that puts the traced picture on the screen, as a map with a texel for each pixel.
-fn on_screen(shot: &Shot) -> Shot {
+/// Puts the traced picture on the screen, as a map with a texel for each pixel.
+fn on_screen(params: &DrawParams) -> DrawParams {
     // A ray costs far more than a flat pixel, so the resolution gives way twice as fast.
-    let resolution = shot.resolution.powi(2);
+    let resolution = params.resolution.powi(2);
     let camera = Camera {
         centre: Position::default(),
         zoom: 1.0 / resolution,
-        ..Camera::new(shot.camera.screen, &Rule::LIFE)
+        ..Camera::new(params.camera.screen, &Rule::LIFE)
     };
-    Shot { camera, resolution, opacity: shot.opacity * shot.orbit.opacity(), ..*shot }
+    DrawParams { camera, resolution, opacity: params.opacity * params.orbit.opacity(), ..*params }
 }
 
 pub fn stacking(rule: &Rule, level: u32) -> Pass {
     Pass::Stack { bin: Bin::at(level, rule), fades: rule.states() > 2 && !rule.has_two_colours() }
 }
 
-pub fn tracing(shot: &Shot) -> Pass {
-    Pass::Depth { glows: shot.palette.style.glows() }
+pub fn tracing(params: &DrawParams) -> Pass {
+    Pass::Depth { glows: params.palette.style.glows() }
 }

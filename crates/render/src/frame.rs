@@ -3,7 +3,7 @@
 use lifesoup_life::{CENTRE, CYCLE, Grid};
 use lifesoup_map::Fronts;
 
-use super::{Shot, layer::Counted, map::walls_on, passes::Cells};
+use super::{DrawParams, layer::Counted, map::walls_on, passes::Cells};
 
 /// Warmth falls by a factor of e in this many generations.
 pub const WARMTH_GENERATIONS: f32 = 1000.0;
@@ -73,7 +73,7 @@ pub struct Clock {
 
 impl FrameUniform {
     /// It moves the `clock` on.
-    pub fn new(shot: &Shot, counted: Counted, clock: &mut Option<Clock>) -> Self {
+    pub fn new(params: &DrawParams, counted: Counted, clock: &mut Option<Clock>) -> Self {
         let (Counted { map, generation, rule, grid }, past) = (counted, *clock);
         let last = past.unwrap_or(Clock { generation, even_steps: PHASE_STEPS, frames: 0 });
         let is_odd_step = generation % 2 != last.generation % 2;
@@ -83,18 +83,21 @@ impl FrameUniform {
 
         let generations = generation.saturating_sub(last.generation) as f32;
         let share_after = |time: f32, constant: f32| 1.0 - (-time / constant).exp();
-        let is_paused = shot.speed == 0.0;
+        let is_paused = params.speed == 0.0;
         // At slow speeds, one generation melts into the next.
-        let melting = if is_paused { 0.035 } else { (0.35 / shot.speed).clamp(0.02, 0.35) };
-        let is_tissue = matches!(Cells::of(&rule, shot.palette.style), Cells::Tissue { .. });
+        let melting = if is_paused { 0.035 } else { (0.35 / params.speed).clamp(0.02, 0.35) };
+        let is_tissue = matches!(Cells::of(&rule, params.palette.style), Cells::Tissue { .. });
         let (easing, heating) = match map.level {
             _ if is_tissue => (melting, share_after(generations, WAKE_GENERATIONS)),
             0 if is_paused => (melting, share_after(generations, COOLING_GENERATIONS)),
-            0 => (melting, share_after(shot.seconds, (COOLING_GENERATIONS / shot.speed).max(0.1))),
-            _ => (melting.max(0.08), share_after(shot.seconds, melting.max(0.08))),
+            0 => (
+                melting,
+                share_after(params.seconds, (COOLING_GENERATIONS / params.speed).max(0.1)),
+            ),
+            _ => (melting.max(0.08), share_after(params.seconds, melting.max(0.08))),
         };
         // What depends on distance follows the zoom and not the level, so that it never jumps.
-        let doublings = -shot.painted_camera().zoom.log2().min(0.0) as f32;
+        let doublings = -params.painted_camera().zoom.log2().min(0.0) as f32;
         let vastness = ((doublings - GRAINY_LEVEL as f32 + 1.0) / 2.0).clamp(0.0, 1.0);
         // A rule of long range has no table, so its fates are not marked.
         let table = rule.ranged().is_none().then(|| rule.table());
@@ -108,12 +111,12 @@ impl FrameUniform {
             size: map.size,
             block_cells: map.block_side().powi(2) as f32,
             generations,
-            easing: share_after(shot.seconds, easing),
+            easing: share_after(params.seconds, easing),
             heating,
             warming: share_after(generations, WARMTH_GENERATIONS),
-            adapting: past.map_or(1.0, |_| share_after(shot.seconds, ADAPTING_SECONDS)),
-            blending: ((shot.speed - BLINKING) / (STEADY - BLINKING)).clamp(0.0, 1.0),
-            nearness: (shot.camera.zoom.log2() as f32 / 2.5).clamp(0.0, 1.0),
+            adapting: past.map_or(1.0, |_| share_after(params.seconds, ADAPTING_SECONDS)),
+            blending: ((params.speed - BLINKING) / (STEADY - BLINKING)).clamp(0.0, 1.0),
+            nearness: (params.camera.zoom.log2() as f32 / 2.5).clamp(0.0, 1.0),
             // The golden ratio spreads them most evenly.
             luck: (f64::from(last.frames) * 0.618_033_988_75).fract() as f32,
             is_odd_step: is_odd_step.into(),
@@ -123,7 +126,7 @@ impl FrameUniform {
             // Small blocks reach a high share by chance.
             heat_gain: 1.0 / (0.35 + 1.5 * 2f32.powf(-doublings)),
             ignition: (0.33 * doublings).min(0.9),
-            marks: shot.marks as u32,
+            marks: params.marks as u32,
             neighbours: table.map_or(0, |table| table.lattice.neighbours().into()),
             floor: 0.03 * (1.0 - vastness),
             threshold: 1e-6 + 0.12 * vastness,
@@ -132,12 +135,12 @@ impl FrameUniform {
         }
     }
 
-    pub fn with_fronts(self, shot: &Shot, counted: Counted, fronts: &Fronts) -> Self {
+    pub fn with_fronts(self, params: &DrawParams, counted: Counted, fronts: &Fronts) -> Self {
         let (Counted { map, generation, rule, grid }, spacing) = (counted, fronts.spacing as f32);
         let (area, first) = (grid.area(), map.area().first());
         let first = grid.locate(first).unwrap_or(first);
         // It comes in as single cells and bodies get too small to see.
-        let doublings = -(shot.painted_camera().zoom * f64::from(rule.range()).sqrt()).log2();
+        let doublings = -(params.painted_camera().zoom * f64::from(rule.range()).sqrt()).log2();
         Self {
             weathering: doublings.clamp(0.0, 1.0) as f32,
             season: (generation % CYCLE) as f32 / CYCLE as f32,

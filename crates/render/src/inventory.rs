@@ -5,7 +5,7 @@ use lifesoup_life::{Rule, Size};
 use lifesoup_map::Bin;
 
 use super::{
-    Camera, Palette, Picture, Shot, Theme, compositor, depth,
+    Camera, DrawParams, Palette, Picture, Theme, compositor, depth,
     frame::GRAINY_LEVEL,
     layer,
     passes::{Cells, Meter, Pass},
@@ -25,17 +25,20 @@ pub(super) fn every_pass() -> Vec<Pass> {
         for style in [Fire, Curtains, Molten, Blueprint, Bands, Ink, Fates] {
             for (zoom, level) in VIEWS {
                 let camera = Camera { zoom, ..Camera::new(Size::square(64), &rule) };
-                let shot = Shot::new(camera, Palette { style, ..Theme::default().into() });
+                let params = DrawParams::new(camera, Palette { style, ..Theme::default().into() });
                 passes.extend(
                     [false, true]
                         .into_iter()
-                        .flat_map(|has_weather| layer::passes(&rule, has_weather, &shot, level)),
+                        .flat_map(|has_weather| layer::passes(&rule, has_weather, &params, level)),
                 );
-                passes.extend([depth::stacking(&rule, level), depth::tracing(&shot)]);
-                for shot in [shot, Shot { opacity: 0.5, ..shot }, Shot { resolution: 0.99, ..shot }]
-                {
+                passes.extend([depth::stacking(&rule, level), depth::tracing(&params)]);
+                for params in [
+                    params,
+                    DrawParams { opacity: 0.5, ..params },
+                    DrawParams { resolution: 0.99, ..params },
+                ] {
                     for cells in [Cells::of(&rule, style), Cells::Stacked] {
-                        passes.extend(compositor::passes(&shot, cells, level, Picture::FORMAT));
+                        passes.extend(compositor::passes(&params, cells, level, Picture::FORMAT));
                     }
                 }
             }

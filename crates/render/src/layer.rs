@@ -6,7 +6,7 @@ use lifesoup_life::{Grid, Rect, Rule};
 use lifesoup_map::{Bin, Counter, Detail, Fronts, Map, World};
 
 use super::{
-    Position, Shot, ZONES,
+    DrawParams, Position, ZONES,
     compositor::LayerView,
     frame::{Clock, FrameUniform, GRAINY_LEVEL},
     lights::Lights,
@@ -88,14 +88,25 @@ impl Layer {
     }
 
     /// Whether it can count and develop at this level without waiting for a pipeline.
-    pub fn is_compiled<C: Counter>(&self, world: &C::World, shot: &Shot, level: u32) -> bool {
+    pub fn is_compiled<C: Counter>(
+        &self,
+        world: &C::World,
+        params: &DrawParams,
+        level: u32,
+    ) -> bool {
         C::is_compiled(world, level)
-            & self.can_develop(&world.rule(), world.fronts().is_some(), shot, level)
+            & self.can_develop(&world.rule(), world.fronts().is_some(), params, level)
     }
 
-    pub fn can_develop(&self, rule: &Rule, has_weather: bool, shot: &Shot, level: u32) -> bool {
+    pub fn can_develop(
+        &self,
+        rule: &Rule,
+        has_weather: bool,
+        params: &DrawParams,
+        level: u32,
+    ) -> bool {
         self.gpu.is_compiled(&Meter(Bin::at(level, rule)))
-            & self.gpu.are_compiled(passes(rule, has_weather, shot, level))
+            & self.gpu.are_compiled(passes(rule, has_weather, params, level))
     }
 
     /// What is to be painted of it.
@@ -113,7 +124,7 @@ impl Layer {
     pub fn develop(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        shot: &Shot,
+        params: &DrawParams,
         bins: &wgpu::Buffer,
         counted @ Counted { map, rule, grid, .. }: Counted,
         fronts: Option<Fronts>,
@@ -123,10 +134,10 @@ impl Layer {
             self.carry_to(encoder, map, grid, overview)?;
         }
         self.make_room(map)?;
-        let frame = FrameUniform::new(shot, counted, &mut self.clock);
+        let frame = FrameUniform::new(params, counted, &mut self.clock);
         let fronts = fronts.filter(|_| shows_fronts(&rule, map.level));
         let frame =
-            fronts.as_ref().map_or(frame, |fronts| frame.with_fronts(shot, counted, fronts));
+            fronts.as_ref().map_or(frame, |fronts| frame.with_fronts(params, counted, fronts));
         let (gpu, frame) = (&self.gpu, self.gpu.uniform_of("frame", &frame));
         let sources =
             [Binding::Uniform(&frame), Binding::Read(bins), Binding::Load(&self.memories[0])];
@@ -143,11 +154,12 @@ impl Layer {
         let bindings =
             [&sources[..], &[Binding::Uniform(&self.exposure), Binding::Read(chart)]].concat();
         let group = Pass::group(gpu, &bindings);
-        let palette = Lights::new(&shot.palette, Cells::of(&rule, shot.palette.style)).group(gpu);
+        let palette =
+            Lights::new(&params.palette, Cells::of(&rule, params.palette.style)).group(gpu);
         Pass::Ramps.record(gpu, encoder, &[&group, &palette], &[&view_of(&self.ramps)], None);
         let ramps = Pass::group(gpu, &[Binding::Load(&self.ramps)]);
         let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
-        developing(&rule, fronts.is_some(), shot, map.level).record(
+        developing(&rule, fronts.is_some(), params, map.level).record(
             gpu,
             encoder,
             &[&group, &palette, &ramps],
@@ -157,14 +169,14 @@ impl Layer {
         self.memories.swap(0, 1);
 
         let (passes, size) =
-            (tissue_passes(&rule, shot), [self.colours.width(), self.colours.height()]);
+            (tissue_passes(&rule, params), [self.colours.width(), self.colours.height()]);
         self.tissue.take_if(|old| passes.is_none() || old.fields.size() != self.colours.size());
         if let Some(passes) = passes {
             let tissue = match &mut self.tissue {
                 Some(tissue) => tissue,
                 none => none.insert(gpu.allocate("the picture", || Tissue::new(gpu, size))?),
             };
-            tissue.soften_for(rule.range(), map, shot);
+            tissue.soften_for(rule.range(), map, params);
             tissue.record(gpu, encoder, map, &self.colours, &palette, passes);
         }
         Ok(())
@@ -238,12 +250,12 @@ fn shows_fronts(rule: &Rule, level: u32) -> bool {
 }
 
 /// Those that make colours of a map at this level.
-pub fn passes(rule: &Rule, has_weather: bool, shot: &Shot, level: u32) -> Vec<Pass> {
-    let always = [Pass::Carry, Pass::Ramps, developing(rule, has_weather, shot, level)];
-    tissue_passes(rule, shot).into_iter().flatten().chain(always).collect()
+pub fn passes(rule: &Rule, has_weather: bool, params: &DrawParams, level: u32) -> Vec<Pass> {
+    let always = [Pass::Carry, Pass::Ramps, developing(rule, has_weather, params, level)];
+    tissue_passes(rule, params).into_iter().flatten().chain(always).collect()
 }
 
-fn developing(rule: &Rule, has_weather: bool, shot: &Shot, level: u32) -> Pass {
+fn developing(rule: &Rule, has_weather: bool, params: &DrawParams, level: u32) -> Pass {
     let accent = match level {
         _ if has_weather && shows_fronts(rule, level) => Accent::Fronts,
         GRAINY_LEVEL.. => Accent::Grain,
@@ -252,12 +264,12 @@ fn developing(rule: &Rule, has_weather: bool, shot: &Shot, level: u32) -> Pass {
     Pass::Develop {
         accent,
         bin: Bin::at(level, rule),
-        style: shot.palette.style,
-        cells: Cells::of(rule, shot.palette.style),
+        style: params.palette.style,
+        cells: Cells::of(rule, params.palette.style),
     }
 }
 
-fn tissue_passes(rule: &Rule, shot: &Shot) -> Option<[Pass; 5]> {
-    let Cells::Tissue { fades } = Cells::of(rule, shot.palette.style) else { return None };
+fn tissue_passes(rule: &Rule, params: &DrawParams) -> Option<[Pass; 5]> {
+    let Cells::Tissue { fades } = Cells::of(rule, params.palette.style) else { return None };
     Some(Tissue::passes(fades))
 }

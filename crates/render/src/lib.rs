@@ -35,7 +35,7 @@ pub use palette::Palette;
 pub use pane::Pane;
 pub use passes::{Viewport, begin_painting, clear};
 pub use picture::{Picture, Pixels};
-pub use renderer::{Activity, Renderer, Shot, ZONES};
+pub use renderer::{Activity, DrawParams, Renderer, ZONES};
 pub use sketch::Sketched;
 pub use style::Marks;
 pub use theme::Theme;

@@ -6,7 +6,7 @@ use lifesoup_life::Rect;
 use lifesoup_map::{Counter, Detail, Map, Revision, World};
 
 use super::{
-    Palette, Shot,
+    DrawParams, Palette,
     layer::{Counted, Layer},
 };
 
@@ -44,10 +44,10 @@ impl<C: Counter> Overview<C> {
     }
 
     /// Starts the pipelines that it needs, and says whether they are there.
-    pub fn is_compiled(&self, world: &C::World, shot: &Shot) -> bool {
+    pub fn is_compiled(&self, world: &C::World, params: &DrawParams) -> bool {
         // The plane may grow to any size.
         let level = world.grid().size().map(|size| map_of(size.centred()).level);
-        level.is_none_or(|level| self.layer.is_compiled::<C>(world, shot, level))
+        level.is_none_or(|level| self.layer.is_compiled::<C>(world, params, level))
     }
 
     /// Does a frame's share of the work. With exact detail that is all of it, and it may wait for
@@ -56,17 +56,17 @@ impl<C: Counter> Overview<C> {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         world: &mut C::World,
-        shot: &Shot,
+        params: &DrawParams,
         detail: Detail,
     ) -> Result<()> {
-        self.seconds += shot.seconds;
-        let subject = Some((world.generation(), world.revision(), shot.palette));
+        self.seconds += params.seconds;
+        let subject = Some((world.generation(), world.revision(), params.palette));
         let is_due = self.subject.is_none() || subject != self.subject && self.seconds >= INTERVAL;
         let fresh = || world.extent().map(|extent| (map_of(extent), extent));
         let Some((map, extent)) = self.underway.or_else(|| is_due.then(fresh)?) else {
             return Ok(());
         };
-        if detail == Detail::Quick && !self.layer.is_compiled::<C>(world, shot, map.level) {
+        if detail == Detail::Quick && !self.layer.is_compiled::<C>(world, params, map.level) {
             return Ok(());
         }
         if self.underway.is_none() {
@@ -74,20 +74,20 @@ impl<C: Counter> Overview<C> {
             (self.underway, self.subject) = (Some((map, extent)), subject);
         }
         // A count of a giant world is spread over frames.
-        let share = shot.budget.share_for(lifesoup_gpu::Work::Overview);
+        let share = params.budget.share_for(lifesoup_gpu::Work::Overview);
         let seconds = if detail == Detail::Exact { f64::INFINITY } else { share.seconds() };
         if self.counter.go_on(encoder, world, seconds) {
             // Nothing eases while it is paused, as no further frames would come.
-            let seconds = if shot.speed > 0.0 { self.seconds } else { 10.0 };
-            let shot = Shot {
+            let seconds = if params.speed > 0.0 { self.seconds } else { 10.0 };
+            let params = DrawParams {
                 seconds,
                 resolution: 1.0,
-                camera: super::Camera { zoom: 1.0 / map.block_side(), ..shot.camera },
-                ..*shot
+                camera: super::Camera { zoom: 1.0 / map.block_side(), ..params.camera },
+                ..*params
             };
             self.layer.develop(
                 encoder,
-                &shot,
+                &params,
                 self.counter.bins(),
                 Counted::of::<C>(world, map, detail),
                 world.fronts(),

@@ -6,7 +6,7 @@ use lifesoup_life::{Grid, Pattern, Rule};
 use lifesoup_map::Map;
 
 use super::{
-    Shot,
+    DrawParams,
     compositor::Compositor,
     layer::{Counted, Layer},
     passes::Cells,
@@ -33,30 +33,30 @@ impl Pane {
         Self { gpu: gpu.clone(), rule, layer: Layer::new(gpu), compositor: Compositor::new(gpu) }
     }
 
-    /// Draws nothing until its pipelines are there. The shot must have a pixel a cell or more.
+    /// Draws nothing until its pipelines are there. The camera must have a pixel a cell or more.
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         cells: &Pattern,
         generation: u64,
-        shot: &Shot,
+        params: &DrawParams,
         target: &wgpu::TextureView,
     ) -> Result<()> {
         let (rule, kind, format) =
-            (self.rule, Cells::of(&self.rule, shot.palette.style), target.texture().format());
-        if !(self.layer.can_develop(&rule, false, shot, 0)
-            & self.compositor.is_compiled(shot, kind, 0, format))
+            (self.rule, Cells::of(&self.rule, params.palette.style), target.texture().format());
+        if !(self.layer.can_develop(&rule, false, params, 0)
+            & self.compositor.is_compiled(params, kind, 0, format))
         {
             return Ok(());
         }
-        let map = Map::covering(shot.camera.visible(), 0);
+        let map = Map::covering(params.camera.visible(), 0);
         let counted = Counted { map, generation, rule, grid: Grid::Infinite };
         // After an empty picture, the first cells look new and not like cold ash.
         let empty = self.layer.map.is_none().then(Pattern::default);
         for cells in empty.iter().chain([cells]) {
             self.layer.develop(
                 encoder,
-                shot,
+                params,
                 &bins_of(&self.gpu, map, cells),
                 counted,
                 None,
@@ -64,6 +64,6 @@ impl Pane {
             )?;
         }
         let subject = self.layer.view(map, None);
-        self.compositor.paint(encoder, subject, shot, kind, target)
+        self.compositor.paint(encoder, subject, params, kind, target)
     }
 }

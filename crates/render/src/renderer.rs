@@ -22,7 +22,7 @@ pub const ZONES: usize = 16;
 
 /// How to draw one frame.
 #[derive(Clone, Copy)]
-pub struct Shot {
+pub struct DrawParams {
     pub camera: Camera,
     pub palette: Palette,
     pub orbit: Orbit,
@@ -43,7 +43,7 @@ pub struct Shot {
     pub budget: lifesoup_gpu::Budget,
 }
 
-impl Shot {
+impl DrawParams {
     /// Of a paused world, over all of the target.
     pub fn new(camera: Camera, palette: impl Into<Palette>) -> Self {
         Self {
@@ -145,18 +145,23 @@ impl<C: Counter> Renderer<C> {
 
     /// Whether [`Self::record`] can do without waiting for a pipeline. Once it can, those for other
     /// zooms are started.
-    pub fn is_compiled(&self, world: &C::World, shot: &Shot, format: wgpu::TextureFormat) -> bool {
+    pub fn is_compiled(
+        &self,
+        world: &C::World,
+        params: &DrawParams,
+        format: wgpu::TextureFormat,
+    ) -> bool {
         let (level, cells) =
-            (shot.map(world.grid()).level, Cells::of(&world.rule(), shot.palette.style));
-        let is_ready = self.view.is_compiled::<C>(world, shot, level)
-            & self.compositor.is_compiled(shot, cells, level, format)
-            & (shot.orbit.is_flat()
-                || Depth::<C>::is_compiled(&self.compositor, world, shot, format));
+            (params.map(world.grid()).level, Cells::of(&world.rule(), params.palette.style));
+        let is_ready = self.view.is_compiled::<C>(world, params, level)
+            & self.compositor.is_compiled(params, cells, level, format)
+            & (params.orbit.is_flat()
+                || Depth::<C>::is_compiled(&self.compositor, world, params, format));
         if is_ready {
-            self.overview.is_compiled(world, shot);
-            self.compositor.look_ahead(shot, cells, format);
+            self.overview.is_compiled(world, params);
+            self.compositor.look_ahead(params, cells, format);
             for near in level.saturating_sub(2)..=level + 2 {
-                self.view.is_compiled::<C>(world, shot, near);
+                self.view.is_compiled::<C>(world, params, near);
             }
         }
         is_ready
@@ -167,17 +172,17 @@ impl<C: Counter> Renderer<C> {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         world: &mut C::World,
-        shot: &Shot,
+        params: &DrawParams,
         target: &wgpu::TextureView,
     ) -> Result<()> {
-        let map = self.observe(encoder, world, shot)?;
-        let walls = shot.camera.shown_of(world.grid());
-        self.is_flat_hidden = shot.orbit.opacity() == 1.0;
+        let map = self.observe(encoder, world, params)?;
+        let walls = params.camera.shown_of(world.grid());
+        self.is_flat_hidden = params.orbit.opacity() == 1.0;
         if !self.is_flat_hidden {
-            let cells = Cells::of(&world.rule(), shot.palette.style);
-            self.compositor.paint(encoder, self.view.view(map, walls), shot, cells, target)?;
+            let cells = Cells::of(&world.rule(), params.palette.style);
+            self.compositor.paint(encoder, self.view.view(map, walls), params, cells, target)?;
         }
-        self.depth.as_mut().map_or(Ok(()), |depth| depth.paint(encoder, shot, target))
+        self.depth.as_mut().map_or(Ok(()), |depth| depth.paint(encoder, params, target))
     }
 
     /// Keeps the overview up with the world, so that the first picture finds it with a history.
@@ -186,7 +191,7 @@ impl<C: Counter> Renderer<C> {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         world: &mut C::World,
-        shot: &Shot,
+        params: &DrawParams,
     ) -> Result<()> {
         let (start, generation) = (world.revision().start, world.generation());
         let leads_here = |(last_start, last): (u64, u64)| {
@@ -194,7 +199,7 @@ impl<C: Counter> Renderer<C> {
             let is_step_back =
                 generation > 0 && (1..=LONGEST_STEP).contains(&last.saturating_sub(generation));
             is_step_back
-                || last_start == start && (shot.speed > 0.0 || generation - last <= LONGEST_STEP)
+                || last_start == start && (params.speed > 0.0 || generation - last <= LONGEST_STEP)
         };
         if !self.last.replace((start, generation)).is_some_and(leads_here) {
             self.view.forget();
@@ -202,7 +207,7 @@ impl<C: Counter> Renderer<C> {
             self.depth = None;
         }
         if self.keeps_overview {
-            self.overview.record(encoder, world, shot, self.detail)?;
+            self.overview.record(encoder, world, params, self.detail)?;
         }
         Ok(())
     }
@@ -212,11 +217,11 @@ impl<C: Counter> Renderer<C> {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         world: &mut C::World,
-        shot: &Shot,
+        params: &DrawParams,
     ) -> Result<Map> {
         // This comes first, as the view may leave the engine's other texture of no use to it.
-        self.watch(encoder, world, shot)?;
-        let (map, revision) = (shot.map(world.grid()), world.revision());
+        self.watch(encoder, world, params)?;
+        let (map, revision) = (params.map(world.grid()), world.revision());
         let counted = Counted::of::<C>(world, map, self.detail);
         if self.counted != Some((counted, revision)) {
             self.counted = None;
@@ -225,16 +230,16 @@ impl<C: Counter> Renderer<C> {
         }
         self.view.develop(
             encoder,
-            shot,
+            params,
             self.counter.bins(),
             counted,
             world.fronts(),
             Some(&self.overview.layer),
         )?;
-        self.depth.take_if(|_| shot.orbit.is_flat());
-        if !shot.orbit.is_flat() {
+        self.depth.take_if(|_| params.orbit.is_flat());
+        if !params.orbit.is_flat() {
             let depth = self.depth.get_or_insert_with(|| Depth::new(&self.gpu));
-            depth.observe(encoder, world, shot, self.detail, &self.view.exposure)?;
+            depth.observe(encoder, world, params, self.detail, &self.view.exposure)?;
         }
         Ok(map)
     }
@@ -244,16 +249,16 @@ impl<C: Counter> Renderer<C> {
         self.overview.extent
     }
 
-    /// Paints the whole world into the shot's viewport, and says whether it could.
+    /// Paints the whole world into the viewport, and says whether it could.
     pub fn paint_minimap(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        shot: &Shot,
+        params: &DrawParams,
         target: &wgpu::TextureView,
     ) -> bool {
         let (layer, walls) = (&self.overview.layer, self.overview.extent);
         layer.map.is_some_and(|map| {
-            self.compositor.paint_inset(encoder, layer.view(map, walls), shot, target)
+            self.compositor.paint_inset(encoder, layer.view(map, walls), params, target)
         })
     }
 

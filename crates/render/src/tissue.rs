@@ -4,7 +4,7 @@ use lifesoup_gpu::{Binding, Gpu};
 use lifesoup_map::Map;
 
 use super::{
-    Shot,
+    DrawParams,
     compositor::{Screen, bilinear},
     passes::{LIGHT, Pass, TissueStep, Viewport, view_of},
 };
@@ -37,9 +37,9 @@ impl Tissue {
     }
 
     /// Bodies are about as large as the range, so that sets the blur.
-    pub fn soften_for(&mut self, range: u32, map: Map, shot: &Shot) {
+    pub fn soften_for(&mut self, range: u32, map: Map, params: &DrawParams) {
         let texels = range as f32 / map.block_side() as f32;
-        let cellular = (shot.camera.zoom as f32 - SMOOTH_ZOOM) / (CELLULAR_ZOOM - SMOOTH_ZOOM);
+        let cellular = (params.camera.zoom as f32 - SMOOTH_ZOOM) / (CELLULAR_ZOOM - SMOOTH_ZOOM);
         let narrow = (0.42 * texels.sqrt()).min(0.25 * texels).min(WIDEST / 3.0)
             * (1.0 - cellular.clamp(0.0, 1.0));
         self.softness = [narrow, (0.5 * texels).min(WIDEST)];

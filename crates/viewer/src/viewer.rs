@@ -4,7 +4,7 @@ use lifesoup_base::{Error, Result};
 use lifesoup_gpu::{Budget, Gpu};
 use lifesoup_life::{Grid, Point, Rect, Rule, Setup, Size, Start};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, Position, Shot, Theme};
+use lifesoup_render::{Camera, DrawParams, Position, Theme};
 use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
 
 use crate::WorldRenderer;
@@ -84,8 +84,11 @@ impl Viewer {
             )?;
         }
         let screen = Size::new(target.texture().width(), target.texture().height())?;
-        let shot = Shot { seconds: seconds as f32, ..Shot::new(self.camera(screen), self.theme) };
-        let is_new = self.renderer.draw(encoder, &mut self.simulation, shot, target)?;
+        let params = DrawParams {
+            seconds: seconds as f32,
+            ..DrawParams::new(self.camera(screen), self.theme)
+        };
+        let is_new = self.renderer.draw(encoder, &mut self.simulation, params, target)?;
         self.simulation.take_failure().map(|()| is_new)
     }
 

@@ -4,14 +4,14 @@ use lifesoup_base::{Pending, Result};
 use lifesoup_engine::gpu::Gatherer;
 use lifesoup_gpu::Gpu;
 use lifesoup_map::Detail;
-use lifesoup_render::{Activity, Camera, Governor, Renderer, Shot};
+use lifesoup_render::{Activity, Camera, DrawParams, Governor, Renderer};
 use lifesoup_simulation::Simulation;
 
 /// On the way to another generation, the picture stands still for this long before it shows those
 /// in between.
 const HOLD_SECONDS: f32 = 0.5;
 
-/// It takes a [`Shot`]'s speed, resolution and lattice from the simulation and the governor.
+/// It takes the speed, resolution and lattice from the simulation and the governor.
 pub struct WorldRenderer {
     pub renderer: Renderer<Gatherer>,
     /// With one, the resolution gives way when frames come late.
@@ -45,11 +45,11 @@ impl WorldRenderer {
     pub fn can_draw(
         &self,
         simulation: &Simulation,
-        shot: Shot,
+        params: DrawParams,
         format: wgpu::TextureFormat,
     ) -> bool {
-        let shot = self.complete(simulation, shot);
-        simulation.engine().is_some_and(|engine| self.renderer.is_compiled(engine, &shot, format))
+        let params = self.complete(simulation, params);
+        simulation.engine().is_some_and(|engine| self.renderer.is_compiled(engine, &params, format))
     }
 
     /// Says whether the frame is a new one. If the world cannot be shown yet, it is the last one
@@ -58,25 +58,25 @@ impl WorldRenderer {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulation: &mut Simulation,
-        shot: Shot,
+        params: DrawParams,
         target: &wgpu::TextureView,
     ) -> Result<bool> {
         let (has_arrived, format) = (simulation.has_arrived(), target.texture().format());
-        self.held_seconds = if has_arrived { 0.0 } else { self.held_seconds + shot.seconds };
+        self.held_seconds = if has_arrived { 0.0 } else { self.held_seconds + params.seconds };
         let is_held = !has_arrived
             && self.held_seconds < HOLD_SECONDS
-            && self.last_camera == Some(shot.camera);
-        let is_drawn = !is_held && self.can_draw(simulation, shot, format);
-        let complete = self.complete(simulation, shot);
+            && self.last_camera == Some(params.camera);
+        let is_drawn = !is_held && self.can_draw(simulation, params, format);
+        let complete = self.complete(simulation, params);
         let Some(engine) = simulation.engine_to_draw().filter(|_| is_drawn) else {
-            if shot.opacity == 1.0 || self.renderer.can_repeat_in(format) {
+            if params.opacity == 1.0 || self.renderer.can_repeat_in(format) {
                 self.renderer.repeat(encoder, target);
             }
             return Ok(false);
         };
-        self.last_camera = Some(shot.camera);
+        self.last_camera = Some(params.camera);
         if let Some(governor) = self.governor.as_mut().filter(|_| complete.speed > 0.0) {
-            governor.count(shot.seconds.into());
+            governor.count(params.seconds.into());
         }
         self.renderer.record(encoder, engine, &complete, target).map(|()| true)
     }
@@ -90,11 +90,16 @@ impl WorldRenderer {
         Ok(())
     }
 
-    /// The shot as [`Self::draw`] would draw it.
-    pub fn complete(&self, simulation: &Simulation, shot: Shot) -> Shot {
-        let camera = Camera { hexagonal: simulation.laws().rule.is_hexagonal(), ..shot.camera };
+    /// As [`Self::draw`] would take them.
+    pub fn complete(&self, simulation: &Simulation, params: DrawParams) -> DrawParams {
+        let camera = Camera { hexagonal: simulation.laws().rule.is_hexagonal(), ..params.camera };
         let speed = simulation.pacer.rate().min(1e9) as f32;
         let governor = self.governor.as_ref().filter(|_| speed > 0.0);
-        Shot { camera, speed, resolution: governor.map_or(1.0, Governor::resolution), ..shot }
+        DrawParams {
+            camera,
+            speed,
+            resolution: governor.map_or(1.0, Governor::resolution),
+            ..params
+        }
     }
 }

@@ -10,7 +10,7 @@ use lifesoup_engine::{
 };
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
-use lifesoup_render::{Camera, Picture, Renderer, Shot, Theme};
+use lifesoup_render::{Camera, DrawParams, Picture, Renderer, Theme};
 use serde::Serialize;
 
 pub const SCREENS: [Size; 2] =
@@ -51,15 +51,18 @@ impl FrameRow {
         let picture = Picture::new(gpu, screen)?;
         let mut row = |view, zoom, cells_in_view| -> Result<Self> {
             let camera = Camera { zoom, ..Camera::new(screen, &setup.rule) };
-            let shot =
-                Shot { seconds: 1.0 / 60.0, speed: 600.0, ..Shot::new(camera, Theme::default()) };
+            let params = DrawParams {
+                seconds: 1.0 / 60.0,
+                speed: 600.0,
+                ..DrawParams::new(camera, Theme::default())
+            };
             let mut renderer = Renderer::<lifesoup_engine::gpu::Gatherer>::new(gpu, Detail::Quick);
             let mut frame = || {
                 engine.step(engine.depth().into())?;
                 gpu.time_alone(|encoder| {
                     gpu.time(encoder, |slice| {
                         renderer
-                            .record(slice.encoder, &mut engine, &shot, &picture.view)
+                            .record(slice.encoder, &mut engine, &params, &picture.view)
                             .map(|()| true)
                     })
                 })

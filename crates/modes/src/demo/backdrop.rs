@@ -5,7 +5,7 @@ use lifesoup_base::Result;
 use lifesoup_engine::{Engine, ReferenceEngine};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup};
-use lifesoup_render::{Camera, Pane, Shot, Theme};
+use lifesoup_render::{Camera, DrawParams, Pane, Theme};
 
 use crate::Frame;
 
@@ -36,11 +36,17 @@ impl Backdrop {
         }
         let zoom = frame.size.width.max(frame.size.height).div_ceil(SIZE.width).into();
         let camera = Camera { zoom, ..Camera::new(frame.size, &Rule::LIFE) };
-        let shot = Shot {
+        let params = DrawParams {
             speed: SPEED as f32,
             has_grid: false,
-            ..frame.shot(camera, Theme::Trails.into())
+            ..frame.params(camera, Theme::Trails.into())
         };
-        self.pane.record(frame.encoder, &self.cells, self.engine.generation(), &shot, frame.target)
+        self.pane.record(
+            frame.encoder,
+            &self.cells,
+            self.engine.generation(),
+            &params,
+            frame.target,
+        )
     }
 }

@@ -6,7 +6,7 @@ use lifesoup_engine::gpu::Gatherer;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rule, in_words, precisely_in_words};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, Renderer, Shot, Theme};
+use lifesoup_render::{Camera, DrawParams, Renderer, Theme};
 
 use super::{
     climb::Climb,
@@ -51,14 +51,14 @@ impl ClimbView {
         if let Some(climb) = climb {
             let zoom = f64::from(size.width.max(size.height)) / cells_across(climb);
             let camera = Camera { zoom, ..Camera::new(size, &Rule::LIFE) };
-            let shot = Shot { speed: 1000.0, ..frame.shot(camera, Theme::Trails.into()) };
+            let params = DrawParams { speed: 1000.0, ..frame.params(camera, Theme::Trails.into()) };
             let engine = climb.rung.as_mut().and_then(|rung| rung.gpu_engine());
             if let Some(engine) =
-                engine.filter(|engine| self.renderer.is_compiled(engine, &shot, format))
+                engine.filter(|engine| self.renderer.is_compiled(engine, &params, format))
             {
                 return self
                     .renderer
-                    .record(frame.encoder, engine, &shot, frame.target)
+                    .record(frame.encoder, engine, &params, frame.target)
                     .map(|()| true);
             }
         }

@@ -6,7 +6,7 @@ use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::{Gpu, Work};
 use lifesoup_life::{Grid, Rule, Setup, Size, grouped};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, Palette, Shot, Theme};
+use lifesoup_render::{Camera, DrawParams, Palette, Theme};
 use lifesoup_simulation::{Options, Pacer, Simulation, Speed};
 use lifesoup_viewer::WorldRenderer;
 
@@ -112,11 +112,12 @@ impl DiveView {
         // The world is too young to have old ground. In that colour, the blocks of the zoom would show.
         let palette = Palette::from(Theme::Trails).without_old_ground();
         dive.generation = self.simulation.generation();
-        let shot = Shot { has_grid: false, ..frame.shot(dive.camera(frame.size), palette) };
+        let params =
+            DrawParams { has_grid: false, ..frame.params(dive.camera(frame.size), palette) };
         // While it loads, what is on the screen stays.
-        let shot = Shot { opacity: (dive.age / FADE_SECONDS).min(1.0) as f32, ..shot };
+        let params = DrawParams { opacity: (dive.age / FADE_SECONDS).min(1.0) as f32, ..params };
         let is_drawn =
-            self.renderer.draw(frame.encoder, &mut self.simulation, shot, frame.target)?;
+            self.renderer.draw(frame.encoder, &mut self.simulation, params, frame.target)?;
         dive.is_loading = !is_drawn;
         self.simulation.take_failure()
     }

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Rect, Vec2, vec2};
 use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rule, grouped, in_words};
-use lifesoup_render::{Camera, Pane, Shot, Theme, Viewport};
+use lifesoup_render::{Camera, DrawParams, Pane, Theme, Viewport};
 
 use super::{
     race::{Lane, Phase, Race, WINDOW},
@@ -54,15 +54,15 @@ impl RaceView {
             // A whole number of pixels a cell is sharpest.
             let zoom = viewport.size[0].max(viewport.size[1]).div_ceil(WINDOW.width).into();
             let camera = Camera { zoom, ..Camera::new(viewport.screen(), &Rule::LIFE) };
-            let shot = Shot {
+            let params = DrawParams {
                 speed: 0.0,
                 viewport: Some(viewport),
                 has_grid: false,
-                ..frame.shot(camera, Theme::Trails.into())
+                ..frame.params(camera, Theme::Trails.into())
             };
             view.pictures +=
                 u64::from(std::mem::replace(&mut view.generation, *generation) != *generation);
-            view.pane.record(frame.encoder, cells, view.pictures, &shot, frame.target)?;
+            view.pane.record(frame.encoder, cells, view.pictures, &params, frame.target)?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::{Gpu, Work};
 use lifesoup_life::{Rect, Size, objects};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, Governor, Orbit, Shot};
+use lifesoup_render::{Camera, DrawParams, Governor, Orbit};
 use lifesoup_simulation::{Command, Counting, Finds, Options, Pacer, Simulation, Speed};
 use lifesoup_viewer::WorldRenderer;
 
@@ -160,16 +160,16 @@ impl RunningScene {
         }
     }
 
-    fn shot(&self, frame: &Frame, opacity: f64) -> Shot {
+    fn params(&self, frame: &Frame, opacity: f64) -> DrawParams {
         let palette = match self.theme {
             ThemeChoice::Auto => self.scene.theme.drifted(self.curtain.age),
             chosen => chosen.palette(&self.scene.setup.rule, 0.0),
         };
-        Shot {
+        DrawParams {
             opacity: opacity as f32,
             orbit: self.orbit,
             has_grid: false,
-            ..frame.shot(self.flight.camera, palette)
+            ..frame.params(self.flight.camera, palette)
         }
     }
 
@@ -177,14 +177,14 @@ impl RunningScene {
     pub fn prepare(&mut self, frame: &mut Frame, work: Work) -> Result<bool> {
         self.simulation.record(frame.encoder, 0.0, frame.budget.share_for(work))?;
         self.simulation.take_failure()?;
-        let shot = self.renderer.complete(&self.simulation, self.shot(frame, 0.0));
+        let params = self.renderer.complete(&self.simulation, self.params(frame, 0.0));
         if let Some(engine) = self.simulation.engine_to_draw() {
             // So the ash has its tint from the first frame.
-            let running = Shot { seconds: 1.0, speed: TOP_SPEED as f32, ..shot };
+            let running = DrawParams { seconds: 1.0, speed: TOP_SPEED as f32, ..params };
             self.renderer.renderer.watch(frame.encoder, engine, &running)?;
         }
         let format = frame.target.texture().format();
-        Ok(self.renderer.can_draw(&self.simulation, shot, format) && self.simulation.is_at_rest())
+        Ok(self.renderer.can_draw(&self.simulation, params, format) && self.simulation.is_at_rest())
     }
 
     pub fn play(&mut self, frame: &mut Frame, opacity: f64) -> Result<()> {
@@ -225,8 +225,8 @@ impl RunningScene {
         let activity = activity.filter(|_| scene.setup.weather.is_none());
         self.curtain.advance(seconds, activity.map_or(1.0, |activity| activity.mean()));
 
-        let shot = self.shot(frame, opacity);
-        if self.renderer.draw(frame.encoder, &mut self.simulation, shot, frame.target)? {
+        let params = self.params(frame, opacity);
+        if self.renderer.draw(frame.encoder, &mut self.simulation, params, frame.target)? {
             self.shown += seconds;
         }
         self.renderer.measure_activity(frame.encoder)

@@ -34,7 +34,7 @@ struct Studio {
     gpu: Gpu,
     renderer: Renderer<Gatherer>,
     picture: Picture,
-    shot: Shot,
+    params: DrawParams,
 }
 
 impl Studio {
@@ -52,14 +52,18 @@ impl Studio {
             gpu: gpu.clone(),
             renderer: Renderer::new(gpu, Detail::Quick),
             picture: Picture::new(gpu, SCREEN).unwrap(),
-            shot: Shot { seconds: 1.0 / 60.0, speed: 60.0, ..Shot::new(camera, theme) },
+            params: DrawParams {
+                seconds: 1.0 / 60.0,
+                speed: 60.0,
+                ..DrawParams::new(camera, theme)
+            },
         }
     }
 
     fn draw(&mut self, engine: &mut GpuEngine) -> Vec<[u8; 3]> {
         self.gpu
             .submit_slice(|slice| {
-                self.renderer.record(slice.encoder, engine, &self.shot, &self.picture.view)
+                self.renderer.record(slice.encoder, engine, &self.params, &self.picture.view)
             })
             .unwrap();
         self.picture.pixels().unwrap()
@@ -67,13 +71,13 @@ impl Studio {
 
     fn observe(&mut self, engine: &mut GpuEngine) {
         self.gpu
-            .submit_slice(|slice| self.renderer.observe(slice.encoder, engine, &self.shot))
+            .submit_slice(|slice| self.renderer.observe(slice.encoder, engine, &self.params))
             .unwrap();
     }
 
     /// The pixel in the middle of a cell.
     fn index_of(&self, cell: Point) -> usize {
-        let [x, y] = self.shot.camera.pixel_at(Position::of(cell).moved([0.5; 2]));
+        let [x, y] = self.params.camera.pixel_at(Position::of(cell).moved([0.5; 2]));
         y as usize * SCREEN.width as usize + x as usize
     }
 }
@@ -166,9 +170,9 @@ fn zooming_out_leaves_no_trace_of_the_old_view() {
     let mut engine = on_gpu(&soup("Life", Grid::Wrap(size(1280, 960)), 0.4), SMALL);
     let mut studio = Studio::new(Theme::Trails, Point::default(), 1.0);
     // So the overview is whole in every frame, however busy the machine.
-    (studio.shot.seconds, studio.renderer.detail) = (0.2, Detail::Exact);
+    (studio.params.seconds, studio.renderer.detail) = (0.2, Detail::Exact);
     (0..60).for_each(|_| engine.step(40).map(|()| drop(studio.draw(&mut engine))).unwrap());
-    studio.shot.camera.zoom = 0.25;
+    studio.params.camera.zoom = 0.25;
     let pixels = (0..5).map(|_| studio.draw(&mut engine)).last().unwrap();
     let [inside, outside] = [true, false].map(|wanted| {
         let was_seen = |[x, y]: Pixel| (x - 160.0).abs() < 40.0 && (y - 120.0).abs() < 30.0;
@@ -187,7 +191,7 @@ fn no_light_is_drawn_where_no_cell_has_been() {
     let (mut engine, mut visited) = (on_gpu(&setup, SMALL), setup.bounds().unwrap());
     // This theme has no bloom, and shows the least warmth.
     let mut studio = Studio::new(Theme::Age, Point::new(20, 0), 24.0);
-    (studio.shot.seconds, studio.renderer.detail) = (0.2, Detail::Exact);
+    (studio.params.seconds, studio.renderer.detail) = (0.2, Detail::Exact);
     let mut pixels_checked = 0;
     // Out, so that the soup is at the border of the old view, and in again beside it.
     for frame in 0..44 {
@@ -198,10 +202,10 @@ fn no_light_is_drawn_where_no_cell_has_been() {
             Point::new(a.x.min(b.x), a.y.min(b.y)),
             Point::new(c.x.max(d.x), c.y.max(d.y)),
         );
-        studio.shot.camera.zoom *= if frame < 30 { 0.85 } else { 1.15 };
-        studio.shot.camera.drag([-1.0, 0.5]);
+        studio.params.camera.zoom *= if frame < 30 { 0.85 } else { 1.15 };
+        studio.params.camera.drag([-1.0, 0.5]);
         // History is kept in blocks, which are 8 cells wide in the overview of this world.
-        let (camera, near) = (studio.shot.camera, visited.grown(16));
+        let (camera, near) = (studio.params.camera, visited.grown(16));
         for (index, found) in studio.draw(&mut engine).into_iter().enumerate() {
             if !near.contains(camera.cell_at(pixel(index))) {
                 assert!(found[2] <= 0x14, "{found:?} at {:?} in frame {frame}", pixel(index));
@@ -217,7 +221,7 @@ fn a_lower_resolution_shows_the_same_view() {
     let mut engine = on_gpu(&life(Grid::Infinite, named("pulsar")), SMALL);
     let [full, half] = [1.0, 0.5].map(|resolution| {
         let mut studio = Studio::new(Theme::Paper, Point::new(3, 3), 10.0);
-        studio.shot.resolution = resolution;
+        studio.params.resolution = resolution;
         Vec::from_iter(studio.draw(&mut engine).iter().map(|pixel| pixel[0] < 128))
     });
     let differing = full.iter().zip(&half).filter(|(a, b)| a != b).count();
@@ -238,7 +242,7 @@ fn the_pixels_are_the_cells() {
         engine.step(5).unwrap();
         let (mut studio, expected) = (Studio::new(Theme::Paper, centre, zoom), cells(&mut engine));
         for (index, found) in studio.draw(&mut engine).into_iter().enumerate() {
-            let cell = setup.grid.locate(studio.shot.camera.cell_at(pixel(index))).unwrap();
+            let cell = setup.grid.locate(studio.params.camera.cell_at(pixel(index))).unwrap();
             let wanted = if expected.state(cell) == 1 { 0 } else { 255 };
             assert!(found[0].abs_diff(wanted) < 32, "{found:?} for {cell:?} at zoom {zoom}");
         }
@@ -248,14 +252,14 @@ fn the_pixels_are_the_cells() {
 #[test]
 fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
     let mut studio = Studio::new(Theme::Paper, Point::default(), 40.0);
-    studio.shot.camera.hexagonal = true;
+    studio.params.camera.hexagonal = true;
     let cell = Cell { at: Point::new(2, -1), state: 1 };
     let pixels = studio.draw(&mut on_gpu(
         &Setup::new("Hex Life".parse().unwrap(), Grid::Infinite, Pattern::of([cell])),
         SMALL,
     ));
     let dark: Vec<_> = (0..pixels.len()).filter(|&index| pixels[index][0] < 100).collect();
-    assert!(dark.iter().all(|&index| studio.shot.camera.cell_at(pixel(index)) == cell.at));
+    assert!(dark.iter().all(|&index| studio.params.camera.cell_at(pixel(index)) == cell.at));
     assert!((1100..1386).contains(&dark.len()), "{} pixels", dark.len());
 }
 
@@ -293,7 +297,7 @@ fn trails_stay_with_the_cells_when_the_camera_moves() {
         Studio::new(Theme::Trails, Point::default(), 4.0),
     );
     (0..30).for_each(|_| engine.step(1).map(|()| drop(studio.draw(&mut engine))).unwrap());
-    studio.shot.camera.drag([-61.0, 43.0]);
+    studio.params.camera.drag([-61.0, 43.0]);
     let pixels = studio.draw(&mut engine);
     let [behind, beside] =
         [Point::new(6, 2), Point::new(6, -20)].map(|cell| pixels[studio.index_of(cell)][0]);
@@ -306,7 +310,7 @@ fn a_step_back_keeps_the_trails_and_a_new_world_does_not() {
         (life(Grid::Infinite, named("lwss")), Studio::new(Theme::Trails, Point::default(), 4.0));
     let mut engine = on_gpu(&setup, SMALL);
     (0..30).for_each(|_| engine.step(1).map(|()| studio.observe(&mut engine)).unwrap());
-    studio.shot.speed = 0.0;
+    studio.params.speed = 0.0;
     let [back, far_back] = [29, 0].map(|generation| {
         let mut engine = on_gpu(&setup, SMALL);
         engine.step(generation).unwrap();

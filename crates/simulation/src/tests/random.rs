@@ -2,7 +2,7 @@
 
 use lifesoup_engine::gpu::Gatherer;
 use lifesoup_map::Detail;
-use lifesoup_render::{self as render, Camera, Picture, Renderer, Shot, Theme};
+use lifesoup_render::{self as render, Camera, DrawParams, Picture, Renderer, Theme};
 use proptest::{prelude::*, sample::select};
 
 use super::*;
@@ -96,10 +96,10 @@ impl Window {
 
         let camera = Camera::new(Self::SCREEN, &Rule::LIFE);
         let camera = Camera { centre: render::Position::of(centre), zoom, ..camera };
-        let shot = Shot { seconds: 0.2, ..Shot::new(camera, Theme::Paper) };
+        let params = DrawParams { seconds: 0.2, ..DrawParams::new(camera, Theme::Paper) };
         self.renderer.detail = detail;
         if let Some(engine) = self.simulation.engine_to_draw() {
-            self.renderer.record(&mut encoder, engine, &shot, &self.picture.view).unwrap();
+            self.renderer.record(&mut encoder, engine, &params, &self.picture.view).unwrap();
         }
         gpu.submit(encoder).and_then(|()| gpu.wait()).unwrap();
         gpu.wait_for_compilers();

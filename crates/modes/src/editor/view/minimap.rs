@@ -2,7 +2,7 @@
 
 use lifesoup_engine::gpu::Gatherer;
 use lifesoup_life::{Rect, Rule, Size};
-use lifesoup_render::{Camera, Margins, Position, Renderer, Shot, Viewport};
+use lifesoup_render::{Camera, DrawParams, Margins, Position, Renderer, Viewport};
 
 use crate::Frame;
 
@@ -19,7 +19,7 @@ pub struct Minimap {
     /// From 0 to 1, as it fades in and out.
     presence: f64,
     /// Where it was drawn in the last frame, and how.
-    pub drawn: Option<(Viewport, Shot)>,
+    pub drawn: Option<(Viewport, DrawParams)>,
 }
 
 impl Minimap {
@@ -27,12 +27,12 @@ impl Minimap {
         self.presence.fract() > 0.0
     }
 
-    /// `shot` is that of the main view, and `bounds` are those of the live cells.
+    /// `params` are those of the main view, and `bounds` are those of the live cells.
     pub fn draw(
         &mut self,
         frame: &mut Frame,
         renderer: &Renderer<Gatherer>,
-        shot: Shot,
+        params: DrawParams,
         bounds: Option<Rect>,
     ) {
         self.drawn = None;
@@ -41,7 +41,7 @@ impl Minimap {
         };
         // It shows if much of the world, with cells in it, is off the screen.
         let (view, share) =
-            (shot.camera.visible(), |seen: i64, all: i64| (seen as f64 / all as f64).min(1.0));
+            (params.camera.visible(), |seen: i64, all: i64| (seen as f64 / all as f64).min(1.0));
         let is_wanted = !self.is_off
             && bounds.is_some_and(|bounds| !view.encloses(bounds))
             && share(view.width, extent.width) * share(view.height, extent.height) < 0.4;
@@ -65,12 +65,12 @@ impl Minimap {
             zoom,
             ..Camera::new(screen, &Rule::LIFE)
         };
-        let opacity = self.presence as f32 * shot.opacity;
+        let opacity = self.presence as f32 * params.opacity;
         let viewport =
             Viewport { corner: [right as u32 - width, margins.top as u32], size: [width, height] };
-        let shot = Shot { camera, opacity, viewport: Some(viewport), ..shot };
-        if renderer.paint_minimap(frame.encoder, &shot, frame.target) {
-            self.drawn = Some((viewport, shot)).filter(|_| opacity > 0.0);
+        let params = DrawParams { camera, opacity, viewport: Some(viewport), ..params };
+        if renderer.paint_minimap(frame.encoder, &params, frame.target) {
+            self.drawn = Some((viewport, params)).filter(|_| opacity > 0.0);
         }
     }
 }

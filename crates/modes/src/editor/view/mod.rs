@@ -17,7 +17,7 @@ use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rule, Setup, Soup};
 use lifesoup_map::Detail;
 use lifesoup_render::{
-    Camera, Governor, Margins, Marks, Orbit, Palette, Pixel, Shot, Theme, Viewport,
+    Camera, DrawParams, Governor, Margins, Marks, Orbit, Palette, Pixel, Theme, Viewport,
 };
 use lifesoup_simulation::{Simulation, Speed};
 use lifesoup_viewer::WorldRenderer;
@@ -205,7 +205,7 @@ impl View {
     }
 
     /// Where the minimap was drawn in the last frame, and how.
-    pub fn minimap(&self) -> Option<(Viewport, Shot)> {
+    pub fn minimap(&self) -> Option<(Viewport, DrawParams)> {
         self.minimap.drawn
     }
 
@@ -345,15 +345,15 @@ impl View {
 
         self.last_picture = Time::now();
         let is_busy = self.control.is_moving() || self.orbit.is_tilting() || !simulation.is_idle();
-        let shot = Shot {
+        let params = DrawParams {
             marks,
             orbit: self.orbit,
             seconds: seconds as f32,
-            ..frame.shot(self.camera(), self.palette())
+            ..frame.params(self.camera(), self.palette())
         };
-        let is_new = self.renderer.draw(frame.encoder, simulation, shot, frame.target)?;
-        let (shot, bounds) = (
-            Shot { opacity: self.presence(), ..shot },
+        let is_new = self.renderer.draw(frame.encoder, simulation, params, frame.target)?;
+        let (params, bounds) = (
+            DrawParams { opacity: self.presence(), ..params },
             simulation.vitals().census.and_then(|it| it.bounds),
         );
         self.minimap.place = self
@@ -361,7 +361,7 @@ impl View {
             .free
             .filter(|_| self.is_flat())
             .map(|free| (free, self.control.scale_factor));
-        self.minimap.draw(frame, &self.renderer.renderer, shot, bounds);
+        self.minimap.draw(frame, &self.renderer.renderer, params, bounds);
         if is_busy || !is_new || self.minimap.is_fading() {
             self.last_change = Time::now();
         }

@@ -2,12 +2,12 @@
 
 use egui::{Color32, Context, Pos2, Stroke, StrokeKind, pos2};
 use lifesoup_life::Grid;
-use lifesoup_render::{Position, Shot, Viewport};
+use lifesoup_render::{DrawParams, Position, Viewport};
 
 use super::model::Model;
 
 pub fn show(context: &Context, model: &Model) {
-    let Some((Viewport { corner, size }, Shot { camera, opacity, .. })) =
+    let Some((Viewport { corner, size }, DrawParams { camera, opacity, .. })) =
         model.context.view.minimap()
     else {
         return;
