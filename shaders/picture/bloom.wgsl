@@ -11,7 +11,7 @@ fn blurred(uv: vec2<f32>, distance: f32) -> vec3<f32> {
 
 // From the map, at a quarter of the screen's size.
 @fragment
-fn kindle(in: Fragment) -> @location(0) vec4<f32> {
+fn bright_pass(in: Fragment) -> @location(0) vec4<f32> {
     var light = vec3(0.0);
     @unroll for (var corner = 0u; corner < 4u; corner++) {
         let colour = map_at(in, in.at + in.span * (2.0 * vec2(f32(corner % 2u), f32(corner / 2u)) - 1.0));
@@ -33,7 +33,7 @@ fn spread(in: Fragment) -> @location(0) vec4<f32> {
 }
 
 @fragment
-fn settle(in: Fragment) -> @location(0) vec4<f32> {
+fn composite(in: Fragment) -> @location(0) vec4<f32> {
     let light = blurred(in.uv, 0.5);
     let excess = max(max(light.r, light.g) - 0.5, 0.0);
     return vec4(encoded(toned(light + palette.blaze.rgb * excess * excess / (1.0 + 2.5 * excess)), in.pixel.xy), 1.0);

@@ -182,13 +182,13 @@ fn printed(memory: Memory, bin: Bin, texel: vec2<u32>) -> vec4<f32> {
     return vec4(colour * colour, f32(count) / 16.0);
 }
 
-struct Developed {
+struct Colourised {
     @location(0) memory: u32,
     @location(1) colour: vec4<f32>,
 }
 
 @fragment
-fn develop(@builtin(position) pixel: vec4<f32>) -> Developed {
+fn main(@builtin(position) pixel: vec4<f32>) -> Colourised {
     let texel = vec2<u32>(pixel.xy);
     let bin = bin_at(texel);
     var memory = unpacked(textureLoad(old_memory, texel, 0).x);
@@ -222,5 +222,5 @@ fn develop(@builtin(position) pixel: vec4<f32>) -> Developed {
     } else {
         colour = printed(memory, bin, texel);
     }
-    return Developed(kept, vec4(sqrt(colour.rgb), colour.a));
+    return Colourised(kept, vec4(sqrt(colour.rgb), colour.a));
 }

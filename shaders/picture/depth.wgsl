@@ -165,7 +165,7 @@ fn shaded(ray: vec3<f32>, hit: Hit) -> vec4<f32> {
 
 // Colours as `colourise.wgsl` makes them, so they get their bloom in the same way.
 @fragment
-fn depth(in: Fragment) -> @location(0) vec4<f32> {
+fn main(in: Fragment) -> @location(0) vec4<f32> {
     var span = span_of(in.ray);
     var light = vec3(0.0);
     var unhidden = 1.0;

@@ -16,7 +16,7 @@ fn ground_for(warmth: f32) -> vec3<f32> {
 }
 
 @fragment
-fn ramps(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<u32> {
+fn main(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<u32> {
     let position = floor(pixel.x) / f32(RAMP_LENGTH - 1u);
     let fire = bitcast<vec4<u32>>(as_fire(fire_at(adapted(HOTTEST * position))));
     let settled = (bitcast<vec3<u32>>(ash_for(position)) & UPPER_HALF) | (bitcast<vec3<u32>>(ground_for(position)) >> vec3(16u));

@@ -62,7 +62,7 @@ fn mean_warmth(at: vec2<f32>, scale: f32) -> f32 {
 }
 
 @fragment
-fn carry(@builtin(position) pixel: vec4<f32>) -> @location(0) u32 {
+fn main(@builtin(position) pixel: vec4<f32>) -> @location(0) u32 {
     var afar = place_in(overlaps.overview, pixel.xy);
     afar -= overlaps.overview.period * floor(afar / overlaps.overview.period);
     // A mean over a large block is warmer than most of what is in it.

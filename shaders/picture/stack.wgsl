@@ -42,7 +42,7 @@ fn column_at(texel: vec2<u32>) -> vec4<u32> {
 }
 
 @fragment
-fn stack(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<u32> {
+fn main(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<u32> {
     let texel = vec2<u32>(pixel.xy);
     let is_clump = texel.y >= frame.size.y;
     let first = select(texel, (texel - vec2(0u, frame.size.y)) * CLUMP, is_clump);

@@ -60,12 +60,12 @@ fn down(in: Fragment) -> @location(0) vec4<f32> {
 }
 
 @fragment
-fn wideacross(in: Fragment) -> @location(0) vec4<f32> {
+fn wide_across(in: Fragment) -> @location(0) vec4<f32> {
     return widely(in, vec2(1.0, 0.0));
 }
 
 @fragment
-fn widedown(in: Fragment) -> @location(0) vec4<f32> {
+fn wide_down(in: Fragment) -> @location(0) vec4<f32> {
     return widely(in, vec2(0.0, 1.0));
 }
 

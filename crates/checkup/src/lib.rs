@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use lifesoup_base::{Pending, Result};
 use lifesoup_engine::gpu::{Attempt, Check, Origin, Variants};
-use lifesoup_gpu::{Compilation, Gpu, Slice, Verdict};
+use lifesoup_gpu::{AnyShader, Gpu, Slice, Verdict};
 use rayon::prelude::*;
 
 use self::picture::{Sight, Sitting};
@@ -19,7 +19,7 @@ pub use self::{
 };
 
 enum Task {
-    Compile(Vec<Compilation>),
+    Compile(Vec<AnyShader>),
     Compiling(Pending<Verdict>),
     Kernels(Check),
     Checking(Box<Attempt>),
@@ -100,14 +100,14 @@ impl Task {
             Self::Compile(all) if gpu.compiles_on_threads() => {
                 let (gpu, all) = (gpu.clone(), std::mem::take(all));
                 *self = Self::Compiling(Pending::spawn(move |progress| {
-                    let compile = |one: Compilation| progress.report(0.0).map(|()| one(&gpu));
+                    let compile = |one: AnyShader| progress.report(0.0).map(|()| one.verdict(&gpu));
                     let verdicts: Result<Vec<_>> = all.into_par_iter().map(compile).collect();
                     Ok(verdicts?.into_iter().collect())
                 }));
             }
             // One in each frame. After a failure, the rest are left to the checks that need them.
             Self::Compile(all) => {
-                return Ok(all.pop().map_or(Some(Ok(())), |one| one(gpu).err().map(Err)));
+                return Ok(all.pop().map_or(Some(Ok(())), |one| one.verdict(gpu).err().map(Err)));
             }
             Self::Compiling(task) if task.has_arrived() => {
                 return std::mem::replace(task, Pending::ready(Ok(()))).wait().map(Some);

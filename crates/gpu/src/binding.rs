@@ -136,7 +136,7 @@ impl Gpu {
             })
             .collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
+            label: Some("bindings"),
             layout: &layout,
             entries: &entries,
         })
@@ -157,8 +157,9 @@ impl Gpu {
                 count: None,
             };
             let entries = &Vec::from_iter((0..).zip(slots).map(entry));
+            let label = Some("bindings");
             self.device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries })
         };
         locked(&self.shared.layouts).entry(key).or_insert_with_key(create).clone()
     }

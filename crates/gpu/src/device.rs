@@ -154,8 +154,8 @@ impl Gpu {
     /// A driver may offer compute shaders, and yet a shading language that is too old for ours.
     async fn compile_error(&self) -> Option<String> {
         let scopes = CompilerScopes::push(&self.device);
-        let module = self.module(&Source::default().code(crate::shader_file!("probe")));
-        self.compute_pipeline("probe", &module, "main", None);
+        let source = Source::default().code(crate::shader_file!("probe"));
+        super::Program::new(source, &[]).compute_pipeline(self, "probe", None);
         scopes.pop().await
     }
 

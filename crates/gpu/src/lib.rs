@@ -12,6 +12,7 @@ mod miscompilation;
 mod pacing;
 mod pipelines;
 mod readback;
+mod shader;
 mod slice;
 mod source;
 #[cfg(any(test, feature = "testing"))]
@@ -25,6 +26,6 @@ pub use fence::Fences;
 #[cfg(debug_assertions)]
 pub use miscompilation::Miscompilation;
 pub use pacing::{Budget, FrameBudget, Work};
-pub use pipelines::{Compilation, Shader};
+pub use shader::{AnyShader, Program, Shader};
 pub use slice::{Slice, Timer};
 pub use source::Source;

@@ -4,32 +4,17 @@ use std::{
     any::{Any, TypeId},
     borrow::Cow,
     collections::HashMap,
-    hash::Hash,
     num::NonZeroUsize,
     sync::{Arc, Mutex, OnceLock},
 };
 
+use lifesoup_base::{locked, printable};
 use lru::LruCache;
 
-use super::{Gpu, Slot, Source, Verdict, binding::LayoutKey};
-use lifesoup_base::{locked, printable};
+use super::{AnyShader, Gpu, Shader, Slot, Source, Verdict, binding::LayoutKey, shader::Pipeline};
 
 /// Of each type. It is enough for all that the screensaver uses, but random rules must not pile up.
 const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
-
-/// All that tells one pipeline from another.
-pub trait Shader: Clone + Eq + Hash + Send + 'static {
-    type Pipeline: Clone + Send + Sync;
-    const STAGES: wgpu::ShaderStages;
-
-    /// What each of its bind groups holds.
-    fn groups(&self) -> Vec<&'static [Slot]>;
-
-    fn compile(&self, gpu: &Gpu, layout: &wgpu::PipelineLayout) -> Self::Pipeline;
-}
-
-/// A pipeline of any type, for a check that it compiles.
-pub type Compilation = Box<dyn FnOnce(&Gpu) -> Verdict + Send>;
 
 /// A pipeline that may still be compiling.
 type Entry<S> = Arc<OnceLock<Compiled<S>>>;
@@ -118,8 +103,8 @@ impl Gpu {
     }
 
     /// [`Self::is_compiled`] for several, which are all started.
-    pub fn are_compiled<S: Shader>(&self, shaders: impl IntoIterator<Item = S>) -> bool {
-        shaders.into_iter().filter(|shader| !self.is_compiled(shader)).count() == 0
+    pub fn are_compiled(&self, shaders: impl IntoIterator<Item = AnyShader>) -> bool {
+        shaders.into_iter().filter(|shader| !shader.is_compiled(self)).count() == 0
     }
 
     /// The pipeline for `shader`. This waits for it unless [`Self::is_compiled`] has said yes.
@@ -130,14 +115,8 @@ impl Gpu {
         })
     }
 
-    /// Whether the compiler has taken it. This waits as [`Self::pipeline`] does.
-    pub fn compiler_verdict<S: Shader>(&self, shader: &S) -> Verdict {
+    pub(super) fn compiler_verdict<S: Shader>(&self, shader: &S) -> Verdict {
         self.with_compiled(shader, |compiled| compiled.verdict.clone())
-    }
-
-    /// The same for a pipeline that is not kept.
-    pub fn try_compiling<S: Shader>(&self, shader: &S) -> Verdict {
-        self.compile(shader).verdict
     }
 
     fn with_compiled<S: Shader, T>(&self, shader: &S, look: impl FnOnce(&Compiled<S>) -> T) -> T {
@@ -151,16 +130,18 @@ impl Gpu {
 
     fn compile<S: Shader>(&self, shader: &S) -> Compiled<S> {
         let layout = |slots: &[Slot]| {
-            self.layout_for(LayoutKey { visibility: S::STAGES, slots: slots.into() })
+            self.layout_for(LayoutKey { visibility: S::Pipeline::STAGES, slots: slots.into() })
         };
-        let layouts: Vec<_> = shader.groups().into_iter().map(layout).collect();
+        let program = shader.program();
+        let layouts = Vec::from_iter(program.groups.iter().copied().map(layout));
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(S::LABEL),
             bind_group_layouts: &Vec::from_iter(layouts.iter().map(Some)),
             ..Default::default()
         });
         // A browser tells only later, and then it is a fault of the device.
         let scopes = cfg!(not(target_family = "wasm")).then(|| CompilerScopes::push(&self.device));
-        let pipeline = shader.compile(self, &layout);
+        let pipeline = S::Pipeline::create(self, shader, &program, &layout);
         let error = scopes.and_then(|scopes| pollster::block_on(scopes.pop()));
         let explained = |cause| Err(format!("the driver cannot compile a shader ({cause})"));
         Compiled { pipeline, verdict: error.map_or(Ok(()), explained) }
@@ -173,46 +154,5 @@ impl Gpu {
             return source.text().replace(right, wrong).into();
         }
         source.text().into()
-    }
-
-    fn descriptor<'a>(&self, source: &'a Source) -> wgpu::ShaderModuleDescriptor<'a> {
-        let source = wgpu::ShaderSource::Wgsl(self.text_of(source));
-        wgpu::ShaderModuleDescriptor { label: None, source }
-    }
-
-    pub fn module(&self, source: &Source) -> wgpu::ShaderModule {
-        self.device.create_shader_module(self.descriptor(source))
-    }
-
-    /// A module without wgpu's checks at run time.
-    ///
-    /// # Safety
-    ///
-    /// Every loop of the shader must end, every index be in range, and no divisor be zero.
-    pub unsafe fn unchecked_module(&self, source: &Source) -> wgpu::ShaderModule {
-        let checks = wgpu::ShaderRuntimeChecks::unchecked();
-        // SAFETY: the caller vouches for what the checks would have ensured.
-        unsafe { self.device.create_shader_module_trusted(self.descriptor(source), checks) }
-    }
-
-    /// Workgroup memory starts with any contents.
-    pub fn compute_pipeline(
-        &self,
-        label: &str,
-        module: &wgpu::ShaderModule,
-        entry_point: &str,
-        layout: Option<&wgpu::PipelineLayout>,
-    ) -> wgpu::ComputePipeline {
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(label),
-            layout,
-            module,
-            entry_point: Some(entry_point),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        })
     }
 }

@@ -107,7 +107,7 @@ impl Stopwatch {
     fn write(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
         let kernel = self.gpu.shared.timestamps.empty_kernel.get_or_init(|| {
             let source = Source::default().code("@compute @workgroup_size(1) fn main() {}");
-            self.gpu.compute_pipeline("timestamp", &self.gpu.module(&source), "main", None)
+            crate::Program::new(source, &[]).compute_pipeline(&self.gpu, "timestamp", None)
         });
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some("timestamp"),

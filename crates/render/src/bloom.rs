@@ -1,9 +1,12 @@
 //! The textures and passes of `shaders/picture/bloom.wgsl`.
 
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, shader_file};
 use lifesoup_life::Size;
 
-use super::passes::{BloomStep, COLOUR, LIGHT, Pass, view_of};
+use super::{
+    pass::{self, COLOUR, LIGHT, PALETTE, Pass, view_of},
+    screen::{self, FROM_COLOURS, FROM_LIGHT},
+};
 
 /// The smallest size has at least this many rows, so the widest bloom is a like share of any screen.
 const FEWEST_ROWS: u32 = 12;
@@ -33,9 +36,9 @@ impl Bloom {
         }
     }
 
-    pub fn passes(curtains: bool) -> [Pass; 4] {
-        use BloomStep::{Kindle, Settle, Shrink, Spread};
-        [Kindle, Shrink, Spread, Settle].map(|step| Pass::Bloom { step, curtains })
+    pub fn passes(curtains: bool) -> [BloomPass; 4] {
+        use Step::{BrightPass, Composite, Shrink, Spread};
+        [BrightPass, Shrink, Spread, Composite].map(|step| BloomPass { step, curtains })
     }
 
     /// `screen` has the first two bindings of `shaders/picture/screen.wgsl`.
@@ -47,15 +50,51 @@ impl Bloom {
         colours: &wgpu::Texture,
         palette: &wgpu::BindGroup,
     ) {
-        let [kindle, shrink, spread, settle] = Self::passes(self.curtains);
-        let mut run = |pass: Pass, from, to| {
+        let [bright_pass, shrink, spread, composite] = Self::passes(self.curtains);
+        let mut run = |pass: BloomPass, from, to| {
             let bindings = [screen[0], screen[1], Binding::Load(from)];
-            let group = Pass::group(gpu, &bindings);
+            let group = pass::group(gpu, &bindings);
             pass.record(gpu, encoder, &[&group, palette], &[&view_of(to)], None);
         };
-        run(kindle, colours, &self.sizes[0]);
+        run(bright_pass, colours, &self.sizes[0]);
         self.sizes.windows(2).for_each(|pair| run(shrink, &pair[0], &pair[1]));
         self.sizes.windows(2).rev().for_each(|pair| run(spread, &pair[1], &pair[0]));
-        run(settle, &self.sizes[0], &self.result);
+        run(composite, &self.sizes[0], &self.result);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Step {
+    BrightPass,
+    Shrink,
+    Spread,
+    Composite,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct BloomPass {
+    step: Step,
+    curtains: bool,
+}
+
+impl Shader for BloomPass {
+    type Pipeline = wgpu::RenderPipeline;
+    const LABEL: &str = "bloom";
+
+    fn program(&self) -> Program {
+        let (entry_point, from, to) = match self.step {
+            Step::BrightPass => ("bright_pass", FROM_COLOURS, LIGHT),
+            Step::Shrink => ("shrink", FROM_LIGHT, LIGHT),
+            Step::Spread => ("spread", FROM_LIGHT, LIGHT),
+            Step::Composite => ("composite", FROM_LIGHT, COLOUR),
+        };
+        let source =
+            screen::source().flag("CURTAINS", self.curtains).code(shader_file!("picture/bloom"));
+        Program::new(source, &[from, PALETTE]).starting_at(entry_point).drawing_to(&[to])
+    }
+
+    fn blend(&self) -> Option<wgpu::BlendState> {
+        // Its alpha is 0, so this adds.
+        (self.step == Step::Spread).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)
     }
 }

@@ -1,7 +1,7 @@
 //! Puts a layer's colours on the screen, with their bloom.
 
 use lifesoup_base::Result;
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{AnyShader, Binding, Gpu, Shader};
 use lifesoup_life::{Rect, Size};
 use lifesoup_map::Map;
 
@@ -9,25 +9,12 @@ use super::{
     Camera, DrawParams,
     bloom::Bloom,
     lights::Lights,
-    map::{locate, walls_on},
-    passes::{Brush, COLOUR, Cells, Painter, Pass, clear, view_of},
-    style::Style,
+    paint::{Brush, Painter},
+    pass::{self, COLOUR, Pass, clear, view_of},
+    screen::{Screen, bilinear},
+    style::{Cells, Style},
     tissue::Tissue,
 };
-
-/// `Screen` in `shaders/picture/screen.wgsl`, which explains the fields.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Screen {
-    pub walls: [f32; 4],
-    pub corner: [f32; 2],
-    pub across: [f32; 2],
-    pub down: [f32; 2],
-    pub texel: [f32; 2],
-    pub zoom: f32,
-    pub opacity: f32,
-    pub softness: [f32; 2],
-}
 
 /// The colours of a map, and the part of it that is to be seen.
 #[derive(Clone, Copy)]
@@ -38,48 +25,11 @@ pub struct LayerView<'a> {
     pub walls: Option<Rect>,
 }
 
-impl Screen {
-    fn new(LayerView { colours, tissue, map, walls }: LayerView, params: &DrawParams) -> Self {
-        let camera = params.camera;
-        let way = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
-        Self {
-            walls: walls_on(map, walls),
-            corner: locate(map, camera.position_at([0.0; 2])),
-            across: way([camera.screen.width.into(), 0.0]),
-            down: way([0.0, camera.screen.height.into()]),
-            texel: texel_of(colours),
-            zoom: (camera.zoom * map.block_side()) as f32,
-            opacity: params.opacity,
-            softness: tissue.map_or([0.0; 2], |tissue| tissue.softness),
-        }
+impl LayerView<'_> {
+    fn screen(self, params: &DrawParams) -> Screen {
+        let softness = self.tissue.map_or([0.0; 2], |tissue| tissue.softness);
+        Screen { softness, ..Screen::new(self.map, self.walls, self.colours, params) }
     }
-
-    /// With a pixel for each texel of a map, which is in `texture`.
-    pub fn of_map(map: Map, texture: &wgpu::Texture) -> Self {
-        let [width, height] = map.size.map(|side| side as f32);
-        Self {
-            walls: [0.0, 0.0, width, height],
-            across: [width, 0.0],
-            down: [0.0, height],
-            texel: texel_of(texture),
-            zoom: 1.0,
-            ..bytemuck::Zeroable::zeroed()
-        }
-    }
-}
-
-fn texel_of(texture: &wgpu::Texture) -> [f32; 2] {
-    [texture.width(), texture.height()].map(|side| 1.0 / side as f32)
-}
-
-pub fn bilinear(gpu: &Gpu) -> wgpu::Sampler {
-    let linear = wgpu::FilterMode::Linear;
-    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        mag_filter: linear,
-        min_filter: linear,
-        lod_max_clamp: 0.0,
-        ..Default::default()
-    })
 }
 
 pub struct Compositor {
@@ -105,7 +55,7 @@ impl Compositor {
         level: u32,
         format: wgpu::TextureFormat,
     ) -> bool {
-        self.gpu.are_compiled(passes(params, cells, level, format))
+        self.gpu.are_compiled(shaders(params, cells, level, format))
     }
 
     /// Starts the pipelines for other zooms and resolutions, and for a minimap.
@@ -136,7 +86,7 @@ impl Compositor {
         self.make_room(camera.screen, params.palette.style, cells, first.is_some())?;
         let Self { gpu, sampler, .. } = &*self;
         let opacity = if first.is_some() { 1.0 } else { params.opacity };
-        let screen = Screen::new(subject, &DrawParams { camera, opacity, ..*params });
+        let screen = subject.screen(&DrawParams { camera, opacity, ..*params });
         let (uniform, colours) = (gpu.uniform_of("screen", &screen), subject.colours);
         let mut lights = Lights::new(&params.palette, cells);
         lights.grid[3] = params.has_grid.into();
@@ -149,11 +99,11 @@ impl Compositor {
         let fields = subject.tissue.map(|tissue| &tissue.fields);
         let mut group = self.group(&uniform, fields.unwrap_or(colours), bloom);
         if let Some((first, sketch)) = first.zip(self.sketch.as_ref()) {
-            Pass::Paint(first).record(gpu, encoder, &[&group, &palette], &[&view_of(sketch)], None);
+            first.record(gpu, encoder, &[&group, &palette], &[&view_of(sketch)], None);
             let uniform = gpu.uniform_of("screen", &Screen { opacity: params.opacity, ..screen });
             group = self.group(&uniform, sketch, sketch);
         }
-        Pass::Paint(last).record(gpu, encoder, &[&group, &palette], &[target], params.viewport);
+        last.record(gpu, encoder, &[&group, &palette], &[target], params.viewport);
         self.painted = Some(([group, palette], last));
         Ok(())
     }
@@ -167,10 +117,10 @@ impl Compositor {
         target: &wgpu::TextureView,
     ) -> bool {
         let format = target.texture().format();
-        let pass = Pass::Paint(Painter { brush: Brush::Far, format, glows: false, blends: true });
+        let pass = Painter { brush: Brush::Far, format, glows: false, blends: true };
         let is_ready = self.gpu.is_compiled(&pass);
         if is_ready && params.opacity > 0.0 {
-            let uniform = self.gpu.uniform_of("screen", &Screen::new(subject, params));
+            let uniform = self.gpu.uniform_of("screen", &subject.screen(params));
             let group = self.group(&uniform, subject.colours, subject.colours);
             let palette = Lights::new(&params.palette, Cells::Plain).group(&self.gpu);
             pass.record(&self.gpu, encoder, &[&group, &palette], &[target], params.viewport);
@@ -180,7 +130,7 @@ impl Compositor {
 
     /// Whether [`Self::repeat`] has a frame and a pipeline for a target in this format.
     pub fn can_repeat_in(&self, format: wgpu::TextureFormat) -> bool {
-        let is_compiled = |painter| self.gpu.is_compiled(&Pass::Paint(painter));
+        let is_compiled = |painter| self.gpu.is_compiled(&painter);
         self.painted.as_ref().is_some_and(|&(_, last)| is_compiled(Painter { format, ..last }))
     }
 
@@ -189,7 +139,7 @@ impl Compositor {
         let format = target.texture().format();
         match self.painted.as_ref().filter(|_| self.can_repeat_in(format)) {
             Some((groups, last)) => {
-                let pass = Pass::Paint(Painter { format, ..*last });
+                let pass = Painter { format, ..*last };
                 pass.record(&self.gpu, encoder, &groups.each_ref(), &[target], None)
             }
             None => clear(encoder, target),
@@ -230,21 +180,26 @@ impl Compositor {
             Binding::Load(colours),
             Binding::Load(bloom),
         ];
-        Pass::group(&self.gpu, &bindings)
+        pass::group(&self.gpu, &bindings)
     }
 }
 
 /// Those that put a map at this level on the screen.
-pub fn passes(
+pub fn shaders(
     params: &DrawParams,
     cells: Cells,
     level: u32,
     format: wgpu::TextureFormat,
-) -> Vec<Pass> {
+) -> Vec<AnyShader> {
     let style = params.palette.style;
     let bloom = style.glows().then(|| Bloom::passes(cells.hang_in_curtains(style)));
     let (first, last) = painters(params, cells, level, format);
-    first.into_iter().chain([last]).map(Pass::Paint).chain(bloom.into_iter().flatten()).collect()
+    first
+        .into_iter()
+        .chain([last])
+        .map(Shader::any)
+        .chain(bloom.into_iter().flatten().map(Shader::any))
+        .collect()
 }
 
 /// The painter of the sketch, if one is needed, and that of the target.

@@ -1,22 +1,23 @@
 //! The depth view: the textures and passes of `shaders/picture/stack.wgsl` and `shaders/picture/depth.wgsl`.
 
 use lifesoup_base::Result;
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, Slot, shader_file};
 use lifesoup_life::{Grid, Point, Rule, Size};
 use lifesoup_map::{Bin, Counter, Detail, Map, World};
 
 use super::{
-    Camera, DrawParams, Position, Viewport,
+    Camera, DrawParams, LAYERS, Position, Viewport,
     compositor::{Compositor, LayerView},
-    frame::FrameUniform,
-    layer::{Counted, Overlap},
+    frame::{self, Counted, FrameUniform},
     lights::Lights,
     orbit::Cylinder,
-    passes::{COLOUR, Cells, Pass, WORDS, view_of},
+    pass::{self, COLOUR, PALETTE, Pass, WORDS, common_source, texture, view_of},
+    reproject::Overlap,
+    style::Cells,
 };
 
 /// The side of a square of columns that a ray can skip at once.
-pub const CLUMP: u32 = 8;
+const CLUMP: u32 = 8;
 
 /// Up to this many generations a second, each gets a layer. Above it they share, so the stack does not race.
 const MOST_LAYERS_A_SECOND: f32 = 90.0;
@@ -69,8 +70,9 @@ impl<C: Counter> Depth<C> {
         format: wgpu::TextureFormat,
     ) -> bool {
         let (gpu, level) = (&compositor.gpu, Cylinder::new(params.camera).map().level);
-        let can_stack =
-            |level| C::is_compiled(world, level) & gpu.is_compiled(&stacking(&world.rule(), level));
+        let can_stack = |level| {
+            C::is_compiled(world, level) & gpu.is_compiled(&Stack::at(&world.rule(), level))
+        };
         let can_paint = |opacity| {
             compositor.is_compiled(
                 &DrawParams { opacity, ..on_screen(params) },
@@ -80,7 +82,7 @@ impl<C: Counter> Depth<C> {
             )
         };
         let is_ready = can_stack(level)
-            & gpu.is_compiled(&tracing(params))
+            & gpu.is_compiled(&Trace::of(params))
             & can_paint(on_screen(params).opacity);
         if is_ready {
             _ = [can_paint(1.0), can_stack(level.saturating_sub(1)), can_stack(level + 1)];
@@ -130,8 +132,8 @@ impl<C: Counter> Depth<C> {
             Binding::Uniform(&gpu.uniform_of("shift", &shift)),
         ];
         let (target, viewport) = (view_of(&self.columns[1]), Viewport { corner: [0; 2], size });
-        let group = Pass::group(gpu, &bindings);
-        stacking(&counted.rule, map.level).record(
+        let group = pass::group(gpu, &bindings);
+        Stack::at(&counted.rule, map.level).record(
             gpu,
             encoder,
             &[&group],
@@ -160,9 +162,15 @@ impl<C: Counter> Depth<C> {
             "eye",
             &Cylinder::new(params.camera).eye(&params.orbit, height, self.grown),
         );
-        let group = Pass::group(gpu, &[Binding::Uniform(&eye), Binding::Load(&self.columns[0])]);
+        let group = pass::group(gpu, &[Binding::Uniform(&eye), Binding::Load(&self.columns[0])]);
         let palette = Lights::new(&params.palette, Cells::Stacked).group(gpu);
-        tracing(params).record(gpu, encoder, &[&group, &palette], &[&view_of(&self.colours)], None);
+        Trace::of(params).record(
+            gpu,
+            encoder,
+            &[&group, &palette],
+            &[&view_of(&self.colours)],
+            None,
+        );
 
         let origin = Point::new(-i64::from(width / 2), -i64::from(height / 2));
         let map = Map { level: 0, origin, size: [width, height] };
@@ -183,10 +191,53 @@ fn on_screen(params: &DrawParams) -> DrawParams {
     DrawParams { camera, resolution, opacity: params.opacity * params.orbit.opacity(), ..*params }
 }
 
-pub fn stacking(rule: &Rule, level: u32) -> Pass {
-    Pass::Stack { bin: Bin::at(level, rule), fades: rule.states() > 2 && !rule.has_two_colours() }
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Stack {
+    bin: Bin,
+    fades: bool,
 }
 
-pub fn tracing(params: &DrawParams) -> Pass {
-    Pass::Depth { glows: params.palette.style.glows() }
+impl Stack {
+    pub fn at(rule: &Rule, level: u32) -> Self {
+        Self { bin: Bin::at(level, rule), fades: rule.states() > 2 && !rule.has_two_colours() }
+    }
+}
+
+impl Shader for Stack {
+    type Pipeline = wgpu::RenderPipeline;
+    const LABEL: &str = "stack";
+
+    fn program(&self) -> Program {
+        use Slot::{Read, Uniform};
+        const GROUP: &[Slot] = &[Uniform, Read, texture(WORDS), Uniform, Uniform];
+        let source = frame::source(self.bin).flag("FADING", self.fades).number("CLUMP", CLUMP);
+        Program::new(source.code(shader_file!("picture/stack")), &[GROUP]).drawing_to(&[WORDS])
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Trace {
+    glows: bool,
+}
+
+impl Trace {
+    pub fn of(params: &DrawParams) -> Self {
+        Self { glows: params.palette.style.glows() }
+    }
+}
+
+impl Shader for Trace {
+    type Pipeline = wgpu::RenderPipeline;
+    const LABEL: &str = "depth";
+
+    fn program(&self) -> Program {
+        const GROUP: &[Slot] = &[Slot::Uniform, texture(WORDS)];
+        let source = common_source()
+            .code(shader_file!("picture/palette"))
+            .flag("GLOWS", self.glows)
+            .number("CLUMP", CLUMP)
+            .number("LAYERS", LAYERS)
+            .code(shader_file!("picture/depth"));
+        Program::new(source, &[GROUP, PALETTE]).drawing_to(&[COLOUR])
+    }
 }

@@ -1,12 +1,13 @@
 //! The numbers that turn counts into colours, and how they follow from the pace of time.
 
-use lifesoup_life::{CENTRE, CYCLE, Grid};
-use lifesoup_map::Fronts;
+use lifesoup_gpu::{Source, shader_file};
+use lifesoup_life::{CENTRE, CYCLE, Grid, Rule};
+use lifesoup_map::{Bin, Counter, Detail, Fronts, Map, World};
 
-use super::{DrawParams, layer::Counted, map::walls_on, passes::Cells};
+use super::{DrawParams, map::walls_on, pass::common_source, style::Cells};
 
 /// Warmth falls by a factor of e in this many generations.
-pub const WARMTH_GENERATIONS: f32 = 1000.0;
+const WARMTH_GENERATIONS: f32 = 1000.0;
 
 /// The speeds, in generations a second, between which blinkers go from blinking to steady.
 const BLINKING: f32 = 6.0;
@@ -151,4 +152,35 @@ impl FrameUniform {
             ..self
         }
     }
+}
+
+/// What a counter's bins are of.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Counted {
+    pub map: Map,
+    pub generation: u64,
+    pub rule: Rule,
+    pub grid: Grid,
+}
+
+impl Counted {
+    pub fn of<C: Counter>(world: &C::World, map: Map, detail: Detail) -> Self {
+        let generation = C::generation_shown(world, map.level, detail);
+        Self { map, generation, rule: world.rule(), grid: world.grid() }
+    }
+}
+
+/// The start of a shader that reads the history.
+pub fn memory_source() -> Source {
+    common_source()
+        .code(&format!("const WARMTH_GENERATIONS = {WARMTH_GENERATIONS:?};"))
+        .code(shader_file!("picture/memory"))
+}
+
+/// And of one that reads the bins too.
+pub fn source(bin: Bin) -> Source {
+    memory_source()
+        .flag("IS_CELL", bin == Bin::Cell)
+        .flag("WIDE", bin == Bin::Wide)
+        .code(shader_file!("picture/frame"))
 }

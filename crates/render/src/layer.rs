@@ -1,59 +1,25 @@
 //! A map with its memory and its colours. The view is one, and the overview another.
 
 use lifesoup_base::Result;
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{AnyShader, Binding, Gpu, Shader};
 use lifesoup_life::{Grid, Rect, Rule};
-use lifesoup_map::{Bin, Counter, Detail, Fronts, Map, World};
+use lifesoup_map::{Bin, Counter, Fronts, Map, World};
 
 use super::{
-    DrawParams, Position, ZONES,
+    DrawParams, ZONES,
+    colourise::{Colourise, RAMPS, Ramps, shows_fronts},
     compositor::LayerView,
-    frame::{Clock, FrameUniform, GRAINY_LEVEL},
+    frame::{Clock, Counted, FrameUniform},
     lights::Lights,
-    map::locate,
-    passes::{Accent, COLOUR, Cells, MEMORY, Meter, Pass, RAMPS, Viewport, WORDS, view_of},
+    meter::Meter,
+    pass::{self, COLOUR, MEMORY, Pass, Viewport, WORDS, view_of},
+    reproject::{Overlap, Reproject},
+    style::{Cells, Style},
     tissue::Tissue,
 };
 
 /// The size of `Exposure` in `shaders/picture/frame.wgsl`.
 const EXPOSURE_BYTES: u64 = 16;
-
-/// `Overlap` in `shaders/picture/reproject.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Overlap {
-    pub size: [f32; 2],
-    pub offset: [f32; 2],
-    pub period: [f32; 2],
-    pub scale: f32,
-    pub unused: f32,
-}
-
-impl Overlap {
-    /// Of `map` with the one that a layer shows, if it shows any.
-    pub fn new(map: Map, other: Option<Map>, grid: Grid) -> Self {
-        const NO_PERIOD: [f32; 2] = [1e12; 2];
-        let Some(other) = other else {
-            return Self { period: NO_PERIOD, ..bytemuck::Zeroable::zeroed() };
-        };
-        let (mut first, mut period) = (map.area().first(), NO_PERIOD);
-        let covers = |size| other.area().encloses(lifesoup_life::Size::centred(size));
-        // An overview holds all of a torus, whichever copy of it the view is on.
-        if let Grid::Wrap(size) = grid
-            && covers(size)
-        {
-            first = grid.locate(first).unwrap_or(first);
-            period = [size.width, size.height].map(|side| side as f32 / other.block_side() as f32);
-        }
-        Self {
-            size: other.size.map(|side| side as f32),
-            offset: locate(other, Position::of(first)),
-            period,
-            scale: (map.block_side() / other.block_side()) as f32,
-            unused: 0.0,
-        }
-    }
-}
 
 pub struct Layer {
     gpu: Gpu,
@@ -87,7 +53,7 @@ impl Layer {
         }
     }
 
-    /// Whether it can count and develop at this level without waiting for a pipeline.
+    /// Whether it can count and colourise at this level without waiting for a pipeline.
     pub fn is_compiled<C: Counter>(
         &self,
         world: &C::World,
@@ -95,18 +61,17 @@ impl Layer {
         level: u32,
     ) -> bool {
         C::is_compiled(world, level)
-            & self.can_develop(&world.rule(), world.fronts().is_some(), params, level)
+            & self.can_colourise(&world.rule(), world.fronts().is_some(), params, level)
     }
 
-    pub fn can_develop(
+    pub fn can_colourise(
         &self,
         rule: &Rule,
         has_weather: bool,
         params: &DrawParams,
         level: u32,
     ) -> bool {
-        self.gpu.is_compiled(&Meter(Bin::at(level, rule)))
-            & self.gpu.are_compiled(passes(rule, has_weather, params, level))
+        self.gpu.are_compiled(shaders(rule, has_weather, params.palette.style, level))
     }
 
     /// What is to be painted of it.
@@ -121,7 +86,7 @@ impl Layer {
 
     /// Makes colours of the counts in `bins`, which are for this map and generation. What has just
     /// come into view takes its history from the `overview`.
-    pub fn develop(
+    pub fn colourise(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         params: &DrawParams,
@@ -131,7 +96,7 @@ impl Layer {
         overview: Option<&Self>,
     ) -> Result<()> {
         if self.map != Some(map) {
-            self.carry_to(encoder, map, grid, overview)?;
+            self.reproject_to(encoder, map, grid, overview)?;
         }
         self.make_room(map)?;
         let frame = FrameUniform::new(params, counted, &mut self.clock);
@@ -143,23 +108,22 @@ impl Layer {
             [Binding::Uniform(&frame), Binding::Read(bins), Binding::Load(&self.memories[0])];
 
         let results = [Binding::Write(&self.exposure), Binding::Write(&self.zones)];
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&gpu.pipeline(&Meter(Bin::at(map.level, &rule))));
-        pass.set_bind_group(0, &gpu.group(&[&sources[..], &results].concat()), &[]);
-        pass.dispatch_workgroups(1, 1, 1);
-        drop(pass);
+        let group = gpu.group(&[&sources[..], &results].concat());
+        Meter(Bin::at(map.level, &rule))
+            .begin(gpu, encoder, &[&group])
+            .dispatch_workgroups(1, 1, 1);
 
         // With no weather the chart is not read, so any buffer will do.
         let chart = fronts.as_ref().map_or(bins, |fronts| &fronts.corners);
         let bindings =
             [&sources[..], &[Binding::Uniform(&self.exposure), Binding::Read(chart)]].concat();
-        let group = Pass::group(gpu, &bindings);
+        let group = pass::group(gpu, &bindings);
         let palette =
             Lights::new(&params.palette, Cells::of(&rule, params.palette.style)).group(gpu);
-        Pass::Ramps.record(gpu, encoder, &[&group, &palette], &[&view_of(&self.ramps)], None);
-        let ramps = Pass::group(gpu, &[Binding::Load(&self.ramps)]);
+        Ramps.record(gpu, encoder, &[&group, &palette], &[&view_of(&self.ramps)], None);
+        let ramps = pass::group(gpu, &[Binding::Load(&self.ramps)]);
         let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
-        developing(&rule, fronts.is_some(), params, map.level).record(
+        Colourise::of(&rule, fronts.is_some(), params.palette.style, map.level).record(
             gpu,
             encoder,
             &[&group, &palette, &ramps],
@@ -168,8 +132,10 @@ impl Layer {
         );
         self.memories.swap(0, 1);
 
-        let (passes, size) =
-            (tissue_passes(&rule, params), [self.colours.width(), self.colours.height()]);
+        let (passes, size) = (
+            Tissue::passes(&rule, params.palette.style),
+            [self.colours.width(), self.colours.height()],
+        );
         self.tissue.take_if(|old| passes.is_none() || old.fields.size() != self.colours.size());
         if let Some(passes) = passes {
             let tissue = match &mut self.tissue {
@@ -182,7 +148,7 @@ impl Layer {
         Ok(())
     }
 
-    fn carry_to(
+    fn reproject_to(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         map: Map,
@@ -194,7 +160,7 @@ impl Layer {
             Overlap::new(map, self.map, Grid::Infinite),
             Overlap::new(map, overview.and_then(|overview| overview.map), grid),
         ];
-        let group = Pass::group(
+        let group = pass::group(
             &self.gpu,
             &[
                 Binding::Uniform(&self.gpu.uniform_of("overlaps", &overlaps)),
@@ -202,7 +168,7 @@ impl Layer {
                 Binding::Load(&overview.unwrap_or(self).memories[0]),
             ],
         );
-        Pass::Carry.record(
+        Reproject.record(
             &self.gpu,
             encoder,
             &[&group],
@@ -228,48 +194,11 @@ impl Layer {
     }
 }
 
-/// What a counter's bins are of.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Counted {
-    pub map: Map,
-    pub generation: u64,
-    pub rule: Rule,
-    pub grid: Grid,
-}
-
-impl Counted {
-    pub fn of<C: Counter>(world: &C::World, map: Map, detail: Detail) -> Self {
-        let generation = C::generation_shown(world, map.level, detail);
-        Self { map, generation, rule: world.rule(), grid: world.grid() }
-    }
-}
-
-/// Whether the weather's chart colours the map. Life's cells show their fronts by themselves.
-fn shows_fronts(rule: &Rule, level: u32) -> bool {
-    level > 0 && !rule.is_life()
-}
-
 /// Those that make colours of a map at this level.
-pub fn passes(rule: &Rule, has_weather: bool, params: &DrawParams, level: u32) -> Vec<Pass> {
-    let always = [Pass::Carry, Pass::Ramps, developing(rule, has_weather, params, level)];
-    tissue_passes(rule, params).into_iter().flatten().chain(always).collect()
-}
-
-fn developing(rule: &Rule, has_weather: bool, params: &DrawParams, level: u32) -> Pass {
-    let accent = match level {
-        _ if has_weather && shows_fronts(rule, level) => Accent::Fronts,
-        GRAINY_LEVEL.. => Accent::Grain,
-        _ => Accent::None,
-    };
-    Pass::Develop {
-        accent,
-        bin: Bin::at(level, rule),
-        style: params.palette.style,
-        cells: Cells::of(rule, params.palette.style),
-    }
-}
-
-fn tissue_passes(rule: &Rule, params: &DrawParams) -> Option<[Pass; 5]> {
-    let Cells::Tissue { fades } = Cells::of(rule, params.palette.style) else { return None };
-    Some(Tissue::passes(fades))
+pub fn shaders(rule: &Rule, has_weather: bool, style: Style, level: u32) -> Vec<AnyShader> {
+    let colourise = Colourise::of(rule, has_weather, style, level);
+    let mut shaders =
+        vec![Meter(Bin::at(level, rule)).any(), Reproject.any(), Ramps.any(), colourise.any()];
+    shaders.extend(Tissue::passes(rule, style).into_iter().flatten().map(Shader::any));
+    shaders
 }

@@ -5,8 +5,8 @@ use lifesoup_gpu::{Binding, Gpu};
 use super::{
     Palette, Theme,
     palette::Colour,
-    passes::{Cells, Pass},
-    style::Style,
+    pass,
+    style::{Cells, Style},
 };
 
 pub type Light = [f32; 4];
@@ -83,8 +83,8 @@ impl Lights {
         }
     }
 
-    /// Group 1 of every pass that has colours.
+    /// As [`pass::PALETTE`].
     pub fn group(&self, gpu: &Gpu) -> wgpu::BindGroup {
-        Pass::group(gpu, &[Binding::Uniform(&gpu.uniform_of("palette", self))])
+        pass::group(gpu, &[Binding::Uniform(&gpu.uniform_of("palette", self))])
     }
 }

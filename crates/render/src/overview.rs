@@ -5,10 +5,7 @@ use lifesoup_gpu::Gpu;
 use lifesoup_life::Rect;
 use lifesoup_map::{Counter, Detail, Map, Revision, World};
 
-use super::{
-    DrawParams, Palette,
-    layer::{Counted, Layer},
-};
+use super::{DrawParams, Palette, frame::Counted, layer::Layer};
 
 const LONGEST_SIDE: i64 = 400;
 
@@ -85,7 +82,7 @@ impl<C: Counter> Overview<C> {
                 camera: super::Camera { zoom: 1.0 / map.block_side(), ..params.camera },
                 ..*params
             };
-            self.layer.develop(
+            self.layer.colourise(
                 encoder,
                 &params,
                 self.counter.bins(),

@@ -5,12 +5,7 @@ use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Pattern, Rule};
 use lifesoup_map::Map;
 
-use super::{
-    DrawParams,
-    compositor::Compositor,
-    layer::{Counted, Layer},
-    passes::Cells,
-};
+use super::{DrawParams, compositor::Compositor, frame::Counted, layer::Layer, style::Cells};
 
 pub struct Pane {
     gpu: Gpu,
@@ -44,7 +39,7 @@ impl Pane {
     ) -> Result<()> {
         let (rule, kind, format) =
             (self.rule, Cells::of(&self.rule, params.palette.style), target.texture().format());
-        if !(self.layer.can_develop(&rule, false, params, 0)
+        if !(self.layer.can_colourise(&rule, false, params, 0)
             & self.compositor.is_compiled(params, kind, 0, format))
         {
             return Ok(());
@@ -54,7 +49,7 @@ impl Pane {
         // After an empty picture, the first cells look new and not like cold ash.
         let empty = self.layer.map.is_none().then(Pattern::default);
         for cells in empty.iter().chain([cells]) {
-            self.layer.develop(
+            self.layer.colourise(
                 encoder,
                 params,
                 &bins_of(&self.gpu, map, cells),

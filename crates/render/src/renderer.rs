@@ -2,109 +2,16 @@
 
 use lifesoup_base::{Pending, Result};
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{Grid, Rect, Size};
+use lifesoup_life::Rect;
 use lifesoup_map::{Counter, Detail, Map, Revision, World};
 
 use super::{
-    Camera, Marks, Orbit, Palette, Position, Viewport,
-    compositor::Compositor,
-    depth::Depth,
-    layer::{Counted, Layer},
-    overview::Overview,
-    passes::Cells,
+    Activity, DrawParams, ZONES, compositor::Compositor, depth::Depth, frame::Counted,
+    layer::Layer, overview::Overview, style::Cells,
 };
 
 /// While paused, a step of more generations than this is a jump, which leaves no trails.
 const LONGEST_STEP: u64 = 16;
-
-/// Activity is measured in this many zones across the map, and as many down.
-pub const ZONES: usize = 16;
-
-/// How to draw one frame.
-#[derive(Clone, Copy)]
-pub struct DrawParams {
-    pub camera: Camera,
-    pub palette: Palette,
-    pub orbit: Orbit,
-    pub marks: Marks,
-    /// Whether large cells have lines between them.
-    pub has_grid: bool,
-    /// Since the last frame.
-    pub seconds: f32,
-    /// Generations a second; 0 while paused.
-    pub speed: f32,
-    /// Below 1, what the target held shows through.
-    pub opacity: f32,
-    /// Below 1, the picture is made with that share of the pixels each way, and stretched.
-    pub resolution: f64,
-    /// The part of the target to paint, if not all of it. It has the camera's size.
-    pub viewport: Option<Viewport>,
-    /// The whole frame's.
-    pub budget: lifesoup_gpu::Budget,
-}
-
-impl DrawParams {
-    /// Of a paused world, over all of the target.
-    pub fn new(camera: Camera, palette: impl Into<Palette>) -> Self {
-        Self {
-            camera,
-            palette: palette.into(),
-            orbit: Orbit::FLAT,
-            marks: Marks::default(),
-            has_grid: true,
-            seconds: 0.0,
-            speed: 0.0,
-            opacity: 1.0,
-            resolution: 1.0,
-            viewport: None,
-            budget: lifesoup_gpu::Budget::FIXED,
-        }
-    }
-
-    /// The same view at the resolution that it is painted in.
-    pub(super) fn painted_camera(&self) -> Camera {
-        let Camera { screen, zoom, margins, .. } = self.camera;
-        let [width, height] =
-            [screen.width, screen.height].map(|side| (f64::from(side) * self.resolution).ceil());
-        let screen = Size { width: width as u32, height: height as u32 };
-        Camera {
-            screen,
-            zoom: zoom * self.resolution,
-            margins: margins.scaled(self.resolution),
-            ..self.camera
-        }
-    }
-
-    fn map(&self, grid: Grid) -> Map {
-        let (camera, visible) = (self.painted_camera(), self.painted_camera().visible());
-        let shown = self.camera.shown_of(grid).and_then(|walls| walls.intersection(visible));
-        Map::for_view(shown.unwrap_or(visible), camera.zoom)
-    }
-}
-
-/// Where things change in a part of the plane.
-#[derive(Clone)]
-pub struct Activity {
-    pub area: Rect,
-    /// For each zone in reading order, the share of its cells that change.
-    pub zones: Vec<f32>,
-}
-
-impl Activity {
-    pub fn mean(&self) -> f32 {
-        self.zones.iter().sum::<f32>() / self.zones.len() as f32
-    }
-
-    /// The middle of each zone, and its activity.
-    pub fn places(&self) -> impl Iterator<Item = (Position, f64)> {
-        self.zones.iter().enumerate().map(|(zone, &activity)| {
-            let along = |index: usize, side: i64| (index as f64 + 0.5) / ZONES as f64 * side as f64;
-            let offset =
-                [along(zone % ZONES, self.area.width), along(zone / ZONES, self.area.height)];
-            (Position::of(self.area.first()).moved(offset), activity.into())
-        })
-    }
-}
 
 pub struct Renderer<C> {
     gpu: Gpu,
@@ -228,7 +135,7 @@ impl<C: Counter> Renderer<C> {
             self.counter.record(encoder, world, map, self.detail)?;
             self.counted = Some((counted, revision));
         }
-        self.view.develop(
+        self.view.colourise(
             encoder,
             params,
             self.counter.bins(),

@@ -2,7 +2,11 @@
 
 use lifesoup_life::Rule;
 
-use super::{Palette, lights::Lights, passes::Cells, style::Style};
+use super::{
+    Palette,
+    lights::Lights,
+    style::{Cells, Style},
+};
 
 /// The history of one cell.
 #[derive(Clone, Copy, Default)]

@@ -23,7 +23,7 @@ pub(super) enum Style {
     Fates,
 }
 
-/// Of a cell that is large enough to have one. These are entry points of `shaders/picture/paint.wgsl`.
+/// Of a cell that is large enough to have one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shape {
     Squares,
@@ -48,5 +48,36 @@ impl Style {
             Self::Bands | Self::Ink => Shape::Squares,
             Self::Fates => Shape::Numbered,
         }
+    }
+}
+
+/// What the states of a rule mean.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cells {
+    Plain,
+    Fading,
+    TwoPlayers,
+    /// They are drawn as smooth bodies.
+    Tissue {
+        fades: bool,
+    },
+    /// They have been drawn in perspective already.
+    Stacked,
+}
+
+impl Cells {
+    pub fn of(rule: &lifesoup_life::Rule, style: Style) -> Self {
+        let is_smooth = matches!(style, Style::Fire | Style::Curtains | Style::Molten);
+        match rule.states() {
+            states if is_smooth && rule.makes_bodies() => Self::Tissue { fades: states > 2 },
+            _ if rule.has_two_colours() => Self::TwoPlayers,
+            2 => Self::Plain,
+            _ => Self::Fading,
+        }
+    }
+
+    /// Whether their bloom is drawn out into streaks.
+    pub fn hang_in_curtains(self, style: Style) -> bool {
+        style == Style::Curtains && !matches!(self, Self::Tissue { .. } | Self::Stacked)
     }
 }

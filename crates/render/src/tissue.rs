@@ -1,12 +1,14 @@
 //! The textures and passes of `shaders/picture/tissue.wgsl`.
 
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, Source, shader_file};
+use lifesoup_life::Rule;
 use lifesoup_map::Map;
 
 use super::{
     DrawParams,
-    compositor::{Screen, bilinear},
-    passes::{LIGHT, Pass, TissueStep, Viewport, view_of},
+    pass::{self, COLOUR, LIGHT, PALETTE, Pass, Viewport, view_of},
+    screen::{self, FROM_COLOURS, FROM_LIGHT, Screen, bilinear},
+    style::{Cells, Style},
 };
 
 /// The widest blur that the shader has samples for, in texels.
@@ -31,9 +33,11 @@ impl Tissue {
         Self { half_blurred, fields, sampler: bilinear(gpu), softness: [0.0; 2] }
     }
 
-    pub fn passes(fades: bool) -> [Pass; 5] {
-        use TissueStep::{Across, Down, Shade, WideAcross, WideDown};
-        [Across, Down, WideAcross, WideDown, Shade].map(|step| Pass::Tissue { step, fades })
+    /// None unless the cells are drawn as tissue.
+    pub fn passes(rule: &Rule, style: Style) -> Option<[TissuePass; 5]> {
+        use Step::{Across, Down, Shade, WideAcross, WideDown};
+        let Cells::Tissue { fades } = Cells::of(rule, style) else { return None };
+        Some([Across, Down, WideAcross, WideDown, Shade].map(|step| TissuePass { step, fades }))
     }
 
     /// Bodies are about as large as the range, so that sets the blur.
@@ -53,7 +57,7 @@ impl Tissue {
         map: Map,
         colours: &wgpu::Texture,
         palette: &wgpu::BindGroup,
-        passes: [Pass; 5],
+        passes: [TissuePass; 5],
     ) {
         let screen = Screen { softness: self.softness, ..Screen::of_map(map, colours) };
         let uniform = gpu.uniform_of("screen", &screen);
@@ -66,10 +70,47 @@ impl Tissue {
             pass.record(
                 gpu,
                 encoder,
-                &[&Pass::group(gpu, &bindings), palette],
+                &[&pass::group(gpu, &bindings), palette],
                 &[&view_of(to)],
                 viewport,
             );
         }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Step {
+    Across,
+    Down,
+    WideAcross,
+    WideDown,
+    Shade,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TissuePass {
+    step: Step,
+    fades: bool,
+}
+
+pub fn source(fades: bool) -> Source {
+    screen::source().flag("FADING", fades).code(shader_file!("picture/tissue"))
+}
+
+impl Shader for TissuePass {
+    type Pipeline = wgpu::RenderPipeline;
+    const LABEL: &str = "tissue";
+
+    fn program(&self) -> Program {
+        let (entry_point, from, to) = match self.step {
+            Step::Across => ("across", FROM_COLOURS, LIGHT),
+            Step::Down => ("down", FROM_LIGHT, LIGHT),
+            Step::WideAcross => ("wide_across", FROM_LIGHT, LIGHT),
+            Step::WideDown => ("wide_down", FROM_LIGHT, LIGHT),
+            Step::Shade => ("shade", FROM_LIGHT, COLOUR),
+        };
+        Program::new(source(self.fades), &[from, PALETTE])
+            .starting_at(entry_point)
+            .drawing_to(&[to])
     }
 }

@@ -5,13 +5,11 @@ use lifesoup_formats::{Contents, Format};
 use lifesoup_life::{
     Cell, FirstCells, Grid, Notes, Pattern, Point, Rule, Setup, Symmetry, Weather,
 };
-
 use lifesoup_simulation::Speed;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Edit, Framing};
-use crate::name_of;
-use crate::theme::ThemeChoice;
+use crate::{name_of, theme::ThemeChoice};
 
 /// In characters. Chat programs and mail cut a longer link.
 const LONGEST: usize = 8000;

@@ -16,7 +16,9 @@ use super::{
 };
 use crate::{
     Engine,
-    gpu::{Gates, GpuEngine, Options, Scale, Shape, Skipping, Tuning, Variant, Variants, for_life},
+    gpu::{
+        Gates, GpuEngine, Options, Scale, Shape, Skipping, StepKernel, Tuning, Variant, Variants,
+    },
 };
 
 /// A challenger must be this much faster, so that noise does not unseat a default.
@@ -76,7 +78,8 @@ pub fn tune(gpu: &Gpu, effort: Effort) -> Result<Variants> {
         let candidate = if fits { timer.measure(variant, scale)? } else { None };
         candidate.map(|candidate| (effort.report)(candidate).map(|()| candidate)).transpose()
     };
-    let compile_ahead = |variant| _ = gpu.is_compiled(&for_life(tuning_of(gpu, variant)));
+    let compile_ahead =
+        |variant| _ = gpu.is_compiled(&StepKernel::for_life(tuning_of(gpu, variant)));
     let search = Search { defaults, cautious, measure: &mut measure, best: Vec::new() };
     search.run(shapes.take(effort.shapes).collect(), effort.has_time, compile_ahead)
 }

@@ -1,13 +1,12 @@
 //! The two textures that hold the cells, and the table of their tiles.
 
 use lifesoup_base::{Error, Result};
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, Slot, Source, shader_file};
 use lifesoup_life::Grid;
 
 use super::{
     capacity::{Capacity, Shelving},
     directory::{Directory, SparseTiles, Turnover},
-    kernel::Kernel,
     layout::{Layout, Mark, TileEntry},
     sides::{Side, Sides},
 };
@@ -91,7 +90,7 @@ impl Atlas {
         let buffer = self.gpu.buffer_of("marks", wgpu::BufferUsages::STORAGE, &marks);
         let group =
             self.gpu.group(&[Binding::Read(&buffer), Binding::Write(&self.current().statuses)]);
-        let mut pass = Kernel::Wake.begin(&self.gpu, encoder, &[&group]);
+        let mut pass = WakeKernel.begin(&self.gpu, encoder, &[&group]);
         pass.dispatch_workgroups(marks.len().div_ceil(256) as u32, 1, 1);
     }
 
@@ -197,5 +196,20 @@ impl Store {
             let sides = [0, 1].map(|_| Side::new(gpu, shelving.texture_size(), slots, &table));
             Self { shelving, table, sides: Sides::new(sides) }
         })
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct WakeKernel;
+
+impl Shader for WakeKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "wake";
+
+    fn program(&self) -> Program {
+        Program::new(
+            Source::default().code(shader_file!("engine/wake")),
+            &[&[Slot::Read, Slot::Write]],
+        )
     }
 }

@@ -1,14 +1,19 @@
 //! A band of the world in a buffer of its own, so that its objects can be counted while the world moves on.
 
 use lifesoup_base::{Pending, Result};
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, Slot, shader_file};
 use lifesoup_life::{
     Rule,
     objects::{Band, Bitmap},
 };
 use lifesoup_map::{Detail, Map};
 
-use super::{GpuEngine, batch::Order, blocks::instances, kernel::Kernel};
+use super::{
+    GpuEngine,
+    batch::Order,
+    blocks::instances,
+    layout::{Layout, over_tiles},
+};
 
 pub struct BandCopy {
     pub band: Band,
@@ -19,7 +24,7 @@ pub struct BandCopy {
 impl BandCopy {
     /// Whether [`Self::record`] need not wait for a kernel.
     pub fn is_compiled(engine: &GpuEngine) -> bool {
-        engine.atlas.gpu.are_compiled([Kernel::Unpack(engine.atlas.layout)])
+        engine.atlas.gpu.is_compiled(&UnpackKernel(engine.atlas.layout))
     }
 
     pub fn bytes(band: &Band, rule: &Rule) -> u64 {
@@ -46,7 +51,7 @@ impl BandCopy {
             ]);
             let batch = engine.batches.range(0..tiles.len() as u32, Order::NONE);
             let groups = [&atlas.current().as_source, &batch.group, &group];
-            batch.dispatch(&mut Kernel::Unpack(atlas.layout).begin(gpu, encoder, &groups));
+            batch.dispatch(&mut UnpackKernel(atlas.layout).begin(gpu, encoder, &groups));
         }
         Ok(Self { band, cells })
     }
@@ -56,5 +61,18 @@ impl BandCopy {
         Ok(gpu
             .read_buffer(encoder, &self.cells, words)?
             .map(move |words| Bitmap::from_words(area, words)))
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct UnpackKernel(pub Layout);
+
+impl Shader for UnpackKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "unpack";
+
+    fn program(&self) -> Program {
+        let source = self.0.source().code(shader_file!("engine/objects/unpack"));
+        over_tiles(source, &[&[Slot::Read, Slot::Read, Slot::Write]])
     }
 }

@@ -1,10 +1,10 @@
 //! What the benchmark measures the engine against: the usual shader, and a plain copy.
 
 use lifesoup_base::{Pending, Result};
-use lifesoup_gpu::{Binding, Class, Gpu, Slice};
+use lifesoup_gpu::{
+    Binding, Class, Gpu, Program, Shader, Slice, Slot, Source, Texels, shader_file,
+};
 use lifesoup_life::{Cell, Pattern, Rect, Rule, Soup};
-
-use super::kernel::Kernel;
 
 /// A cell costs this shader about as much as this many cell updates cost the engine.
 const COST_OF_A_CELL: f64 = 256.0;
@@ -38,7 +38,7 @@ impl NaiveEngine {
             gpu.group(&[Binding::Load(&textures[from]), Binding::Store(&textures[1 - from])])
         });
         // Now, so that no step has to wait for it.
-        gpu.pipeline(&Kernel::Naive);
+        gpu.pipeline(&NaiveKernel);
         Ok(Self { gpu: gpu.clone(), area, textures, groups, generation: 0 })
     }
 
@@ -51,7 +51,7 @@ impl NaiveEngine {
         let [width, height] = [self.area.width as u32, self.area.height as u32];
         self.gpu.time(encoder, |slice| {
             slice.spend(COST_OF_A_CELL * f64::from(width * height) * generations as f64);
-            let mut pass = Kernel::Naive.begin(&self.gpu, slice.encoder, &[&self.groups[0]]);
+            let mut pass = NaiveKernel.begin(&self.gpu, slice.encoder, &[&self.groups[0]]);
             for _ in 0..generations {
                 pass.set_bind_group(0, &self.groups[self.generation as usize % 2], &[]);
                 pass.dispatch_workgroups(width / 16, height / 8, 1);
@@ -117,7 +117,7 @@ impl Copier {
         let size = self.buffers[0].size();
         for from in (0..2).cycle().take(copies as usize) {
             match method {
-                CopyMethod::Shader => Kernel::Copy
+                CopyMethod::Shader => CopyKernel
                     .begin(&self.gpu, slice.encoder, &[&self.groups[from]])
                     .dispatch_workgroups((size / Self::WORKGROUP_BYTES) as u32, 1, 1),
                 CopyMethod::Command => {
@@ -126,5 +126,34 @@ impl Copier {
                 }
             }
         }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct NaiveKernel;
+
+impl Shader for NaiveKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "naive";
+
+    fn program(&self) -> Program {
+        const PLAIN: Texels = Texels::flat(wgpu::TextureFormat::R32Uint);
+        let source = Source::default().code(shader_file!("engine/naive"));
+        Program::new(source, &[&[Slot::Load(PLAIN), Slot::Store(PLAIN)]])
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct CopyKernel;
+
+impl Shader for CopyKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "copy";
+
+    fn program(&self) -> Program {
+        Program::new(
+            Source::default().code(shader_file!("engine/copy")),
+            &[&[Slot::Read, Slot::Write]],
+        )
     }
 }

@@ -1,13 +1,13 @@
 //! Takes censuses on the GPU. Tiles that have not changed since the last are not counted again.
 
 use lifesoup_base::{Pending, Result};
-use lifesoup_gpu::{Binding, Slice};
+use lifesoup_gpu::{Binding, Program, Shader, Slice, Slot, shader_file};
 use lifesoup_life::{Census, Point, Rect};
 
 use super::{
     atlas::Atlas,
     batch::{Batches, Order},
-    kernel::Kernel,
+    layout::{Layout, over_tiles},
 };
 
 /// The size of `TileCount` in `shaders/engine/census.wgsl`.
@@ -88,7 +88,7 @@ impl Counter {
         if end > first {
             let since = self.counted_after.and_then(|before| (passes - before).try_into().ok());
             let batch = batches.range(first..end, Order::of(since.unwrap_or(u32::MAX)));
-            let kernel = Kernel::Count(atlas.layout, self.hashing);
+            let kernel = CensusKernel::Count(atlas.layout, self.hashing);
             batch.dispatch(&mut kernel.begin(
                 gpu,
                 slice.encoder,
@@ -103,7 +103,7 @@ impl Counter {
 
         let tallies = slots.div_ceil(TILES_PER_TALLY).min(MAX_TALLIES);
         let batch = batches.range(0..tallies, Order::of(slots));
-        let kernel = Kernel::Total(atlas.layout);
+        let kernel = CensusKernel::Total(atlas.layout);
         batch.dispatch(&mut kernel.begin(gpu, slice.encoder, &[source, &batch.group, &self.group]));
         let tallies = gpu.read_buffer(slice.encoder, &self.tallies, tallies as usize)?;
         let census = |Tally { population, in_state_one, digest, left, top, right, bottom }| {
@@ -115,5 +115,26 @@ impl Counter {
                 all.into_iter().map(census).fold(Census::default(), Census::merged)
             }),
         ))
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum CensusKernel {
+    Count(Layout, Hashing),
+    Total(Layout),
+}
+
+impl Shader for CensusKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "census";
+
+    fn program(&self) -> Program {
+        let (layout, hashing, entry_point) = match *self {
+            Self::Count(layout, hashing) => (layout, hashing, "count"),
+            Self::Total(layout) => (layout, Hashing::Fingerprint, "total"),
+        };
+        let source = layout.hash_source().flag("TRUE_DIGEST", hashing == Hashing::Digest);
+        over_tiles(source.code(shader_file!("engine/census")), &[&[Slot::Write, Slot::Write]])
+            .starting_at(entry_point)
     }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use lifesoup_gpu::Binding;
+use lifesoup_gpu::{Binding, Program, Shader, Slot, Source, shader_file};
 use lifesoup_life::{Cell, Point};
 
 use super::{
     atlas::Atlas,
-    kernel::Kernel,
-    layout::{Mark, Texel},
+    layout::{CELLS, Mark, Texel},
 };
 
 /// `Patch` in `shaders/engine/edit.wgsl`.
@@ -37,7 +36,7 @@ impl Atlas {
         let buffer = gpu.buffer_of("patches", wgpu::BufferUsages::STORAGE, &patches);
         let merge = gpu.group(&[Binding::Write(&buffer), Binding::Load(texture)]);
         let patch = gpu.group(&[Binding::Read(&buffer), Binding::Store(texture)]);
-        for (kernel, group) in [(Kernel::Merge, merge), (Kernel::Patch, patch)] {
+        for (kernel, group) in [(EditKernel::Merge, merge), (EditKernel::Patch, patch)] {
             let workgroups = patches.len().div_ceil(64) as u32;
             kernel.begin(gpu, encoder, &[&group]).dispatch_workgroups(workgroups, 1, 1);
         }
@@ -64,5 +63,30 @@ impl Atlas {
             }
         }
         patches.into_values().collect()
+    }
+}
+
+/// The two halves of an edit.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum EditKernel {
+    Merge,
+    Patch,
+}
+
+impl Shader for EditKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "edit";
+
+    fn program(&self) -> Program {
+        use Slot::{Load, Read, Store, Write};
+        let edit = Source::default().code(shader_file!("engine/edit"));
+        match self {
+            Self::Merge => {
+                Program::new(edit.code(shader_file!("engine/merge")), &[&[Write, Load(CELLS)]])
+            }
+            Self::Patch => {
+                Program::new(edit.code(shader_file!("engine/patch")), &[&[Read, Store(CELLS)]])
+            }
+        }
     }
 }

@@ -17,10 +17,10 @@ use super::{
     batch::Batches,
     counter::Counter,
     falls::Falls,
-    kernel::StepKernel,
     layout::Status,
     loading::Loading,
     region::Rewrite,
+    step_kernel::StepKernel,
     stepper::Stepper,
     survey::{Forecast, Surveyor},
 };

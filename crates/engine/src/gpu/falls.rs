@@ -1,15 +1,14 @@
 //! The weather on the GPU: runs `shaders/engine/fall.wgsl` over the tiles that a front is crossing.
 
 use lifesoup_base::Result;
-use lifesoup_gpu::Binding;
+use lifesoup_gpu::{Binding, Program, Shader, Slot, shader_file};
 use lifesoup_life::{BLOCK, Chart, FallField, Rule, Size, Weather};
 use lifesoup_map::Fronts;
 
 use super::{
     atlas::Atlas,
     batch::{Batches, Order},
-    kernel::Kernel,
-    layout::{Layout, Mark, Texel},
+    layout::{CELLS, Layout, Mark, Texel, over_tiles},
 };
 
 /// The most memory for the rows that are on their way back into the atlas.
@@ -101,9 +100,9 @@ impl Falls {
         for slots in slots.chunks((self.scratch.size() / scratch_bytes(layout)) as usize) {
             let batch = batches.list(slots, Order::NONE);
             let groups = [&atlas.current().as_source, &batch.group, &fall];
-            batch.dispatch(&mut Kernel::MixIn(layout).begin(gpu, encoder, &groups));
+            batch.dispatch(&mut FallKernel::MixIn(layout).begin(gpu, encoder, &groups));
             let groups = [atlas.store.sides.table_group(), &batch.group, &fall, &target];
-            batch.dispatch(&mut Kernel::PutBack(layout).begin(gpu, encoder, &groups));
+            batch.dispatch(&mut FallKernel::PutBack(layout).begin(gpu, encoder, &groups));
         }
         atlas.mark(encoder, slots.iter().copied().map(Mark::edited));
         atlas.version += 1;
@@ -112,4 +111,28 @@ impl Falls {
 
 fn upload(atlas: &Atlas, chart: &Chart) -> wgpu::Buffer {
     atlas.gpu.buffer_of("chart", wgpu::BufferUsages::STORAGE, &chart.corners)
+}
+
+/// The two halves of a fall.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum FallKernel {
+    MixIn(Layout),
+    PutBack(Layout),
+}
+
+impl Shader for FallKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "fall";
+
+    fn program(&self) -> Program {
+        const FALL: &[Slot] = &[Slot::Read, Slot::Read, Slot::Write];
+        let (Self::MixIn(layout) | Self::PutBack(layout)) = self;
+        let source = layout.hash_source().code(shader_file!("engine/fall"));
+        match self {
+            Self::MixIn(_) => over_tiles(source, &[FALL]).starting_at("mix_in"),
+            Self::PutBack(_) => {
+                over_tiles(source, &[FALL, &[Slot::Store(CELLS)]]).starting_at("put_back")
+            }
+        }
+    }
 }

@@ -1,17 +1,17 @@
 //! Counts the cells under each texel of a picture, with `shaders/engine/gather.wgsl`.
 
-use lifesoup_map::{Bin, Counter, Detail, Map};
 use std::ops::Range;
 
 use lifesoup_base::Result;
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{AnyShader, Binding, Gpu, Program, Shader, Slot, shader_file};
 use lifesoup_life::Grid;
+use lifesoup_map::{Bin, Counter, Detail, Map};
 
 use super::{
     GpuEngine,
     batch::{Batch, Order},
     blocks::{Grain, HIGHEST_LEVEL, Instance, instances},
-    kernel::Kernel,
+    layout::{CELLS, Layout, over_tiles},
     sides::Back,
     stepper::{Preview, tiles_per_dispatch},
 };
@@ -71,8 +71,7 @@ impl Counter for Gatherer {
     }
 
     fn is_compiled(engine: &GpuEngine, level: u32) -> bool {
-        let wipe = (level > 0).then(|| wiping(engine, level));
-        engine.atlas.gpu.are_compiled(wipe.into_iter().chain([counting(engine, level)]))
+        engine.atlas.gpu.are_compiled(counting(engine, level).all())
     }
 
     fn generation_shown(engine: &GpuEngine, level: u32, detail: Detail) -> u64 {
@@ -111,7 +110,8 @@ impl Counter for Gatherer {
             let batches = batches(engine, 0..view.instances.len());
             let (atlas, group) = (&engine.atlas, self.group(engine, &view, gathering));
             let groups = [&atlas.current().as_source, &batches[0].group, &group];
-            let mut pass = wiping(engine, blocks.level).begin(&atlas.gpu, encoder, &groups);
+            let mut pass =
+                counting(engine, blocks.level).wiping().begin(&atlas.gpu, encoder, &groups);
             batches.iter().for_each(|batch| batch.dispatch(&mut pass));
         }
         self.view = Some(view);
@@ -249,11 +249,54 @@ fn batches(engine: &mut GpuEngine, instances: Range<usize>) -> Vec<Batch> {
     instances.clone().step_by(most).map(batch_from).collect()
 }
 
-fn counting(engine: &GpuEngine, level: u32) -> Kernel {
-    let layout = engine.atlas.layout;
-    Kernel::Gather(layout, Bin::at(level, &engine.rule()), Grain::at(level, layout))
+fn counting(engine: &GpuEngine, level: u32) -> GatherKernel {
+    GatherKernel::at(level, engine.atlas.layout, &engine.rule())
 }
 
-fn wiping(engine: &GpuEngine, level: u32) -> Kernel {
-    Kernel::Wipe(engine.atlas.layout, Bin::at(level, &engine.rule()))
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct GatherKernel {
+    layout: Layout,
+    bin: Bin,
+    grain: Grain,
+    /// In place of counting, it clears the bins that are to be counted again.
+    wipes: bool,
+}
+
+impl GatherKernel {
+    pub fn at(level: u32, layout: Layout, rule: &lifesoup_life::Rule) -> Self {
+        Self { layout, bin: Bin::at(level, rule), grain: Grain::at(level, layout), wipes: false }
+    }
+
+    fn wiping(self) -> Self {
+        Self { grain: Grain::at(1, self.layout), wipes: true, ..self }
+    }
+
+    /// All that a count needs.
+    pub fn all(self) -> impl Iterator<Item = AnyShader> {
+        (self.bin != Bin::Cell).then(|| self.wiping()).into_iter().chain([self]).map(Shader::any)
+    }
+}
+
+impl Shader for GatherKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "gather";
+
+    fn program(&self) -> Program {
+        use Slot::{Load, Read, Write};
+        // Single cells have no use for groups, and the least would make too large a workgroup.
+        let group = self.grain.columns.max(2);
+        let source = (self.layout.source())
+            .flag("WIDE", self.bin == Bin::Wide)
+            .number("GROUP", group)
+            .number("PARTS_IN_A_GROUP", group.div_ceil(4))
+            .number("ROWS", self.grain.rows)
+            .code(shader_file!("engine/gather"));
+        over_tiles(source, &[&[Read, Read, Write, Write, Load(CELLS)]]).starting_at(
+            match self.bin {
+                _ if self.wipes => "wipe",
+                Bin::Cell => "copy_cells",
+                Bin::Narrow | Bin::Wide => "count_blocks",
+            },
+        )
+    }
 }

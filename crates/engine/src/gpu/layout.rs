@@ -1,9 +1,17 @@
 //! The CPU's side of `shaders/engine/cells.wgsl`, which draws the layout.
 
-use lifesoup_gpu::{Source, shader_file};
+use lifesoup_gpu::{Program, Slot, Source, Texels, shader_file};
 use lifesoup_life::{Grid, Point};
 
 use crate::tiling::{Alignment, Tiling};
+
+pub const CELLS: Texels = Texels { format: wgpu::TextureFormat::Rgba32Uint, layered: true };
+
+/// A kernel with the two bind groups of the shader, and then its `own`.
+pub fn over_tiles(source: Source, own: &[&'static [Slot]]) -> Program {
+    const COMMON: [&[Slot]; 2] = [&[Slot::Load(CELLS), Slot::Read, Slot::Read], &[Slot::Read]];
+    Program::new(source, &[&COMMON, own].concat())
+}
 
 pub type Texel = [u32; 4];
 
@@ -82,6 +90,18 @@ impl Layout {
             .number("STACK", self.stack)
             .number("PLANES", self.planes)
             .code(shader_file!("engine/cells"))
+    }
+
+    pub fn hash_source(self) -> Source {
+        self.source().code(shader_file!("engine/hash"))
+    }
+
+    pub fn soup_source(self, symmetry: u32, clouds: bool, two_colours: bool) -> Source {
+        self.hash_source()
+            .number("SYMMETRY", symmetry)
+            .flag("CLOUDS", clouds)
+            .flag("TWO_COLOURS", two_colours)
+            .code(shader_file!("engine/soup"))
     }
 
     /// Deals the positions out to the words, and leaves the halo empty.

@@ -1,9 +1,10 @@
 //! Runs `shaders/engine/list.wgsl`, and dispatches the step kernel over its list.
 
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, Slot, shader_file};
 
 use super::{
     batch::{Batch, Header},
+    layout::{Layout, over_tiles},
     sides::Side,
 };
 
@@ -49,5 +50,20 @@ impl Lister {
         pass.set_bind_group(2, &target.as_target, &[]);
         pass.dispatch_workgroups_indirect(&self.dispatches[self.turn], 0);
         self.turn = 1 - self.turn;
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct ListKernel(pub Layout);
+
+impl Shader for ListKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "list";
+
+    fn program(&self) -> Program {
+        use Slot::Write;
+        let source =
+            self.0.source().code(shader_file!("engine/sleep")).code(shader_file!("engine/list"));
+        over_tiles(source, &[&[Write], &[Write, Write, Write]])
     }
 }

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use lifesoup_base::Result;
-use lifesoup_gpu::{Binding, Slice};
+use lifesoup_gpu::{Binding, Program, Shader, Slice, Slot, shader_file};
 use lifesoup_life::{Cell, Pattern, Point, SoupField, Weather};
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     atlas::Atlas,
     batch::Order,
     falls::Falls,
-    kernel::Kernel,
+    layout::{CELLS, Layout, over_tiles},
     packed::pack,
     region::Rewrite,
     transfer::{BYTES_PER_SECOND, Band},
@@ -142,11 +142,7 @@ fn seed(slice: &mut Slice, engine: &mut GpuEngine, field: &SoupField, first: u32
         let group = gpu.group(&[Binding::Uniform(&uniform), Binding::Store(&staged.cells)]);
         let batch = batches.range(first..first + count, Order::NONE);
         let groups = [&atlas.current().as_source, &batch.group, &group];
-        batch.dispatch(&mut Kernel::seeding(atlas.layout, field).begin(
-            gpu,
-            slice.encoder,
-            &groups,
-        ));
+        batch.dispatch(&mut SeedKernel::of(atlas.layout, field).begin(gpu, slice.encoder, &groups));
     }
     if first + count == slots {
         atlas.store.sides.swap_in_staged();
@@ -160,4 +156,32 @@ fn flood(slice: &mut Slice, engine: &mut GpuEngine, falls: &Falls, first: u32) -
     let count = slice.take(atlas.directory.slots() - first, 3.0 * Falls::cost_of_a_tile(atlas));
     falls.record_flood(slice.encoder, atlas, batches, &rule, &Vec::from_iter(first..first + count));
     count as usize
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct SeedKernel {
+    layout: Layout,
+    symmetry: u32,
+    clouds: bool,
+    two_colours: bool,
+}
+
+impl SeedKernel {
+    pub fn of(layout: Layout, field: &SoupField) -> Self {
+        let (clouds, two_colours) = (field.clouds != 0, field.two_colours != 0);
+        Self { layout, symmetry: field.symmetry, clouds, two_colours }
+    }
+}
+
+impl Shader for SeedKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "seed";
+
+    fn program(&self) -> Program {
+        let source = self.layout.soup_source(self.symmetry, self.clouds, self.two_colours);
+        over_tiles(
+            source.code(shader_file!("engine/seed")),
+            &[&[Slot::Uniform, Slot::Store(CELLS)]],
+        )
+    }
 }

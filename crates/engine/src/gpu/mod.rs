@@ -18,7 +18,6 @@ mod falls;
 mod gather;
 #[cfg(test)]
 mod gather_tests;
-mod kernel;
 mod layout;
 mod lister;
 mod loading;
@@ -29,7 +28,9 @@ mod ranged;
 mod region;
 mod sides;
 mod sieve;
+mod step_kernel;
 mod stepper;
+mod strip_pass;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -45,12 +46,12 @@ pub use circuit::Gates;
 pub use counter::Hashing;
 pub use engine::{GpuEngine, Options, Skipping};
 pub use gather::Gatherer;
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use kernel::for_life;
-pub use kernel::{cost_against_life, step_source};
 pub use object_count::ObjectCount;
 pub use origin::{Cells, Origin};
 pub use packed::Packed;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use step_kernel::StepKernel;
+pub use step_kernel::{cost_against_life, step_source};
 pub use tournament::{Outcome, Tournament};
 pub use transfer::Download;
 pub use tuning::{Piece, Scale, Shape, Tuning, Variant, Variants};

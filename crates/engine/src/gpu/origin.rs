@@ -6,7 +6,9 @@ use lifesoup_base::Result;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{FirstCells, Grid, Pattern, Point, Rect, Rule, Setup, Soup, Weather};
 
-use super::{Check, Options, Packed, Subject, kernel::StepKernel, layout::Layout, packed::pack};
+use super::{
+    Check, Options, Packed, Subject, layout::Layout, packed::pack, step_kernel::StepKernel,
+};
 
 /// The most tiles that a pattern or a soup on the infinite plane may start with.
 const MAX_FIRST_TILES: u64 = 1 << 22;

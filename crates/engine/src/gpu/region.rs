@@ -6,10 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use lifesoup_base::Result;
-use lifesoup_gpu::{Binding, Slice};
+use lifesoup_gpu::{Binding, Program, Shader, Slice, Slot, shader_file};
 use lifesoup_life::{Move, Point, Rect, RegionEdit, Size, Soup, SoupField};
 
-use super::{GpuEngine, atlas::Atlas, batch::Order, kernel::Kernel, layout::Mark};
+use super::{
+    GpuEngine,
+    atlas::Atlas,
+    batch::Order,
+    layout::{CELLS, Layout, Mark, over_tiles},
+};
 
 /// What making a tile costs, in updates of each of its cells.
 const COST_OF_A_CELL: f64 = 64.0;
@@ -161,7 +166,7 @@ impl Rewrite {
 
     /// Makes as many more tiles as the slice has room for, and says how many.
     pub fn record(&self, slice: &mut Slice, engine: &mut GpuEngine, done: usize) -> usize {
-        let kernel = Kernel::region(engine.atlas.layout, &engine.rule());
+        let kernel = RegionKernel::of(engine.atlas.layout, &engine.rule());
         let GpuEngine { atlas, batches, .. } = engine;
         let cost = COST_OF_A_CELL * atlas.layout.tile_cells() as f64;
         let end = done + slice.take((self.tiles() - done) as u32, cost) as usize;
@@ -187,5 +192,29 @@ impl Rewrite {
             atlas.mark(slice.encoder, self.slots.iter().copied().map(Mark::edited));
         }
         end - done
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct RegionKernel {
+    layout: Layout,
+    two_colours: bool,
+}
+
+impl RegionKernel {
+    pub fn of(layout: Layout, rule: &lifesoup_life::Rule) -> Self {
+        Self { layout, two_colours: rule.has_two_colours() }
+    }
+}
+
+impl Shader for RegionKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "region";
+
+    fn program(&self) -> Program {
+        use Slot::{Read, Store, Uniform};
+        let source =
+            self.layout.soup_source(0, false, self.two_colours).code(shader_file!("engine/region"));
+        over_tiles(source, &[&[Uniform, Store(CELLS), Read, Read]])
     }
 }

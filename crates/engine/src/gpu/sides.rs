@@ -22,7 +22,7 @@ pub struct Side {
 
 impl Side {
     pub fn new(gpu: &Gpu, size: wgpu::Extent3d, slots: u64, table: &wgpu::Buffer) -> Self {
-        let cells = gpu.layered_texture("cells", size, wgpu::TextureFormat::Rgba32Uint);
+        let cells = gpu.layered_texture("cells", size, super::layout::CELLS.format);
         let statuses = gpu.storage("statuses", slots * size_of::<Status>() as u64);
         let source = [Binding::Load(&cells), Binding::Read(table), Binding::Read(&statuses)];
         Self {

@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use lifesoup_base::{Pending, Result};
-use lifesoup_gpu::{Binding, Gpu, Source, shader_file};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, Slot, Source, shader_file};
 use lifesoup_life::{
     Point, Rect,
     objects::{Bitmap, Cluster, CommonShape, Tally},
 };
 
-use super::{BandCopy, kernel::Kernel};
+use super::BandCopy;
 
 static SHAPES: LazyLock<Vec<CommonShape>> = LazyLock::new(CommonShape::all);
 
@@ -29,12 +29,18 @@ pub enum SieveStage {
 
 impl SieveStage {
     pub const ALL: [Self; 4] = [Self::WatchTwo, Self::WatchSix, Self::Sift, Self::Leftovers];
+}
 
-    pub fn source(self) -> Source {
+impl Shader for SieveStage {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "sieve";
+
+    fn program(&self) -> Program {
+        use Slot::{Read, Write};
         let band = Source::default()
             .number("SHAPES", SHAPES.len() as u32)
             .code(shader_file!("engine/objects/band"));
-        match self {
+        let source = match self {
             Self::WatchTwo => {
                 band.number("GENERATIONS", 2).code(shader_file!("engine/objects/watch"))
             }
@@ -43,7 +49,8 @@ impl SieveStage {
             }
             Self::Sift => band.code(&shape_tables()).code(shader_file!("engine/objects/sift")),
             Self::Leftovers => band.code(shader_file!("engine/objects/leftovers")),
-        }
+        };
+        Program::new(source, &[&[Read, Write, Write, Write, Write]])
     }
 }
 
@@ -122,7 +129,7 @@ impl Sieve {
 
     /// Whether [`Self::record`] need not wait for a kernel.
     pub fn is_compiled(&self) -> bool {
-        self.gpu.are_compiled(SieveStage::ALL.map(Kernel::Sieve))
+        self.gpu.are_compiled(SieveStage::ALL.map(Shader::any))
     }
 
     /// It takes the objects out of the copy.
@@ -153,7 +160,7 @@ impl Sieve {
         [&self.envelope, &self.marks, &self.findings]
             .into_iter()
             .for_each(|it| encoder.clear_buffer(it, 0, None));
-        for kernel in SieveStage::ALL.map(Kernel::Sieve) {
+        for kernel in SieveStage::ALL {
             kernel.begin(gpu, encoder, &[&group]).dispatch_workgroups(
                 blocks[0].div_ceil(16),
                 blocks[1].div_ceil(4),

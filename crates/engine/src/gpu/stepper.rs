@@ -1,15 +1,15 @@
 //! Records passes over the tiles, and keeps track of which may sleep.
 
-use lifesoup_gpu::{Gpu, Slice};
+use lifesoup_gpu::{Gpu, Shader, Slice};
 
 use super::{
     atlas::Atlas,
     batch::{Batch, Batches, Order, Waking},
-    kernel::{Kernel, StepKernel},
     layout::Mark,
-    lister::Lister,
-    ranged::StripPass,
+    lister::{ListKernel, Lister},
     sides::Side,
+    step_kernel::StepKernel,
+    strip_pass::StripPass,
     survey::Forecast,
 };
 
@@ -135,13 +135,12 @@ impl Stepper {
         if dispatches.is_empty() {
             return;
         }
-        let kernel = Kernel::Step(self.kernel);
-        let step = atlas.gpu.pipeline(&kernel);
-        let mut pass = kernel.begin(&atlas.gpu, encoder, &[]);
+        let step = atlas.gpu.pipeline(&self.kernel);
+        let mut pass = self.kernel.begin(&atlas.gpu, encoder, &[]);
         for Dispatch { batch, source, target, is_listed } in dispatches {
             pass.set_bind_group(0, source, &[]);
             if *is_listed {
-                let list = atlas.gpu.pipeline(&Kernel::List(atlas.layout));
+                let list = atlas.gpu.pipeline(&ListKernel(atlas.layout));
                 self.lister.dispatch(&mut pass, [&list, &step], batch, target);
             } else {
                 self.dispatch(&atlas.gpu, &mut pass, batch, target);
@@ -175,7 +174,7 @@ impl Stepper {
         let step = |encoder: &mut wgpu::CommandEncoder, order| {
             for slots in slots.chunks(tiles_per_dispatch(atlas, self.kernel.cost(length))) {
                 let source = [&atlas.current().as_source];
-                let mut pass = Kernel::Step(self.kernel).begin(&atlas.gpu, encoder, &source);
+                let mut pass = self.kernel.begin(&atlas.gpu, encoder, &source);
                 self.dispatch(&atlas.gpu, &mut pass, &batches.list(slots, order), &target);
             }
         };

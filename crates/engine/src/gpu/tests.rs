@@ -2,42 +2,43 @@
 //! limits.
 
 use clap::ValueEnum;
-use lifesoup_map::Bin;
-
-use super::{
-    GpuEngine, Hashing, Scale, Shape, Tuning,
-    batch::Header,
-    blocks::{Grain, Instance},
-    capacity::Capacity,
-    counter::{TILE_COUNT_BYTES, Tally},
-    edit::Patch,
-    gather::Gathering,
-    kernel::Kernel,
-    layout::{Layout, Mark, Status, TileEntry},
-    ranged::{Tap, compare_source},
-    region::Piece,
-    sieve::{SieveStage, Sifting},
-    step_source,
-};
-use crate::{CpuEngine, Engine, testing::*};
 use lifesoup_base::Error;
 use lifesoup_gpu::{
-    Source, Vendor,
+    Shader, Source, Vendor,
     testing::{rust_layout, validated, wgsl_layout},
 };
 use lifesoup_life::{FallField, Grid, Rule, Setup, Size, SoupField};
 
-fn seed_source() -> Source {
-    Kernel::Seed { layout: SMALL.layout(&Rule::LIFE), symmetry: 1, clouds: true, two_colours: true }
-        .source()
-}
+use super::{
+    Check, GpuEngine, Hashing, Scale, Shape, Tuning,
+    atlas::WakeKernel,
+    batch::Header,
+    blocks::Instance,
+    capacity::Capacity,
+    counter::{CensusKernel, TILE_COUNT_BYTES, Tally},
+    edit::{EditKernel, Patch},
+    falls::FallKernel,
+    gather::{GatherKernel, Gathering},
+    layout::{Layout, Mark, Status, TileEntry},
+    loading::SeedKernel,
+    ranged::Tap,
+    region::{Piece, RegionKernel},
+    sieve::{SieveStage, Sifting},
+    step_source,
+    strip_pass::CompareKernel,
+};
+use crate::{CpuEngine, Engine, testing::*};
 
-fn region_kernel() -> Kernel {
-    Kernel::Region { layout: SMALL.layout(&Rule::IMMIGRATION), two_colours: true }
+fn source_of(kernel: impl Shader) -> Source {
+    kernel.program().source
 }
 
 fn gather_source(layout: Layout) -> Source {
-    Kernel::Gather(layout, Bin::Wide, Grain::at(1, layout)).source()
+    source_of(GatherKernel::at(9, layout, &Rule::LIFE))
+}
+
+fn seed_source(layout: Layout, rule: &Rule) -> Source {
+    source_of(SeedKernel::of(layout, &lifesoup_life::Soup::plain(size(9, 9), 1, 0.5).field(rule)))
 }
 
 /// The bytes of workgroup memory that a shader declares, and the lanes of its workgroups.
@@ -52,23 +53,8 @@ fn workgroup_needs(source: &Source) -> (u32, u32) {
 #[test]
 fn every_shader_is_valid_and_within_the_least_limits() {
     let limits = wgpu::Limits::default();
-    let mut sources = vec![seed_source()];
-    sources.extend(
-        [
-            Kernel::Duel,
-            Kernel::Naive,
-            Kernel::Copy,
-            Kernel::Wake,
-            Kernel::Merge,
-            Kernel::Patch,
-            region_kernel(),
-            Kernel::Unpack(SMALL.layout(&Rule::LIFE)),
-            Kernel::MixIn(SMALL.layout(&Rule::IMMIGRATION)),
-            Kernel::List(SMALL.layout(&Rule::LIFE)),
-        ]
-        .map(Kernel::source),
-    );
-    sources.extend(SieveStage::ALL.map(SieveStage::source));
+    let checks = Check::of_every_family(gpu(), None).into_iter().map(|(_, check)| check);
+    let mut sources = Vec::from_iter(Check::compilations(checks).iter().map(|it| it.source()));
     for &vendor in Vendor::value_variants() {
         let mut defaults =
             Vec::from(Scale::ALL.map(|scale| Tuning::default_for(vendor, scale).within(&limits)));
@@ -79,15 +65,15 @@ fn every_shader_is_valid_and_within_the_least_limits() {
                 ["Life", "Immigration", "2/13/21", "B2-a/S12"].map(|rule| rule.parse().unwrap())
             {
                 sources.push(step_source(tuning, rule, Grid::Dead(size(999, 999))));
-                sources.push(Kernel::Count(tuning.layout(&rule), Hashing::Digest).source());
                 let layout = tuning.layout(&rule);
-                sources.push(gather_source(layout));
-                let two_colours = rule == Rule::IMMIGRATION;
-                let seed = Kernel::Seed { layout, symmetry: 0, clouds: false, two_colours };
-                let region = Kernel::Region { layout, two_colours };
-                sources.extend(
-                    [seed, region, Kernel::MixIn(layout), Kernel::List(layout)].map(Kernel::source),
-                );
+                sources.extend([
+                    source_of(CensusKernel::Count(layout, Hashing::Digest)),
+                    gather_source(layout),
+                    seed_source(layout, &rule),
+                    source_of(RegionKernel::of(layout, &rule)),
+                    source_of(FallKernel::MixIn(layout)),
+                    source_of(super::lister::ListKernel(layout)),
+                ]);
             }
         }
     }
@@ -107,8 +93,10 @@ fn every_shader_is_valid_and_within_the_least_limits() {
             [Grid::Infinite, Grid::Dead(size(1001, 1001))]
                 .map(|grid| step_source(SMALL, rule, grid)),
         );
-        sources.extend([compare_source(layout), gather_source(layout)]);
+        sources.extend([source_of(CompareKernel(layout)), gather_source(layout)]);
     }
+    sources.sort_by(|a, b| a.text().cmp(b.text()));
+    sources.dedup_by(|a, b| a.text() == b.text());
     for (bytes, lanes) in sources.iter().map(workgroup_needs) {
         assert!(bytes <= limits.max_compute_workgroup_storage_size);
         assert!(lanes <= limits.max_compute_invocations_per_workgroup);
@@ -117,7 +105,8 @@ fn every_shader_is_valid_and_within_the_least_limits() {
 
 #[test]
 fn rust_and_wgsl_agree_on_their_structs() {
-    let census = Kernel::Total(SMALL.layout(&Rule::LIFE)).source();
+    let layout = SMALL.layout(&Rule::LIFE);
+    let census = source_of(CensusKernel::Total(layout));
     assert_eq!(
         wgsl_layout(&census, "Tile"),
         rust_layout!(TileEntry: around, corner, layer, left, right, top, bottom, west_gap, east_gap, north_gap, south_gap, x, y)
@@ -132,25 +121,25 @@ fn rust_and_wgsl_agree_on_their_structs() {
     );
     assert_eq!(wgsl_layout(&census, "TileCount").0 as u64, TILE_COUNT_BYTES);
     assert_eq!(
-        wgsl_layout(&Kernel::Merge.source(), "Patch"),
+        wgsl_layout(&source_of(EditKernel::Merge), "Patch"),
         rust_layout!(Patch: bits, mask, at, unused)
     );
     assert_eq!(
-        wgsl_layout(&region_kernel().source(), "Piece"),
+        wgsl_layout(&source_of(RegionKernel::of(layout, &Rule::LIFE)), "Piece"),
         rust_layout!(Piece: left, right, top, bottom, origin, across, down, source, unused)
     );
-    assert_eq!(wgsl_layout(&Kernel::Wake.source(), "Mark"), rust_layout!(Mark: slot, keep, add));
+    assert_eq!(wgsl_layout(&source_of(WakeKernel), "Mark"), rust_layout!(Mark: slot, keep, add));
     assert_eq!(
-        wgsl_layout(&seed_source(), "SoupField"),
+        wgsl_layout(&seed_source(layout, &Rule::LIFE), "SoupField"),
         rust_layout!(SoupField: first, last, centring, keys, cloud_step, threshold, symmetry, clouds, two_colours)
     );
     assert_eq!(
-        wgsl_layout(&Kernel::MixIn(SMALL.layout(&Rule::LIFE)).source(), "FallField"),
+        wgsl_layout(&source_of(FallKernel::MixIn(layout)), "FallField"),
         rust_layout!(FallField: first, middle, shift, columns, place_key, cell_key, start, window, two_colours, clearing, drop_mask, even_density)
     );
     let taps = step_source(SMALL, "R40,C2,S1,B1,NC".parse().unwrap(), Grid::Infinite);
     assert_eq!(wgsl_layout(&taps, "Tap"), rust_layout!(Tap: x, y, upright, flipped));
-    let sieve = SieveStage::Sift.source();
+    let sieve = source_of(SieveStage::Sift);
     assert_eq!(wgsl_layout(&sieve, "Band"), rust_layout!(Sifting: core, open, size, unused));
 
     let gather = gather_source(SMALL.layout(&Rule::LIFE));

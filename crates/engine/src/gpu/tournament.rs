@@ -1,10 +1,8 @@
 //! Fights thousands of small duels in one dispatch, with `shaders/engine/duel.wgsl`.
 
 use lifesoup_base::{Pending, Result};
-use lifesoup_gpu::{Binding, Gpu};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, Slot, Source, shader_file};
 use lifesoup_life::{Pattern, Point, Rect, Size, duel::Player};
-
-use super::kernel::Kernel;
 
 /// `Arena` in the shader.
 #[repr(C)]
@@ -37,7 +35,7 @@ impl Tournament {
     pub const LARGEST: Size = Size { width: 64, height: 32 };
 
     pub fn is_compiled(gpu: &Gpu) -> bool {
-        gpu.is_compiled(&Kernel::Duel)
+        gpu.is_compiled(&TournamentKernel)
     }
 
     /// Every army of player 1 meets every army of player 2. The outcomes come in a row for each of
@@ -74,8 +72,22 @@ impl Tournament {
             Binding::Write(&results),
         ]);
         let [across, down] = armies.map(|armies| armies.len() as u32);
-        Kernel::Duel.begin(gpu, encoder, &[&group]).dispatch_workgroups(across, down, 1);
+        TournamentKernel.begin(gpu, encoder, &[&group]).dispatch_workgroups(across, down, 1);
         gpu.read_buffer(encoder, &results, duels)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct TournamentKernel;
+
+impl Shader for TournamentKernel {
+    type Pipeline = wgpu::ComputePipeline;
+    const LABEL: &str = "tournament";
+
+    fn program(&self) -> Program {
+        use Slot::{Read, Write};
+        let source = Source::default().number("ROWS", Tournament::LARGEST.height);
+        Program::new(source.code(shader_file!("engine/duel")), &[&[Read, Read, Read, Write]])
     }
 }
 

@@ -5,11 +5,11 @@ use std::{
     sync::{Arc, LazyLock, Mutex},
 };
 
+use lifesoup_base::locked;
+use lifesoup_gpu::{Gpu, Shader, Vendor, hash_of};
 use serde::{Deserialize, Serialize};
 
-use super::{Gates, Scale, Tuning, Variants, kernel::for_life};
-use lifesoup_base::locked;
-use lifesoup_gpu::{Gpu, Vendor, hash_of};
+use super::{Gates, Scale, Tuning, Variants, step_kernel::StepKernel};
 
 /// By adapter. Entries for other kernels may have any form. Clones share them, so that a search in
 /// the background reaches the window.
@@ -52,7 +52,9 @@ fn key(info: &wgpu::AdapterInfo) -> String {
 /// With each circuit, as the driver gets them.
 fn texts_of_the_kernel() -> Vec<String> {
     let usual = Tuning::default_for(Vendor::Nvidia, Scale::LARGEST);
-    Gates::ALL.map(|gates| for_life(Tuning { gates, ..usual }).source().text().into()).into()
+    Gates::ALL
+        .map(|gates| StepKernel::for_life(Tuning { gates, ..usual }).program().source.text().into())
+        .into()
 }
 
 #[cfg(test)]

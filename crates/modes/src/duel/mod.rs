@@ -7,13 +7,13 @@ mod scoreboard;
 
 use std::path::PathBuf;
 
-pub use self::game::{Game, Scoring};
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Cell, Pattern, Point, Setup, Size, Soup, Turn, duel::Player};
 use lifesoup_simulation::{Command, Counting, Event, Laws, Options, Speed};
 
+pub use self::game::{Game, Scoring};
 use self::{computer::Computer, game::Phase, score_file::Score, scoreboard::Scoreboard};
 use super::{
     Canvas, Frame, Input, Mode, Opening, Request,
@@ -197,7 +197,8 @@ impl Duel {
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
-        use {TimeAction::*, WorldAction::*};
+        use TimeAction::*;
+        use WorldAction::*;
         let has_asked = std::mem::take(&mut self.has_asked_to_leave)
             && self.editor.context.output.notice().is_some();
         match (action, &self.game.phase) {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use lifesoup_arguments::theme::ThemeChoice;
 use lifesoup_life::{Cell, Grid, Pattern, Point, Rect, Rule, Soup, Turn};
-
 use lifesoup_simulation::Speed;
 
 use crate::ModeKind;
@@ -264,7 +263,9 @@ pub enum Question {
 impl Action {
     /// Whether it moves the view or is meant for a place, so that a tour would get in its way.
     pub fn takes_the_controls(&self) -> bool {
-        use {FileAction::*, ToolAction::*, ViewAction::*};
+        use FileAction::*;
+        use ToolAction::*;
+        use ViewAction::*;
         matches!(
             self,
             Self::View(ZoomBy(_) | ActualSize | Pan(_) | Fit | ToggleFollow)
@@ -290,7 +291,10 @@ impl Action {
     }
 
     pub fn is_for_the_sandbox(&self) -> bool {
-        use {FileAction::*, TimeAction::*, WindowAction::*, WorldAction::*};
+        use FileAction::*;
+        use TimeAction::*;
+        use WindowAction::*;
+        use WorldAction::*;
         matches!(
             self,
             Self::World(

@@ -3,11 +3,11 @@
 
 use std::{fmt, sync::LazyLock};
 
+use lifesoup_life::{Point, Turn};
 use winit::keyboard::Key;
 
 use super::action::*;
 use crate::{IS_PAGE, KeyPress};
-use lifesoup_life::{Point, Turn};
 
 /// A key by the name that winit gives it, with a letter in capitals.
 #[derive(Clone, Copy, PartialEq)]
@@ -194,7 +194,9 @@ pub fn action_for(press: &KeyPress) -> Option<Action> {
 
 /// Whether holding the key should ask again and again.
 fn repeats(action: &Action) -> bool {
-    use {TimeAction::*, ViewAction::*, WorldAction::*};
+    use TimeAction::*;
+    use ViewAction::*;
+    use WorldAction::*;
     matches!(
         action,
         Action::Time(Step | StepBack | Faster | Slower)

@@ -8,7 +8,7 @@ use lifesoup_engine::{
     testing::{SMALL, cells, on_gpu},
 };
 use lifesoup_gpu::{
-    Gpu,
+    Gpu, Shader,
     testing::{gpu, rust_layout, wgsl_layout},
 };
 use lifesoup_life::{
@@ -18,15 +18,16 @@ use lifesoup_life::{
 use lifesoup_map::{Bin, Detail};
 
 use super::{
-    compositor::Screen,
+    bloom::Bloom,
+    depth::{Shift, Stack, Trace},
     frame::FrameUniform,
-    layer::Overlap,
     lights::Lights,
+    meter::Meter,
     orbit::Eye,
-    passes::{BloomStep, Meter, Pass},
+    reproject::{Overlap, Reproject},
+    screen::Screen,
     *,
 };
-use crate::depth::Shift;
 
 const SCREEN: Size = Size { width: 320, height: 240 };
 
@@ -93,8 +94,9 @@ fn brightness(pixels: &[[u8; 3]]) -> f64 {
 
 #[test]
 fn the_drawing_shaders_agree_with_rust() {
-    let (meter, bloom) =
-        (Meter(Bin::Cell), Pass::Bloom { step: BloomStep::Kindle, curtains: true });
+    let (meter, bloom) = (Meter(Bin::Cell).any(), Bloom::passes(true)[0].any());
+    let params =
+        DrawParams::new(Camera::new(size(9, 9), &lifesoup_life::Rule::LIFE), Theme::Trails);
     assert_eq!(
         wgsl_layout(&meter.source(), "Frame"),
         rust_layout!(
@@ -111,24 +113,22 @@ fn the_drawing_shaders_agree_with_rust() {
         rust_layout!(Lights: background, fire, ash, ground, players, grid, beyond, bloom, blaze)
     );
     assert_eq!(
-        wgsl_layout(&Pass::Depth { glows: true }.source(), "Eye"),
+        wgsl_layout(&Trace::of(&params).any().source(), "Eye"),
         rust_layout!(Eye: position, thickness, forward, reach, right, pixel, down, top, centre, radius, rows)
     );
     assert_eq!(
-        wgsl_layout(&Pass::Stack { bin: Bin::Cell, fades: true }.source(), "Shift"),
+        wgsl_layout(&Stack::at(&lifesoup_life::Rule::LIFE, 0).any().source(), "Shift"),
         rust_layout!(Shift: old_size, offset, scale, layers, unused)
     );
     assert_eq!(
-        wgsl_layout(&Pass::Carry.source(), "Overlap"),
+        wgsl_layout(&Reproject.any().source(), "Overlap"),
         rust_layout!(Overlap: size, offset, period, scale, unused)
     );
 }
 
 #[test]
 fn every_shader_of_every_style_is_valid() {
-    let meters = [Bin::Cell, Bin::Narrow, Bin::Wide].map(|bin| Meter(bin).source());
-    let mut sources =
-        Vec::from_iter(inventory::every_pass().into_iter().map(Pass::source).chain(meters));
+    let mut sources = Vec::from_iter(every_pipeline().iter().map(|shader| shader.source()));
     // Many differ only in their entry point.
     sources.sort_by(|a, b| a.text().cmp(b.text()));
     sources.dedup_by(|a, b| a.text() == b.text());

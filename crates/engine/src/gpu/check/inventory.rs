@@ -1,11 +1,14 @@
 //! A check of every family of kernels, for a test of the whole GPU.
 
-use lifesoup_gpu::{Compilation, Gpu};
+use lifesoup_gpu::{AnyShader, Gpu, Shader};
 use lifesoup_life::{Grid, Rule, Size, Symmetry};
-use lifesoup_map::Bin;
 
 use super::{Check, Subject};
-use crate::gpu::{Gates, Scale, Tuning, Variants, blocks::Grain, kernel::Kernel};
+use crate::gpu::{
+    Gates, Scale, Tuning, Variants,
+    baseline::{CopyKernel, NaiveKernel},
+    gather::GatherKernel,
+};
 
 /// One rule for each way in which a step kernel is made.
 const RULES: [(&str, &str); 10] = [
@@ -63,22 +66,14 @@ impl Check {
     }
 
     /// The kernels of these checks, those that draw their worlds, and those that are only timed.
-    pub fn compilations(checks: impl Iterator<Item = Self>) -> Vec<Compilation> {
-        let mut kernels = vec![Kernel::Naive, Kernel::Copy];
+    pub fn compilations(checks: impl Iterator<Item = Self>) -> Vec<AnyShader> {
+        let mut kernels = vec![NaiveKernel.any(), CopyKernel.any()];
         for check in checks {
             kernels.extend(check.kernels());
-            let (layout, levels) = (check.layout(), [0, 1, 2, 3, 8]);
-            for level in levels.into_iter().filter(|_| check.subject == Subject::Digest) {
-                let bin = Bin::at(level, &check.rule);
-                kernels.push(Kernel::Gather(layout, bin, Grain::at(level, layout)));
-                kernels.extend((level > 0).then_some(Kernel::Wipe(layout, bin)));
+            for level in [0, 1, 2, 3, 8].into_iter().filter(|_| check.subject == Subject::Digest) {
+                kernels.extend(GatherKernel::at(level, check.layout(), &check.rule).all());
             }
         }
-        let mut seen = std::collections::HashSet::new();
-        kernels.retain(|&kernel| seen.insert(kernel));
-        kernels
-            .into_iter()
-            .map(|it| -> Compilation { Box::new(move |gpu| gpu.compiler_verdict(&it)) })
-            .collect()
+        AnyShader::distinct(kernels)
     }
 }

@@ -4,8 +4,6 @@ use std::{fs, path::PathBuf, sync::OnceLock};
 
 use lifesoup_gpu::{Gpu, hash_of};
 
-use crate::gpu::kernel::Kernel;
-
 static FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 /// Until this is called, each device checks its kernels for itself.
@@ -17,13 +15,13 @@ pub fn remember_passes_in(folder: PathBuf) {
 pub struct Receipt(Option<PathBuf>);
 
 impl Receipt {
-    pub fn new(gpu: &Gpu, kernels: &[Kernel]) -> Self {
+    pub fn new(gpu: &Gpu, kernels: &[lifesoup_gpu::AnyShader]) -> Self {
         let wgpu::AdapterInfo { name, device, backend, driver, driver_info, .. } = &*gpu.info;
         // Metal does not name its compiler's version, which changes with the system's.
         let has_version = !(driver.is_empty() && driver_info.is_empty());
         Self(FOLDER.get().filter(|_| has_version).map(|folder| {
-            let text = |kernel: &Kernel| gpu.text_of(&kernel.source()).into_owned();
-            let texts = Vec::from_iter(kernels.iter().map(text));
+            let texts =
+                Vec::from_iter(kernels.iter().map(|it| gpu.text_of(&it.source()).into_owned()));
             let driver = (name, device, backend, driver, driver_info);
             // The version stands for that of wgpu, which translates the sources.
             let key = hash_of(&(driver, kernels, texts, env!("CARGO_PKG_VERSION")));

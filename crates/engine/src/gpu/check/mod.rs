@@ -11,16 +11,16 @@ mod run;
 mod tests;
 
 use lifesoup_base::{Error, Pending, Result};
-use lifesoup_gpu::{Gpu, Slice, Verdict};
+use lifesoup_gpu::{AnyShader, Gpu, Shader, Slice, Verdict};
 use lifesoup_life::{Edges, Grid, Rule, Size, Soup, Symmetry};
 
 pub use self::memory::remember_passes_in;
 use self::{memory::Receipt, plan::Plan, run::Run};
 use super::{
-    Hashing, Tuning,
-    kernel::{Kernel, StepKernel},
-    layout::Layout,
-    sieve::SieveStage,
+    Hashing, Tuning, atlas::WakeKernel, band_copy::UnpackKernel, counter::CensusKernel,
+    edit::EditKernel, falls::FallKernel, layout::Layout, lister::ListKernel, loading::SeedKernel,
+    region::RegionKernel, sieve::SieveStage, step_kernel::StepKernel, strip_pass::CompareKernel,
+    tournament::TournamentKernel,
 };
 
 /// A family of kernels.
@@ -113,19 +113,37 @@ impl Check {
         }
     }
 
-    fn kernels(&self) -> Vec<Kernel> {
-        let Self { tuning, rule, grid, .. } = *self;
-        let layout = self.layout();
+    fn kernels(&self) -> Vec<AnyShader> {
+        let (Self { tuning, rule, grid, .. }, layout) = (*self, self.layout());
+        let census = |hashing| {
+            [CensusKernel::Count(layout, hashing).any(), CensusKernel::Total(layout).any()]
+        };
         match self.subject {
-            Subject::Stepping => StepKernel::new(tuning, layout, rule, grid).with_helpers().into(),
-            Subject::Soups { .. } => vec![Kernel::seeding(layout, &self.soup().field(&rule))],
-            Subject::Weather => [&Kernel::falling(layout)[..], &[Kernel::Wake]].concat(),
-            Subject::Digest => vec![Kernel::Count(layout, Hashing::Digest), Kernel::Total(layout)],
-            Subject::Selections => vec![Kernel::region(layout, &rule), Kernel::Wake],
-            Subject::Duels => vec![Kernel::Duel],
+            Subject::Stepping => {
+                let step = StepKernel::new(tuning, layout, rule, grid);
+                let helper = if step.steps_strips() {
+                    CompareKernel(layout).any()
+                } else {
+                    ListKernel(layout).any()
+                };
+                let [merge, patch] = [EditKernel::Merge, EditKernel::Patch].map(Shader::any);
+                let [count, total] = census(Hashing::Fingerprint);
+                vec![step.any(), helper, WakeKernel.any(), merge, patch, count, total]
+            }
+            Subject::Soups { .. } => vec![SeedKernel::of(layout, &self.soup().field(&rule)).any()],
+            Subject::Weather => {
+                vec![
+                    FallKernel::MixIn(layout).any(),
+                    FallKernel::PutBack(layout).any(),
+                    WakeKernel.any(),
+                ]
+            }
+            Subject::Digest => census(Hashing::Digest).into(),
+            Subject::Selections => vec![RegionKernel::of(layout, &rule).any(), WakeKernel.any()],
+            Subject::Duels => vec![TournamentKernel.any()],
             Subject::Objects => {
-                let sieve = SieveStage::ALL.map(Kernel::Sieve).into_iter();
-                sieve.filter(|_| rule == Rule::LIFE).chain([Kernel::Unpack(layout)]).collect()
+                let sieve = SieveStage::ALL.into_iter().filter(|_| rule == Rule::LIFE);
+                sieve.map(Shader::any).chain([UnpackKernel(layout).any()]).collect()
             }
         }
     }
@@ -171,7 +189,7 @@ impl Attempt {
         loop {
             self.stage = Some(match self.stage.take() {
                 Some(Stage::Planning(plan)) if is_compiled && plan.has_arrived() => {
-                    let compiled = kernels.iter().try_for_each(|it| gpu.compiler_verdict(it));
+                    let compiled = kernels.iter().try_for_each(|it| it.verdict(gpu));
                     let Some((plan, receipt)) = plan.wait()?.filter(|_| compiled.is_ok()) else {
                         return Ok(Some(compiled));
                     };

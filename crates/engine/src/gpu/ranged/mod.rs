@@ -14,7 +14,7 @@ use lifesoup_life::{
 
 #[cfg(test)]
 pub use self::strips::Tap;
-pub use self::strips::{StripPass, compare_source};
+pub use self::strips::table;
 use super::{Shape, layout::Layout};
 
 const TILE_HEIGHT: u32 = 256;

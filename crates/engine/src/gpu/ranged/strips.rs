@@ -1,17 +1,12 @@
-//! The constants, the table and the dispatches of `shaders/engine/ranged/strip.wgsl`.
+//! The constants and the table of `shaders/engine/ranged/strip.wgsl`.
 
-use lifesoup_gpu::{Binding, Gpu, Source, shader_file};
+use lifesoup_gpu::{Source, shader_file};
 use lifesoup_life::{
     Event,
     ranged::{Outline, Ranged, Tiles},
 };
 
-use super::{Layout, Method, thresholds};
-use crate::gpu::{
-    batch::Batch,
-    kernel::{Kernel, StepKernel},
-    sides::Side,
-};
+use super::{Method, thresholds};
 
 /// Of the 16 KiB of workgroup memory that every GPU has. The rest is for the tiles and the results.
 const STAGE_BYTES: u32 = 11 << 10;
@@ -84,39 +79,8 @@ fn threshold_digits(rule: &Ranged) -> u32 {
     (longest + 1).next_power_of_two().ilog2().max(1)
 }
 
-/// What a pass of such a kernel needs besides its tiles.
-pub struct StripPass {
-    kernel: StepKernel,
-    table: wgpu::BindGroup,
-    strips: u32,
-}
-
-impl StripPass {
-    pub fn of(gpu: &Gpu, kernel: StepKernel) -> Option<Self> {
-        let (rule, method) =
-            kernel.rule.ranged().zip(kernel.method).filter(|_| kernel.steps_strips())?;
-        let table = gpu.buffer_of("taps", wgpu::BufferUsages::STORAGE, &table(rule));
-        Some(Self {
-            kernel,
-            table: gpu.group(&[Binding::Read(&table)]),
-            strips: method.strips(rule),
-        })
-    }
-
-    /// The step kernel is set, with groups 0 and 2. It is set again at the end.
-    pub fn dispatch(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass, batch: &Batch, target: &Side) {
-        pass.set_bind_group(3, &self.table, &[]);
-        batch.dispatch_strips(pass, self.strips);
-        pass.set_pipeline(&gpu.pipeline(&Kernel::Compare(self.kernel)));
-        pass.set_bind_group(2, &target.statuses_alone, &[]);
-        pass.set_bind_group(3, &target.cells_alone, &[]);
-        batch.dispatch(pass);
-        pass.set_pipeline(&gpu.pipeline(&Kernel::Step(self.kernel)));
-    }
-}
-
 /// The bytes of `Table` in the shader.
-fn table(rule: &Ranged) -> Vec<u8> {
+pub fn table(rule: &Ranged) -> Vec<u8> {
     let mut numbers = Vec::new();
     for event in [Event::Birth, Event::Survival] {
         let padded = thresholds(rule, event).into_iter().chain(std::iter::repeat(i32::MAX));
@@ -173,8 +137,4 @@ fn counted_cells(rule: &Ranged, digits: u32) -> String {
         }
     }
     text + "    return cells;\n}"
-}
-
-pub fn compare_source(layout: Layout) -> Source {
-    layout.source().code(shader_file!("engine/sleep")).code(shader_file!("engine/ranged/compare"))
 }

@@ -1,0 +1,63 @@
+//! Moves the history along when the map moves or changes its scale.
+
+use lifesoup_gpu::{Program, Shader, Slot, shader_file};
+use lifesoup_life::Grid;
+use lifesoup_map::Map;
+
+use super::{
+    Position,
+    frame::memory_source,
+    map::locate,
+    pass::{MEMORY, texture},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Reproject;
+
+impl Shader for Reproject {
+    type Pipeline = wgpu::RenderPipeline;
+    const LABEL: &str = "reproject";
+
+    fn program(&self) -> Program {
+        const GROUP: &[Slot] = &[Slot::Uniform, texture(MEMORY), texture(MEMORY)];
+        Program::new(memory_source().code(shader_file!("picture/reproject")), &[GROUP])
+            .drawing_to(&[MEMORY])
+    }
+}
+
+/// `Overlap` in `shaders/picture/reproject.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Overlap {
+    pub size: [f32; 2],
+    pub offset: [f32; 2],
+    pub period: [f32; 2],
+    pub scale: f32,
+    pub unused: f32,
+}
+
+impl Overlap {
+    /// Of `map` with the one that a layer shows, if it shows any.
+    pub fn new(map: Map, other: Option<Map>, grid: Grid) -> Self {
+        const NO_PERIOD: [f32; 2] = [1e12; 2];
+        let Some(other) = other else {
+            return Self { period: NO_PERIOD, ..bytemuck::Zeroable::zeroed() };
+        };
+        let (mut first, mut period) = (map.area().first(), NO_PERIOD);
+        let covers = |size| other.area().encloses(lifesoup_life::Size::centred(size));
+        // An overview holds all of a torus, whichever copy of it the view is on.
+        if let Grid::Wrap(size) = grid
+            && covers(size)
+        {
+            first = grid.locate(first).unwrap_or(first);
+            period = [size.width, size.height].map(|side| side as f32 / other.block_side() as f32);
+        }
+        Self {
+            size: other.size.map(|side| side as f32),
+            offset: locate(other, Position::of(first)),
+            period,
+            scale: (map.block_side() / other.block_side()) as f32,
+            unused: 0.0,
+        }
+    }
+}
