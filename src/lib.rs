@@ -30,7 +30,7 @@ pub use cli::run_command_line;
 pub use lifesoup_base::Error;
 pub use lifesoup_engine::{EngineKind, Universe};
 pub use lifesoup_life::{Census, Grid, Pattern, Point, Rect, Rule, Size, Soup, Start};
+pub use lifesoup_player::Viewer;
 pub use lifesoup_render::Theme;
-pub use lifesoup_viewer::Viewer;
 /// The version that [`Viewer`] takes its device from.
 pub use wgpu;

@@ -1,16 +1,17 @@
 //! `lifesoup demo`: the performance demo, for an audience or for a script.
 
-use lifesoup_engine::bench::Contender;
 use std::{cell::RefCell, io::Write, path::PathBuf, rc::Rc};
 
-use lifesoup_formats::AtomicFile;
-use lifesoup_gpu::{AdapterChoice, Gpu, adapter};
-use lifesoup_life::Size;
-use lifesoup_modes::demo::{
-    self, Demo, DemoOptions, Script, card,
+use lifesoup_demo as demo;
+use lifesoup_demo::{
+    Demo, DemoOptions, Script, card,
     results::{Card, Results},
     rivals,
 };
+use lifesoup_engine::bench::Contender;
+use lifesoup_formats::AtomicFile;
+use lifesoup_gpu::{AdapterChoice, Gpu, adapter};
+use lifesoup_life::Size;
 use lifesoup_shell as shell;
 
 use super::{tell, tuning, universe::AdapterArg, view, window, wrong_usage};

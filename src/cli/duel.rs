@@ -3,12 +3,14 @@
 use std::{io::Write, path::PathBuf};
 
 use lifesoup_base::printable;
+use lifesoup_editor::duel::{
+    Duel, Game, Scoring, {self},
+};
 use lifesoup_engine::{EngineKind, Universe, settle::MAX_WATCHED};
 use lifesoup_life::{
     Edges, Pattern, Rule, Setup, Size,
     duel::{Ending, Player, Referee, Verdict, line_up},
 };
-use lifesoup_modes::duel::{self, Duel, Game, Scoring};
 use lifesoup_shell as shell;
 
 use super::{

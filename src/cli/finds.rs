@@ -3,12 +3,12 @@
 use std::{io::Write, path::PathBuf};
 
 use lifesoup_base::{Error, printable, suggestion};
+use lifesoup_editor::{Opening, sandbox::Sandbox};
 use lifesoup_formats::{Contents, Destination};
 use lifesoup_hunt::{Birth, Category, Collection, Find, Listing, Sighting, trace};
 use lifesoup_life::{
     FirstCells, Pattern, Point, Rule, Setup, Size, Soup, Symmetry, grouped, objects,
 };
-use lifesoup_modes::{Opening, sandbox::Sandbox};
 use lifesoup_shell as shell;
 
 use super::{

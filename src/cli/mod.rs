@@ -30,7 +30,7 @@ use clap::{Parser, Subcommand};
 use lifesoup_arguments::{WrongUsage, universe, view, wrong_usage};
 use lifesoup_base::Error;
 use lifesoup_engine::gpu::remember_passes_in;
-use lifesoup_modes::tour::default_world;
+use lifesoup_show::tour::default_world;
 
 const EXAMPLES: &str = "\
 Examples:

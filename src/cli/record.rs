@@ -6,11 +6,13 @@ use lifesoup_base::{Error, Result};
 use lifesoup_engine::generation_after;
 use lifesoup_formats::{
     AtomicFile, Stdout,
-    film::{self, FilmFormat},
+    film::{
+        FilmFormat, {self},
+    },
 };
 use lifesoup_gpu::Gpu;
-use lifesoup_modes::{
-    DEFAULT_WINDOW,
+use lifesoup_mode::DEFAULT_WINDOW;
+use lifesoup_show::{
     recording::{Recording, RecordingOptions},
     tour::TOP_SPEED,
 };

@@ -1,6 +1,6 @@
 //! `lifesoup show`: the tour of a world with weather, in which each flag changes only what it names.
 
-use lifesoup_modes::sandbox::Sandbox;
+use lifesoup_editor::sandbox::Sandbox;
 use lifesoup_shell as shell;
 
 use super::{Outcome, default_world, tuning, universe, view, window};

@@ -2,15 +2,19 @@
 
 use std::path::PathBuf;
 
+use lifesoup_app::launch::Launch;
 use lifesoup_arguments::{
     link,
     universe::{Request, Sizing},
 };
 use lifesoup_base::Result;
+use lifesoup_editor::{Opening, is_unsaved_work, sandbox::Sandbox};
 use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup};
-use lifesoup_modes::{Canvas, Mode, Opening, is_unsaved_work, launch::Launch, sandbox::Sandbox};
-use lifesoup_shell::{self as shell, Message};
+use lifesoup_mode::{Canvas, Mode};
+use lifesoup_shell::{
+    Message, {self as shell},
+};
 use winit::event_loop::EventLoop;
 
 use super::{Outcome, default_world, run, signals::Signals, tell, tuning, universe, view};

@@ -2,6 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
+use lifesoup_base::{Error, Result, page};
+use lifesoup_gpu::{Gpu, adapter};
+use lifesoup_life::Size;
+use lifesoup_mode::{Answer, Dialog, Input, Request};
 use winit::{
     event_loop::{ActiveEventLoop, EventLoop},
     platform::web::EventLoopExtWebSys,
@@ -9,10 +13,6 @@ use winit::{
 };
 
 use super::{App, Graphics, MakeMode, Message, Placement, window::ModeWindow};
-use lifesoup_base::{Error, Result, page};
-use lifesoup_gpu::{Gpu, adapter};
-use lifesoup_life::Size;
-use lifesoup_modes::{Answer, Dialog, Input, Request};
 
 /// Runs a mode in the page's canvas, which has this size for now.
 pub fn spawn(

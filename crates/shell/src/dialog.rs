@@ -5,12 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use lifesoup_formats::ENDINGS;
+use lifesoup_mode::{Answer, Dialog, Input};
 use rfd::{AsyncFileDialog, FileHandle};
 use winit::{event_loop::EventLoopProxy, window::Window};
 
 use super::Message;
-use lifesoup_formats::ENDINGS;
-use lifesoup_modes::{Answer, Dialog, Input};
 
 /// rfd gives the same answer if there is no dialog as if it was cancelled, but nobody is so quick.
 const QUICKEST_USER: Duration = Duration::from_millis(700);

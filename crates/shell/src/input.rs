@@ -1,6 +1,6 @@
 //! Turns a window's events into a mode's input.
 
-use lifesoup_modes::{Input, KeyPress};
+use lifesoup_mode::{Input, KeyPress};
 use winit::{
     event::{ElementState, MouseScrollDelta, WindowEvent},
     keyboard::{Key, KeyCode, ModifiersState, PhysicalKey},

@@ -34,8 +34,11 @@ mod x11;
 
 use std::sync::Arc;
 
+use lifesoup_base::{Error, Result};
+use lifesoup_gpu::Gpu;
+use lifesoup_life::Size;
+use lifesoup_mode::{Canvas, Input, Mode, ModeKind};
 use web_time::Instant;
-
 use winit::{
     application::ApplicationHandler,
     event::{StartCause, WindowEvent},
@@ -44,29 +47,33 @@ use winit::{
 };
 
 #[cfg(target_family = "wasm")]
-pub use self::{browser::spawn, page_controls::event_for};
+use self::browser::Source;
 #[cfg(target_family = "wasm")]
-use self::{
-    browser::{Source, display_period},
-    page_controls::ScreenReader,
-};
+use self::browser::display_period;
+#[cfg(target_family = "wasm")]
+pub use self::browser::spawn;
+#[cfg(not(target_family = "wasm"))]
+pub use self::host::Host;
+#[cfg(not(target_family = "wasm"))]
+pub use self::message_box::show_error;
+#[cfg(not(target_family = "wasm"))]
+use self::native::Source;
+#[cfg(not(target_family = "wasm"))]
+use self::native::display_period;
+#[cfg(not(target_family = "wasm"))]
+pub use self::native::run;
+#[cfg(target_family = "wasm")]
+use self::page_controls::ScreenReader;
+#[cfg(target_family = "wasm")]
+pub use self::page_controls::event_for;
+#[cfg(not(target_family = "wasm"))]
+use self::screen_reader::ScreenReader;
 pub use self::{
     display::{Protocol, connect},
     placement::Placement,
     screen::Graphics,
 };
-#[cfg(not(target_family = "wasm"))]
-pub use self::{host::Host, message_box::show_error, native::run};
 use self::{monitors::Monitor, screen::Losses, window::ModeWindow};
-#[cfg(not(target_family = "wasm"))]
-use self::{
-    native::{Source, display_period},
-    screen_reader::ScreenReader,
-};
-use lifesoup_base::{Error, Result};
-use lifesoup_gpu::Gpu;
-use lifesoup_life::Size;
-use lifesoup_modes::{Canvas, Input, Mode, ModeKind};
 
 /// What other threads can tell the loop.
 pub enum Message {

@@ -5,6 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+use lifesoup_base::{Error, Result};
+use lifesoup_gpu::AdapterChoice;
+use lifesoup_life::Rect;
+use lifesoup_mode::{Input, Request};
 use winit::{
     event_loop::{ActiveEventLoop, EventLoop},
     window::Window,
@@ -14,10 +18,6 @@ use super::{
     App, Graphics, MakeMode, Message, Placement, dialog, fullscreen, monitors::Monitor, placement,
     sleep, window::ModeWindow,
 };
-use lifesoup_base::{Error, Result};
-use lifesoup_gpu::AdapterChoice;
-use lifesoup_life::Rect;
-use lifesoup_modes::{Input, Request};
 
 /// winit tells of no change of monitors, so they are looked at this often.
 const MONITOR_INTERVAL: Duration = Duration::from_secs(1);

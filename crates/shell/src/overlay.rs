@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use lifesoup_base::Result;
+use lifesoup_gpu::Gpu;
+use lifesoup_mode::Interface;
 use winit::{
     dpi::PhysicalPosition,
     event::WindowEvent,
@@ -10,9 +13,6 @@ use winit::{
 };
 
 use super::{ScreenReader, screen::Frame};
-use lifesoup_base::Result;
-use lifesoup_gpu::Gpu;
-use lifesoup_modes::Interface;
 
 pub struct Overlay {
     pub input: egui_winit::State,

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use lifesoup_base::{Error, Result};
+use lifesoup_life::Size;
+use lifesoup_mode::DEFAULT_WINDOW;
 use winit::{
     dpi::{LogicalSize, PhysicalPosition, PhysicalSize},
     event_loop::ActiveEventLoop,
@@ -11,10 +14,6 @@ use winit::{
 
 #[cfg(not(target_family = "wasm"))]
 use super::Host;
-use lifesoup_base::{Error, Result};
-use lifesoup_life::Size;
-use lifesoup_modes::DEFAULT_WINDOW;
-
 use super::{
     fullscreen,
     monitors::Monitor,

@@ -1,6 +1,6 @@
 //! Fingers as a mode's input: a tap, a drag with one, and a pinch or a pan with two.
 
-use lifesoup_modes::Input;
+use lifesoup_mode::Input;
 use lifesoup_render::Pixel;
 use winit::event::{MouseButton, TouchPhase};
 

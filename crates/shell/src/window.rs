@@ -2,6 +2,9 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
+use lifesoup_base::Result;
+use lifesoup_gpu::{Fences, FrameBudget, Gpu};
+use lifesoup_mode::{Frame, Input, Mode, ModeKind};
 use web_time::{Duration, Instant};
 use winit::{
     event::{Touch, TouchPhase, WindowEvent},
@@ -13,12 +16,11 @@ use winit::{
 use super::{
     MakeMode, Placement, ScreenReader, input,
     overlay::Overlay,
-    screen::{self, Graphics, Screen},
+    screen::{
+        Graphics, Screen, {self},
+    },
     touch::Fingers,
 };
-use lifesoup_base::Result;
-use lifesoup_gpu::{Fences, FrameBudget, Gpu};
-use lifesoup_modes::{Frame, Input, Mode, ModeKind};
 
 /// How soon to look again when the GPU is behind.
 const CATCH_UP: Duration = Duration::from_millis(2);
@@ -105,7 +107,7 @@ impl ModeWindow {
         }
         // First, so that its memory is free and its unsaved work is offered.
         drop(self.mode);
-        let size = self.screen.size().unwrap_or(lifesoup_modes::DEFAULT_WINDOW);
+        let size = self.screen.size().unwrap_or(lifesoup_mode::DEFAULT_WINDOW);
         self.mode = make_mode(super::canvas_of(&self.window, &self.gpu, size), kind)?;
         self.hear(input::placed(&self.window));
         Ok(self)

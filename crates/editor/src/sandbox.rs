@@ -1,0 +1,212 @@
+//! The sandbox: any world, to watch, draw in, change and travel through.
+
+use lifesoup_base::Result;
+use lifesoup_engine::gpu::TuningCache;
+use lifesoup_gpu::Gpu;
+use lifesoup_life::{Grid, Pattern, Point, Rule, Setup, Size, Soup, Weather, catalogue};
+use lifesoup_mode::{Canvas, Frame, Input, Mode, Request};
+use lifesoup_simulation::{Command, Laws, Options, Speed};
+
+use crate::{
+    Context, Editor, Opening, Role,
+    action::{Action, Drawing, SelectionAction, WorldAction},
+    widgets::model::ModeExtras,
+};
+
+/// The soup that R makes on the infinite plane, if the world did not begin as one.
+const SOUP_ON_THE_PLANE: Size = Size::square(512);
+
+const LESSON_SPEED: Speed = Speed::PerSecond(4.0);
+
+pub struct Sandbox {
+    editor: Editor,
+    /// What the next new soup is made from.
+    recipe: Soup,
+    is_a_show: bool,
+}
+
+impl Sandbox {
+    pub fn new(canvas: Canvas, opening: Opening, tuning_cache: TuningCache) -> Self {
+        let (seed, density) = (opening.setup.seed(), opening.setup.rule.soup_density());
+        let plain = Soup::plain(SOUP_ON_THE_PLANE, seed.unwrap_or(0), density.unwrap_or(0.5));
+        let recipe = opening.setup.soup().unwrap_or(plain);
+        let editor = Editor::new(canvas, opening, Options::full(tuning_cache), Role::Sandbox);
+        Self { editor, recipe, is_a_show: false }
+    }
+
+    /// It keeps the display awake.
+    pub fn as_a_show(self) -> Self {
+        Self { is_a_show: true, ..self }
+    }
+
+    fn act(&mut self, action: impl Into<Action>) {
+        let Some(action) = self.editor.act(action) else { return };
+        let Editor { context: Context { document, view, output }, tools, .. } = &mut self.editor;
+        let Laws { rule, grid, weather } = document.simulation().coming_laws();
+        let needs_edges = match action {
+            WorldAction::SetRule(new) => Setup::check_laws(&new, grid, weather),
+            WorldAction::ToggleWeather => {
+                Setup::check_laws(&rule, grid, Some(Weather::of(&self.recipe)))
+            }
+            _ => Ok(()),
+        };
+        let cure = WorldAction::WithEdges(action.clone().into());
+        if grid == Grid::Infinite
+            && output.report_offering(needs_edges, "Give it edges", cure).is_none()
+        {
+            return;
+        }
+        match action {
+            WorldAction::Draw(drawing) => {
+                view.control.stop_escorting();
+                document.send(match drawing {
+                    Drawing::Begin(at) => Command::BeginStroke { cells: vec![at], state: 1 },
+                    Drawing::Line(cells) => Command::ContinueStroke(cells),
+                    Drawing::Stamp(cells) => {
+                        Command::Edit { cells: cells.into(), continues: false }
+                    }
+                });
+            }
+            WorldAction::Undo | WorldAction::Redo => {
+                document.pause_and(if action == WorldAction::Undo {
+                    Command::Undo
+                } else {
+                    Command::Redo
+                });
+                tools.note_undo_or_redo();
+            }
+            WorldAction::WithEdges(action) => {
+                self.act(WorldAction::SetGrid(Grid::Wrap(Soup::DEFAULT_SIZE)));
+                self.act(*action);
+            }
+            WorldAction::StartLesson => {
+                let glider =
+                    catalogue::find("glider").map(|it| it.pattern().centred_on(Point::default()));
+                let setup = Setup::new(Rule::LIFE, Grid::Infinite, glider.unwrap_or_default());
+                view.control.frame_opening(&setup, None);
+                document.send(Command::Start(setup));
+                document.set_speed(LESSON_SPEED);
+                view.stop_pacing();
+                self.editor.playback.start_lesson(&mut self.editor.context);
+            }
+            WorldAction::Restart => document.pause_and(Command::Restart),
+            WorldAction::FillSelection => self.act(SelectionAction::Fill {
+                seed: Soup::draw_seed(),
+                density: self.recipe.density,
+            }),
+            WorldAction::Delete if tools.selection.area().is_some() => {
+                self.act(SelectionAction::Clear)
+            }
+            WorldAction::Clear | WorldAction::Delete => {
+                document.pause_and(Command::Start(Setup::new(rule, grid, Pattern::default())))
+            }
+            WorldAction::Reseed => {
+                self.act(WorldAction::Seed(Soup { seed: Soup::draw_seed(), ..self.recipe }))
+            }
+            WorldAction::Seed(soup) => {
+                self.recipe =
+                    Soup { size: grid.size().unwrap_or(soup.size), ..soup.under(weather) };
+                let weather = weather.map(|_| Weather::of(&soup));
+                let setup = Setup { weather, ..Setup::new(rule, grid, self.recipe) };
+                view.open_on_soup(&setup, document.simulation().start());
+                document.send(Command::Start(setup));
+                output.say(format!("Soup with seed {}", soup.seed));
+            }
+            WorldAction::SetRule(new) => {
+                document.send(Command::SetRule(new));
+                self.recipe.density = new.soup_density().unwrap_or(self.recipe.density);
+                // On a tour the weather is the show, and under most rules Life's would come to nothing.
+                if let Some(weather) =
+                    weather.filter(|it| view.is_touring() && it.density != self.recipe.density)
+                {
+                    document.send(Command::SetWeather(Some(Weather {
+                        density: self.recipe.density,
+                        ..weather
+                    })));
+                }
+                if new == Rule::IMMIGRATION && new != rule {
+                    output
+                        .say("The cells are all orange so far.")
+                        .offer("A soup of both colours", WorldAction::Reseed);
+                } else if new.name().is_some() && new.range() != rule.range() {
+                    output
+                        .say("These cells will probably die under this rule.")
+                        .offer("A soup that suits it", WorldAction::Reseed);
+                }
+            }
+            WorldAction::SetGrid(new) => {
+                let bounds = document.simulation().vitals().census.and_then(|census| census.bounds);
+                if bounds.is_some_and(|bounds| !new.area().encloses(bounds)) {
+                    output
+                        .say("The cells outside the new grid are dropped.")
+                        .offer("Undo", WorldAction::Undo);
+                }
+                document.send(Command::SetGrid(new));
+                view.control.accept_grid(new);
+            }
+            WorldAction::ToggleWeather => {
+                let new = weather.is_none().then(|| Weather::of(&self.recipe));
+                document.send(Command::SetWeather(new));
+                match new {
+                    Some(_) => output
+                        .say("Fresh soup now falls on whatever is there.")
+                        .offer("Undo", WorldAction::Undo),
+                    None => _ = output.say("The weather is off."),
+                }
+            }
+        }
+    }
+}
+
+impl Mode for Sandbox {
+    fn input(&mut self, input: Input) {
+        self.editor.input(input).into_iter().for_each(|action| self.act(action));
+    }
+
+    fn record(&mut self, mut frame: Frame) -> Result<()> {
+        self.editor.tools.take_line().into_iter().for_each(|line| self.act(line));
+        self.editor.advance(&mut frame)?;
+        self.editor.draw(frame)
+    }
+
+    fn prefers_work(&self) -> bool {
+        self.editor.context.view.can_skip_a_picture(self.editor.context.simulation())
+    }
+
+    fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {
+        self.editor.context.document.work(encoder).map(|()| true)
+    }
+
+    fn interface(&mut self, context: &egui::Context) {
+        let extras = ModeExtras { recipe: Some(self.recipe), ..ModeExtras::default() };
+        self.editor.interface(context, extras, None).into_iter().for_each(|it| self.act(it));
+    }
+
+    fn take_requests(&mut self) -> Vec<Request> {
+        self.editor.context.output.take_requests()
+    }
+
+    fn holds_input(&self) -> bool {
+        self.editor.holds_input()
+    }
+
+    fn title(&self) -> String {
+        self.editor.title(&self.editor.state())
+    }
+
+    fn is_animating(&self) -> bool {
+        self.editor.is_animating()
+    }
+
+    fn keeps_display_awake(&self) -> bool {
+        self.is_a_show
+    }
+
+    fn recover(&mut self, gpu: &Gpu) -> String {
+        self.editor.recover(gpu)
+    }
+
+    fn finish(&mut self) -> Result<Vec<String>> {
+        self.editor.finish()
+    }
+}

@@ -1,0 +1,266 @@
+//! Where the camera goes: where the user sends it, or where an autopilot takes it.
+
+use lifesoup_life::{FirstCells, Grid, Rect, Setup, Size};
+use lifesoup_render::{Activity, Camera, Margins, Pixel, Position, Zoom};
+use lifesoup_show::tour::{Course, Sight, Tour, Visits};
+use lifesoup_simulation::Simulation;
+
+use super::glide::Glide;
+
+/// In points a cell: a small pattern opens as large as the first, and the camera backs away to the
+/// second as it grows.
+const CLOSE: f64 = 32.0;
+const BACKED_AWAY: f64 = 6.0;
+
+/// The most of the screen's width and height that a small pattern fills.
+const SHARE_OF_SCREEN: f64 = 0.65;
+
+enum Autopilot {
+    Off,
+    /// All of the pattern stays in view.
+    Follow,
+    /// A small pattern that began here is followed if it travels, until the user steps in.
+    Escort(Rect),
+    /// An object of a census stays in the middle.
+    Chase(Course),
+    Tour(Box<Tour>),
+}
+
+pub struct CameraControl {
+    /// Whether the view moves up when its lower part is covered.
+    pub makes_way: bool,
+    glide: Glide,
+    autopilot: Autopilot,
+    /// The camera that Fit last chose, and the cells that it was for.
+    fitted: Option<(Camera, Option<Rect>)>,
+    /// The grid that the camera was set for.
+    grid: Grid,
+    /// Pixels a point.
+    pub scale_factor: f64,
+}
+
+pub fn is_small(setup: &Setup) -> bool {
+    matches!(&setup.start, FirstCells::Pattern(cells) if cells.population() < 1000)
+}
+
+impl CameraControl {
+    pub fn new(screen: Size, setup: &Setup, scale_factor: f64) -> Self {
+        let glide = Glide::new(Camera::new(screen, &setup.rule));
+        Self {
+            makes_way: false,
+            glide,
+            autopilot: Autopilot::Off,
+            fitted: None,
+            grid: setup.grid,
+            scale_factor,
+        }
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.glide.camera
+    }
+
+    /// The camera once it has come to rest.
+    pub fn goal(&self) -> Camera {
+        self.glide.goal()
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.glide.is_moving()
+    }
+
+    /// Gives a world its first view.
+    pub fn frame_opening(&mut self, setup: &Setup, zoom: Option<Zoom>) {
+        let (now, bounds) = (self.glide.camera, setup.bounds());
+        let free = Camera::opening(now.free_size(), setup, zoom, self.scale_factor);
+        let mut camera = Camera { screen: now.screen, margins: now.margins, ..free };
+        let fitted = camera.fitted(setup.grid, bounds);
+        let is_whole = camera == fitted;
+        self.stop_escorting();
+        // The empty plane has no view that shows it whole.
+        let is_whole = is_whole && (bounds.is_some() || setup.grid != Grid::Infinite);
+        if zoom.is_none() && !is_whole && is_small(setup) {
+            let bounds = bounds.unwrap_or(Size::square(16).centred());
+            let close =
+                (SHARE_OF_SCREEN * camera.zoom_to_fit(bounds)).min(CLOSE * self.scale_factor);
+            camera.zoom = camera.zoom.max(close.floor());
+            self.autopilot = Autopilot::Escort(bounds);
+        }
+        (self.glide, self.fitted, self.grid) =
+            (Glide::new(camera), Some((fitted, bounds)), setup.grid);
+    }
+
+    /// With no flight, and no escort.
+    pub fn place(&mut self, camera: Camera) {
+        (self.glide, self.autopilot) = (Glide::new(camera), Autopilot::Off);
+    }
+
+    pub fn is_following(&self) -> bool {
+        matches!(self.autopilot, Autopilot::Follow)
+    }
+
+    /// The user has chosen this grid, so the camera stays where it is.
+    pub fn accept_grid(&mut self, grid: Grid) {
+        self.grid = grid;
+    }
+
+    pub fn fit(&mut self, grid: Grid, bounds: Option<Rect>) {
+        let goal = self.glide.goal().fitted(grid, bounds);
+        self.glide.fly_to(goal);
+        self.fitted = Some((goal, bounds));
+    }
+
+    pub fn fly_to(&mut self, goal: Camera) {
+        self.glide.fly_to(goal);
+    }
+
+    /// About a pixel, or else about the middle.
+    pub fn zoom_by(&mut self, factor: f64, anchor: Option<Pixel>, grid: Grid) {
+        self.glide.zoom_by(factor, anchor.unwrap_or(self.glide.camera.middle()), grid);
+    }
+
+    pub fn slide_by(&mut self, pixels: Pixel) {
+        self.autopilot = Autopilot::Off;
+        self.glide.slide_by(pixels);
+    }
+
+    pub fn drag(&mut self, pixels: Pixel, grid: Grid) {
+        self.autopilot = Autopilot::Off;
+        self.glide.drag(pixels, grid);
+    }
+
+    /// Says whether it follows now.
+    pub fn toggle_following(&mut self) -> bool {
+        let was_on = matches!(self.autopilot, Autopilot::Follow);
+        self.autopilot = if was_on { Autopilot::Off } else { Autopilot::Follow };
+        !was_on
+    }
+
+    pub fn chase(&mut self, course: Course, zoom: f64) {
+        self.autopilot = Autopilot::Chase(course);
+        self.glide.fly_to(Camera { zoom, ..self.glide.goal() });
+    }
+
+    pub fn stop_escorting(&mut self) {
+        if matches!(self.autopilot, Autopilot::Escort(_)) {
+            self.autopilot = Autopilot::Off;
+        }
+    }
+
+    /// Ends any autopilot but the following that the user has asked for.
+    pub fn take_controls(&mut self) {
+        if !matches!(self.autopilot, Autopilot::Follow) {
+            self.autopilot = Autopilot::Off;
+        }
+    }
+
+    pub fn begin_tour(&mut self, tour: Tour) {
+        self.glide = Glide::new(tour.camera());
+        self.autopilot = Autopilot::Tour(tour.into());
+    }
+
+    pub fn tour(&self) -> Option<&Tour> {
+        if let Autopilot::Tour(tour) = &self.autopilot { Some(tour) } else { None }
+    }
+
+    pub fn tour_mut(&mut self) -> Option<&mut Tour> {
+        if let Autopilot::Tour(tour) = &mut self.autopilot { Some(tour) } else { None }
+    }
+
+    /// Gives a tour objects to visit in place of its usual round.
+    pub fn set_visits(&mut self, visits: Option<Visits>) {
+        if let Some(tour) = self.tour_mut() {
+            tour.visits = visits;
+        }
+    }
+
+    /// Moves on for a frame of this `size`, of which the interface covers the `margins`.
+    pub fn advance(&mut self, simulation: &Simulation, size: Size, margins: Margins, seconds: f64) {
+        let laws = simulation.laws();
+        (self.glide.camera.screen, self.glide.camera.hexagonal) = (size, laws.rule.is_hexagonal());
+        self.set_margins(margins, laws.grid);
+        let bounds = simulation.vitals().census.and_then(|census| census.bounds);
+        if laws.grid != self.grid && simulation.is_counted() {
+            // Undoing or redoing the opening of a file may leave the camera far from any cell.
+            if bounds.is_some_and(|bounds| bounds.intersection(self.camera().visible()).is_none()) {
+                self.glide = Glide::new(self.camera().fitted(laws.grid, bounds));
+            }
+            self.grid = laws.grid;
+        }
+        let goal = self.glide.goal();
+        match (&self.autopilot, bounds.filter(|_| simulation.has_arrived())) {
+            (Autopilot::Follow, Some(bounds)) => {
+                let framed = goal.framing(bounds);
+                self.glide.fly_to(Camera { zoom: goal.zoom.min(framed.zoom), ..framed });
+            }
+            (&Autopilot::Escort(first), Some(bounds)) => {
+                self.escort(simulation, first, bounds, seconds)
+            }
+            (&Autopilot::Chase(course), _) => {
+                self.glide.fly_to(Camera { centre: course.at(simulation.generation()), ..goal });
+                if !course.is_moving() || simulation.pacer.paused {
+                    self.autopilot = Autopilot::Off;
+                }
+            }
+            _ => {}
+        }
+        self.glide.advance(seconds, laws.grid);
+    }
+
+    /// `extent` is what there is of the infinite plane.
+    pub fn advance_tour(
+        &mut self,
+        simulation: &Simulation,
+        extent: Option<Rect>,
+        activity: Option<&Activity>,
+        seconds: f64,
+    ) {
+        let Autopilot::Tour(tour) = &mut self.autopilot else { return };
+        let sight = Sight { generation: simulation.generation(), activity };
+        let (screen, grid) = (self.glide.camera.screen, simulation.laws().grid);
+        self.glide = Glide::new(tour.advance(seconds, screen, grid, extent, sight));
+    }
+
+    /// What was fitted stays fitted when a panel opens or closes. Any other view stays put beside one.
+    fn set_margins(&mut self, margins: Margins, grid: Grid) {
+        let goal = self.glide.goal();
+        if self.tour().is_some() {
+            self.glide.camera.margins = margins;
+        } else if margins != goal.margins {
+            self.glide.set_margins(margins);
+            if let Some((fitted, bounds)) = self.fitted
+                && (fitted.centre, fitted.zoom) == (goal.centre, goal.zoom)
+            {
+                self.fit(grid, bounds);
+            } else if self.makes_way && margins.bottom != goal.margins.bottom {
+                // A phone's sheet takes half the screen, and would cover what is being watched.
+                self.glide.fly_to(Camera { margins, ..goal });
+            }
+        }
+    }
+
+    fn escort(&mut self, simulation: &Simulation, first: Rect, bounds: Rect, seconds: f64) {
+        let goal = self.glide.goal();
+        let (farthest, grid) = (BACKED_AWAY * self.scale_factor, simulation.laws().grid);
+        let is_compact = goal.zoom_to_fit(bounds) >= farthest;
+        // What leaves its first place altogether is travelling; anything else is watched from there.
+        let is_travelling = is_compact && bounds.intersection(first.grown(1)).is_none();
+        let is_split = matches!(grid, Grid::Wrap(_)) && !is_compact;
+        let subject = Position::middle_of(if is_travelling { bounds } else { first });
+        let way = subject.from(goal.centre);
+        let [across, down] = [bounds.first(), bounds.last()]
+            .map(|corner| Position::of(corner).from(subject).map(f64::abs))
+            .into_iter()
+            .fold([0.0f64; 2], |most, way| [most[0].max(way[0]), most[1].max(way[1])]);
+        let around = Rect { width: 2 * across as i64 + 2, height: 2 * down as i64 + 2, ..bounds };
+        let zoom = goal.zoom.min((0.9 * goal.zoom_to_fit(around)).max(farthest));
+        if is_split || zoom == goal.zoom && way[0].hypot(way[1]) * zoom < 0.5 {
+            return;
+        }
+        // It lags by a few generations, which hides the jerks of a ship's phases.
+        let lag = (8.0 / simulation.pacer.rate()).min(0.6);
+        let share = 1.0 - (-seconds / lag).exp();
+        let centre = goal.centre.moved(way.map(|cells| cells * share));
+        self.glide.fly_to(Camera { centre, zoom, ..goal });
+    }
+}
