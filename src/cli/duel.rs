@@ -3,9 +3,7 @@
 use std::{io::Write, path::PathBuf};
 
 use lifesoup_base::printable;
-use lifesoup_editor::duel::{
-    Duel, Game, Scoring, {self},
-};
+use lifesoup_editor::duel::{self, Duel, Game, Scoring};
 use lifesoup_engine::{EngineKind, Universe, settle::MAX_WATCHED};
 use lifesoup_life::{
     Edges, Pattern, Rule, Setup, Size,

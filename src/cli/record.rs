@@ -6,16 +6,12 @@ use lifesoup_base::{Error, Result};
 use lifesoup_engine::generation_after;
 use lifesoup_formats::{
     AtomicFile, Stdout,
-    film::{
-        FilmFormat, {self},
-    },
+    film::{self, FilmFormat},
 };
 use lifesoup_gpu::Gpu;
 use lifesoup_mode::DEFAULT_WINDOW;
-use lifesoup_show::{
-    recording::{Recording, RecordingOptions},
-    tour::TOP_SPEED,
-};
+use lifesoup_player::camera::TOP_SPEED;
+use lifesoup_show::recording::{Recording, RecordingOptions};
 use lifesoup_simulation::Speed;
 
 use super::{Outcome, ffmpeg::Video, progress::Progress, tell, universe, view, wrong_usage};

@@ -11,9 +11,7 @@ use lifesoup_gpu::Gpu;
 use lifesoup_life::Size;
 use lifesoup_mode::{
     Canvas, Frame, Input, Mode, Request,
-    ui::{
-        Plate, {self},
-    },
+    ui::{self, Plate},
 };
 use lifesoup_render::Theme;
 use lifesoup_show::screensaver::{LONGEST_FRAME, Settings, Sources, show::Show};

@@ -6,9 +6,7 @@ use lifesoup_arguments::link::Opened;
 use lifesoup_demo::{Demo, DemoOptions};
 use lifesoup_editor::{
     Opening,
-    duel::{
-        Duel, Game, {self},
-    },
+    duel::{self, Duel, Game},
     sandbox::Sandbox,
 };
 use lifesoup_engine::gpu::TuningCache;

@@ -1,6 +1,7 @@
-//! What every other crate needs: errors, answers that are on their way, and the clock.
+//! What every other crate needs: errors, answers that are on their way, the clock, and easing curves.
 
 mod clock;
+pub mod easing;
 mod error;
 #[cfg(target_family = "wasm")]
 pub mod page;

@@ -10,9 +10,7 @@ use lifesoup_render::{Picture, clear};
 use super::{
     results::{Card, Results, about},
     rivals::{Kind, Rival},
-    score::{
-        grid, {self},
-    },
+    score::{self, grid},
     slide::{ALARM, AMBER, FAINT, INK, RULE, SKY, Slide, Type},
 };
 

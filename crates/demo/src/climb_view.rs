@@ -34,8 +34,8 @@ pub struct ClimbView {
 
 /// The cells across the picture. A new grid begins at the scale of the last.
 fn cells_across(climb: &Climb) -> f64 {
-    let progress = (climb.rung_age / PULL_BACK_SECONDS).min(1.0);
-    f64::from(climb.side()) * 0.5f64.powf(1.0 - progress * progress * (3.0 - 2.0 * progress))
+    let progress = lifesoup_base::easing::smoothstep(climb.rung_age / PULL_BACK_SECONDS);
+    f64::from(climb.side()) * 0.5f64.powf(1.0 - progress)
 }
 
 impl ClimbView {

@@ -3,13 +3,15 @@
 use egui::{Align2, vec2};
 use lifesoup_base::Result;
 use lifesoup_engine::gpu::TuningCache;
-use lifesoup_gpu::{Gpu, Work};
+use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rule, Setup, Size, grouped};
 use lifesoup_map::Detail;
 use lifesoup_mode::Frame;
-use lifesoup_player::WorldRenderer;
+use lifesoup_player::{
+    Player,
+    camera::{self, Animator, Distance, Move, Shot, Sight, Span, Staging},
+};
 use lifesoup_render::{Camera, DrawParams, Palette, Theme};
-use lifesoup_show::tour;
 use lifesoup_simulation::{Options, Pacer, Simulation, Speed};
 
 use super::{
@@ -35,8 +37,7 @@ pub struct Dive {
     pub length: f64,
     /// Its time stands still until there is a picture.
     pub is_loading: bool,
-    /// What the world has reached. On a slow GPU it falls behind the dive's clock.
-    pub generation: u64,
+    pub cells_in_view: f64,
 }
 
 impl Dive {
@@ -49,15 +50,28 @@ impl Dive {
         Setup::new(Rule::LIFE, Grid::Wrap(soup.size), soup)
     }
 
-    pub fn camera(&self, screen: Size) -> Camera {
-        let first = f64::from(screen.width.max(screen.height)) / f64::from(self.side);
-        let last = (f64::from(screen.width.min(screen.height)) / LAST_SIDE).min(Camera::CLOSEST);
-        let descent = (self.progress() / DESCENT).min(1.0);
-        let zoom = first * (last / first).powf(descent * descent * (3.0 - 2.0 * descent));
-        let glider = tour::first_glider(&self.setup()).unwrap_or_default();
-        let generation = (GENERATIONS * self.progress()).min(self.generation as f64 + 1.0);
-        let centre = glider.moved([generation / 4.0; 2]);
-        Camera { centre, zoom, ..Camera::new(screen, &Rule::LIFE) }
+    fn animator(&self, screen: Size) -> Animator {
+        let (glider, shorter) =
+            (camera::first_glider(&self.setup()), screen.width.min(screen.height));
+        let zoom = camera::filling_zoom(Size::square(self.side), screen);
+        let first =
+            Camera { centre: glider.unwrap_or_default(), zoom, ..Camera::new(screen, &Rule::LIFE) };
+        let rows = LAST_SIDE * f64::from(screen.height) / f64::from(shorter);
+        let follow = |share: f64| Shot {
+            kind: Move::Follow,
+            to: Some(Distance { rows: Some(Span::Exactly(rows)), ..Distance::default() }),
+            seconds: Some(Span::Exactly(share * self.length)),
+            steady: true,
+            ..Shot::default()
+        };
+        let staging = Staging { glider, ..Staging::default() };
+        Animator::new(first, &[follow(DESCENT)], &[follow(1.0)], staging, 0)
+    }
+
+    /// On a slow GPU, the world's `generation` falls behind the dive's clock.
+    fn sight(&self, generation: u64) -> Sight<'static> {
+        let fraction = (GENERATIONS * self.progress() - generation as f64).min(1.0);
+        Sight { fraction, ..Sight::of(self.setup().grid, generation) }
     }
 
     pub fn show(&self, slide: &Slide) {
@@ -67,13 +81,12 @@ impl Dive {
             _ => "A glider: five cells that fly, by the same rule as all the rest.",
         };
         slide.banner("The dive", line);
-        let cells = tour::scale::cells_in_view(&self.camera(slide.screen), self.setup().grid);
         let middle = slide.band(122.0).center();
         slide.text(
             middle - vec2(0.0, 16.0),
             Align2::CENTER_CENTER,
             Type(66.0, AMBER),
-            &grouped(cells as u64),
+            &grouped(self.cells_in_view as u64),
         );
         slide.text(
             middle + vec2(0.0, 36.0),
@@ -85,42 +98,42 @@ impl Dive {
 }
 
 pub struct DiveView {
-    simulation: Simulation,
-    renderer: WorldRenderer,
+    player: Player,
+    /// The dive's age in the last frame.
+    age: f64,
 }
 
 impl DiveView {
-    pub fn new(gpu: &Gpu, dive: &Dive, tuning_cache: TuningCache) -> Self {
-        let mut renderer = WorldRenderer::new(gpu, Detail::Quick, None);
-        renderer.renderer.keeps_overview = false;
-        let pacer = Pacer::new(Speed::Max, true);
-        Self {
-            simulation: Simulation::new(gpu, dive.setup(), pacer, Options::frugal(tuning_cache)),
-            renderer,
-        }
+    pub fn new(gpu: &Gpu, dive: &Dive, screen: Size, tuning_cache: TuningCache) -> Self {
+        let (pacer, animator) = (Pacer::new(Speed::Max, true), dive.animator(screen));
+        let simulation = Simulation::new(gpu, dive.setup(), pacer, Options::frugal(tuning_cache));
+        let mut player = Player::new(simulation, animator.camera(), Detail::Quick);
+        player.renderer.keeps_overview = false;
+        player.rig.play(animator);
+        Self { player, age: 0.0 }
     }
 
     pub fn draw(&mut self, frame: &mut Frame, dive: &mut Dive) -> Result<()> {
-        let due = GENERATIONS * dive.progress() - self.simulation.generation() as f64;
+        let player = &mut self.player;
+        let due = GENERATIONS * dive.progress() - player.simulation.generation() as f64;
         let speed = GENERATIONS / dive.length;
         // The dive's own clock sets the generation, so that the camera can glide between two.
-        self.simulation.pacer = Pacer::new(Speed::PerSecond(speed), false);
-        self.simulation.record(
-            frame.encoder,
-            due.max(0.0) / speed,
-            frame.budget.share_for(Work::World),
-        )?;
+        player.simulation.pacer = Pacer::new(Speed::PerSecond(speed), false);
+        player.step(frame.encoder, due.max(0.0) / speed, frame.budget.for_the_world())?;
+        let seconds = dive.age - std::mem::replace(&mut self.age, dive.age);
+        player.rig.set_screen(frame.size);
+        player.rig.fly(seconds, dive.sight(player.simulation.generation()));
+        dive.cells_in_view = camera::cells_in_view(&player.camera(), dive.setup().grid);
         // The world is too young to have old ground. In that colour, the blocks of the zoom would show.
         let palette = Palette::from(Theme::Trails).without_old_ground();
-        dive.generation = self.simulation.generation();
-        let params =
-            DrawParams { has_grid: false, ..frame.params(dive.camera(frame.size), palette) };
-        // While it loads, what is on the screen stays.
-        let params = DrawParams { opacity: (dive.age / FADE_SECONDS).min(1.0) as f32, ..params };
-        let is_drawn =
-            self.renderer.draw(frame.encoder, &mut self.simulation, params, frame.target)?;
-        dive.is_loading = !is_drawn;
-        self.simulation.take_failure()
+        let params = DrawParams {
+            has_grid: false,
+            // While it loads, what is on the screen stays.
+            opacity: (dive.age / FADE_SECONDS).min(1.0) as f32,
+            ..player.params(palette, frame.seconds, frame.budget)
+        };
+        dive.is_loading = !player.draw(frame.encoder, &params, frame.target)?;
+        Ok(())
     }
 }
 
@@ -133,10 +146,11 @@ mod tests {
     #[test]
     fn it_ends_on_one_glider_even_if_the_world_lags() {
         for (side, generation) in [(256, 100), (1024, 100), (4096, 100), (8192, 100), (8192, 40)] {
-            let dive = Dive { side, age: 1.0, length: 1.0, is_loading: false, generation };
+            let dive = Dive { side, age: 1.0, length: 1.0, is_loading: false, cells_in_view: 0.0 };
             let mut engine = CpuEngine::new(&dive.setup()).unwrap();
             engine.step(generation).unwrap();
-            let view = dive.camera(Size { width: 1920, height: 1080 }).visible();
+            let screen = Size { width: 1920, height: 1080 };
+            let view = dive.animator(screen).advance(1.0, screen, dive.sight(generation)).visible();
             assert_eq!(engine.read(view).unwrap().population(), 5, "{side}");
         }
     }

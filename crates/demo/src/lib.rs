@@ -192,9 +192,9 @@ impl Demo {
             Part::Dive(dive) => {
                 views.climb.take_if(|_| dive.age >= dive::FADE_SECONDS);
                 views.climb.as_mut().map(|climb| climb.draw(frame, None)).transpose()?;
-                let view = views
-                    .dive
-                    .get_or_insert_with(|| DiveView::new(gpu, dive, plan.tuning_cache.clone()));
+                let view = views.dive.get_or_insert_with(|| {
+                    DiveView::new(gpu, dive, frame.size, plan.tuning_cache.clone())
+                });
                 view.draw(frame, dive).map(|()| true)?
             }
             Part::Card { .. } => true,
@@ -297,7 +297,7 @@ impl Mode for Demo {
             .map(|(text, left)| (text, left - seconds))
             .filter(|(_, left)| *left > 0.0);
         self.change_view_if_due();
-        self.script.testbeds[0].budget = frame.budget.share_for(lifesoup_gpu::Work::World);
+        self.script.testbeds[0].budget = frame.budget.for_the_world();
         if !self.script.is_timed_by_the_clock() {
             self.script.work(frame.encoder)?;
         }

@@ -10,12 +10,8 @@ use lifesoup_life::{in_words, precisely_in_words};
 use serde::Serialize;
 
 use super::{
-    rivals::{
-        Kind, Rival, {self},
-    },
-    score::{
-        Score, grid, {self},
-    },
+    rivals::{self, Kind, Rival},
+    score::{self, Score, grid},
 };
 
 /// What ends a climb.

@@ -171,7 +171,13 @@ impl Script {
             ),
             Stage::Dive => {
                 let side = self.card.results[0].largest().unwrap_or(super::climb::FIRST_SIDE);
-                Part::Dive(Dive { side, age: 0.0, length, is_loading: false, generation: 0 })
+                Part::Dive(Dive {
+                    side,
+                    age: 0.0,
+                    length,
+                    is_loading: false,
+                    cells_in_view: f64::from(side).powi(2),
+                })
             }
             Stage::Card => Part::Card { age: 0.0 },
         };

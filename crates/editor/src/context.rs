@@ -1,5 +1,7 @@
 //! What the tools and the playback work on.
 
+use lifesoup_player::camera::Rig;
+
 use super::{document::Document, output::Output, view::View};
 
 pub struct Context {
@@ -11,6 +13,34 @@ pub struct Context {
 impl Context {
     pub fn simulation(&self) -> &lifesoup_simulation::Simulation {
         self.document.simulation()
+    }
+
+    pub fn rig(&self) -> &Rig {
+        &self.document.player().rig
+    }
+
+    pub fn rig_mut(&mut self) -> &mut Rig {
+        self.document.rig_mut()
+    }
+
+    pub fn camera(&self) -> lifesoup_render::Camera {
+        self.rig().camera()
+    }
+
+    pub fn is_touring(&self) -> bool {
+        self.document.is_touring()
+    }
+
+    /// If so, each pixel has its cell.
+    pub fn is_flat(&self) -> bool {
+        self.rig().orbit.is_flat()
+    }
+
+    /// Whether the colours say what the rule does to each cell, and a card explains them.
+    pub fn shows_the_rule(&self) -> bool {
+        self.view.theme() == super::playback::LESSON_THEME
+            && self.rig().goal().zoom >= 1.0
+            && !self.is_touring()
     }
 
     pub fn grid(&self) -> lifesoup_life::Grid {
@@ -34,6 +64,6 @@ impl Context {
     }
 
     pub fn take_controls(&mut self) {
-        self.view.take_controls(&mut self.output);
+        super::view::take_controls(self.document.rig_mut(), &mut self.output);
     }
 }

@@ -24,9 +24,9 @@ use std::time::Duration;
 use lifesoup_arguments::link::Edit;
 use lifesoup_base::Result;
 use lifesoup_checkup::Checkup;
-use lifesoup_gpu::{Gpu, Work};
+use lifesoup_gpu::Gpu;
 use lifesoup_mode::{Canvas, Frame, Input, Request};
-use lifesoup_show::tour::Tour;
+use lifesoup_player::{Player, camera::is_small};
 use lifesoup_simulation::{
     Change, Command, DatedChange, Event, Options, Pacer, Run, Simulation, Speed,
 };
@@ -69,20 +69,16 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(canvas: Canvas, opening: Opening, options: Options, role: Role) -> Self {
-        let usual_speed = Speed::PerSecond(
-            if view::is_small(&opening.setup) || opening.setup.rule.makes_bodies() {
+    pub fn new(canvas: Canvas, mut opening: Opening, options: Options, role: Role) -> Self {
+        let usual_speed =
+            Speed::PerSecond(if is_small(&opening.setup) || opening.setup.rule.makes_bodies() {
                 15.0
             } else {
                 60.0
-            },
-        );
+            });
         let pacer = Pacer::new(opening.speed.unwrap_or(usual_speed), opening.paused);
-        let mut view = View::new(canvas, &opening);
-        // A duel's cards come and go below an arena that is being drawn on.
-        view.control.makes_way = role == Role::Sandbox;
-        let mut run = Run::from(opening.setup);
-        for Edit { generation, cells } in opening.edits {
+        let mut run = Run::from(opening.setup.clone());
+        for Edit { generation, cells } in std::mem::take(&mut opening.edits) {
             let change = Change::Edit { cells: cells.into(), continues: false };
             run.put(
                 run.in_effect,
@@ -90,14 +86,13 @@ impl Editor {
             );
         }
         let simulation = Simulation::new(canvas.gpu, run.clone(), pacer, options);
+        let camera = lifesoup_render::Camera::new(canvas.size, &opening.setup.rule);
+        let mut player = Player::new(simulation, camera, lifesoup_map::Detail::Quick);
+        // A duel's cards come and go below an arena that is being drawn on.
+        player.rig.makes_way = role == Role::Sandbox;
         let mut document =
-            Document::new(simulation, run, opening.data_folder.as_deref(), opening.name, role);
-        if document.preferences().wants_the_introduction()
-            && opening.generation.is_none()
-            && document.simulation().laws().rule == lifesoup_life::Rule::LIFE
-        {
-            view.control.tour_mut().into_iter().for_each(Tour::introduce);
-        }
+            Document::new(player, run, opening.data_folder.as_deref(), opening.name, role);
+        let view = View::new(canvas, &opening, &mut document);
         opening.generation.inspect(|&generation| document.send(Command::GoTo(generation)));
         let mut editor = Self {
             context: Context { document, view, output: Output::default() },
@@ -177,7 +172,7 @@ impl Editor {
                 output.report(confirmed);
             }
             Input::Placed { scale_factor, is_fullscreen } => {
-                view.control.scale_factor = scale_factor;
+                document.rig_mut().scale_factor = scale_factor;
                 view.set_fullscreen(is_fullscreen);
             }
             _ => {}
@@ -199,7 +194,7 @@ impl Editor {
             context.take_controls();
         }
         if action.needs_the_flat_view() {
-            context.view.flatten();
+            context.rig_mut().jump_to_depth(None);
         } else if action == ViewAction::ToggleDepth.into() {
             tools.put_all_away();
         }
@@ -257,7 +252,7 @@ impl Editor {
         if is_a_tool && sheet.close() || tools.put_all_away() || sheet.close() {
             return true;
         }
-        let has_card = self.role == Role::Sandbox && self.context.view.shows_the_rule();
+        let has_card = self.role == Role::Sandbox && self.context.shows_the_rule();
         has_card.then(|| self.act(TimeAction::EndLesson)).is_some()
     }
 
@@ -306,7 +301,11 @@ impl Editor {
             WindowAction::FocusControls => widgets.wants_focus = true,
             WindowAction::DismissNotice => output.dismiss(),
             WindowAction::EndIntroduction => {
-                view.control.tour_mut().into_iter().for_each(Tour::end_introduction);
+                document
+                    .rig_mut()
+                    .animator_mut()
+                    .into_iter()
+                    .for_each(|it| it.staging.has_captions = false);
                 document.note_introduction();
             }
             WindowAction::CopyReport => {
@@ -315,7 +314,7 @@ impl Editor {
                     (Request::Copy(checkup.report.to_string()), "Copied the report.".into());
                 document.put_on_clipboard(Clipping { request, notice, cut: None }, output)
             }
-            WindowAction::Share => document.share(view.scene(document.simulation())),
+            WindowAction::Share => document.share(view.scene(document.player())),
             WindowAction::Switch(kind) => output.request(Request::Switch(kind)),
             WindowAction::Nothing => {}
         }
@@ -335,20 +334,26 @@ impl Editor {
     /// Moves the world on, and gives what has happened to it.
     pub fn advance(&mut self, frame: &mut Frame) -> Result<Vec<Event>> {
         let Context { document, view, output } = &mut self.context;
-        view.take_screenshot(frame, document.simulation().gpu(), output);
+        view.take_screenshot(frame, document.player(), output);
         self.checkup.take_if(|_| self.widgets.sheet.page() != Some(Page::Check));
         if let Some(checkup) = &mut self.checkup {
-            let budget = frame.budget.share_for(Work::NextScene);
+            let budget = frame.budget.share(0.25);
             document.simulation().gpu().slice(frame.encoder, budget, |slice| checkup.record(slice));
         }
         let changes = document.advance(frame, self.tools.pointer.is_held(), output)?;
         if changes.has_opened {
-            view.control.frame_opening(document.simulation().start(), None);
+            let Player { simulation, rig, .. } = document.player_to_draw();
+            rig.frame_opening(simulation.start(), None);
         }
         changes.pasted.into_iter().for_each(|pasted| self.take_pasted(pasted));
         let updated = self.tools.update(&changes.events, &mut self.context);
         self.context.output.report(updated);
-        if self.context.view.control.tour().is_some_and(Tour::has_said_all) {
+        if self
+            .context
+            .rig()
+            .animator()
+            .is_some_and(|it| it.staging.has_captions && it.is_past_its_opening())
+        {
             self.act_on_window(WindowAction::EndIntroduction);
         }
         Ok(changes.events)
@@ -409,9 +414,8 @@ impl Editor {
     }
 
     pub fn recover(&mut self, gpu: &Gpu) -> String {
-        let Context { document, view, output } = &mut self.context;
+        let Context { document, output, .. } = &mut self.context;
         document.recover(gpu);
-        view.recover(gpu);
         self.tools.recover();
         self.checkup.iter_mut().for_each(|checkup| checkup.move_to(gpu));
         let generation = document.simulation().generation();
@@ -438,7 +442,7 @@ impl Editor {
         let simulation = self.context.simulation();
         let paused = format!("paused at generation {}", simulation.generation());
         match simulation.vitals().census {
-            _ if !simulation.pacer.paused && self.context.view.is_touring() => "on tour".into(),
+            _ if !simulation.pacer.paused && self.context.is_touring() => "on tour".into(),
             _ if !simulation.pacer.paused && self.context.view.paces_by_zoom() => {
                 "speed by zoom".into()
             }

@@ -82,8 +82,8 @@ impl Playback {
                     .unwrap_or(self.theme_before);
                 self.lesson = Some(Marks::None);
                 document.set_paused(true);
-                if view.is_touring() {
-                    view.take_controls(output);
+                if document.is_touring() {
+                    crate::view::take_controls(document.rig_mut(), output);
                 }
                 view.act(ViewAction::SetTheme(LESSON_THEME), document, output);
                 output.dismiss_passing();

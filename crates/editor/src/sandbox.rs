@@ -58,7 +58,7 @@ impl Sandbox {
         }
         match action {
             WorldAction::Draw(drawing) => {
-                view.control.stop_escorting();
+                document.rig_mut().stop_escorting();
                 document.send(match drawing {
                     Drawing::Begin(at) => Command::BeginStroke { cells: vec![at], state: 1 },
                     Drawing::Line(cells) => Command::ContinueStroke(cells),
@@ -83,7 +83,7 @@ impl Sandbox {
                 let glider =
                     catalogue::find("glider").map(|it| it.pattern().centred_on(Point::default()));
                 let setup = Setup::new(Rule::LIFE, Grid::Infinite, glider.unwrap_or_default());
-                view.control.frame_opening(&setup, None);
+                document.rig_mut().frame_opening(&setup, None);
                 document.send(Command::Start(setup));
                 document.set_speed(LESSON_SPEED);
                 view.stop_pacing();
@@ -108,7 +108,7 @@ impl Sandbox {
                     Soup { size: grid.size().unwrap_or(soup.size), ..soup.under(weather) };
                 let weather = weather.map(|_| Weather::of(&soup));
                 let setup = Setup { weather, ..Setup::new(rule, grid, self.recipe) };
-                view.open_on_soup(&setup, document.simulation().start());
+                crate::view::open_on_soup(document.player_to_draw(), &setup);
                 document.send(Command::Start(setup));
                 output.say(format!("Soup with seed {}", soup.seed));
             }
@@ -117,7 +117,7 @@ impl Sandbox {
                 self.recipe.density = new.soup_density().unwrap_or(self.recipe.density);
                 // On a tour the weather is the show, and under most rules Life's would come to nothing.
                 if let Some(weather) =
-                    weather.filter(|it| view.is_touring() && it.density != self.recipe.density)
+                    weather.filter(|it| document.is_touring() && it.density != self.recipe.density)
                 {
                     document.send(Command::SetWeather(Some(Weather {
                         density: self.recipe.density,
@@ -142,7 +142,7 @@ impl Sandbox {
                         .offer("Undo", WorldAction::Undo);
                 }
                 document.send(Command::SetGrid(new));
-                view.control.accept_grid(new);
+                document.rig_mut().accept_grid(new);
             }
             WorldAction::ToggleWeather => {
                 let new = weather.is_none().then(|| Weather::of(&self.recipe));
@@ -170,7 +170,7 @@ impl Mode for Sandbox {
     }
 
     fn prefers_work(&self) -> bool {
-        self.editor.context.view.can_skip_a_picture(self.editor.context.simulation())
+        self.editor.context.view.can_skip_a_picture(self.editor.context.document.player())
     }
 
     fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<bool> {

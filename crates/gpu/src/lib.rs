@@ -25,7 +25,7 @@ pub use device::{Gpu, Verdict, hash_of};
 pub use fence::Fences;
 #[cfg(debug_assertions)]
 pub use miscompilation::Miscompilation;
-pub use pacing::{Budget, FrameBudget, Work};
+pub use pacing::{Budget, FrameBudget};
 pub use shader::{AnyShader, Program, Shader};
 pub use slice::{Slice, Timer};
 pub use source::Source;

@@ -1,7 +1,8 @@
-//! A simulation with its picture: for the modes, and for other people's programs.
+//! A world with its picture and its camera: for every mode, for recordings and for other people's programs.
 
+pub mod camera;
+mod player;
 mod viewer;
-mod world_renderer;
 
+pub use player::Player;
 pub use viewer::Viewer;
-pub use world_renderer::WorldRenderer;

@@ -4,10 +4,10 @@ use lifesoup_base::{Error, Result};
 use lifesoup_gpu::{Budget, Gpu};
 use lifesoup_life::{Grid, Point, Rect, Rule, Setup, Size, Start};
 use lifesoup_map::Detail;
-use lifesoup_render::{Camera, DrawParams, Position, Theme};
+use lifesoup_render::{Camera, Position, Theme};
 use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
 
-use crate::WorldRenderer;
+use crate::Player;
 
 /// A universe that runs on your device, records into your encoder and draws into your texture.
 /// It never submits and never waits. `examples/embed.rs` is a whole program.
@@ -16,8 +16,7 @@ use crate::WorldRenderer;
 /// [`wgpu::Features::TIMESTAMP_QUERY`], it fills a frame's time more exactly. The device's errors
 /// and its loss go to your handlers.
 pub struct Viewer {
-    simulation: Simulation,
-    renderer: WorldRenderer,
+    player: Player,
     fences: lifesoup_gpu::Fences,
     theme: Theme,
     /// What is shown while no place is chosen.
@@ -49,8 +48,7 @@ impl Viewer {
         let simulation =
             Simulation::new(&gpu, setup, Pacer::new(Speed::PerSecond(60.0), false), options);
         Ok(Self {
-            simulation,
-            renderer: WorldRenderer::new(&gpu, Detail::Quick, None),
+            player: Player::new(simulation, Camera::new(Size::square(1), &rule), Detail::Quick),
             fences: Default::default(),
             theme: Theme::default(),
             start,
@@ -70,37 +68,35 @@ impl Viewer {
         seconds: f64,
     ) -> Result<bool> {
         if !(seconds.is_finite() && seconds >= 0.0) {
-            return Err(Error::Invalid(format!("{seconds} is no time: give 0 seconds or more")));
+            return Err(Error::Invalid(format!(
+                "seconds must be finite and not negative, not {seconds}"
+            )));
         }
-        self.simulation.gpu().poll()?;
+        self.player.simulation.gpu().poll()?;
+        let mut stepped = Ok(());
         if self.fences.is_behind() {
-            self.simulation.let_pass(seconds);
+            self.player.simulation.let_pass(seconds);
         } else {
             self.fences.put_into(encoder);
-            self.simulation.record(
-                encoder,
-                seconds,
-                Budget::FIXED.share_for(lifesoup_gpu::Work::World),
-            )?;
+            stepped = self.player.step(encoder, seconds, Budget::FIXED.for_the_world());
         }
         let screen = Size::new(target.texture().width(), target.texture().height())?;
-        let params = DrawParams {
-            seconds: seconds as f32,
-            ..DrawParams::new(self.camera(screen), self.theme)
-        };
-        let is_new = self.renderer.draw(encoder, &mut self.simulation, params, target)?;
-        self.simulation.take_failure().map(|()| is_new)
+        self.player.rig.place(self.camera(screen));
+        let params = self.player.params(self.theme, seconds, Budget::FIXED);
+        let is_new = self.player.draw(encoder, &params, target);
+        stepped.and(is_new)
     }
 
     /// Generations a second. 0 pauses, and infinity is as fast as the GPU can go.
     pub fn set_speed(&mut self, generations_per_second: f64) {
         let is_running = generations_per_second > 0.0;
-        self.simulation.pacer = Pacer::new(Speed::PerSecond(generations_per_second), !is_running);
+        self.player.simulation.pacer =
+            Pacer::new(Speed::PerSecond(generations_per_second), !is_running);
     }
 
     /// Goes to an earlier or a later generation over the next frames. Going back replays from the start.
     pub fn go_to(&mut self, generation: u64) {
-        self.simulation.send(Command::GoTo(generation));
+        self.player.simulation.send(Command::GoTo(generation));
     }
 
     /// Changes the colours.
@@ -122,16 +118,16 @@ impl Viewer {
 
     /// The generation that the recorded work reaches.
     pub fn generation(&self) -> u64 {
-        self.simulation.engine().map_or(0, |engine| engine.generation())
+        self.player.simulation.engine().map_or(0, |engine| engine.generation())
     }
 
     /// The latest count of the cells that are not dead. It is a few frames old, and none at first.
     pub fn population(&self) -> Option<u64> {
-        self.simulation.vitals().census.map(|census| census.population)
+        self.player.simulation.vitals().census.map(|census| census.population)
     }
 
     fn camera(&self, screen: Size) -> Camera {
-        let laws = self.simulation.laws();
+        let laws = self.player.simulation.laws();
         let whole = Camera::new(screen, &laws.rule).fitted(laws.grid, self.start);
         self.place.map_or(whole, |Place { centre, pixels_per_cell }| {
             Camera { centre: Position::of(centre).moved([0.5; 2]), zoom: pixels_per_cell, ..whole }

@@ -90,7 +90,7 @@ impl Orbit {
     }
 
     fn tilt(&self) -> f64 {
-        self.progress * self.progress * (3.0 - 2.0 * self.progress)
+        lifesoup_base::easing::smoothstep(self.progress)
     }
 
     /// The depth view fades in over the flat one, while the two still look alike.

@@ -71,7 +71,7 @@ impl<C: Counter> Overview<C> {
             (self.underway, self.subject) = (Some((map, extent)), subject);
         }
         // A count of a giant world is spread over frames.
-        let share = params.budget.share_for(lifesoup_gpu::Work::Overview);
+        let share = params.budget.share(lifesoup_gpu::Budget::OVERVIEW_SHARE);
         let seconds = if detail == Detail::Exact { f64::INFINITY } else { share.seconds() };
         if self.counter.go_on(encoder, world, seconds) {
             // Nothing eases while it is paused, as no further frames would come.

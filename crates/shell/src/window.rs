@@ -16,9 +16,7 @@ use winit::{
 use super::{
     MakeMode, Placement, ScreenReader, input,
     overlay::Overlay,
-    screen::{
-        Graphics, Screen, {self},
-    },
+    screen::{self, Graphics, Screen},
     touch::Fingers,
 };
 

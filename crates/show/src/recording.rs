@@ -10,13 +10,14 @@ use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rect, Setup, Size};
 use lifesoup_map::Detail;
 use lifesoup_mode::Interface;
-use lifesoup_player::WorldRenderer;
-use lifesoup_render::{Camera, DrawParams, LAYERS, Orbit, Picture, Zoom};
+use lifesoup_player::{
+    Player,
+    camera::{Lag, speed_for},
+};
+use lifesoup_render::{Camera, DrawParams, LAYERS, Picture, Zoom};
 use lifesoup_simulation::{Command, Counting, Options, Pacer, Simulation, Speed};
 
-use crate::tour::{
-    Sight, Tour, {self},
-};
+use crate::tour;
 
 /// Frames that are drawn but not kept before the first, so that it has its trails.
 const LEAD_IN: u64 = 40;
@@ -24,9 +25,6 @@ const LEAD_IN: u64 = 40;
 /// Before those, the ash gets its tint from at most this many looks, over at most this many generations.
 const LOOKS: u64 = 192;
 const HISTORY: u64 = 6000;
-
-/// A camera that follows covers all but 1/e of its way in this time, which smooths a ship's wobble.
-const FOLLOWING_SECONDS: f64 = 0.4;
 
 pub struct RecordingOptions {
     pub screen: Size,
@@ -46,12 +44,9 @@ pub struct RecordingOptions {
 pub struct Recording {
     pub picture: Picture,
     plan: RecordingOptions,
-    simulation: Simulation,
-    renderer: WorldRenderer,
-    camera: Camera,
-    orbit: Orbit,
-    /// With what draws its scale.
-    tour: Option<(Tour, Interface)>,
+    player: Player,
+    /// What draws a tour's scale.
+    interface: Option<Interface>,
     /// The generations from the first frame to the next that is drawn.
     elapsed: f64,
     /// For how long the tour has flown.
@@ -72,20 +67,16 @@ impl Recording {
         let mut simulation =
             Simulation::new(gpu, setup.clone(), pacer, Options::frugal(tuning_cache));
         simulation.work_until(Simulation::is_at_rest)?;
-        let tour = plan.tour.then(|| Tour::opening(plan.screen, setup));
         let camera = Camera::opening(plan.screen, setup, plan.zoom, 1.0);
-        let mut recording = Self {
-            picture,
-            simulation,
-            renderer: WorldRenderer::new(gpu, Detail::Exact, None),
-            camera: tour.as_ref().map_or(camera, Tour::camera),
-            tour: tour.map(|tour| (tour, Interface::new(gpu, Picture::FORMAT))),
-            orbit: Orbit::starting(plan.depth),
-            elapsed: 0.0,
-            toured_seconds: 0.0,
-            plan,
-        };
-        recording.renderer.renderer.keeps_overview = recording.plan.tour;
+        let mut player = Player::new(simulation, camera, Detail::Exact);
+        (player.renderer.keeps_overview, player.rig.lag) = (plan.tour, Lag::ON_FILM);
+        player.rig.jump_to_depth(plan.depth.then_some(true));
+        if plan.tour {
+            player.rig.play(tour::opening(plan.screen, setup, false));
+        }
+        let interface = (plan.tour && plan.has_scale).then(|| Interface::new(gpu, Picture::FORMAT));
+        let mut recording =
+            Self { picture, player, interface, elapsed: 0.0, toured_seconds: 0.0, plan };
         recording.lead_in(setup, go_on)?;
         Ok(recording)
     }
@@ -106,25 +97,26 @@ impl Recording {
             self.go_to(start, go_on)?;
             if fits {
                 let bounds = self.bounds()?;
-                self.camera = self.camera.fitted(setup.grid, bounds);
+                self.player.rig.place(self.player.camera().fitted(setup.grid, bounds));
             }
-            self.follow(1.0)?;
+            if self.plan.follows {
+                self.player.rig.toggle_following();
+                self.follow(f64::INFINITY)?;
+            }
         }
 
         // Often enough that a glider's trail has no gaps.
-        let stride = (8.0 / self.camera.zoom.clamp(1.0 / 16.0, 4.0)) as u64 / 2 * 2;
-        let looks = LOOKS.min(HISTORY.min(start - self.simulation.generation()) / stride);
+        let stride = (8.0 / self.player.camera().zoom.clamp(1.0 / 16.0, 4.0)) as u64 / 2 * 2;
+        let looks = LOOKS.min(HISTORY.min(start - self.player.simulation.generation()) / stride);
         let history = (1..=looks).rev().map(|look| start - look * stride);
         for generation in history.chain((1..=frames).rev().map(before)) {
             if !self.go_to(generation.max(setup.generation), go_on)? {
                 break;
             }
-            self.follow(self.share_a_frame())?;
-            let (gpu, params) = (self.simulation.gpu().clone(), self.params());
-            let Some(engine) = self.simulation.engine_to_draw() else { continue };
-            gpu.submit_slice(|slice| {
-                self.renderer.renderer.observe(slice.encoder, engine, &params)
-            })?;
+            self.follow(self.seconds_a_frame())?;
+            let (gpu, params) = (self.player.simulation.gpu().clone(), self.params());
+            let Some(engine) = self.player.simulation.engine_to_draw() else { continue };
+            gpu.submit_slice(|slice| self.player.renderer.observe(slice.encoder, engine, &params))?;
         }
         Ok(())
     }
@@ -134,46 +126,35 @@ impl Recording {
         // Sums of fractions may fall just short.
         let generation = self.plan.generation.saturating_add((self.elapsed + 1e-6) as u64);
         let is_wanted = self.go_to(generation, go_on)?;
-        let seconds = 1.0 / f64::from(self.plan.fps);
-        if let Some((tour, _)) = &mut self.tour {
-            let sight = Sight { generation, activity: self.renderer.activity.as_ref() };
-            let (grid, extent) = (self.simulation.laws().grid, self.renderer.renderer.extent());
-            self.toured_seconds += seconds;
-            self.camera = tour.advance(seconds, self.plan.screen, grid, extent, sight);
-            self.orbit.is_on = self.plan.depth || tour.wants_depth();
-        }
-        self.orbit.advance(seconds, true);
-        self.follow(self.share_a_frame())?;
+        let seconds = self.seconds_a_frame();
+        self.toured_seconds += if self.plan.tour { seconds } else { 0.0 };
+        self.player.fly(seconds);
+        self.player.rig.turn(seconds, true);
+        self.follow(seconds)?;
         self.paint(self.params())?;
         self.elapsed += self.generations_a_frame();
         Ok(is_wanted)
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        let simulation = &mut self.simulation;
+        let simulation = &mut self.player.simulation;
         simulation.set_counting(Counting::NowAndThen);
         simulation.work_until(Simulation::is_counted)?;
         simulation.set_counting(Counting::Never);
         Ok(simulation.vitals().census.and_then(|census| census.bounds))
     }
 
-    fn share_a_frame(&self) -> f64 {
-        1.0 - (-1.0 / (FOLLOWING_SECONDS * f64::from(self.plan.fps))).exp()
+    fn seconds_a_frame(&self) -> f64 {
+        1.0 / f64::from(self.plan.fps)
     }
 
-    /// Moves the camera this share of the way to the pattern, if it is to follow.
-    fn follow(&mut self, share: f64) -> Result<()> {
-        let Some(bounds) = self.plan.follows.then(|| self.bounds()).transpose()?.flatten() else {
-            return Ok(());
-        };
-        let goal = self.camera.framing(bounds);
-        let ([x, y], [middle_x, middle_y]) =
-            (self.camera.pixel_at(goal.centre), self.camera.middle());
-        // A fast ship must not get out of the picture while the camera lags.
-        let slack = f64::from(self.plan.screen.width.min(self.plan.screen.height)) / 8.0;
-        let share = share.max(1.0 - slack / (x - middle_x).hypot(y - middle_y));
-        self.camera.drag([share * (middle_x - x), share * (middle_y - y)]);
-        self.camera.zoom *= (goal.zoom / self.camera.zoom).min(1.0).powf(share);
+    /// Moves the camera on towards the pattern, if it is to follow.
+    fn follow(&mut self, seconds: f64) -> Result<()> {
+        if self.plan.follows {
+            self.bounds()?;
+            let Player { rig, simulation, .. } = &mut self.player;
+            rig.advance(simulation, self.plan.screen, Default::default(), seconds);
+        }
         Ok(())
     }
 
@@ -183,25 +164,17 @@ impl Recording {
     }
 
     fn paint(&mut self, params: DrawParams) -> Result<()> {
-        let Self { simulation, renderer, picture, tour, plan, .. } = self;
-        let (gpu, grid) = (simulation.gpu().clone(), simulation.laws().grid);
-        let Some(engine) = simulation.engine_to_draw() else { return Ok(()) };
+        let Self { player, picture, interface, .. } = self;
+        let (gpu, grid) = (player.simulation.gpu().clone(), player.simulation.laws().grid);
         gpu.submit_slice(|slice| {
-            renderer.renderer.record(slice.encoder, engine, &params, &picture.view)?;
-            let Some((_, interface)) = tour else { return Ok(()) };
-            renderer.measure_activity(slice.encoder)?;
-            if !(plan.has_scale && params.orbit.is_flat()) {
+            player.draw_now(slice.encoder, &params, &picture.view)?;
+            let Some(interface) = interface.as_mut().filter(|_| params.orbit.is_flat()) else {
                 return Ok(());
-            }
+            };
             let scale = |context: &egui::Context| {
-                tour::scale::show(
-                    context,
-                    &params.camera,
-                    grid,
-                    params.palette.is_light(),
-                    1.0,
-                    tour::scale::Place::alone(context),
-                )
+                let (place, is_light) =
+                    (tour::scale::Place::alone(context), params.palette.is_light());
+                tour::scale::show(context, &params.camera, grid, is_light, 1.0, place)
             };
             let input = Interface::no_input(params.camera.screen);
             interface.record(slice.encoder, &picture.view, input, scale).map(drop)
@@ -212,7 +185,8 @@ impl Recording {
 
     fn generations_a_frame(&self) -> f64 {
         let by_zoom = || {
-            tour::speed_for(&self.camera, &self.simulation.laws().rule) / f64::from(self.plan.fps)
+            speed_for(&self.player.camera(), &self.player.simulation.laws().rule)
+                / f64::from(self.plan.fps)
         };
         self.plan.generations_a_frame.unwrap_or_else(by_zoom)
     }
@@ -220,18 +194,17 @@ impl Recording {
     fn params(&self) -> DrawParams {
         let fps = self.plan.fps as f32;
         let speed = self.generations_a_frame() as f32 * fps;
-        let palette = self.plan.theme.palette(&self.simulation.laws().rule, self.toured_seconds);
+        let palette =
+            self.plan.theme.palette(&self.player.simulation.laws().rule, self.toured_seconds);
         DrawParams {
-            seconds: 1.0 / fps,
             speed,
-            orbit: self.orbit,
-            ..DrawParams::new(self.camera, palette)
+            ..self.player.params(palette, self.seconds_a_frame(), lifesoup_gpu::Budget::FIXED)
         }
     }
 
     /// Says whether to go on. If not, it stays at the generation reached.
     fn go_to(&mut self, generation: u64, go_on: GoOn<u64>) -> Result<bool> {
-        let (simulation, mut is_wanted) = (&mut self.simulation, true);
+        let (simulation, mut is_wanted) = (&mut self.player.simulation, true);
         simulation.send(Command::GoTo(generation));
         simulation.work_until(|simulation| {
             is_wanted = simulation.engine().is_none_or(|engine| go_on(engine.generation()));
@@ -239,8 +212,12 @@ impl Recording {
         })?;
         simulation.cancel();
         // Only then are the counts of blocks exact. Single cells always are.
-        let has_blocks = self.plan.tour || self.plan.depth || self.camera.zoom < 1.0;
-        simulation.engine_to_draw().filter(|_| has_blocks).map_or(Ok(()), GpuEngine::catch_up)?;
+        let has_blocks = self.plan.tour || self.plan.depth || self.player.camera().zoom < 1.0;
+        self.player
+            .simulation
+            .engine_to_draw()
+            .filter(|_| has_blocks)
+            .map_or(Ok(()), GpuEngine::catch_up)?;
         Ok(is_wanted)
     }
 }

@@ -14,9 +14,10 @@ use std::{
 use lifesoup_arguments::link::Scene;
 use lifesoup_base::{Error, Pending, Result, Time, printable};
 use lifesoup_formats::Destination;
-use lifesoup_gpu::{Gpu, Work};
+use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rect, RegionEdit, grouped};
 use lifesoup_mode::{Answer, Dialog, Frame, IS_PAGE, Request};
+use lifesoup_player::{Player, camera::Rig};
 use lifesoup_simulation::{
     Activity, Command, Counting, Event, Finds, Run, Selected, Simulation, Snapshot, Speed, WorldId,
 };
@@ -62,7 +63,7 @@ pub struct Changes {
 }
 
 pub struct Document {
-    simulation: Simulation,
+    player: Player,
     autosave: Autosave,
     files: Files,
     clipboard: Clipboard,
@@ -82,7 +83,7 @@ pub struct Document {
 
 impl Document {
     pub fn new(
-        simulation: Simulation,
+        player: Player,
         run: Run,
         data_folder: Option<&Path>,
         name: Option<&'static str>,
@@ -93,8 +94,8 @@ impl Document {
         let autosave = folder
             .map_or_else(Autosave::default, |it| Autosave::new(it, preferences.last_offered()));
         let mut document = Self {
-            first_name: name.map(|name| (simulation.world_id(), name)),
-            simulation,
+            first_name: name.map(|name| (player.simulation.world_id(), name)),
+            player,
             autosave,
             files: Files::default(),
             clipboard: Clipboard::default(),
@@ -105,18 +106,30 @@ impl Document {
             busy_since: None,
             edits_held_since: None,
         };
-        document.autosave.note(&Event::Started(document.simulation.world_id(), run.into()));
+        document.autosave.note(&Event::Started(document.player.simulation.world_id(), run.into()));
         document.note_start();
         document
     }
 
     pub fn simulation(&self) -> &Simulation {
-        &self.simulation
+        &self.player.simulation
     }
 
-    /// A picture steps tiles in the back texture. Commands go through [`Self::send`].
-    pub fn simulation_to_draw(&mut self) -> &mut Simulation {
-        &mut self.simulation
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// Commands go through [`Self::send`].
+    pub fn player_to_draw(&mut self) -> &mut Player {
+        &mut self.player
+    }
+
+    pub fn rig_mut(&mut self) -> &mut Rig {
+        &mut self.player.rig
+    }
+
+    pub fn is_touring(&self) -> bool {
+        self.player.rig.animator().is_some()
     }
 
     pub fn autosave(&self) -> &Autosave {
@@ -136,15 +149,17 @@ impl Document {
     }
 
     pub fn own_file(&self) -> Option<&Path> {
-        self.files.own_file(&self.simulation)
+        self.files.own_file(&self.player.simulation)
     }
 
     /// Of the pattern, or else of its file.
     pub fn name(&self) -> Option<String> {
         let file =
             self.own_file().and_then(Path::file_name).map(|it| printable(&it.to_string_lossy()));
-        let built_in = self.first_name.filter(|(world, _)| *world == self.simulation.world_id());
-        self.simulation
+        let built_in =
+            self.first_name.filter(|(world, _)| *world == self.player.simulation.world_id());
+        self.player
+            .simulation
             .notes()
             .name
             .clone()
@@ -160,9 +175,9 @@ impl Document {
 
     pub fn send(&mut self, command: Command) {
         if command.is_an_edit() {
-            self.autosave.precede_edit(&mut self.simulation);
+            self.autosave.precede_edit(&mut self.player.simulation);
         }
-        self.simulation.send(command);
+        self.player.simulation.send(command);
     }
 
     /// Pauses, as the command would be hard to see otherwise.
@@ -172,28 +187,29 @@ impl Document {
     }
 
     pub fn edit_region(&mut self, edit: RegionEdit) -> Result<()> {
-        edit.check(self.simulation.laws().grid).map(|()| self.pause_and(Command::EditRegion(edit)))
+        edit.check(self.player.simulation.laws().grid)
+            .map(|()| self.pause_and(Command::EditRegion(edit)))
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        self.simulation.pacer.set_paused(paused);
+        self.player.simulation.pacer.set_paused(paused);
     }
 
     pub fn set_speed(&mut self, speed: Speed) {
-        self.simulation.pacer.speed = speed;
+        self.player.simulation.pacer.speed = speed;
     }
 
     pub fn set_counting(&mut self, counting: Counting) {
-        self.simulation.set_counting(counting);
+        self.player.simulation.set_counting(counting);
     }
 
     /// Asks for the cells as the commands so far leave them.
     pub fn read(&mut self, area: Rect) -> Pending<Snapshot> {
-        self.simulation.read(area)
+        self.player.simulation.read(area)
     }
 
     pub fn count_objects(&mut self, area: Rect) -> Pending<Finds> {
-        self.simulation.count_objects(area)
+        self.player.simulation.count_objects(area)
     }
 
     /// `selected` is the selection, or else why there is none.
@@ -237,7 +253,7 @@ impl Document {
                 self.open(self.files.neighbour(self.own_file(), step)?)
             }
             FileAction::OpenDrawing(path) => {
-                self.simulation.cancel();
+                self.player.simulation.cancel();
                 self.files.open_drawing(path)
             }
             FileAction::Discard(path) => {
@@ -260,7 +276,7 @@ impl Document {
     }
 
     fn save(&mut self, cells: Selected, target: Target) {
-        self.files.save(self.simulation.read_at_most(cells, u64::MAX), cells.area, target);
+        self.files.save(self.player.simulation.read_at_most(cells, u64::MAX), cells.area, target);
     }
 
     fn ask(&mut self, question: Question, dialog: Dialog, output: &mut Output) {
@@ -285,7 +301,7 @@ impl Document {
     /// Cells that are cut are cleared once the clipboard has them.
     pub fn copy(&mut self, cells: Selected, is_cut: bool) {
         self.clipboard.copy(
-            self.simulation.read_at_most(cells, MAX_STAMP),
+            self.player.simulation.read_at_most(cells, MAX_STAMP),
             cells.area,
             is_cut.then_some(cells),
         );
@@ -313,13 +329,13 @@ impl Document {
 
     pub fn paste(&mut self, text: Option<String>) {
         match std::mem::take(&mut self.paste_as) {
-            PasteAs::Stamp => self.clipboard.paste(text, self.simulation.laws().rule),
+            PasteAs::Stamp => self.clipboard.paste(text, self.player.simulation.laws().rule),
             PasteAs::World => self.files.open_text(text),
         }
     }
 
     pub fn share(&mut self, scene: Scene) {
-        self.clipboard.copy_link(sharing::link_to(&mut self.simulation, scene));
+        self.clipboard.copy_link(sharing::link_to(&mut self.player.simulation, scene));
     }
 
     /// Takes in the background work that has finished, and moves the world on.
@@ -333,7 +349,7 @@ impl Document {
             self.preferences.note_offer(offered);
         }
         self.let_edits_through(output);
-        let is_busy = self.is_busy() || !self.simulation.is_at_rest();
+        let is_busy = self.is_busy() || !self.player.simulation.is_at_rest();
         self.busy_since = self.busy_since.or(Some(Time::now())).filter(|_| is_busy);
         let (saved, pasted) = (self.advance_saves(output), self.clipboard.update(output));
         match self.files.refused() {
@@ -353,10 +369,10 @@ impl Document {
             self.notice_of_opening = Some((notice, offer));
         }
 
-        self.simulation.record(
+        self.player.simulation.record(
             frame.encoder,
             frame.seconds,
-            frame.budget.share_for(Work::World),
+            frame.budget.for_the_world(),
         )?;
         for event in self.take_events() {
             match event {
@@ -375,12 +391,13 @@ impl Document {
             }
         }
         // At rest with no start, the loading has failed or was called off.
-        self.notice_of_opening.take_if(|_| self.simulation.is_at_rest());
+        self.notice_of_opening.take_if(|_| self.player.simulation.is_at_rest());
         Ok(changes)
     }
 
     fn take_events(&mut self) -> Vec<Event> {
-        self.simulation
+        self.player
+            .simulation
             .take_events()
             .into_iter()
             .inspect(|event| self.autosave.note(event))
@@ -389,25 +406,26 @@ impl Document {
 
     /// Whoever draws during a long jump means the cells on the screen, and is not kept waiting.
     fn let_edits_through(&mut self, output: &mut Output) {
-        let is_held = self.simulation.has_edits() && self.simulation.is_far_from_goal();
+        let is_held =
+            self.player.simulation.has_edits() && self.player.simulation.is_far_from_goal();
         self.edits_held_since = self.edits_held_since.or(Some(Time::now())).filter(|_| is_held);
         if self.edits_held_since.is_some_and(|since| since.elapsed() > LONGEST_WAIT_FOR_A_JUMP) {
-            self.simulation.end_long_jump();
+            self.player.simulation.end_long_jump();
             output.tell(format!(
                 "Stopped at generation {}, for your edit.",
-                grouped(self.simulation.generation())
+                grouped(self.player.simulation.generation())
             ));
         }
     }
 
     /// For a frame with no picture.
     pub fn work(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.simulation.record(encoder, 0.0, lifesoup_gpu::Budget::FIXED)
+        self.player.simulation.record(encoder, 0.0, lifesoup_gpu::Budget::FIXED)
     }
 
     fn note_start(&mut self) {
-        self.autosave.forget_old_runs(&self.simulation);
-        self.simulation.notes().file.clone().inspect(|file| self.add_recent(file));
+        self.autosave.forget_old_runs(&self.player.simulation);
+        self.player.simulation.notes().file.clone().inspect(|file| self.add_recent(file));
     }
 
     fn add_recent(&mut self, file: &Path) {
@@ -443,29 +461,29 @@ impl Document {
     /// What the user is waiting for, if it has taken long enough to be worth showing.
     pub fn activity(&self) -> Option<Activity> {
         self.busy_since.filter(|since| since.elapsed() > PATIENCE)?;
-        self.simulation.activity().or(self.files.activity()).or(self.clipboard.activity())
+        self.player.simulation.activity().or(self.files.activity()).or(self.clipboard.activity())
     }
 
     /// Whether there is slow work on show that can be called off. Loading the first world cannot.
     pub fn can_cancel(&self) -> bool {
-        self.activity().is_some() && (self.is_busy() || self.simulation.can_cancel())
+        self.activity().is_some() && (self.is_busy() || self.player.simulation.can_cancel())
     }
 
     pub fn cancel(&mut self, output: &mut Output) {
         self.files.cancel();
         self.clipboard.cancel();
-        self.simulation.cancel();
+        self.player.simulation.cancel();
         output.say("Cancelled.");
     }
 
     pub fn recover(&mut self, gpu: &Gpu) {
-        self.simulation.recover(gpu);
+        self.player.recover(gpu);
     }
 
     /// Waits for the edits, the saves and the journals, and gives what to tell the user.
     pub fn finish(&mut self, output: &mut Output) -> Result<Vec<String>> {
         let (mut notes, mut outcome) = (Vec::new(), Ok(()));
-        if self.files.is_saving() || self.simulation.has_edits() {
+        if self.files.is_saving() || self.player.simulation.has_edits() {
             outcome = self.carry_out_commands(&mut notes);
         }
         self.take_events();
@@ -479,7 +497,7 @@ impl Document {
 
     /// Every long jump is cut short, once they have had a moment.
     fn carry_out_commands(&mut self, notes: &mut Vec<String>) -> Result<()> {
-        let (simulation, since) = (&mut self.simulation, web_time::Instant::now());
+        let (simulation, since) = (&mut self.player.simulation, web_time::Instant::now());
         let is_late =
             |it: &Simulation| it.is_far_from_goal() && since.elapsed() > LONGEST_WAIT_FOR_A_JUMP;
         simulation.pacer.set_paused(true);

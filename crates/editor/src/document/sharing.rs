@@ -1,8 +1,6 @@
 //! Links to the world.
 
-use lifesoup_arguments::link::{
-    Edit, Scene, {self},
-};
+use lifesoup_arguments::link::{self, Edit, Scene};
 use lifesoup_base::{Error, Pending, Result};
 use lifesoup_life::{Rect, Setup};
 use lifesoup_mode::{IS_PAGE, Request};

@@ -8,11 +8,7 @@ use lifesoup_life::{
     duel::{Ending, Player, Verdict},
     grouped,
 };
-use lifesoup_mode::ui::{
-    announce, colour_of, icon,
-    style::strong,
-    {self},
-};
+use lifesoup_mode::ui::{self, announce, colour_of, icon, style::strong};
 
 use super::{
     computer::Computer,

@@ -10,7 +10,7 @@ use lifesoup_engine::{
 use lifesoup_gpu::Gpu;
 use lifesoup_hunt::{Birth, Category, Collection, Find, Listing, trace};
 use lifesoup_life::{Grid, Setup, grouped, objects::Kind};
-use lifesoup_show::tour::{Course, zoom_for};
+use lifesoup_player::camera::{Course, zoom_for};
 use lifesoup_simulation::{Command, Speed, WorldId};
 
 use crate::{action::CabinetAction, context::Context};
@@ -128,9 +128,8 @@ impl Cabinet {
                 None
             }
             Some(Playing::Coming(birth, old)) if world != old => {
-                let zoom =
-                    zoom_for(ROWS_IN_VIEW, context.view.camera().free_size()).round().max(1.0);
-                context.view.control.chase(Course::of(&birth.object, birth.generation), zoom);
+                let zoom = zoom_for(ROWS_IN_VIEW, context.camera().free_size()).round().max(1.0);
+                context.rig_mut().chase(Course::of(&birth.object, birth.generation), zoom);
                 Some(Playing::Growing(birth, world))
             }
             Some(Playing::Growing(_, own)) if world != own => None,
@@ -169,7 +168,7 @@ fn begin_tracing(gpu: Gpu, category: Category, find: Find) -> Pending<Birth> {
 fn start(setup: Setup, context: &mut Context) {
     context.take_controls();
     context.view.stop_pacing();
-    context.view.control.frame_opening(&setup, None);
+    context.rig_mut().frame_opening(&setup, None);
     context.document.send(Command::Start(setup));
     context.document.set_paused(false);
 }

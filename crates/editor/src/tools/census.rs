@@ -4,11 +4,9 @@ use lifesoup_base::{Pending, Result};
 use lifesoup_formats::{Contents, Format};
 use lifesoup_life::{
     Grid, Rect,
-    objects::{
-        Tally, {self},
-    },
+    objects::{self, Tally},
 };
-use lifesoup_show::tour::{Course, Visits, zoom_for};
+use lifesoup_player::camera::{Course, Visits, zoom_for};
 use lifesoup_simulation::{Condition, Finds};
 
 use crate::{action::CensusAction, context::Context, document::Clipping};
@@ -40,11 +38,7 @@ impl Census {
         let (finds, number) = (self.finds.as_ref()?, self.chosen?);
         let (tally, generation) = (finds.tallies.get(number)?, context.simulation().generation());
         let course = Course::of(tally, finds.generation);
-        Some((
-            number,
-            tally,
-            course.near(context.view.camera().centre, generation, finds.laws.grid),
-        ))
+        Some((number, tally, course.near(context.camera().centre, generation, finds.laws.grid)))
     }
 
     pub(super) fn count_unless_known(&mut self, area: Rect, context: &mut Context) {
@@ -79,8 +73,8 @@ impl Census {
                 let Some((_, tally, course)) = self.chosen(context) else { return Ok(()) };
                 let rows =
                     ROWS_IN_VIEW.max(2.0 * tally.area().width.max(tally.area().height) as f64);
-                let zoom = zoom_for(rows, context.view.camera().free_size()).round().max(1.0);
-                context.view.control.chase(course, zoom);
+                let zoom = zoom_for(rows, context.camera().free_size()).round().max(1.0);
+                context.rig_mut().chase(course, zoom);
                 context.output.dismiss();
             }
             CensusAction::CopyFind(number) => {
@@ -97,7 +91,7 @@ impl Census {
             context.output.report(Pending::take_arrived(&mut self.counting)).flatten()
         {
             if self.has_tour_asked {
-                context.view.control.set_visits(Visits::of(&finds));
+                context.rig_mut().set_visits(Visits::of(&finds));
             }
             (self.finds, self.chosen) = (Some(finds), None);
         }
@@ -107,13 +101,13 @@ impl Census {
             matches!(simulation.vitals().condition, Condition::Ash | Condition::Repeating)
                 && simulation.laws().weather.is_none()
                 && objects::check_rule(&simulation.laws().rule).is_ok();
-        let is_wanted = has_settled && context.view.is_touring();
+        let is_wanted = has_settled && context.is_touring();
         if is_wanted && !self.has_tour_asked {
             self.counting = Some(context.document.count_objects(Rect::EVERYTHING));
         }
         self.has_tour_asked = is_wanted;
         if !has_settled {
-            context.view.control.set_visits(None);
+            context.rig_mut().set_visits(None);
         }
     }
 }

@@ -6,9 +6,7 @@ use lifesoup_base::{Pending, Result, Time};
 use lifesoup_engine::gpu::BandCopy;
 use lifesoup_life::{
     Point, Rect, Rule,
-    objects::{
-        Band, Bitmap, Evolution, Finder, Law, Tally, {self},
-    },
+    objects::{self, Band, Bitmap, Evolution, Finder, Law, Tally},
 };
 use lifesoup_map::Revision;
 
@@ -57,12 +55,12 @@ impl Inspector {
         at: Option<Point>,
         context: &mut Context,
     ) -> Result<()> {
-        let (view, simulation) = (&context.view, context.document.simulation_to_draw());
+        let is_close = !context.is_touring() && context.camera().zoom >= LEAST_ZOOM;
+        let (view, simulation) = (&context.view, &mut context.document.player_to_draw().simulation);
         let (gpu, laws) = (simulation.gpu().clone(), simulation.laws());
         let is_wanted = at.is_some()
             && simulation.has_arrived()
-            && !view.is_touring()
-            && view.camera().zoom >= LEAST_ZOOM
+            && is_close
             && view.presence() > 0.0
             && (simulation.pacer.paused || view.time_since_input() < ATTENTION)
             && objects::check_rule(&laws.rule).is_ok();

@@ -136,7 +136,7 @@ impl Tools {
             (ToolAction::Copy, _) => {
                 let census = context.simulation().vitals().census;
                 let is_small = census.is_some_and(|census| census.population <= MAX_STAMP);
-                let all = if is_small { Rect::EVERYTHING } else { context.view.camera().visible() };
+                let all = if is_small { Rect::EVERYTHING } else { context.camera().visible() };
                 context.document.copy(self.selection.selected().unwrap_or(all.into()), false);
             }
             (ToolAction::Paste, _) => {
@@ -221,9 +221,8 @@ impl Tools {
         encoder: &mut wgpu::CommandEncoder,
         context: &mut Context,
     ) -> Result<()> {
-        let is_pointing =
-            self.is_pointing && self.pointer.tool == Tool::Hand && context.view.is_flat();
-        let at = self.pointer.cell(&context.view.camera()).filter(|_| is_pointing);
+        let is_pointing = self.is_pointing && self.pointer.tool == Tool::Hand && context.is_flat();
+        let at = self.pointer.cell(&context.camera()).filter(|_| is_pointing);
         self.inspector.update(encoder, at, context)
     }
 

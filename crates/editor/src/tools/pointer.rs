@@ -95,12 +95,12 @@ impl Pointer {
     pub(super) fn move_to(&mut self, to: Pixel, selection: &mut Selection, context: &mut Context) {
         let from = self.at.replace(to).unwrap_or(to);
         self.is_on_keys = false;
-        let (cell, grid) = (self.cell(&context.view.camera()), context.grid());
+        let (cell, grid) = (self.cell(&context.camera()), context.grid());
         match (&mut self.gesture, cell) {
             (Some(gesture @ (Gesture::Click | Gesture::Drag)), _) if to != from => {
                 *gesture = Gesture::Drag;
                 context.take_controls();
-                context.view.drag([0, 1].map(|i| to[i] - from[i]), grid);
+                context.rig_mut().drag([0, 1].map(|i| to[i] - from[i]), grid);
             }
             (Some(Gesture::Stroke(last)), Some(cell)) => {
                 self.line.extend(line(std::mem::replace(last, cell), cell))
@@ -116,7 +116,7 @@ impl Pointer {
 
     /// It starts in the middle of the screen, and comes back there if it leaves.
     pub(super) fn nudge(&mut self, by: Point, selection: &mut Selection, context: &mut Context) {
-        let camera = context.view.camera();
+        let camera = context.camera();
         // Less than a pixel would be lost.
         let step = camera.zoom.recip().ceil() as i64;
         let next = self
@@ -146,8 +146,8 @@ impl Pointer {
 
     pub(super) fn zoom(&self, factor: f64, context: &mut Context) {
         context.take_controls();
-        let (grid, anchor) = (context.grid(), self.at.filter(|_| context.view.is_flat()));
-        context.view.control.zoom_by(factor, anchor, grid);
+        let (grid, anchor) = (context.grid(), self.at.filter(|_| context.is_flat()));
+        context.rig_mut().zoom_by(factor, anchor, grid);
     }
 
     pub(super) fn press(
@@ -156,9 +156,9 @@ impl Pointer {
         selection: &mut Selection,
         context: &mut Context,
     ) -> Result<Option<Drawing>> {
-        let camera = context.view.camera();
+        let camera = context.camera();
         let Some(at) = self.cell(&camera) else { return Ok(None) };
-        if !context.view.is_flat() {
+        if !context.is_flat() {
             // In perspective no cell is under the pointer, so every button turns the view.
             self.gesture = Some(Gesture::Drag);
             return Ok(None);
@@ -189,9 +189,8 @@ impl Pointer {
                 return Ok(Some(Drawing::Stamp(stamp.cells().map(place).collect())));
             }
             (MouseButton::Left, Tool::Pencil) | (MouseButton::Right, _) if camera.zoom < 1.0 => {
-                let closer = ViewAction::ZoomBy(
-                    DRAWING_ZOOM * context.view.control.scale_factor / camera.zoom,
-                );
+                let closer =
+                    ViewAction::ZoomBy(DRAWING_ZOOM * context.rig().scale_factor / camera.zoom);
                 context
                     .output
                     .refuse("A pixel is several cells here, too many to draw.")
@@ -212,8 +211,8 @@ impl Pointer {
         selection: &mut Selection,
         context: &mut Context,
     ) -> Result<Option<Drawing>> {
-        let view = &context.view;
-        let is_close = !view.is_touring() && view.camera().zoom >= 6.0 * view.control.scale_factor;
+        let is_close =
+            !context.is_touring() && context.camera().zoom >= 6.0 * context.rig().scale_factor;
         let button = if self.tool == Tool::Hand && is_close {
             MouseButton::Right
         } else {
@@ -225,7 +224,7 @@ impl Pointer {
     }
 
     pub(super) fn release(&mut self, context: &mut Context) -> Option<Action> {
-        let way = self.carried_by(&context.view.camera()).filter(|&way| way != Point::default());
+        let way = self.carried_by(&context.camera()).filter(|&way| way != Point::default());
         let was_idle_click = matches!(self.gesture.take(), Some(Gesture::Click));
         if was_idle_click && !std::mem::replace(&mut self.has_told_how_to_draw, true) {
             let hint = match context.output.is_touch {

@@ -73,7 +73,7 @@ impl Selection {
                 context.document.set_paused(true);
             }
             SelectionAction::Clear => {
-                context.view.control.stop_escorting();
+                context.rig_mut().stop_escorting();
                 context.document.pause_and(Command::Clear(selected?))
             }
             SelectionAction::ClearOutside => {
@@ -84,7 +84,7 @@ impl Selection {
             }
             SelectionAction::Shrink => self.shrink(selected?.area, context),
             SelectionAction::Show => {
-                let control = &mut context.view.control;
+                let control = context.rig_mut();
                 control.fly_to(control.goal().framing(selected?.area))
             }
             SelectionAction::MoveBy(Point { x, y }) => {
@@ -128,7 +128,7 @@ impl Selection {
     }
 
     fn edit(&mut self, edit: RegionEdit, context: &mut Context) -> Result<()> {
-        context.view.control.stop_escorting();
+        context.rig_mut().stop_escorting();
         context.document.edit_region(edit).map(|()| self.area = Some(edit.area()))
     }
 

@@ -1,7 +1,5 @@
-//! The view: the camera, the look, and the drawing of the document's world.
+//! The view: what the user asks of the camera, the look, and the drawing of the document's world.
 
-mod camera_control;
-mod glide;
 mod minimap;
 mod rates;
 mod screenshot;
@@ -15,27 +13,21 @@ use lifesoup_arguments::{
 use lifesoup_base::{Result, Time};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rule, Setup, Soup};
-use lifesoup_map::Detail;
 use lifesoup_mode::{Canvas, Frame};
-use lifesoup_player::WorldRenderer;
-use lifesoup_render::{
-    Camera, DrawParams, Governor, Margins, Marks, Orbit, Palette, Pixel, Theme, Viewport,
+use lifesoup_player::{
+    Player,
+    camera::{Animator, Rig, speed_for},
 };
-use lifesoup_show::tour::{
-    Tour, {self},
-};
-use lifesoup_simulation::{Simulation, Speed};
+use lifesoup_render::{DrawParams, Governor, Margins, Marks, Palette, Theme, Viewport};
+use lifesoup_show::tour;
+use lifesoup_simulation::Speed;
 
-pub use self::camera_control::is_small;
-use self::{
-    camera_control::CameraControl, minimap::Minimap, rates::Rates, screenshot::Screenshots,
-};
+use self::{minimap::Minimap, rates::Rates, screenshot::Screenshots};
 use super::{
     action::ViewAction,
     document::{Document, notice},
     opening::Opening,
     output::Output,
-    playback::LESSON_THEME,
 };
 
 /// After the last change, the picture takes this long to come to rest.
@@ -72,13 +64,10 @@ struct Drift {
 }
 
 pub struct View {
-    pub control: CameraControl,
-    renderer: WorldRenderer,
     theme: ThemeChoice,
     drift: Drift,
-    orbit: Orbit,
-    /// Whether the user has asked for the depth view. A tour may tilt into it too.
-    keeps_depth: bool,
+    /// It goes up to 4 while a tour zooms, so that the scale stays for a moment after that.
+    scale_presence: f64,
     /// From the start of a tour until the user sets a speed.
     paces_by_zoom: bool,
     minimap: Minimap,
@@ -93,26 +82,27 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(canvas: Canvas, opening: &Opening) -> Self {
-        let mut control = CameraControl::new(canvas.size, &opening.setup, canvas.scale_factor);
+    /// It gives the document's camera its first view.
+    pub fn new(canvas: Canvas, opening: &Opening, document: &mut Document) -> Self {
         let (setup, seed) = (&opening.setup, opening.setup.seed().unwrap_or(0));
-        control.frame_opening(setup, opening.zoom);
-        opening.camera.inspect(|framing| {
-            control.place(framing.applied_to(control.camera()).limited(setup.grid))
-        });
+        let introduces = document.preferences().wants_the_introduction()
+            && opening.generation.is_none()
+            && setup.rule == Rule::LIFE;
+        let Player { rig, governor, .. } = document.player_to_draw();
+        *governor = Some(Governor::new(canvas.period.max(Duration::from_secs(1) / 60)));
+        rig.scale_factor = canvas.scale_factor;
+        rig.jump_to_depth(opening.depth.then_some(true));
+        rig.frame_opening(setup, opening.zoom);
+        opening.camera.inspect(|it| rig.place(it.applied_to(rig.camera()).limited(setup.grid)));
         match opening.camera {
-            Some(_) if opening.tour => control.begin_tour(Tour::onwards(control.camera(), seed)),
-            None if opening.tour => control.begin_tour(Tour::opening(canvas.size, setup)),
-            _ if opening.follows => _ = control.toggle_following(),
+            Some(_) if opening.tour => rig.play(tour::onwards(rig.camera(), seed)),
+            None if opening.tour => rig.play(tour::opening(canvas.size, setup, introduces)),
+            _ if opening.follows => _ = rig.toggle_following(),
             _ => {}
         }
-        let governor = Governor::new(canvas.period.max(Duration::from_secs(1) / 60));
         Self {
-            control,
-            renderer: WorldRenderer::new(canvas.gpu, Detail::Quick, Some(governor)),
             theme: opening.theme,
-            orbit: Orbit::starting(opening.depth),
-            keeps_depth: opening.depth,
+            scale_presence: 4.0,
             drift: Drift { rule: setup.rule, seconds: 0.0 },
             paces_by_zoom: opening.tour && opening.speed.is_none(),
             minimap: Minimap::default(),
@@ -127,21 +117,13 @@ impl View {
         }
     }
 
-    pub fn camera(&self) -> Camera {
-        self.control.camera()
-    }
-
-    pub fn is_touring(&self) -> bool {
-        self.control.tour().is_some()
-    }
-
     pub fn theme(&self) -> ThemeChoice {
         self.theme
     }
 
-    /// Whether the colours say what the rule does to each cell, and a card explains them.
-    pub fn shows_the_rule(&self) -> bool {
-        self.theme == LESSON_THEME && self.control.goal().zoom >= 1.0 && !self.is_touring()
+    /// On a screen that is otherwise bare, a tour's scale shows only while the zoom changes.
+    pub fn scale_opacity(&self) -> f32 {
+        self.presence().max(self.scale_presence.min(1.0) as f32)
     }
 
     pub fn palette(&self) -> Palette {
@@ -156,45 +138,23 @@ impl View {
         }
     }
 
-    pub fn is_in_depth(&self) -> bool {
-        self.orbit.is_on
-    }
-
-    /// If so, each pixel has its cell.
-    pub fn is_flat(&self) -> bool {
-        self.orbit.is_flat()
-    }
-
-    /// Leaves the depth view at once.
-    pub fn flatten(&mut self) {
-        (self.orbit, self.keeps_depth) = (Orbit::FLAT, false);
-    }
-
-    /// In the depth view, a drag turns the camera.
-    pub fn drag(&mut self, pixels: Pixel, grid: lifesoup_life::Grid) {
-        match self.is_flat() {
-            true => self.control.drag(pixels, grid),
-            false => self.orbit.drag(pixels.map(|it| it / f64::from(self.camera().screen.height))),
-        }
-    }
-
     pub fn rates(&self) -> &Rates {
         &self.rates
     }
 
     /// What a link needs to show the same.
-    pub fn scene(&self, simulation: &Simulation) -> Scene {
+    pub fn scene(&self, Player { simulation, rig, .. }: &Player) -> Scene {
+        let is_touring = rig.animator().is_some();
         Scene {
             generation: simulation.generation(),
             paused: simulation.pacer.paused,
             theme: self.theme,
-            depth: self.keeps_depth,
-            speed: Some(simulation.pacer.speed)
-                .filter(|_| !(self.paces_by_zoom && self.is_touring())),
-            camera: Some(Framing::of(&self.control.goal())),
+            depth: rig.depth.is_some(),
+            speed: Some(simulation.pacer.speed).filter(|_| !(self.paces_by_zoom && is_touring)),
+            camera: Some(Framing::of(&rig.goal())),
             autopilot: match () {
-                _ if self.is_touring() => Autopilot::Tour,
-                _ if self.control.is_following() => Autopilot::Follow,
+                _ if is_touring => Autopilot::Tour,
+                _ if rig.is_following() => Autopilot::Follow,
                 _ => Autopilot::Off,
             },
         }
@@ -241,28 +201,26 @@ impl View {
     }
 
     pub fn act(&mut self, action: ViewAction, document: &mut Document, output: &mut Output) {
-        let (simulation, control) = (document.simulation(), &mut self.control);
-        let (grid, camera) = (simulation.laws().grid, control.camera());
+        let Player { simulation, rig, .. } = document.player_to_draw();
+        let (grid, camera) = (simulation.laws().grid, rig.camera());
         match action {
-            ViewAction::ZoomBy(factor) => control.zoom_by(factor, None, grid),
-            ViewAction::ActualSize => control.zoom_by(1.0 / control.goal().zoom, None, grid),
+            ViewAction::ZoomBy(factor) => rig.zoom_by(factor, None, grid),
+            ViewAction::ActualSize => rig.zoom_by(1.0 / rig.goal().zoom, None, grid),
             ViewAction::Pan(way) => {
                 let pixels = [0, 1].map(|i| -way[i] * camera.middle()[i] / 4.0);
-                control.slide_by(self.orbit.on_the_plane(pixels).map(f64::round))
+                rig.slide_by(rig.orbit.on_the_plane(pixels).map(f64::round))
             }
-            ViewAction::Fit => {
-                control.fit(grid, simulation.vitals().census.and_then(|it| it.bounds))
-            }
+            ViewAction::Fit => rig.fit(grid, simulation.vitals().census.and_then(|it| it.bounds)),
             ViewAction::ToggleFollow => {
-                _ = output.say(match control.toggle_following() {
+                _ = output.say(match rig.toggle_following() {
                     true => "Following the pattern",
                     false => "No longer following",
                 })
             }
-            ViewAction::ToggleTour if control.tour().is_some() => self.take_controls(output),
+            ViewAction::ToggleTour if rig.animator().is_some() => take_controls(rig, output),
             ViewAction::ToggleTour => {
-                control.begin_tour(Tour::onwards(camera, Soup::draw_seed()));
-                (self.paces_by_zoom, self.keeps_depth) = (true, false);
+                rig.play(tour::onwards(camera, Soup::draw_seed()));
+                (self.paces_by_zoom, self.scale_presence, rig.depth) = (true, 4.0, None);
                 document.set_paused(false);
                 output.say("The tour has the controls.");
             }
@@ -274,10 +232,10 @@ impl View {
                 });
             }
             ViewAction::ToggleDepth => {
-                self.keeps_depth = !self.orbit.is_on;
-                self.orbit.is_on = self.keeps_depth;
-                control.tour_mut().into_iter().for_each(Tour::stay_flat);
-                if self.keeps_depth {
+                rig.orbit.is_on ^= true;
+                rig.depth = rig.orbit.is_on.then_some(true);
+                rig.animator_mut().into_iter().for_each(Animator::leave_depth);
+                if rig.orbit.is_on {
                     output.say("The past stacks up as the world runs. Drag to turn the view.");
                 }
             }
@@ -297,104 +255,67 @@ impl View {
         }
     }
 
-    pub fn take_controls(&mut self, output: &mut Output) {
-        if self.is_touring() {
-            output.say("You have the controls.").offer("Back to the tour", ViewAction::ToggleTour);
-        }
-        self.keeps_depth = self.orbit.is_on;
-        self.control.take_controls();
-    }
-
-    /// A tour begins anew. Any other view stays only if it suits the new soup as it did the old one.
-    pub fn open_on_soup(&mut self, setup: &Setup, old: &Setup) {
-        if self.is_touring() {
-            self.control.begin_tour(Tour::opening(self.camera().screen, setup));
-        } else if (old.bounds(), old.rule.range(), old.soup().is_some())
-            != (setup.bounds(), setup.rule.range(), true)
-        {
-            self.control.frame_opening(setup, None);
-        }
-    }
-
     /// It comes first in a frame, as a screenshot is of the picture that the user saw.
-    pub fn take_screenshot(&mut self, frame: &mut Frame, gpu: &Gpu, output: &mut Output) {
-        let (renderer, screen) = (&self.renderer.renderer, self.control.camera().screen);
-        let saved = self.screenshots.update(gpu, frame.encoder, renderer, screen);
+    pub fn take_screenshot(&mut self, frame: &mut Frame, player: &Player, output: &mut Output) {
+        let (gpu, screen) = (player.simulation.gpu(), player.camera().screen);
+        let saved = self.screenshots.update(gpu, frame.encoder, &player.renderer, screen);
         output.report(saved).flatten().inspect(|path| _ = output.tell(notice("Saved", path, &[])));
     }
 
     /// Moves the camera on, and draws.
     pub fn draw(&mut self, frame: &mut Frame, document: &mut Document, marks: Marks) -> Result<()> {
-        let simulation = document.simulation_to_draw();
+        let (is_touring, player) = (document.is_touring(), document.player_to_draw());
+        let Player { simulation, rig, .. } = player;
         let paused = simulation.pacer.paused;
         self.is_running = !paused;
         self.rates.count_frame((!paused).then_some(simulation.generation()));
         // After a rest, the first frame must not jump to the end of a glide.
         let seconds = if paused { frame.seconds.min(0.05) } else { frame.seconds };
-        self.control.advance(simulation, frame.size, self.layout.covered, seconds);
+        rig.advance(simulation, frame.size, self.layout.covered, seconds);
 
         let rule = simulation.laws().rule;
         if rule != self.drift.rule {
             self.drift = Drift { rule, seconds: 0.0 };
-        } else if self.is_touring() && !paused {
+        } else if is_touring && !paused {
             self.drift.seconds += seconds.min(LONGEST_FRAME);
         }
 
-        self.orbit.is_on = self.keeps_depth || self.control.tour().is_some_and(Tour::wants_depth);
-        self.orbit.advance(seconds.min(LONGEST_FRAME), !paused);
+        rig.turn(seconds.min(LONGEST_FRAME), !paused);
 
         self.last_picture = Time::now();
-        let is_busy = self.control.is_moving() || self.orbit.is_tilting() || !simulation.is_idle();
-        let params = DrawParams {
-            marks,
-            orbit: self.orbit,
-            seconds: seconds as f32,
-            ..frame.params(self.camera(), self.palette())
-        };
-        let is_new = self.renderer.draw(frame.encoder, simulation, params, frame.target)?;
-        let (params, bounds) = (
-            DrawParams { opacity: self.presence(), ..params },
-            simulation.vitals().census.and_then(|it| it.bounds),
-        );
-        self.minimap.place = self
-            .layout
-            .free
-            .filter(|_| self.is_flat())
-            .map(|free| (free, self.control.scale_factor));
-        self.minimap.draw(frame, &self.renderer.renderer, params, bounds);
+        let is_busy = rig.is_moving() || rig.orbit.is_tilting() || !simulation.is_idle();
+        let bounds = simulation.vitals().census.and_then(|it| it.bounds);
+        self.minimap.place =
+            self.layout.free.filter(|_| rig.orbit.is_flat()).map(|free| (free, rig.scale_factor));
+        let params = DrawParams { marks, ..player.params(self.palette(), seconds, frame.budget) };
+        let is_new = player.draw(frame.encoder, &params, frame.target)?;
+        let inset = DrawParams { opacity: self.presence(), resolution: 1.0, ..params };
+        self.minimap.draw(frame, &player.renderer, inset, bounds);
         if is_busy || !is_new || self.minimap.is_fading() {
             self.last_change = Time::now();
         }
 
-        if self.is_touring() {
-            self.renderer.measure_activity(frame.encoder)?;
-        }
         // The tour waits for the picture and for a link's generation, so that none of it is lost.
-        if is_new && !paused && !simulation.is_far_from_goal() {
-            let WorldRenderer { renderer, activity, .. } = &self.renderer;
-            self.control.advance_tour(
-                simulation,
-                renderer.extent(),
-                activity.as_ref(),
-                seconds.min(LONGEST_FRAME),
-            );
+        if is_new && !paused && !player.simulation.is_far_from_goal() {
+            let seconds = seconds.min(LONGEST_FRAME);
+            player.fly(seconds);
+            let is_zooming =
+                (player.camera().zoom / params.camera.zoom).ln().abs() > 0.03 * seconds;
+            let change = if is_zooming { seconds } else { -seconds };
+            self.scale_presence = (self.scale_presence + change).clamp(0.0, 4.0);
         }
         if self.paces_by_zoom {
             // The first glider must not fly off before there is a picture.
-            let is_unseen = !is_new && simulation.generation() == 0;
-            let speed = if is_unseen {
-                0.01
-            } else {
-                tour::speed_for(&self.camera(), &document.simulation().laws().rule).round()
-            };
+            let is_unseen = !is_new && player.simulation.generation() == 0;
+            let speed = if is_unseen { 0.01 } else { speed_for(&player.camera(), &rule).round() };
             document.set_speed(Speed::PerSecond(speed));
         }
         Ok(())
     }
 
-    pub fn can_skip_a_picture(&self, simulation: &Simulation) -> bool {
+    pub fn can_skip_a_picture(&self, Player { simulation, rig, .. }: &Player) -> bool {
         let is_watched =
-            self.last_input > self.last_picture || self.control.is_moving() || self.is_touring();
+            self.last_input > self.last_picture || rig.is_moving() || rig.animator().is_some();
         simulation.gpu().is_software()
             && simulation.is_short_of_time()
             && !is_watched
@@ -418,11 +339,27 @@ impl View {
         (1.0 - (idle - FADE_AFTER) / FADE_SECONDS).clamp(0.0, 1.0)
     }
 
-    pub fn recover(&mut self, gpu: &Gpu) {
-        self.renderer.recover(gpu);
-    }
-
     pub fn finish(&mut self, gpu: &Gpu) -> Result<()> {
         self.screenshots.finish(gpu)
+    }
+}
+
+pub fn take_controls(rig: &mut Rig, output: &mut Output) {
+    if rig.animator().is_some() {
+        output.say("You have the controls.").offer("Back to the tour", ViewAction::ToggleTour);
+    }
+    rig.depth = rig.orbit.is_on.then_some(true);
+    rig.take_controls();
+}
+
+/// A tour begins anew. Any other view stays only if it suits the new soup as it did the old one.
+pub fn open_on_soup(Player { simulation, rig, .. }: &mut Player, setup: &Setup) {
+    let old = simulation.start();
+    if rig.animator().is_some() {
+        rig.play(tour::opening(rig.camera().screen, setup, false));
+    } else if (old.bounds(), old.rule.range(), old.soup().is_some())
+        != (setup.bounds(), setup.rule.range(), true)
+    {
+        rig.frame_opening(setup, None);
     }
 }

@@ -2,17 +2,11 @@
 
 use egui::{FontId, Sense, Ui, WidgetInfo, accesskit::Role, vec2};
 use lifesoup_life::{grouped, in_words, metric};
-use lifesoup_mode::ui::{
-    announce, icon,
-    style::strong,
-    {self},
-};
+use lifesoup_mode::ui::{self, announce, icon, style::strong};
 use lifesoup_simulation::{Condition, Simulation, Speed};
 
 use super::{
-    controls::{
-        Actions, Button, figure, line, {self},
-    },
+    controls::{self, Actions, Button, figure, line},
     model::Model,
     timeline,
 };
@@ -202,8 +196,7 @@ pub fn transport(ui: &mut Ui, model: &Model, is_narrow: bool, actions: &mut Acti
         }
         if has_views {
             Button::icon(icon::FRAME_CORNERS, "Show it all").ask(ui, actions, ViewAction::Fit);
-            let tour =
-                Button::icon(icon::AIRPLANE_TILT, "Tour").on(model.context.view.is_touring());
+            let tour = Button::icon(icon::AIRPLANE_TILT, "Tour").on(model.context.is_touring());
             tour.ask(ui, actions, ViewAction::ToggleTour);
         }
         if !is_narrow {

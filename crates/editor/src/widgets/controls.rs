@@ -5,18 +5,14 @@ use clap::ValueEnum;
 use egui::{
     Align2, Color32, FontId, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2,
     WidgetInfo,
-    accesskit::{
-        Role, {self},
-    },
+    accesskit::{self, Role},
     vec2,
 };
 use lifesoup_base::Result;
 use lifesoup_mode::ui::{
     ACCENT, DIM, HOVERED, INK, RAISED, ROUNDING, announce,
     icon::Icon,
-    style::{
-        strong, {self},
-    },
+    style::{self, strong},
 };
 
 use crate::{action::Action, keys};

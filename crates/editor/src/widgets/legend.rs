@@ -34,7 +34,7 @@ pub fn sentences(rule: &Rule) -> Vec<(Color32, String)> {
 }
 
 pub fn is_wanted(model: &Model) -> bool {
-    model.context.view.shows_the_rule() && model.is_sandbox()
+    model.context.shows_the_rule() && model.is_sandbox()
 }
 
 pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {

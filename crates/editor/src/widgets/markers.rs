@@ -2,16 +2,14 @@
 
 use egui::{Align2, Context, RichText};
 use lifesoup_life::{Point, Rect};
-use lifesoup_mode::ui::{
-    MARKER, Plate, style, {self},
-};
+use lifesoup_mode::ui::{self, MARKER, Plate, style};
 
 use super::{model::Model, overlay, toolbar::size_of};
 use crate::action::{Page, Tool};
 
 /// Labels stay inside `room`.
 pub fn show(context: &Context, model: &Model, room: egui::Rect) {
-    if !model.context.view.is_flat() {
+    if !model.context.is_flat() {
         return;
     }
     let markers = Markers { context, model, room };

@@ -2,10 +2,8 @@
 
 use egui::{Align2, Context, Rect, RichText, Ui, vec2};
 use lifesoup_life::Rule;
-use lifesoup_mode::ui::{
-    Plate, icon, {self},
-};
-use lifesoup_show::tour::Visits;
+use lifesoup_mode::ui::{self, Plate, icon};
+use lifesoup_player::camera::Visits;
 use lifesoup_simulation::Activity;
 
 use super::{
@@ -98,10 +96,8 @@ pub fn show(column: &mut Column, model: &Model, actions: &mut Actions) {
             sentence(ui, text, vec![hide], height, actions)
         });
     }
-    if let Some(caption) =
-        view.control.tour().and_then(|it| it.visits.as_ref()).and_then(Visits::caption)
-    {
-        column.push_if_it_fits("Find", |ui| caption.fill(ui, 14.0));
+    if let Some(caption) = model.context.rig().visits().and_then(Visits::caption) {
+        column.push_if_it_fits("Find", |ui| lifesoup_show::captions::fill(ui, caption, 14.0));
     }
 }
 
@@ -109,7 +105,7 @@ pub fn show(column: &mut Column, model: &Model, actions: &mut Actions) {
 pub fn introduction(model: &Model) -> Option<String> {
     let laws = model.simulation().laws();
     let is_as_told = laws.rule == Rule::LIFE && laws.weather.is_some() && model.page.is_none();
-    model.context.view.control.tour()?.caption(laws.grid).filter(|_| is_as_told)
+    model.context.rig().animator()?.caption(laws.grid).filter(|_| is_as_told)
 }
 
 fn unsaved_work(ui: &mut Ui, Offer { work, summary, .. }: &Offer, actions: &mut Actions) {

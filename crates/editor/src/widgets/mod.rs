@@ -267,13 +267,13 @@ impl Screen<'_> {
     fn corner(&mut self, actions: &mut Actions) -> bool {
         let Self { context, model, room, .. } = *self;
         let view = &model.context.view;
-        if let Some(tour) = view.control.tour() {
+        if model.context.is_touring() {
             // Perspective has no one scale.
-            let opacity = view.presence().max(tour.scale_opacity()) * f32::from(view.is_flat());
+            let opacity = view.scale_opacity() * f32::from(model.context.is_flat());
             let place = scale::Place { room, corner: Align2::RIGHT_TOP, unit: 15.0 };
             scale::show(
                 context,
-                &view.camera(),
+                &model.context.camera(),
                 model.context.grid(),
                 view.palette().is_light(),
                 opacity,

@@ -49,7 +49,7 @@ impl Model<'_> {
     }
 
     pub fn camera(&self) -> Camera {
-        self.context.view.camera()
+        self.context.camera()
     }
 
     pub fn is_sandbox(&self) -> bool {

@@ -2,9 +2,7 @@
 
 use egui::{RichText, Ui};
 use lifesoup_life::{Rect, Turn, grouped};
-use lifesoup_mode::ui::{
-    icon, style, {self},
-};
+use lifesoup_mode::ui::{self, icon, style};
 
 use super::{
     controls::{Actions, Button},

@@ -4,11 +4,11 @@
 //! its bandwidth: the work grows slowly while frames are on time, and is cut when one is late. With
 //! timestamps, what grows is the share of the frame. Without them, it is the estimate of the rate.
 
+use lifesoup_base::locked;
 use web_time::Duration;
 
 use super::Throughput;
 use crate::Gpu;
-use lifesoup_base::locked;
 
 /// Of a frame. Without timestamps it stays at the first.
 const FIRST_SHARE: f64 = 0.7;
@@ -35,22 +35,6 @@ const LONGEST: Duration = Duration::from_millis(24);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget(pub(crate) Duration);
 
-/// All that draws on a frame's budget.
-#[derive(Clone, Copy)]
-pub enum Work {
-    /// Loading, editing, stepping and counting one world, or timing a kernel.
-    World,
-    /// Counting the whole world for the minimap.
-    Overview,
-    /// A scene of the screensaver. Two play during a cross-fade.
-    Scene,
-    NextScene,
-    /// A scene that adds to the collection, which would take all that it is given.
-    Hunt,
-    /// A scene that should have begun, which is worth some late frames.
-    OverdueScene,
-}
-
 impl Budget {
     /// For each submit, where there are no frames.
     pub const NO_DISPLAY: Self = Self(Duration::from_millis(20));
@@ -58,14 +42,16 @@ impl Budget {
     /// Where the display is not known; and on a software GPU, which misses every frame anyway.
     pub const FIXED: Self = Self(Duration::from_millis(12));
 
-    pub fn share_for(self, work: Work) -> Self {
-        Self(self.0.mul_f64(match work {
-            Work::World => 0.92,
-            Work::Overview => 0.08,
-            Work::Scene => 0.5,
-            Work::NextScene | Work::Hunt => 0.25,
-            Work::OverdueScene => 3.0,
-        }))
+    /// Of a frame's budget, for counting the whole world for the overview.
+    pub const OVERVIEW_SHARE: f64 = 0.08;
+
+    pub fn share(self, share: f64) -> Self {
+        Self(self.0.mul_f64(share))
+    }
+
+    /// What the overview leaves.
+    pub fn for_the_world(self) -> Self {
+        self.share(1.0 - Self::OVERVIEW_SHARE)
     }
 
     pub fn seconds(self) -> f64 {

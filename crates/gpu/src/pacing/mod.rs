@@ -5,5 +5,5 @@ mod budget;
 mod tests;
 mod throughput;
 
-pub use budget::{Budget, FrameBudget, Work};
+pub use budget::{Budget, FrameBudget};
 pub(super) use throughput::{Throughput, Timed};

@@ -8,9 +8,8 @@ use lifesoup_life::{
     Rect, Size, Soup, grouped,
     objects::{Tally, rarity},
 };
+use lifesoup_player::camera::Visits;
 use lifesoup_simulation::{Condition, Finds, Simulation};
-
-use crate::tour::Visits;
 
 /// A soup burns out in about as long as this many of its first generations take.
 const WORK_OF_A_SOUP: f64 = 10_000.0;

@@ -1,15 +1,10 @@
 //! The screensaver: scenes that cross-fade, until there is input.
 
-mod director;
 mod dismissal;
+mod files;
 mod hunt;
-mod machine;
-mod playlist;
 mod power;
-mod routes;
 mod running;
-mod scene;
-mod seeds;
 mod settings;
 pub mod show;
 mod span;
@@ -35,7 +30,7 @@ use self::{
     span::{Panel, SharedStage, Stage},
 };
 pub use self::{
-    playlist::pattern_files,
+    files::pattern_files,
     power::Supply,
     settings::{Choices, Settings},
 };
@@ -161,7 +156,7 @@ impl Mode for Screensaver {
     fn interface(&mut self, context: &egui::Context) {
         context.set_cursor_icon(egui::CursorIcon::None);
         let show = &self.stage.borrow().show;
-        show.find_caption().into_iter().for_each(|caption| caption.show(context));
+        show.find_caption().into_iter().for_each(|caption| crate::captions::show(context, caption));
         if let Some(text) = show.caption() {
             let (room, pivot) = (context.content_rect().shrink(16.0), egui::Align2::LEFT_BOTTOM);
             let plate = lifesoup_mode::ui::Plate::caption(

@@ -3,26 +3,31 @@
 use std::time::Duration;
 
 use lifesoup_arguments::theme::ThemeChoice;
-use lifesoup_base::{Pending, Result};
+use lifesoup_base::{Error, Pending, Result};
 use lifesoup_engine::gpu::TuningCache;
-use lifesoup_gpu::{Gpu, Work};
+use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rect, Size, objects};
 use lifesoup_map::Detail;
 use lifesoup_mode::Frame;
-use lifesoup_player::WorldRenderer;
-use lifesoup_render::{Camera, DrawParams, Governor, Orbit};
+use lifesoup_player::{
+    Player,
+    camera::{Visits, speed_for},
+};
+use lifesoup_render::{DrawParams, Governor};
 use lifesoup_simulation::{Command, Counting, Finds, Options, Pacer, Simulation, Speed};
 
 use super::{
     Settings,
-    hunt::{
-        Hunt, {self},
-    },
-    scene::{Curtain, Kind, Scene},
+    hunt::{self, Hunt},
 };
-use crate::tour::{
-    Flight, Sight, Visits, {self},
+use crate::{
+    playlist::Ending,
+    scene::{Scene, SceneTimer},
 };
+
+/// Of a frame's budget. Two scenes play during a cross-fade, and a hunt would take all that it is given.
+const SCENE_SHARE: f64 = 0.5;
+const HUNT_SHARE: f64 = 0.25;
 
 /// A screensaver should not make a fan turn, so it never runs as fast as a tour may.
 const TOP_SPEED: f64 = 200.0;
@@ -33,19 +38,11 @@ const VISITS: usize = 3;
 /// A scene that is being made, or is playing.
 pub struct RunningScene {
     pub scene: Scene,
-    pub simulation: Simulation,
-    pub renderer: WorldRenderer,
-    flight: Flight,
-    /// How many legs have begun.
-    legs: usize,
+    pub player: Player,
     /// If the user has chosen one.
     speed: Option<f64>,
-    /// If it has been chosen since the scene was made.
-    cell_size: Option<f64>,
     theme: ThemeChoice,
-    depth: Option<bool>,
-    orbit: Orbit,
-    pub curtain: Curtain,
+    pub timer: SceneTimer,
     /// The seconds of its frames that could be drawn. A pipeline may be missing for some.
     pub shown: f64,
     hunt: Option<Hunt>,
@@ -55,7 +52,6 @@ pub struct RunningScene {
     has_failed: bool,
     has_asked_for_finds: bool,
     finds: Option<Pending<Finds>>,
-    pub visits: Option<Visits>,
 }
 
 impl RunningScene {
@@ -69,58 +65,49 @@ impl RunningScene {
         let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(tuning_cache));
         let mut simulation = Simulation::new(gpu, scene.setup.clone(), pacer, options);
         simulation.send(Command::GoTo(scene.lead_in));
-        let has_asked_for_finds = scene.kind == Kind::Finds;
-        let finds = has_asked_for_finds.then(|| simulation.count_objects(Rect::EVERYTHING));
-        let governor = Governor::new(Duration::from_secs_f64(1.0 / settings.fps));
-        let camera = Camera {
-            centre: scene.centre,
-            zoom: scene.zoom,
-            ..Camera::new(screen, &scene.setup.rule)
-        };
-        let flight = Flight::new(camera, scene.seed);
-        Self {
+        let animator = scene.animator(screen, settings.scene_length, settings.cell_size);
+        let finds = animator.has_a_visit().then(|| simulation.count_objects(Rect::EVERYTHING));
+        let mut player = Player::new(simulation, animator.camera(), Detail::Quick);
+        player.rig.play(animator);
+        player.rig.jump_to_depth(settings.depth);
+        let mut running = Self {
             scene,
-            simulation,
-            renderer: WorldRenderer::new(gpu, Detail::Quick, Some(governor)),
-            finds,
-            flight,
-            legs: 0,
+            player,
             speed: settings.speed,
-            cell_size: None,
             theme: settings.theme,
-            depth: settings.depth,
-            orbit: Orbit::starting(settings.depth == Some(true)),
-            curtain: Curtain::default(),
+            timer: SceneTimer::default(),
             shown: 0.0,
             hunt: None,
             fault: None,
             has_failed: false,
-            has_asked_for_finds,
-            visits: None,
-        }
+            has_asked_for_finds: finds.is_some(),
+            finds,
+        };
+        running.keep_to(settings.fps);
+        running
     }
 
     /// Its world must be a soup on a torus.
     pub fn begin_hunt(&mut self, hunt: Hunt) {
-        self.simulation.set_counting(Counting::NowAndThen);
+        self.player.simulation.set_counting(Counting::NowAndThen);
         (self.hunt, self.has_asked_for_finds) = (Some(hunt), true);
     }
 
     /// The soup stays as it is, and is not counted.
     pub fn give_up_hunt(&mut self) {
-        self.simulation.set_counting(Counting::Never);
+        self.player.simulation.set_counting(Counting::Never);
         self.hunt = None;
     }
 
     pub fn change_to(&mut self, settings: Settings) {
-        (self.theme, self.speed, self.depth) = (settings.theme, settings.speed, settings.depth);
-        self.cell_size = settings.cell_size;
+        let rig = &mut self.player.rig;
+        (self.theme, self.speed, rig.depth) = (settings.theme, settings.speed, settings.depth);
+        rig.animator_mut().into_iter().for_each(|it| it.staging.fixed_zoom = settings.cell_size);
         self.keep_to(settings.fps);
     }
 
     pub fn keep_to(&mut self, frames_a_second: f64) {
-        self.renderer.governor =
-            Some(Governor::new(Duration::from_secs_f64(1.0 / frames_a_second)));
+        self.player.governor = Some(Governor::new(Duration::from_secs_f64(1.0 / frames_a_second)));
     }
 
     pub fn is_hunting(&self) -> bool {
@@ -129,109 +116,94 @@ impl RunningScene {
 
     fn go_on_hunting(&mut self) {
         let (Some(hunt), Some(soup)) = (&mut self.hunt, self.scene.setup.soup()) else { return };
-        match hunt.advance(&mut self.simulation, soup) {
+        match hunt.advance(&mut self.player.simulation, soup) {
             Ok(None) => {}
-            Ok(visits) => self.visits = visits,
+            Ok(visits) => self.player.rig.set_visits(visits),
             Err(error) => self.fault = Some(error),
         }
     }
 
     pub fn is_over(&self, scene_length: f64) -> bool {
-        match &self.visits {
+        let rig = &self.player.rig;
+        match rig.visits() {
             _ if self.has_failed => true,
             // A hunt takes as long as it takes, or its work would be lost.
             _ if self.is_hunting() => false,
-            None if self.scene.kind == Kind::Hunt => true,
-            _ if self.curtain.age >= scene_length && self.hunt.is_none() => true,
-            Some(visits) => visits.has_seen(VISITS) && self.flight.is_over(),
-            None => self.curtain.is_due(scene_length),
+            None if self.scene.entry.ending == Ending::Collected => true,
+            _ if self.timer.age >= scene_length && self.hunt.is_none() => true,
+            Some(visits) => {
+                visits.has_seen(VISITS) && rig.animator().is_some_and(|it| it.is_between_shots())
+            }
+            None => self.timer.is_due(scene_length),
         }
     }
 
     /// Has the objects counted once all is quiet, and plans the visits when that is done.
     fn plan_visits(&mut self) {
         let can_count = || objects::check_rule(&self.scene.setup.rule).is_ok();
-        let is_quiet = self.scene.kind == Kind::Finds || self.curtain.is_quiet();
-        if is_quiet && !self.has_asked_for_finds && can_count() {
+        if self.timer.is_quiet() && !self.has_asked_for_finds && can_count() {
             self.has_asked_for_finds = true;
-            self.finds = Some(self.simulation.count_objects(Rect::EVERYTHING));
+            self.finds = Some(self.player.simulation.count_objects(Rect::EVERYTHING));
         }
         // Without a census, the scene ends as any quiet one does.
         if let Ok(Some(finds)) = Pending::take_arrived(&mut self.finds) {
-            self.visits = Visits::of(&finds);
+            self.player.rig.set_visits(Visits::of(&finds));
         }
     }
 
     fn params(&self, frame: &Frame, opacity: f64) -> DrawParams {
         let palette = match self.theme {
-            ThemeChoice::Auto => self.scene.theme.drifted(self.curtain.age),
+            ThemeChoice::Auto => self.scene.theme.drifted(self.timer.age),
             chosen => chosen.palette(&self.scene.setup.rule, 0.0),
         };
-        DrawParams {
-            opacity: opacity as f32,
-            orbit: self.orbit,
-            has_grid: false,
-            ..frame.params(self.flight.camera, palette)
-        }
+        let params = self.player.params(palette, frame.seconds, frame.budget);
+        DrawParams { opacity: opacity as f32, has_grid: false, ..params }
     }
 
-    /// Goes on getting ready, and says whether it is.
-    pub fn prepare(&mut self, frame: &mut Frame, work: Work) -> Result<bool> {
-        self.simulation.record(frame.encoder, 0.0, frame.budget.share_for(work))?;
-        self.simulation.take_failure()?;
-        let params = self.renderer.complete(&self.simulation, self.params(frame, 0.0));
-        if let Some(engine) = self.simulation.engine_to_draw() {
+    /// Goes on getting ready with a `share` of the frame's budget, and says whether it is.
+    pub fn prepare(&mut self, frame: &mut Frame, share: f64) -> Result<bool> {
+        self.player.step(frame.encoder, 0.0, frame.budget.share(share))?;
+        let (params, player) = (self.params(frame, 0.0), &mut self.player);
+        if let Some(engine) = player.simulation.engine_to_draw() {
             // So the ash has its tint from the first frame.
             let running = DrawParams { seconds: 1.0, speed: TOP_SPEED as f32, ..params };
-            self.renderer.renderer.watch(frame.encoder, engine, &running)?;
+            player.renderer.watch(frame.encoder, engine, &running)?;
         }
-        let format = frame.target.texture().format();
-        Ok(self.renderer.can_draw(&self.simulation, params, format) && self.simulation.is_at_rest())
+        Ok(player.can_draw(&params, frame.target.texture().format())
+            && player.simulation.is_at_rest())
     }
 
     pub fn play(&mut self, frame: &mut Frame, opacity: f64) -> Result<()> {
         self.plan_visits();
         self.go_on_hunting();
-        let work = if self.is_hunting() { Work::Hunt } else { Work::Scene };
+        let share = if self.is_hunting() { HUNT_SHARE } else { SCENE_SHARE };
+        let (scene, player, seconds) = (&self.scene, &mut self.player, frame.seconds);
         let burning = self.hunt.as_ref().filter(|hunt| hunt.is_burning());
-        let speed = burning.map(|_| hunt::speed_at(self.simulation.generation())).or(self.speed);
-        let Self { scene, simulation, renderer, flight, .. } = self;
-        let seconds = frame.seconds;
-        let by_zoom =
-            (scene.pace * tour::speed_for(&flight.camera, &scene.setup.rule)).clamp(3.0, TOP_SPEED);
-        simulation.pacer.speed = Speed::PerSecond(speed.unwrap_or(by_zoom));
-        simulation.record(frame.encoder, seconds, frame.budget.share_for(work))?;
-        if let Err(error) = simulation.take_failure() {
-            log::warn!("in a scene: {error}");
-            // What is still running has only lost its census.
-            self.has_failed |= simulation.pacer.paused;
-            self.fault = self.hunt.take().map(|_| error);
+        let speed = burning.map(|_| hunt::speed_at(player.simulation.generation())).or(self.speed);
+        let by_zoom = scene.pace() * speed_for(&player.camera(), &scene.setup.rule);
+        player.simulation.pacer.speed =
+            Speed::PerSecond(speed.unwrap_or(by_zoom.clamp(3.0, TOP_SPEED)));
+        match player.step(frame.encoder, seconds, frame.budget.share(share)) {
+            Err(error @ (Error::DeviceLost(_) | Error::Validation(_))) => return Err(error),
+            Err(error) => {
+                log::warn!("in a scene: {error}");
+                // What is still running has only lost its census.
+                self.has_failed |= player.simulation.pacer.paused;
+                self.fault = self.hunt.take().map(|_| error);
+            }
+            Ok(()) => {}
         }
 
-        flight.camera.screen = frame.size;
-        if flight.is_over() {
-            flight.begin(match &mut self.visits {
-                Some(visits) => visits.next_leg(&flight.camera, simulation.generation()),
-                None => scene.route[self.legs % scene.route.len()],
-            });
-            self.legs += 1;
-        }
-        let is_tilted =
-            self.visits.is_none() && scene.tilted_leg == Some((self.legs - 1) % scene.route.len());
-        self.orbit.is_on = self.depth.unwrap_or(is_tilted);
-        self.orbit.advance(seconds, true);
-        let activity = renderer.activity.as_ref();
-        flight.advance(seconds, Sight { generation: simulation.generation(), activity });
-        flight.camera.zoom = self.cell_size.unwrap_or(flight.camera.zoom);
-        // Weather never dies, however quiet the place in view.
-        let activity = activity.filter(|_| scene.setup.weather.is_none());
-        self.curtain.advance(seconds, activity.map_or(1.0, |activity| activity.mean()));
-
+        player.rig.set_screen(frame.size);
+        player.fly(seconds);
+        player.rig.turn(seconds, true);
+        let activity = player.activity.as_ref().filter(|_| scene.entry.ending != Ending::Time);
+        self.timer.advance(seconds, activity.map_or(1.0, |activity| activity.mean()));
         let params = self.params(frame, opacity);
-        if self.renderer.draw(frame.encoder, &mut self.simulation, params, frame.target)? {
+        if self.player.draw(frame.encoder, &params, frame.target)? {
             self.shown += seconds;
         }
-        self.renderer.measure_activity(frame.encoder)
+        Ok(())
     }
 }
 
@@ -243,16 +215,16 @@ mod tests {
     use lifesoup_render::Picture;
 
     use super::*;
-    use crate::screensaver::{Choices, director::Director};
+    use crate::{director::Director, screensaver::Choices};
 
     #[test]
     fn a_hunt_whose_world_fails_says_why_and_is_over() {
         let (gpu, size) = (lifesoup_gpu::testing::gpu(), Size::square(32));
         let settings = Choices::default().over(Choices::default());
-        let scene = Director::new(1, settings).hunt(Size::square(64), size);
+        let scene = Director::new(1).hunt(Size::square(64));
         let mut running = RunningScene::new(gpu, scene, size, settings, TuningCache::default());
         running.begin_hunt(Hunt::new("unused".into()));
-        running.simulation.send(Command::Redo);
+        running.player.simulation.send(Command::Redo);
         let (picture, deadline) = (Picture::new(gpu, size).unwrap(), Deadline::start());
         while !running.is_over(1e9) {
             deadline.check("the hunt was over");
@@ -274,8 +246,7 @@ mod tests {
         };
         let (gpu, settings) =
             (lifesoup_gpu::testing::gpu(), Choices::default().over(Choices::default()));
-        let (picture, mut director) =
-            (Picture::new(gpu, size).unwrap(), Director::new(1, settings));
+        let (picture, mut director) = (Picture::new(gpu, size).unwrap(), Director::new(1));
         for number in 0..count {
             let scene = director.next(size);
             let scene = Scene {
@@ -286,7 +257,7 @@ mod tests {
                 RunningScene::new(gpu, scene, size, settings, TuningCache::default()),
                 Deadline::start(),
             );
-            running.renderer.governor = None;
+            running.player.governor = None;
             while running.shown < seconds {
                 deadline.check("the scene had played");
                 let (mut encoder, budget) = (gpu.encoder(), lifesoup_gpu::Budget::FIXED);
@@ -297,10 +268,10 @@ mod tests {
                     seconds: 0.1,
                     budget,
                 };
-                if !running.simulation.pacer.paused {
+                if !running.player.simulation.pacer.paused {
                     running.play(&mut frame, 1.0).unwrap();
-                } else if running.prepare(&mut frame, Work::OverdueScene).unwrap() {
-                    running.simulation.pacer.set_paused(false);
+                } else if running.prepare(&mut frame, 3.0).unwrap() {
+                    running.player.simulation.pacer.set_paused(false);
                 }
                 gpu.submit(encoder).and_then(|()| gpu.wait()).unwrap();
                 gpu.wait_for_compilers();
@@ -313,7 +284,7 @@ mod tests {
             );
             if let Some(folder) = &folder {
                 let mut file = std::fs::File::create(
-                    folder.join(format!("{number:02}-{:?}.png", running.scene.kind)),
+                    folder.join(format!("{number:02}-{}.png", running.scene.entry.name)),
                 )
                 .unwrap();
                 lifesoup_formats::film::write_png(&mut file, size, &pixels).unwrap();

@@ -4,24 +4,28 @@ use std::path::PathBuf;
 
 use lifesoup_base::{Error, Result};
 use lifesoup_engine::gpu::TuningCache;
-use lifesoup_gpu::{Gpu, Work};
+use lifesoup_gpu::Gpu;
 use lifesoup_mode::Frame;
+use lifesoup_player::camera::Caption;
 use lifesoup_render::clear;
 
 use super::{
     Settings, Sources,
-    director::{Director, VAST_EVERY},
-    hunt::{
-        Hunt, {self},
-    },
-    playlist::Playlist,
+    files::PatternFiles,
+    hunt::{self, Hunt},
     power::{Power, Supply},
     running::RunningScene,
-    scene::Kind,
 };
-use crate::tour::Caption;
+use crate::{
+    director::{Director, VAST_EVERY},
+    playlist::Turn,
+};
 
 const FADE_SECONDS: f64 = 2.5;
+
+/// Of a frame's budget, for making the next scene. One that should have begun is worth some late frames.
+const NEXT_SHARE: f64 = 0.25;
+const OVERDUE_SHARE: f64 = 3.0;
 
 const FRAMES_A_SECOND_ON_BATTERY: f64 = 15.0;
 
@@ -33,7 +37,7 @@ pub struct Show {
     settings: Settings,
     tuning_cache: TuningCache,
     director: Director,
-    playlist: Playlist,
+    files: PatternFiles,
     /// Of the collection, while there is to be a hunt.
     hunting_folder: Option<PathBuf>,
     power: Power,
@@ -54,13 +58,12 @@ impl Show {
         seed: u64,
         tuning_cache: TuningCache,
     ) -> Self {
-        let director = Director::new(seed, settings);
         Self {
             gpu: gpu.clone(),
             settings,
             tuning_cache,
-            director,
-            playlist: Playlist::new(sources.files, seed),
+            director: Director::new(seed),
+            files: PatternFiles::new(sources.files, seed),
             hunting_folder: sources.data_folder.filter(|_| settings.hunt),
             power: Power::new(sources.supply),
             fault: None,
@@ -77,16 +80,16 @@ impl Show {
     }
 
     pub fn caption(&self) -> Option<String> {
-        let is_early = self.playing.as_ref().is_some_and(|running| running.curtain.age < 8.0);
+        let is_early = self.playing.as_ref().is_some_and(|running| running.timer.age < 8.0);
         if let Some(fault) = self.fault.as_ref().filter(|_| is_early) {
             return Some(format!("The hunt has stopped: {fault}"));
         }
         // A scene is named only once it has taken over the screen.
         (self.leaving.as_ref().filter(|_| self.fade() < 0.5))
             .or(self.playing.as_ref())
-            .filter(|running| match running.scene.kind {
-                Kind::File => running.curtain.age < 14.0,
-                _ => self.settings.caption && running.curtain.age < 8.0,
+            .filter(|running| match running.scene.entry.turn {
+                Turn::File => running.timer.age < 14.0,
+                _ => self.settings.caption && running.timer.age < 8.0,
             })
             .map(|running| running.scene.caption())
     }
@@ -99,7 +102,7 @@ impl Show {
 
     /// With a scene that fills the screen from its first moment.
     pub fn for_a_preview(mut self) -> Self {
-        self.director.wanted = Some(Kind::Kaleidoscope);
+        self.director.wanted = Some("kaleidoscope");
         self
     }
 
@@ -107,7 +110,7 @@ impl Show {
     pub fn change_to(&mut self, settings: Settings) {
         let old = std::mem::replace(&mut self.settings, settings);
         if old != settings {
-            (self.director.settings, self.coming) = (settings, None);
+            self.coming = None;
             for running in self.playing.iter_mut().chain(&mut self.leaving) {
                 running.change_to(settings);
             }
@@ -123,13 +126,13 @@ impl Show {
 
     /// Of the object that is being visited.
     pub fn find_caption(&self) -> Option<&Caption> {
-        self.playing.as_ref()?.visits.as_ref()?.caption()
+        self.playing.as_ref()?.player.rig.visits()?.caption()
     }
 
     pub fn record(&mut self, mut frame: Frame) -> Result<()> {
         self.power.update();
-        if std::mem::replace(&mut self.director.supply, self.power.supply()) != self.power.supply()
-        {
+        let is_on_battery = self.power.supply() == Supply::Battery;
+        if std::mem::replace(&mut self.director.saves_power, is_on_battery) != is_on_battery {
             let pace = self.frames_a_second();
             self.playing.iter_mut().for_each(|running| running.keep_to(pace));
             self.coming = None;
@@ -144,7 +147,7 @@ impl Show {
         } else {
             clear(frame.encoder, frame.target);
         }
-        let opacity = progress * progress * (3.0 - 2.0 * progress);
+        let opacity = lifesoup_base::easing::smoothstep(progress);
         self.playing.as_mut().map_or(Ok(()), |running| running.play(&mut frame, opacity))
     }
 
@@ -174,11 +177,9 @@ impl Show {
             // The user's files take three turns in four.
             let is_their_turn =
                 folder.is_none() && !self.director.dealt().is_multiple_of(VAST_EVERY);
-            let scene = match is_their_turn.then(|| self.playlist.take()).flatten() {
-                Some(setup) => self.director.scene_of(setup, frame.size),
-                None if folder.is_some() => {
-                    self.director.hunt(hunt::size_for(self.gpu.rate()), frame.size)
-                }
+            let scene = match is_their_turn.then(|| self.files.take()).flatten() {
+                Some(setup) => self.director.scene_of(setup),
+                None if folder.is_some() => self.director.hunt(hunt::size_for(self.gpu.rate())),
                 None => self.director.next(frame.size),
             };
             let mut running = RunningScene::new(
@@ -193,13 +194,13 @@ impl Show {
         });
         let is_due =
             self.playing.as_ref().is_none_or(|running| running.is_over(self.settings.scene_length));
-        match coming.prepare(frame, if is_due { Work::OverdueScene } else { Work::NextScene }) {
+        match coming.prepare(frame, if is_due { OVERDUE_SHARE } else { NEXT_SHARE }) {
             Ok(is_ready) if is_ready && is_due => {
                 log::info!("scene: {}", coming.scene.caption());
-                coming.simulation.pacer.set_paused(false);
+                coming.player.simulation.pacer.set_paused(false);
                 // A new scene is no reason to find the resolution again.
                 if let Some(playing) = &self.playing {
-                    coming.renderer.governor = playing.renderer.governor.clone();
+                    coming.player.governor = playing.player.governor.clone();
                 }
                 self.left_out = 0;
                 self.leaving = std::mem::replace(&mut self.playing, self.coming.take());
@@ -254,7 +255,7 @@ mod tests {
         }
         // The next scene takes over this governor, and is not ready for its lower resolution.
         let governor =
-            show.playing.as_mut().and_then(|running| running.renderer.governor.as_mut()).unwrap();
+            show.playing.as_mut().and_then(|running| running.player.governor.as_mut()).unwrap();
         (0..5).for_each(|_| governor.count(1.0));
         while show.leaving.is_none() {
             assert!(is_lit_after_a_frame(&mut show));

@@ -6,8 +6,7 @@ use lifesoup_base::{Error, Result};
 use lifesoup_engine::gpu::{GpuEngine, LargestGrid, Options, Origin, Scale, Skipping, Tuning};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
-
-use crate::tour::TOP_SPEED;
+use lifesoup_player::camera::TOP_SPEED;
 
 /// What counting a cell for one picture costs, in cell updates.
 const COST_OF_A_PICTURE: f64 = 12.0;

@@ -2,15 +2,8 @@
 
 use egui::{Align2, Color32, Context, FontId, Stroke, vec2};
 use lifesoup_life::{Grid, in_words};
+use lifesoup_player::camera::cells_in_view;
 use lifesoup_render::Camera;
-
-/// The cells on the screen. A torus counts once.
-pub fn cells_in_view(camera: &Camera, grid: Grid) -> f64 {
-    let Camera { screen, zoom, .. } = *camera;
-    let area = grid.area();
-    (f64::from(screen.width) / zoom).min(area.width as f64)
-        * (f64::from(screen.height) / zoom).min(area.height as f64)
-}
 
 /// The largest of 1, 2, 5, 10, 20 and so on that is at most `limit`.
 fn round_number_within(limit: f64) -> f64 {
@@ -18,7 +11,6 @@ fn round_number_within(limit: f64) -> f64 {
     [5.0, 2.0].into_iter().map(|digit| digit * power).find(|&n| n <= limit).unwrap_or(power)
 }
 
-/// `is_on_paper` if the picture is light. It stands `lift` points above its corner.
 /// Where the scale goes, and the height of its text.
 pub struct Place {
     pub room: egui::Rect,
@@ -38,6 +30,7 @@ impl Place {
     }
 }
 
+/// `is_on_paper` if the picture is light.
 pub fn show(
     context: &Context,
     camera: &Camera,

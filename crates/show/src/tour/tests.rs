@@ -2,18 +2,19 @@
 
 use lifesoup_gpu::testing::gpu;
 use lifesoup_life::{
-    Rule, Soup,
+    Grid, Rect, Rule, Soup, Weather,
     testing::{life, scene, size},
 };
+use lifesoup_player::camera::{self, Course, Sight, TOP_SPEED, Visits, cells_in_view, whole};
 use lifesoup_render::{Activity, ZONES};
 use lifesoup_simulation::{Options, Pacer, Simulation, Speed};
 
-use super::{scale::cells_in_view, *};
+use super::*;
 
 const SCREEN: Size = Size { width: 1920, height: 1080 };
 const WORLD: Size = Size { width: 61440, height: 34560 };
 fn speed_for(camera: &Camera) -> f64 {
-    super::speed_for(camera, &lifesoup_life::Rule::LIFE)
+    camera::speed_for(camera, &lifesoup_life::Rule::LIFE)
 }
 
 const FRAME: f64 = 1.0 / 30.0;
@@ -41,14 +42,14 @@ fn activity_in(area: Rect) -> Activity {
 /// The camera in each frame of a flight of `seconds`.
 fn fly(seconds: f64, grid: Grid) -> Vec<Camera> {
     let setup = Setup::with_weather(Rule::LIFE, grid, Soup::plain(grid.size().unwrap(), 1, 0.5));
-    let (mut tour, mut generation) = (Tour::opening(SCREEN, &setup), 0.0);
+    let (mut tour, mut generation) = (opening(SCREEN, &setup, false), 0.0);
     let next = |last: &Camera| {
         generation += FRAME * speed_for(last);
         let activity = activity_in(last.visible());
-        let sight = Sight { generation: generation as u64, activity: Some(&activity) };
-        Some(tour.advance(FRAME, SCREEN, grid, None, sight))
+        let sight = Sight { activity: Some(&activity), ..Sight::of(grid, generation as u64) };
+        Some(tour.advance(FRAME, SCREEN, sight))
     };
-    let first = Tour::opening(SCREEN, &setup).camera();
+    let first = opening(SCREEN, &setup, false).camera();
     std::iter::successors(Some(first), next).take((seconds / FRAME) as usize).collect()
 }
 
@@ -61,6 +62,23 @@ fn it_opens_on_the_glider_and_pulls_back_to_the_whole_world_in_one_move() {
     assert!(cameras.is_sorted_by(|a, b| speed_for(a) <= speed_for(b) * (1.0 + 1e-12)));
     assert!(cells_in_view(&cameras[cameras.len() - 1], grid) > 0.999 * WORLD.cells() as f64);
     assert!(speed_for(&cameras[0]) < 6.0 && speed_for(&cameras[cameras.len() - 1]) == TOP_SPEED);
+}
+
+#[test]
+fn the_fronts_are_explained_while_the_whole_world_is_in_view() {
+    for world in [SCREEN, size(131_072, 73_728)] {
+        let grid = Grid::Wrap(world);
+        let setup = Setup::with_weather(Rule::LIFE, grid, Soup::plain(world, 1, 0.5));
+        let (mut tour, mut told) = (opening(SCREEN, &setup, true), 0);
+        for _ in 0..65 {
+            let camera = tour.advance(1.0, SCREEN, Sight::of(grid, 0));
+            if tour.caption(grid).is_some_and(|caption| caption.contains("fronts")) {
+                assert!(camera.zoom < 1.1 * whole(camera, grid, None).zoom);
+                told += 1;
+            }
+        }
+        assert!(told >= 8 && tour.is_past_its_opening(), "{told} seconds in {world}");
+    }
 }
 
 #[test]
@@ -98,12 +116,11 @@ fn it_visits_the_rarest_finds_in_turn_and_has_each_in_the_middle_while_it_names_
     simulation.work_until(|_| finds.has_arrived()).unwrap();
     let finds = &finds.wait().unwrap();
 
-    let (mut tour, mut generation, mut named) = (Tour::opening(SCREEN, &setup), 0.0, Vec::new());
+    let (mut tour, mut generation, mut named) = (opening(SCREEN, &setup, false), 0.0, Vec::new());
     tour.visits = Visits::of(finds);
     while named.len() < 4 {
         generation += FRAME * speed_for(&tour.camera());
-        let sight = Sight { generation: generation as u64, activity: None };
-        let camera = tour.advance(FRAME, SCREEN, Grid::Infinite, None, sight);
+        let camera = tour.advance(FRAME, SCREEN, Sight::of(Grid::Infinite, generation as u64));
         let Some(caption) = tour.visits.as_ref().and_then(Visits::caption) else { continue };
         let tally = finds.tallies.iter().find(|it| it.kind.label() == caption.title).unwrap();
         let [x, y] = Course::of(tally, 0).at(generation as u64).from(camera.centre);

@@ -13,9 +13,7 @@ use lifesoup_simulation::{Change, DatedChange, Run, Shortcut, WorldId};
 
 use super::{
     folder::Folder,
-    format::{
-        Step, {self},
-    },
+    format::{self, Step},
 };
 
 /// What a save of a whole world holds.

@@ -7,9 +7,7 @@ use lifesoup_formats as formats;
 use lifesoup_life::{FirstCells, Grid, Pattern, Point, RegionEdit, Rule, Setup, Size, counted};
 use lifesoup_simulation::{Change, Run};
 
-use super::format::{
-    Recovered, {self},
-};
+use super::format::{self, Recovered};
 
 /// A fill of more cells is left out of a drawing.
 const LARGEST_FILL: u64 = 1 << 22;

@@ -3,14 +3,9 @@
 use egui::{RichText, Ui};
 use lifesoup_hunt::{Listing, Sighting};
 use lifesoup_life::{counted, grouped, in_words, objects::rarity};
-use lifesoup_mode::ui::{
-    style::strong,
-    {self},
-};
+use lifesoup_mode::ui::{self, style::strong};
 
-use super::card::{
-    Card, {self},
-};
+use super::card::{self, Card};
 use crate::{
     action::CabinetAction,
     tools::cabinet::{Cabinet, Shelf},

@@ -5,11 +5,7 @@ use lifesoup_life::{
     Lattice,
     objects::{Cluster, Kind},
 };
-use lifesoup_mode::ui::{
-    announce,
-    style::strong,
-    {self},
-};
+use lifesoup_mode::ui::{self, announce, style::strong};
 
 use crate::widgets::{controls::line, pictures};
 

@@ -9,9 +9,7 @@ use lifesoup_life::{
 use lifesoup_mode::ui::{icon, style::strong};
 use lifesoup_simulation::Finds;
 
-use super::card::{
-    Card, {self},
-};
+use super::card::{self, Card};
 use crate::{
     action::{CabinetAction, CensusAction, ToolAction},
     widgets::{

@@ -1,9 +1,7 @@
 //! The keys, or for fingers the gestures.
 
 use egui::{RichText, Ui};
-use lifesoup_mode::ui::{
-    style, {self},
-};
+use lifesoup_mode::ui::{self, style};
 
 use crate::{keys::SECTIONS, widgets::controls::heading};
 

@@ -35,9 +35,9 @@ pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         ],
     );
     for (name, is_on, action) in [
-        ("Let the tour fly it", view.is_touring(), ViewAction::ToggleTour),
-        ("Follow the pattern", view.control.is_following(), ViewAction::ToggleFollow),
-        ("Depth: stack the past", view.is_in_depth(), ViewAction::ToggleDepth),
+        ("Let the tour fly it", model.context.is_touring(), ViewAction::ToggleTour),
+        ("Follow the pattern", model.context.rig().is_following(), ViewAction::ToggleFollow),
+        ("Depth: stack the past", model.context.rig().orbit.is_on, ViewAction::ToggleDepth),
         ("Minimap", view.has_minimap(), ViewAction::ToggleMinimap),
     ] {
         let action = Action::from(action);

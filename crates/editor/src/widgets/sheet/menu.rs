@@ -4,9 +4,7 @@ use egui::Ui;
 use lifesoup_base::printable;
 use lifesoup_mode::{
     IS_PAGE, ModeKind,
-    ui::icon::{
-        Icon, {self},
-    },
+    ui::icon::{self, Icon},
 };
 
 use crate::{

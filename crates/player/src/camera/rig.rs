@@ -1,11 +1,13 @@
 //! Where the camera goes: where the user sends it, or where an autopilot takes it.
 
 use lifesoup_life::{FirstCells, Grid, Rect, Setup, Size};
-use lifesoup_render::{Activity, Camera, Margins, Pixel, Position, Zoom};
-use lifesoup_show::tour::{Course, Sight, Tour, Visits};
+use lifesoup_render::{Camera, Margins, Orbit, Pixel, Position, Zoom};
 use lifesoup_simulation::Simulation;
 
-use super::glide::Glide;
+use super::{
+    Animator, Course, Sight, Visits,
+    glide::{Glide, Lag},
+};
 
 /// In points a cell: a small pattern opens as large as the first, and the camera backs away to the
 /// second as it grows.
@@ -23,10 +25,14 @@ enum Autopilot {
     Escort(Rect),
     /// An object of a census stays in the middle.
     Chase(Course),
-    Tour(Box<Tour>),
+    Shots(Box<Animator>),
 }
 
-pub struct CameraControl {
+pub struct Rig {
+    pub orbit: Orbit,
+    /// Whether it is in the depth view, if that is not left to its shots.
+    pub depth: Option<bool>,
+    pub lag: Lag,
     /// Whether the view moves up when its lower part is covered.
     pub makes_way: bool,
     glide: Glide,
@@ -43,17 +49,34 @@ pub fn is_small(setup: &Setup) -> bool {
     matches!(&setup.start, FirstCells::Pattern(cells) if cells.population() < 1000)
 }
 
-impl CameraControl {
-    pub fn new(screen: Size, setup: &Setup, scale_factor: f64) -> Self {
-        let glide = Glide::new(Camera::new(screen, &setup.rule));
+impl Rig {
+    pub fn new(camera: Camera, grid: Grid) -> Self {
         Self {
+            orbit: Orbit::FLAT,
+            depth: None,
+            lag: Lag::BY_HAND,
             makes_way: false,
-            glide,
+            glide: Glide::new(camera),
             autopilot: Autopilot::Off,
             fitted: None,
-            grid: setup.grid,
-            scale_factor,
+            grid,
+            scale_factor: 1.0,
         }
+    }
+
+    /// At once, with no tilt.
+    pub fn jump_to_depth(&mut self, depth: Option<bool>) {
+        (self.depth, self.orbit) = (depth, Orbit::starting(depth == Some(true)));
+    }
+
+    /// Tilts into the depth view or out of it. It circles there only while the world `is_running`.
+    pub fn turn(&mut self, seconds: f64, is_running: bool) {
+        self.orbit.is_on = self.depth.unwrap_or(self.animator().is_some_and(Animator::wants_depth));
+        self.orbit.advance(seconds, is_running);
+    }
+
+    pub fn set_screen(&mut self, screen: Size) {
+        self.glide.camera.screen = screen;
     }
 
     pub fn camera(&self) -> Camera {
@@ -124,7 +147,11 @@ impl CameraControl {
         self.glide.slide_by(pixels);
     }
 
+    /// In the depth view, it turns the camera.
     pub fn drag(&mut self, pixels: Pixel, grid: Grid) {
+        if !self.orbit.is_flat() {
+            return self.orbit.drag(pixels.map(|it| it / f64::from(self.camera().screen.height)));
+        }
         self.autopilot = Autopilot::Off;
         self.glide.drag(pixels, grid);
     }
@@ -154,27 +181,31 @@ impl CameraControl {
         }
     }
 
-    pub fn begin_tour(&mut self, tour: Tour) {
-        self.glide = Glide::new(tour.camera());
-        self.autopilot = Autopilot::Tour(tour.into());
+    pub fn play(&mut self, animator: Animator) {
+        self.glide = Glide::new(animator.camera());
+        self.autopilot = Autopilot::Shots(animator.into());
     }
 
-    pub fn tour(&self) -> Option<&Tour> {
-        if let Autopilot::Tour(tour) = &self.autopilot { Some(tour) } else { None }
+    pub fn animator(&self) -> Option<&Animator> {
+        if let Autopilot::Shots(animator) = &self.autopilot { Some(animator) } else { None }
     }
 
-    pub fn tour_mut(&mut self) -> Option<&mut Tour> {
-        if let Autopilot::Tour(tour) = &mut self.autopilot { Some(tour) } else { None }
+    pub fn animator_mut(&mut self) -> Option<&mut Animator> {
+        if let Autopilot::Shots(animator) = &mut self.autopilot { Some(animator) } else { None }
     }
 
-    /// Gives a tour objects to visit in place of its usual round.
+    /// Gives its shots objects to visit.
     pub fn set_visits(&mut self, visits: Option<Visits>) {
-        if let Some(tour) = self.tour_mut() {
-            tour.visits = visits;
+        if let Some(animator) = self.animator_mut() {
+            animator.visits = visits;
         }
     }
 
-    /// Moves on for a frame of this `size`, of which the interface covers the `margins`.
+    pub fn visits(&self) -> Option<&Visits> {
+        self.animator()?.visits.as_ref()
+    }
+
+    /// Glides and follows, for a frame of this `size`, of which the interface covers the `margins`.
     pub fn advance(&mut self, simulation: &Simulation, size: Size, margins: Margins, seconds: f64) {
         let laws = simulation.laws();
         (self.glide.camera.screen, self.glide.camera.hexagonal) = (size, laws.rule.is_hexagonal());
@@ -204,27 +235,19 @@ impl CameraControl {
             }
             _ => {}
         }
-        self.glide.advance(seconds, laws.grid);
+        self.glide.advance(seconds, laws.grid, self.lag);
     }
 
-    /// `extent` is what there is of the infinite plane.
-    pub fn advance_tour(
-        &mut self,
-        simulation: &Simulation,
-        extent: Option<Rect>,
-        activity: Option<&Activity>,
-        seconds: f64,
-    ) {
-        let Autopilot::Tour(tour) = &mut self.autopilot else { return };
-        let sight = Sight { generation: simulation.generation(), activity };
-        let (screen, grid) = (self.glide.camera.screen, simulation.laws().grid);
-        self.glide = Glide::new(tour.advance(seconds, screen, grid, extent, sight));
+    /// Plays its shots, if it has any.
+    pub fn fly(&mut self, seconds: f64, sight: Sight) {
+        let Autopilot::Shots(animator) = &mut self.autopilot else { return };
+        self.glide = Glide::new(animator.advance(seconds, self.glide.camera.screen, sight));
     }
 
     /// What was fitted stays fitted when a panel opens or closes. Any other view stays put beside one.
     fn set_margins(&mut self, margins: Margins, grid: Grid) {
         let goal = self.glide.goal();
-        if self.tour().is_some() {
+        if self.animator().is_some() {
             self.glide.camera.margins = margins;
         } else if margins != goal.margins {
             self.glide.set_margins(margins);
@@ -259,7 +282,7 @@ impl CameraControl {
         }
         // It lags by a few generations, which hides the jerks of a ship's phases.
         let lag = (8.0 / simulation.pacer.rate()).min(0.6);
-        let share = 1.0 - (-seconds / lag).exp();
+        let share = lifesoup_base::easing::exponential(seconds, lag);
         let centre = goal.centre.moved(way.map(|cells| cells * share));
         self.glide.fly_to(Camera { centre, zoom, ..goal });
     }

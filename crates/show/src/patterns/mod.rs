@@ -1,7 +1,59 @@
-//! The few cells that the small scenes grow from.
+//! The few cells that the small scenes grow from. The playlist names each function.
+
+mod machine;
 
 use fastrand::Rng;
-use lifesoup_life::{Cell, Pattern, Point, catalogue};
+use lifesoup_life::{Cell, Pattern, Point, Rule, Size, Soup, Start, Symmetry, catalogue};
+
+/// What a pattern is built for.
+pub struct Order<'a> {
+    pub random: &'a mut Rng,
+    pub rule: Rule,
+    pub screen: Size,
+    /// One of the scene's `counts`.
+    pub count: i64,
+}
+
+pub type Builder = fn(Order) -> Start;
+
+pub fn named(name: &str) -> Option<Builder> {
+    Some(match name {
+        "breeders" => breeders,
+        "broadside" => broadside,
+        "fleets" => fleets,
+        "kaleidoscope" => kaleidoscope,
+        "memory" => memory,
+        "methuselahs" => methuselahs,
+        "pinwheel" => pinwheel,
+        "rakes" => rakes,
+        "regatta" => regatta,
+        "siege" => siege,
+        "skirmish" => skirmish,
+        "spacefillers" => spacefillers,
+        "sparks" => sparks,
+        _ => return None,
+    })
+}
+
+/// With `shorter` cells along the screen's shorter side.
+pub fn screen_shaped(screen: Size, shorter: u32) -> Size {
+    let scale = f64::from(shorter) / f64::from(screen.width.min(screen.height));
+    let [width, height] = [screen.width, screen.height]
+        .map(|side| ((f64::from(side) * scale) as u32).min(4 * shorter).next_multiple_of(8));
+    Size { width, height }
+}
+
+fn memory(Order { random, screen, .. }: Order) -> Start {
+    let Size { width, height } = screen_shaped(screen, 600);
+    machine::memory(random, [width, height].map(i64::from)).into()
+}
+
+fn kaleidoscope(Order { random, rule, .. }: Order) -> Start {
+    // Life hardly spreads, so it starts large.
+    let size = Size::square(if rule.states() > 2 { 90 } else { 520 });
+    let symmetry = if random.u8(..3) > 0 { Symmetry::Kaleidoscope } else { Symmetry::QuarterTurn };
+    Soup { symmetry, ..Soup::plain(size, random.u64(..1_000_000_000), 0.36) }.into()
+}
 
 /// One of the eight ways to lay a pattern down.
 #[derive(Clone, Copy)]
@@ -30,16 +82,20 @@ fn placed(name: &str, turn: Turn, x: i64, y: i64) -> Vec<Point> {
 
 /// With its middle there, in place of its corner.
 fn centred(name: &str, turn: Turn, x: i64, y: i64) -> Vec<Point> {
-    let pattern = alive(placed(name, turn, 0, 0)).centred_on(Point::new(x, y));
+    let pattern = pattern_of(placed(name, turn, 0, 0)).centred_on(Point::new(x, y));
     pattern.cells().map(|cell| cell.at).collect()
 }
 
-fn alive(places: impl IntoIterator<Item = Point>) -> Pattern {
+fn alive(places: impl IntoIterator<Item = Point>) -> Start {
+    pattern_of(places).into()
+}
+
+fn pattern_of(places: impl IntoIterator<Item = Point>) -> Pattern {
     Pattern::of(places.into_iter().map(|at| Cell { at, state: 1 }))
 }
 
 /// An acorn at the origin, and others further and further away for the camera to find.
-pub fn methuselahs(random: &mut Rng) -> Pattern {
+fn methuselahs(Order { random, .. }: Order) -> Start {
     let mut places = placed("acorn", Turn::random(random), 0, 0);
     let start = random.f64();
     for index in 1..random.i64(7..16) {
@@ -54,9 +110,9 @@ pub fn methuselahs(random: &mut Rng) -> Pattern {
 }
 
 /// Small patches of soup: one at the origin, and the rest around it.
-pub fn sparks(random: &mut Rng, count: usize, side: i64, density: f64) -> Pattern {
-    let mut places = Vec::new();
-    for index in 0..count {
+fn sparks(Order { random, .. }: Order) -> Start {
+    let (side, density, mut places) = (36, 0.3, Vec::new());
+    for index in 0..random.usize(5..10) {
         let [x, y] = [500, 280].map(|reach| if index == 0 { 0 } else { random.i64(-reach..reach) });
         let patch = (0..side * side).filter(|_| random.f64() < density);
         places.extend(
@@ -66,72 +122,59 @@ pub fn sparks(random: &mut Rng, count: usize, side: i64, density: f64) -> Patter
     alive(places)
 }
 
-/// How guns are drawn up. Each fires towards the middle, where the streams meet.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Battery {
-    /// The same guns, turned to each of the four sides.
-    Pinwheel,
-    /// Two rows, whose streams weave through each other.
-    Broadside,
-    /// A few at any distance, around a fire that they feed.
-    Siege,
-    /// Guns all over the field, facing every way.
-    Skirmish,
+/// Unturned, it fires down and to the right.
+fn gun(turn: Turn, x: i64, y: i64) -> Vec<Point> {
+    placed("gosper-gun", turn, x, y)
 }
 
-impl Battery {
-    pub const ALL: [Self; 4] = [Self::Pinwheel, Self::Broadside, Self::Siege, Self::Skirmish];
+/// The same guns, turned to each of the four sides, and firing towards the middle.
+fn pinwheel(Order { random, .. }: Order) -> Start {
+    let (distance, aside) = (random.i64(70..110), random.i64(0..30));
+    let wing = (0..random.i64(2..5))
+        .flat_map(|i| gun(Turn::NONE, -distance - 52 * i - aside, -distance - 9 * i));
+    alive(wing.flat_map(|Point { x, y }| {
+        [(x, y), (-y, x), (-x, -y), (y, -x)].map(|(x, y)| Point::new(x, y))
+    }))
+}
 
-    pub fn pattern(self, random: &mut Rng) -> Pattern {
-        // Unturned, a gun fires down and to the right.
-        let gun = |x, y| placed("gosper-gun", Turn::NONE, x, y);
-        let mut places = Vec::new();
-        match self {
-            Self::Pinwheel => {
-                let (distance, aside) = (random.i64(70..110), random.i64(0..30));
-                let wing = (0..random.i64(2..5))
-                    .flat_map(|i| gun(-distance - 52 * i - aside, -distance - 9 * i));
-                for Point { x, y } in wing {
-                    places.extend(
-                        [(x, y), (-y, x), (-x, -y), (y, -x)].map(|(x, y)| Point::new(x, y)),
-                    );
-                }
-            }
-            Self::Broadside => {
-                let (spacing, distance) = (random.i64(48..75), random.i64(80..120));
-                for i in -6..6 {
-                    places.extend(gun(i * spacing - distance, -distance));
-                    let facing = Turn { swaps: false, signs: [1, -1] };
-                    let x = i * spacing - distance + random.i64(0..8);
-                    places.extend(placed("gosper-gun", facing, x, distance + random.i64(0..8)));
-                }
-            }
-            Self::Siege => {
-                places.extend(placed("acorn", Turn::random(random), 0, 0));
-                for signs in [[1, 1], [-1, 1], [1, -1], [-1, -1]] {
-                    for rank in 0..random.i64(1..4) {
-                        let distance = random.i64(90..150);
-                        let wing = gun(-distance - 55 * rank, -distance + 12 * rank);
-                        places
-                            .extend(wing.into_iter().map(|at| Turn { swaps: false, signs }.of(at)));
-                    }
-                }
-            }
-            Self::Skirmish => {
-                for (column, row) in (-3..=3).flat_map(|x| (-2..=2).map(move |y| (x, y))) {
-                    let [x, y] = [column, row].map(|i| 105 * i + random.i64(-14..14));
-                    if (column, row) == (0, 0) || random.f64() < 0.6 {
-                        places.extend(placed("gosper-gun", Turn::random(random), x, y));
-                    }
-                }
-            }
-        }
-        alive(places)
+/// Two rows of guns, whose streams weave through each other.
+fn broadside(Order { random, .. }: Order) -> Start {
+    let (spacing, distance) = (random.i64(48..75), random.i64(80..120));
+    let (mut places, facing) = (Vec::new(), Turn { swaps: false, signs: [1, -1] });
+    for x in (-6..6).map(|i| i * spacing - distance) {
+        places.extend(gun(Turn::NONE, x, -distance));
+        places.extend(gun(facing, x + random.i64(0..8), distance + random.i64(0..8)));
     }
+    alive(places)
+}
+
+/// A few guns at any distance, around a fire that they feed.
+fn siege(Order { random, .. }: Order) -> Start {
+    let mut places = placed("acorn", Turn::random(random), 0, 0);
+    for signs in [[1, 1], [-1, 1], [1, -1], [-1, -1]] {
+        for rank in 0..random.i64(1..4) {
+            let distance = random.i64(90..150);
+            let wing = gun(Turn::NONE, -distance - 55 * rank, -distance + 12 * rank);
+            places.extend(wing.into_iter().map(|at| Turn { swaps: false, signs }.of(at)));
+        }
+    }
+    alive(places)
+}
+
+/// Guns all over the field, facing every way.
+fn skirmish(Order { random, .. }: Order) -> Start {
+    let mut places = Vec::new();
+    for (column, row) in (-3..=3).flat_map(|x| (-2..=2).map(move |y| (x, y))) {
+        let [x, y] = [column, row].map(|i| 105 * i + random.i64(-14..14));
+        if (column, row) == (0, 0) || random.f64() < 0.6 {
+            places.extend(gun(Turn::random(random), x, y));
+        }
+    }
+    alive(places)
 }
 
 /// Rakes abreast, flying east. Mirrored pairs fire at each other.
-pub fn rakes(random: &mut Rng) -> Pattern {
+fn rakes(Order { random, .. }: Order) -> Start {
     let (mut places, mut y) = (Vec::new(), random.i64(25..45));
     for rank in 0..random.i64(2..5) {
         // The outer ones lag, so that the wreckage of their gliders cannot catch the others.
@@ -146,8 +189,9 @@ pub fn rakes(random: &mut Rng) -> Pattern {
 }
 
 /// Ships of many speeds, flying east in lanes. The quicker start further back, and all draw level at
-/// the origin in `generation`.
-pub fn regatta(random: &mut Rng, generation: i64) -> Pattern {
+/// the origin in one generation.
+fn regatta(Order { random, .. }: Order) -> Start {
+    let generation = 400;
     let eastwards = catalogue::ENTRIES.iter().filter_map(|entry| match entry.kind {
         catalogue::Kind::Spaceship { period, dx, dy: 0 } => {
             Some((entry.name, dx * generation / period as i64))
@@ -167,7 +211,7 @@ pub fn regatta(random: &mut Rng, generation: i64) -> Pattern {
 }
 
 /// Wedges of ships, from two sides or from four, that meet in the middle.
-pub fn fleets(random: &mut Rng) -> Pattern {
+fn fleets(Order { random, .. }: Order) -> Start {
     let sides = [(false, 1), (false, -1), (true, 1), (true, -1)]
         .map(|(swaps, sign)| Turn { swaps, signs: [sign; 2] });
     let mut places = Vec::new();
@@ -185,7 +229,7 @@ pub fn fleets(random: &mut Rng) -> Pattern {
 }
 
 /// Breeders that fly east side by side, so that the puffers that they lay cross and collide.
-pub fn breeders(random: &mut Rng, count: i64) -> Pattern {
+fn breeders(Order { random, count, .. }: Order) -> Start {
     let (spacing, lag) = (random.i64(130..220), random.i64(-60..60));
     // The first is in the middle, and the others take turns above and below it.
     let lanes = (1..=count).map(|i| i / 2 * if i % 2 == 0 { 1 } else { -1 });
@@ -197,7 +241,7 @@ pub fn breeders(random: &mut Rng, count: i64) -> Pattern {
 }
 
 /// A spacefiller at the origin, and others for it to run into. Where they meet, the stripes catch fire.
-pub fn spacefillers(random: &mut Rng, count: i64) -> Pattern {
+fn spacefillers(Order { random, count, .. }: Order) -> Start {
     let mut places = centred("spacefiller", Turn::random(random), 0, 0);
     let start = random.f64();
     for index in 1..count {

@@ -33,14 +33,14 @@ pub fn pattern_files(folder: &Path) -> Result<Arc<[PathBuf]>> {
 }
 
 /// Deals the files in a new order each round. The next one is read ahead, on another thread.
-pub struct Playlist {
+pub struct PatternFiles {
     files: Arc<[PathBuf]>,
     left: Vec<PathBuf>,
     random: Rng,
     next: Option<Pending<Option<Setup>>>,
 }
 
-impl Playlist {
+impl PatternFiles {
     pub fn new(files: Arc<[PathBuf]>, seed: u64) -> Self {
         let mut collection =
             Self { files, left: Vec::new(), random: Rng::with_seed(seed), next: None };
@@ -95,10 +95,9 @@ fn open(file: &Path) -> Option<Setup> {
 
 #[cfg(test)]
 mod tests {
-    use lifesoup_life::testing::size;
 
     use super::*;
-    use crate::screensaver::{Choices, director::Director};
+    use crate::director::Director;
 
     #[test]
     fn a_small_file_of_a_vast_pattern_is_not_expanded() {
@@ -137,15 +136,12 @@ mod tests {
         ] {
             std::fs::write(folder.path().join(name), text).unwrap();
         }
-        let mut collection = Playlist::new(pattern_files(folder.path()).unwrap(), 1);
-        let mut director = Director::new(1, Choices::default().over(Choices::default()));
+        let mut collection = PatternFiles::new(pattern_files(folder.path()).unwrap(), 1);
+        let mut director = Director::new(1);
         for _ in 0..4 {
             let setup = collection.next.take().unwrap().wait().unwrap().unwrap();
             collection.read_ahead();
-            assert_eq!(
-                director.scene_of(setup, size(800, 600)).caption(),
-                "small ship\nIt flies. Far."
-            );
+            assert_eq!(director.scene_of(setup).caption(), "small ship\nIt flies. Far.");
         }
     }
 }

@@ -3,8 +3,20 @@
 use lifesoup_life::Grid;
 use lifesoup_render::{Camera, Margins, Pixel, Position};
 
-/// The time in which about two thirds of the way is covered.
-const EASING_SECONDS: f64 = 0.07;
+/// How far the camera is behind where it was sent.
+#[derive(Clone, Copy)]
+pub struct Lag {
+    /// The time in which about two thirds of the way is covered.
+    seconds: f64,
+    /// As a share of the screen's shorter side.
+    most: f64,
+}
+
+impl Lag {
+    pub const BY_HAND: Self = Self { seconds: 0.07, most: f64::INFINITY };
+    /// It smooths a ship's wobble, but lets no fast one out of the picture.
+    pub const ON_FILM: Self = Self { seconds: 0.4, most: 0.125 };
+}
 
 pub struct Glide {
     pub camera: Camera,
@@ -61,8 +73,12 @@ impl Glide {
         self.camera.zoom != self.zoom || self.slide != [0.0; 2] || self.destination.is_some()
     }
 
-    pub fn advance(&mut self, seconds: f64, grid: Grid) {
-        let share = 1.0 - (-seconds / EASING_SECONDS).exp();
+    pub fn advance(&mut self, seconds: f64, grid: Grid, lag: Lag) {
+        let Camera { centre, screen, zoom, .. } = self.camera;
+        let [x, y] = self.goal().centre.from(centre);
+        let slack = lag.most * f64::from(screen.width.min(screen.height)) / zoom;
+        let share =
+            lifesoup_base::easing::exponential(seconds, lag.seconds).max(1.0 - slack / x.hypot(y));
         self.zoom = self.camera.allowed_zoom(self.zoom, grid);
         let ratio = self.zoom / self.camera.zoom;
         let zoom =
@@ -92,7 +108,7 @@ mod tests {
     use super::*;
 
     fn come_to_rest(glide: &mut Glide, grid: Grid) {
-        (0..200).for_each(|_| glide.advance(1.0 / 60.0, grid));
+        (0..200).for_each(|_| glide.advance(1.0 / 60.0, grid, Lag::BY_HAND));
         assert!(!glide.is_moving());
     }
 

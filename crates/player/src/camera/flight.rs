@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use lifesoup_base::easing;
+use lifesoup_life::{Grid, Rect};
 use lifesoup_render::{Activity, Camera, Position};
 
 use super::Course;
@@ -18,7 +20,7 @@ const CIRCLING_SECONDS: f64 = 50.0;
 /// A target moves to the activity within about this many screen heights of it.
 const REACH: f64 = 0.22;
 
-/// What the camera keeps in the middle.
+/// A shot's subject, once the world is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
     /// Nothing: it drifts.
@@ -27,7 +29,6 @@ pub enum Aim {
     /// A glider that was here in generation 0, and flies down and to the right.
     Glider(Position),
     Object(Course),
-    /// Wherever about this share of the cells change: 0.3 is a front, and 0.03 its embers.
     Activity(f64),
 }
 
@@ -37,13 +38,31 @@ pub struct Leg {
     pub zoom: f64,
     pub seconds: f64,
     pub aim: Aim,
+    pub is_steady: bool,
+}
+
+impl Leg {
+    pub fn new(zoom: f64, seconds: f64, aim: Aim) -> Self {
+        Self { zoom, seconds, aim, is_steady: false }
+    }
 }
 
 /// What the pilot can see of the world.
 #[derive(Clone, Copy)]
 pub struct Sight<'a> {
+    pub grid: Grid,
     pub generation: u64,
+    /// How far the world is on its way to the next, from 0 to 1.
+    pub fraction: f64,
     pub activity: Option<&'a Activity>,
+    /// What there is of the infinite plane.
+    pub extent: Option<Rect>,
+}
+
+impl Sight<'_> {
+    pub fn of(grid: Grid, generation: u64) -> Self {
+        Self { grid, generation, fraction: 0.0, activity: None, extent: None }
+    }
 }
 
 pub struct Flight {
@@ -65,7 +84,7 @@ impl Flight {
         let mut random = fastrand::Rng::with_seed(seed);
         Self {
             camera,
-            leg: Leg { zoom: camera.zoom, seconds: 0.0, aim: Aim::Free },
+            leg: Leg::new(camera.zoom, 0.0, Aim::Free),
             first_zoom: camera.zoom,
             elapsed: 0.0,
             target: None,
@@ -79,16 +98,23 @@ impl Flight {
         self.elapsed >= self.leg.seconds
     }
 
-    /// The target stays if the aim does.
+    /// Of the leg, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        self.elapsed / self.leg.seconds.max(1e-9)
+    }
+
+    /// The target stays if the aim does, and the time by which the last leg has run over counts.
     pub fn begin(&mut self, leg: Leg) {
         self.target.take_if(|_| leg.aim != self.leg.aim);
-        (self.leg, self.first_zoom, self.elapsed) = (leg, self.camera.zoom, 0.0);
+        (self.leg, self.first_zoom, self.elapsed) =
+            (leg, self.camera.zoom, self.elapsed - self.leg.seconds);
     }
 
     pub fn advance(&mut self, seconds: f64, sight: Sight) {
         let before = self.camera.zoom;
         self.elapsed += seconds;
-        let share = eased(self.elapsed / self.leg.seconds.max(1e-9));
+        let curve = if self.leg.is_steady { easing::smoothstep } else { easing::ramped };
+        let share = curve(self.progress());
         self.camera.zoom = self.first_zoom * (self.leg.zoom / self.first_zoom).powf(share);
 
         self.target = match (self.leg.aim, sight.activity) {
@@ -97,15 +123,19 @@ impl Flight {
             (Aim::Object(course), _) => Some(course.at(sight.generation)),
             // It will have hit something by then.
             (Aim::Glider(start), _) => {
-                Some(start.moved([sight.generation.min(160) as f64 / 4.0; 2]))
+                Some(start.moved([(sight.generation.min(160) as f64 + sight.fraction) / 4.0; 2]))
             }
-            (Aim::Activity(taste), Some(activity)) => self.seek(activity, taste, seconds),
+            (Aim::Activity(wanted), Some(activity)) => self.seek(activity, wanted, seconds),
             (Aim::Activity(_), None) => self.target,
         };
+        if self.leg.is_steady {
+            self.camera.centre = self.target.unwrap_or(self.camera.centre);
+            return;
+        }
         let way = self.target.map_or([0.0; 2], |target| self.on_screen(target));
         // A target far off the screen must not make it race.
         let way = way.map(|part| part / way[0].hypot(way[1]).max(1.0));
-        let turn = 1.0 - (-seconds / TURNING_SECONDS).exp();
+        let turn = easing::exponential(seconds, TURNING_SECONDS);
         self.lean = [0, 1].map(|i| self.lean[i] + (way[i] - self.lean[i]) * turn);
 
         // Zooming in would push the target off the screen, so the camera pulls harder meanwhile.
@@ -124,8 +154,8 @@ impl Flight {
     }
 
     /// Draws a target by lot, or moves the one that there is uphill.
-    fn seek(&mut self, activity: &Activity, taste: f64, seconds: f64) -> Option<Position> {
-        let appeal = |share: f64| (share / (1.0 + (share / taste).powi(2))).powi(2);
+    fn seek(&mut self, activity: &Activity, wanted: f64, seconds: f64) -> Option<Position> {
+        let appeal = |share: f64| (share / (1.0 + (share / wanted).powi(2))).powi(2);
         let from = self.on_screen(self.target.unwrap_or(self.camera.centre));
         let reach = if self.target.is_some() { REACH } else { 2.0 * REACH };
         let weighed: Vec<_> = activity
@@ -144,20 +174,10 @@ impl Flight {
                 (lot < 0.0).then_some(place)
             });
         };
-        let share = (1.0 - (-2.0 * seconds).exp()) / total.max(f64::MIN_POSITIVE);
+        let share = easing::exponential(seconds, 0.5) / total.max(f64::MIN_POSITIVE);
         let way = |i: usize| -> f64 {
             weighed.iter().map(|(place, weight)| weight * place.from(target)[i]).sum()
         };
         Some(target.moved([0, 1].map(|i| share * way(i))))
-    }
-}
-
-/// From 0 to 1 at an even pace, but for a gentle start and end.
-fn eased(share: f64) -> f64 {
-    const RAMP: f64 = 0.25;
-    let from_rest = |t: f64| if t < RAMP { t * t / (2.0 * RAMP) } else { t - RAMP / 2.0 };
-    match share.clamp(0.0, 1.0) {
-        t @ ..0.5 => from_rest(t) / (1.0 - RAMP),
-        t => 1.0 - from_rest(1.0 - t) / (1.0 - RAMP),
     }
 }

@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-use egui::{Align2, Context, RichText};
 use lifesoup_life::{Grid, grouped, objects::Tally};
-use lifesoup_mode::ui;
 use lifesoup_render::{Camera, Position};
 use lifesoup_simulation::Finds;
 
-use super::{Aim, Leg, zoom_for};
+use super::{
+    flight::{Aim, Leg},
+    zoom_for,
+};
 
 const MOST_VISITS: usize = 12;
 const SECONDS_A_DOUBLING: f64 = 1.6;
@@ -66,21 +67,6 @@ pub struct Caption {
     pub line: String,
 }
 
-impl Caption {
-    pub fn show(&self, context: &Context) {
-        let unit = (context.content_rect().height() / 40.0).max(13.0);
-        let (screen, pivot) = (context.content_rect(), Align2::CENTER_BOTTOM);
-        let at = screen.center_bottom() - egui::vec2(0.0, 5.0 * unit);
-        ui::Plate::caption("Find", pivot, at, screen.width())
-            .show(context, |ui| self.fill(ui, unit));
-    }
-
-    pub fn fill(&self, ui: &mut egui::Ui, unit: f32) {
-        ui.label(RichText::new(&self.title).font(ui::style::strong(1.4 * unit)).color(ui::ACCENT));
-        ui.label(RichText::new(&self.line).size(unit));
-    }
-}
-
 struct Stop {
     course: Course,
     rows: f64,
@@ -128,8 +114,13 @@ impl Visits {
         Self { least, ..self }
     }
 
+    /// Whether a visit has legs left.
+    pub(super) fn is_underway(&self) -> bool {
+        !self.legs.is_empty()
+    }
+
     /// It goes round and round.
-    pub fn next_leg(&mut self, camera: &Camera, generation: u64) -> Leg {
+    pub(super) fn next_leg(&mut self, camera: &Camera, generation: u64) -> Leg {
         self.legs.pop_front().unwrap_or_else(|| {
             self.stops.rotate_left(1);
             self.begun += 1;
@@ -141,15 +132,11 @@ impl Visits {
             let far = camera
                 .allowed_zoom(zoom_for(1.3 * x.hypot(y), camera.screen), self.grid)
                 .min(camera.zoom);
-            let zooming = |from: f64, zoom: f64, aim| Leg {
-                zoom,
-                seconds: 1.5 + SECONDS_A_DOUBLING * (zoom / from).log2().abs(),
-                aim,
+            let zooming = |from: f64, zoom: f64, aim| {
+                Leg::new(zoom, 1.5 + SECONDS_A_DOUBLING * (zoom / from).log2().abs(), aim)
             };
             let aim = Aim::Object(course);
-            self.legs =
-                [zooming(far, close, aim), Leg { zoom: close, seconds: SECONDS_A_STAY, aim }]
-                    .into();
+            self.legs = [zooming(far, close, aim), Leg::new(close, SECONDS_A_STAY, aim)].into();
             zooming(camera.zoom, far, Aim::Free)
         })
     }

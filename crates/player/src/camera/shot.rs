@@ -1,0 +1,132 @@
+//! A shot, as a playlist gives it. The fields that it leaves out follow from its move.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shot {
+    #[serde(rename = "move")]
+    pub kind: Move,
+    /// Where it ends.
+    pub to: Option<Distance>,
+    /// In a scene with a length, all its shots are scaled to fit that.
+    pub seconds: Option<Span>,
+    pub aim: Option<Subject>,
+    /// Whether the camera is locked on its subject, with no lag and no drift.
+    #[serde(default)]
+    pub steady: bool,
+    #[serde(default)]
+    pub captions: Vec<Cue>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Move {
+    #[default]
+    Hold,
+    /// Out to the whole world.
+    Rise,
+    /// Down to a front.
+    Dive,
+    /// To where things happen.
+    Pan,
+    /// After the first glider.
+    Follow,
+    /// To the next of the rarest objects. It holds until they have been counted.
+    Visit,
+    /// A pan in the depth view.
+    Tilt,
+}
+
+/// What the camera keeps in the middle.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    /// The middle of the world. Any place is the middle of a torus, so there the camera drifts.
+    World,
+    Origin,
+    /// The one that a world with weather starts with; or with none, the world.
+    Glider,
+    /// What has left the origin with so many cells a generation.
+    Velocity([f64; 2]),
+    /// Wherever about this share of the cells change: 0.3 is a front, and 0.03 its embers.
+    Activity(f64),
+}
+
+/// The rows of cells in view are the sum of these.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Distance {
+    pub rows: Option<Span>,
+    /// A share of the rows that show the whole world.
+    pub world: Option<f64>,
+    /// The rows in view before, with the zoom multiplied by this.
+    pub zoom: Option<f64>,
+}
+
+impl Distance {
+    pub fn rows(self, now: f64, world: f64, random: &mut fastrand::Rng) -> f64 {
+        self.rows.map_or(0.0, |rows| rows.draw(random))
+            + self.world.map_or(0.0, |share| share * world)
+            + self.zoom.map_or(0.0, |factor| now / factor)
+    }
+}
+
+/// A number, or the ends between which one is drawn each time.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Span {
+    Exactly(f64),
+    Between([f64; 2]),
+}
+
+impl Span {
+    pub fn draw(self, random: &mut fastrand::Rng) -> f64 {
+        match self {
+            Self::Exactly(number) => number,
+            Self::Between([low, high]) => low + (high - low) * random.f64(),
+        }
+    }
+}
+
+/// A caption, between two shares of its shot's time. `{cells}` stands for the cells in view.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cue {
+    #[serde(default)]
+    pub from: f64,
+    pub to: Option<f64>,
+    pub text: String,
+}
+
+const SECONDS_A_DOUBLING: f64 = 2.6;
+
+impl Shot {
+    pub fn distance(&self) -> Distance {
+        self.to.unwrap_or(match self.kind {
+            Move::Rise => Distance { world: Some(1.0), ..Distance::default() },
+            Move::Hold | Move::Dive | Move::Pan | Move::Follow | Move::Visit | Move::Tilt => {
+                Distance { zoom: Some(1.0), ..Distance::default() }
+            }
+        })
+    }
+
+    pub fn subject(&self) -> Subject {
+        self.aim.unwrap_or(match self.kind {
+            Move::Hold | Move::Rise | Move::Visit => Subject::World,
+            Move::Dive => Subject::Activity(0.3),
+            Move::Pan | Move::Tilt => Subject::Activity(0.1),
+            Move::Follow => Subject::Glider,
+        })
+    }
+
+    /// If the zoom changes by so many `doublings` in it.
+    pub fn length(&self, doublings: f64) -> Span {
+        self.seconds.unwrap_or(Span::Exactly(match self.kind {
+            Move::Rise | Move::Dive => 2.0 + SECONDS_A_DOUBLING * doublings.min(14.0),
+            Move::Hold | Move::Pan | Move::Follow => 14.0,
+            Move::Visit => 18.0,
+            Move::Tilt => 28.0,
+        }))
+    }
+}

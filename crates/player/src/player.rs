@@ -1,0 +1,141 @@
+//! One world, its picture and its camera.
+
+use lifesoup_base::{Pending, Result};
+use lifesoup_engine::gpu::Gatherer;
+use lifesoup_gpu::{Budget, Gpu};
+use lifesoup_map::Detail;
+use lifesoup_render::{Activity, Camera, DrawParams, Governor, Palette, Renderer};
+use lifesoup_simulation::Simulation;
+
+use crate::camera::{Rig, Sight};
+
+/// On the way to another generation, the picture stands still for this long before it shows those
+/// in between.
+const HOLD_SECONDS: f32 = 0.5;
+
+/// A frame is [`Self::step`], [`Self::fly`] and [`Self::draw`].
+pub struct Player {
+    pub simulation: Simulation,
+    pub rig: Rig,
+    pub renderer: Renderer<Gatherer>,
+    /// With one, the resolution gives way when frames come late.
+    pub governor: Option<Governor>,
+    /// Of a recent frame, while the camera plays shots.
+    pub activity: Option<Activity>,
+    reading: Option<Pending<Activity>>,
+    /// The camera of the last frame, and for how long that frame has been held.
+    last_camera: Option<Camera>,
+    held_seconds: f32,
+}
+
+impl Player {
+    pub fn new(simulation: Simulation, camera: Camera, detail: Detail) -> Self {
+        Self {
+            rig: Rig::new(camera, simulation.laws().grid),
+            renderer: Renderer::new(simulation.gpu(), detail),
+            simulation,
+            governor: None,
+            activity: None,
+            reading: None,
+            last_camera: None,
+            held_seconds: 0.0,
+        }
+    }
+
+    /// Carries on with a new device in place of a lost one.
+    pub fn recover(&mut self, gpu: &Gpu) {
+        self.simulation.recover(gpu);
+        (self.renderer, self.reading) = (Renderer::new(gpu, self.renderer.detail), None);
+    }
+
+    /// Moves the world's clock on, records about `budget` of work, and gives any failure. A caller
+    /// that wants all events takes them from the simulation itself.
+    pub fn step(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        seconds: f64,
+        budget: Budget,
+    ) -> Result<()> {
+        self.simulation.record(encoder, seconds, budget)?;
+        self.simulation.take_failure()
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.rig.camera()
+    }
+
+    /// Plays the camera's shots, if it has any.
+    pub fn fly(&mut self, seconds: f64) {
+        let sight = Sight {
+            activity: self.activity.as_ref(),
+            extent: self.renderer.extent(),
+            ..Sight::of(self.simulation.laws().grid, self.simulation.generation())
+        };
+        self.rig.fly(seconds, sight);
+    }
+
+    /// For a frame that comes `seconds` after the last, at the world's own speed.
+    pub fn params(&self, palette: impl Into<Palette>, seconds: f64, budget: Budget) -> DrawParams {
+        let camera =
+            Camera { hexagonal: self.simulation.laws().rule.is_hexagonal(), ..self.camera() };
+        let speed = self.simulation.pacer.rate().min(1e9) as f32;
+        let governor = self.governor.as_ref().filter(|_| speed > 0.0);
+        DrawParams {
+            orbit: self.rig.orbit,
+            seconds: seconds as f32,
+            speed,
+            resolution: governor.map_or(1.0, Governor::resolution),
+            budget,
+            ..DrawParams::new(camera, palette)
+        }
+    }
+
+    /// Whether [`Self::draw`] can show the world, having all its pipelines.
+    pub fn can_draw(&self, params: &DrawParams, format: wgpu::TextureFormat) -> bool {
+        self.simulation
+            .engine()
+            .is_some_and(|engine| self.renderer.is_compiled(engine, params, format))
+    }
+
+    /// Says whether the frame is a new one. If the world cannot be shown yet, it is the last one
+    /// again. With none, it is black, or what the target held if that was to show through.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        params: &DrawParams,
+        target: &wgpu::TextureView,
+    ) -> Result<bool> {
+        let (has_arrived, format) = (self.simulation.has_arrived(), target.texture().format());
+        self.held_seconds = if has_arrived { 0.0 } else { self.held_seconds + params.seconds };
+        let is_held = !has_arrived
+            && self.held_seconds < HOLD_SECONDS
+            && self.last_camera == Some(params.camera);
+        if is_held || !self.can_draw(params, format) {
+            if params.opacity == 1.0 || self.renderer.can_repeat_in(format) {
+                self.renderer.repeat(encoder, target);
+            }
+            return Ok(false);
+        }
+        self.last_camera = Some(params.camera);
+        if let Some(governor) = self.governor.as_mut().filter(|_| params.speed > 0.0) {
+            governor.count(params.seconds.into());
+        }
+        self.draw_now(encoder, params, target).map(|()| true)
+    }
+
+    /// Draws the generation that the engine holds, and waits for any pipeline that is missing.
+    pub fn draw_now(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        params: &DrawParams,
+        target: &wgpu::TextureView,
+    ) -> Result<()> {
+        let Some(engine) = self.simulation.engine_to_draw() else { return Ok(()) };
+        self.renderer.record(encoder, engine, params, target)?;
+        self.activity = Pending::take_arrived(&mut self.reading)?.or(self.activity.take());
+        if self.reading.is_none() && self.rig.animator().is_some() {
+            self.reading = self.renderer.start_reading_activity(encoder)?;
+        }
+        Ok(())
+    }
+}
