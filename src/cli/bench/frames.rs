@@ -1,7 +1,6 @@
 //! What the picture costs, apart from the stepping.
 
-use lifesoup_map::Detail;
-use std::{fmt, time::Instant};
+use std::fmt;
 
 use lifesoup_base::Result;
 use lifesoup_engine::{
@@ -10,6 +9,7 @@ use lifesoup_engine::{
 };
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Grid, Rule, Setup, Size, Soup};
+use lifesoup_map::Detail;
 use lifesoup_render::{Camera, DrawParams, Picture, Renderer, Theme};
 use serde::Serialize;
 
@@ -18,10 +18,6 @@ pub const SCREENS: [Size; 2] =
 
 /// Along each side of a pixel, when the grid is seen whole.
 const CELLS_A_PIXEL: u32 = 4;
-
-/// Frames are timed for about this many seconds, after two that make textures and pipelines.
-const SECONDS: f64 = 0.5;
-const FEWEST_FRAMES: usize = 5;
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -67,15 +63,12 @@ impl FrameRow {
                     })
                 })
             };
+            // These two make textures and pipelines.
             frame()?;
             gpu.wait_for_compilers();
             frame()?;
-            let (clock, mut times) = (Instant::now(), Vec::new());
-            while times.len() < FEWEST_FRAMES || clock.elapsed().as_secs_f64() < SECONDS {
-                times.push(frame()?);
-            }
-            times.sort_by(f64::total_cmp);
-            Ok(Self { resolution: screen, view, cells_in_view, seconds: times[times.len() / 2] })
+            let seconds = lifesoup_engine::bench::median_seconds(frame)?;
+            Ok(Self { resolution: screen, view, cells_in_view, seconds })
         };
         let whole = 1.0 / f64::from(CELLS_A_PIXEL);
         Ok([row(View::Close, 1.0, screen.cells())?, row(View::Whole, whole, size.cells())?])

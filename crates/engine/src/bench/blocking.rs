@@ -26,14 +26,20 @@ impl Trial {
     /// By this generation a soup of Life is almost all ash.
     pub const SETTLED_GENERATION: u64 = 30_000;
 
-    /// Makes, checks and times it, with the machine to itself.
-    pub fn run(&mut self, testbed: &Testbed) -> Result<()> {
-        let (gpu, contender, setup) = (&testbed.gpu, self.contender, self.setup.clone());
-        while !gpu.submit_slice(|slice| self.prepare(testbed, slice.encoder))? {
-            gpu.wait()?;
+    /// Makes and checks it.
+    pub(super) fn prepare_fully(&mut self, testbed: &Testbed) -> Result<()> {
+        while !testbed.gpu.submit_slice(|slice| self.prepare(testbed, slice.encoder))? {
+            testbed.gpu.wait()?;
             std::thread::sleep(Duration::from_millis(1));
             self.collect()?;
         }
+        Ok(())
+    }
+
+    /// Makes, checks and times it, with the machine to itself.
+    pub fn run(&mut self, testbed: &Testbed) -> Result<()> {
+        let (gpu, contender, setup) = (&testbed.gpu, self.contender, self.setup.clone());
+        self.prepare_fully(testbed)?;
         if let Some(engine) = self.gpu_engine().filter(|_| contender == Contender::Settled) {
             engine.step(Self::SETTLED_GENERATION - engine.generation())?;
             let mut cpu = CpuEngine::new(&setup)?;
@@ -58,6 +64,13 @@ impl Trial {
             gpu.time_alone(|encoder| runner.time_steps(encoder, generations))
         })
     }
+}
+
+/// Of what `time` times, which is done one at a time.
+pub fn median_seconds(mut time: impl FnMut() -> Result<f64>) -> Result<f64> {
+    let mut samples = Samples::default();
+    samples.take(2 * SAMPLES - 1, Length::new(0.0, 1), |_| time())?;
+    Ok(samples.median_speed().map_or(0.0, f64::recip))
 }
 
 /// The most bytes a second that the GPU has been seen to read and write.

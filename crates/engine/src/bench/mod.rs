@@ -4,6 +4,7 @@
 //! never waits, so the demo runs it between frames; `blocking.rs` runs one from start to end.
 
 mod blocking;
+mod probe;
 mod runner;
 mod samples;
 mod spot_check;
@@ -12,7 +13,8 @@ mod trial;
 #[cfg(not(target_family = "wasm"))]
 mod tuner;
 
-pub use blocking::copy_bandwidth;
+pub use blocking::{copy_bandwidth, median_seconds};
+pub use probe::rough_rate;
 pub use runner::Contender;
 pub use testbed::Testbed;
 pub use trial::{Measurement, Trial};

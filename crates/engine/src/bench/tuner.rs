@@ -1,25 +1,15 @@
 //! Times variants of the step kernel on the GPU at hand, and finds the fastest for each scale.
 //!
-//! The cautious variants are tried first, then the circuits, and then the shapes, the likeliest first, for as long as there is
-//! time. A variant wins only if its cells are right and it beats the default again in a second
-//! timing, as the fastest of many was probably lucky too.
-
-use std::collections::{HashMap, hash_map::Entry};
+//! The cautious variants are tried first, then the circuits, and then the likeliest shapes, for as
+//! long as there is time. A variant wins only if its cells are right and it beats the default again
+//! in a second timing, as the fastest of many was probably lucky too.
 
 use lifesoup_base::{Error, Result};
 use lifesoup_gpu::{Gpu, Timer, Vendor};
-use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup};
+use lifesoup_life::{Rule, Size, Soup};
 
-use super::{
-    samples::{Length, Samples},
-    spot_check,
-};
-use crate::{
-    Engine,
-    gpu::{
-        Gates, GpuEngine, Options, Scale, Shape, Skipping, StepKernel, Tuning, Variant, Variants,
-    },
-};
+use super::{Contender, Testbed, Trial, samples::Length};
+use crate::gpu::{Gates, Scale, Shape, StepKernel, Tuning, Variant, Variants};
 
 /// A challenger must be this much faster, so that noise does not unseat a default.
 const MARGIN: f64 = 1.03;
@@ -27,7 +17,7 @@ const MARGIN: f64 = 1.03;
 /// A shape is not tried on larger grids once it is this far behind the best, and falling back.
 const HOPELESS: f64 = 0.7;
 
-/// A variant is compared with the reference after this many generations: two of the longest passes.
+/// A variant is compared with the reference after two passes, which are at most so many generations.
 const VERIFIED_GENERATIONS: u32 = 64;
 
 /// A scale is left out if those generations would take longer than this.
@@ -71,11 +61,10 @@ pub fn tune(gpu: &Gpu, effort: Effort) -> Result<Variants> {
     let cautious = Some(Variants::cautious_for(vendor));
     let cautious = Variants::from_fn(|scale| Tuning::new(gpu, cautious, scale).variant());
     let shapes = Shape::likeliest(vendor).filter(|it| it.fits(&gpu.limits));
-    let mut timer = KernelTimer { gpu, spots: HashMap::new() };
     let most_cells = 3 * effort.bytes;
     let mut measure = |variant, scale: Scale| {
         let fits = Size::square(scale.side()).cells() <= most_cells;
-        let candidate = if fits { timer.measure(variant, scale)? } else { None };
+        let candidate = if fits { time(gpu, variant, scale)? } else { None };
         candidate.map(|candidate| (effort.report)(candidate).map(|()| candidate)).transpose()
     };
     let compile_ahead =
@@ -184,41 +173,29 @@ impl Search<'_> {
     }
 }
 
-struct KernelTimer<'a> {
-    gpu: &'a Gpu,
-    /// What the reference engine says of each scale's soup.
-    spots: HashMap<u32, Vec<Pattern>>,
-}
-
-impl KernelTimer<'_> {
-    fn measure(&mut self, variant: Variant, scale: Scale) -> Result<Option<Candidate>> {
-        let (gpu, size) = (self.gpu, Size::square(scale.side()));
-        let soup = Soup::plain(size, 1, 0.5);
-        let setup = Setup::new(Rule::LIFE, Grid::Wrap(size), soup);
-        let options = Options { skipping: Skipping::Off, ..Options::with(tuning_of(gpu, variant)) };
-        let mut engine = match GpuEngine::unchecked(gpu, &setup, options) {
-            Err(Error::TooLarge(_)) => return Ok(None),
-            engine => engine?,
-        };
-        let windows = spot_check::windows(&setup, &soup);
-        if let Entry::Vacant(entry) = self.spots.entry(size.width) {
-            entry.insert(spot_check::cells_in(&windows, &setup, &soup, VERIFIED_GENERATIONS)?);
-        }
-        engine.step(VERIFIED_GENERATIONS.into())?;
-        let mut verified = true;
-        for (area, expected) in windows.into_iter().zip(&self.spots[&size.width]) {
-            verified &= engine.read(area)? == *expected;
-        }
-        // A window's frames go on beside it, so the samples are short and the best one counts.
-        let seconds = if gpu.timer() == Timer::Timestamps { 0.003 } else { 0.02 };
-        let mut samples = Samples::default();
-        samples.take(SAMPLES, Length::new(seconds, engine.depth()), |generations| {
-            let time = gpu.submit_slice(|slice| engine.time_steps(slice.encoder, generations))?;
-            gpu.wait_for(time).map(|seconds| seconds.unwrap_or(f64::INFINITY))
-        })?;
-        let cells_per_second = samples.best_speed() * size.cells() as f64;
-        Ok(Some(Candidate { size: size.width, variant, cells_per_second, verified }))
+/// None if the grid does not fit.
+fn time(gpu: &Gpu, variant: Variant, scale: Scale) -> Result<Option<Candidate>> {
+    let (testbed, size) =
+        (Testbed::new(gpu, Some(Variants::all_of(variant))), Size::square(scale.side()));
+    let mut trial = Trial::new(&testbed, Contender::Tuned, Rule::LIFE, Soup::plain(size, 1, 0.5));
+    match trial.prepare_fully(&testbed) {
+        Err(Error::TooLarge(_)) => return Ok(None),
+        prepared => prepared?,
     }
+    let Trial { runner: Some(runner), samples, is_right, .. } = &mut trial else { return Ok(None) };
+    // A window's frames go on beside it, so the samples are short and the best one counts.
+    let seconds = if gpu.timer() == Timer::Timestamps { 0.003 } else { 0.02 };
+    samples.take(SAMPLES, Length::new(seconds, runner.depth()), |generations| {
+        let time = gpu.submit_slice(|slice| runner.time_steps(slice.encoder, generations))?;
+        gpu.wait_for(time).map(|seconds| seconds.unwrap_or(f64::INFINITY))
+    })?;
+    let cells_per_second = samples.best_speed() * size.cells() as f64;
+    Ok(Some(Candidate {
+        size: size.width,
+        variant,
+        cells_per_second,
+        verified: *is_right == Some(true),
+    }))
 }
 
 #[cfg(test)]

@@ -27,6 +27,7 @@ impl GpuEngine {
     }
 
     /// On just the kernels that the options ask for. The caller compares its cells with the reference's.
+    #[cfg(any(test, feature = "testing"))]
     pub fn unchecked(gpu: &Gpu, setup: &Setup, options: Options) -> Result<Self> {
         Self::loaded(gpu, &Origin::new(setup, options))
     }

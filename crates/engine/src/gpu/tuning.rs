@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use lifesoup_gpu::{Gpu, Vendor};
+use lifesoup_life::{Grid, Rule, Setup, ranged::Ranged};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -9,8 +11,6 @@ use super::{
     layout::{Layout, Texel},
     ranged::Method,
 };
-use lifesoup_gpu::{Gpu, Vendor};
-use lifesoup_life::{Grid, Rule, Setup, ranged::Ranged};
 
 /// The block of cells that a workgroup holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -208,7 +208,6 @@ impl Variants {
         Self::from_fn(|scale| Variant { shape: shape(scale.side()), gates })
     }
 
-    #[cfg(any(test, feature = "testing"))]
     pub fn all_of(variant: Variant) -> Self {
         Self::from_fn(|_| variant)
     }
