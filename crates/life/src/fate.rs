@@ -51,19 +51,41 @@ pub struct Recurrence {
     pub not_yet: Option<u64>,
 }
 
+/// The one test of whether a world repeats: the fingerprint of its cells comes a second time.
+#[derive(Default)]
+pub struct Fingerprints(HashMap<u64, u64>);
+
+impl Fingerprints {
+    /// They are forgotten when there are so many, which is enough for the longest watch.
+    const MOST: usize = 1 << 18;
+
+    /// Gives the last other generation that had the same cells.
+    pub fn add(&mut self, generation: u64, census: &Census) -> Option<u64> {
+        if self.0.len() == Self::MOST {
+            self.0.clear();
+        }
+        self.0.insert(census.digest, generation).filter(|&earlier| earlier != generation)
+    }
+}
+
 /// Censuses at even steps from some first generation on.
 pub struct Chronicle {
     first: u64,
     stride: u64,
     samples: Vec<Census>,
-    last_seen: HashMap<u64, usize>,
+    seen: Fingerprints,
     repeat: Option<Recurrence>,
 }
 
 impl Chronicle {
     pub fn new(first: u64, stride: u64, census: Census) -> Self {
-        let mut chronicle =
-            Self { first, stride, samples: Vec::new(), last_seen: HashMap::new(), repeat: None };
+        let mut chronicle = Self {
+            first,
+            stride,
+            samples: Vec::new(),
+            seen: Fingerprints::default(),
+            repeat: None,
+        };
         chronicle.push(census);
         chronicle
     }
@@ -75,7 +97,8 @@ impl Chronicle {
 
     pub fn push(&mut self, census: Census) {
         let index = self.samples.len();
-        if let Some(earlier) = self.last_seen.insert(census.digest, index) {
+        if let Some(earlier) = self.seen.add(self.generation_of(index), &census) {
+            let earlier = ((earlier - self.first) / self.stride) as usize;
             self.repeat = self.repeat.or(Some(self.recurrence(earlier, index - earlier)));
         }
         self.samples.push(census);

@@ -1,8 +1,8 @@
 //! The population and the state of a running world, from the censuses that come in.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
-use lifesoup_life::Census;
+use lifesoup_life::{Census, fate::Fingerprints};
 
 use super::period::PeriodSearch;
 
@@ -44,8 +44,7 @@ pub struct Vitals {
     pub graph: Vec<Sample>,
     samples: u64,
     samples_per_point: u64,
-    /// Of recent generations, the latest first.
-    fingerprints: VecDeque<(u64, u64)>,
+    fingerprints: Fingerprints,
     /// Once the same cells have been seen twice.
     pub(super) period_search: Option<PeriodSearch>,
     populations: HashSet<u64>,
@@ -77,11 +76,11 @@ impl Vitals {
         if self.populations.insert(census.population) {
             (self.last_news, self.samples_without_news) = (generation, 0);
         }
-        let is_alike = |seen: &&(u64, u64)| seen.1 == census.digest && seen.0 != generation;
-        match (&mut self.period_search, self.fingerprints.iter().find(is_alike)) {
+        match (&mut self.period_search, self.fingerprints.add(generation, &census)) {
             (Some(search), _) => search.record(generation, census.digest),
-            (none, Some(&(earlier, digest))) => {
-                *none = Some(PeriodSearch::new(generation, digest, generation.abs_diff(earlier)))
+            (none, Some(earlier)) => {
+                *none =
+                    Some(PeriodSearch::new(generation, census.digest, generation.abs_diff(earlier)))
             }
             (None, None) => {}
         }
@@ -96,8 +95,6 @@ impl Vitals {
         } else {
             Condition::Lively
         };
-        self.fingerprints.truncate(255);
-        self.fingerprints.push_front((generation, census.digest));
         self.census = Some(census);
 
         if self.graph.len() >= GRAPH_POINTS {
