@@ -106,7 +106,8 @@ pub struct DiveView {
 impl DiveView {
     pub fn new(gpu: &Gpu, dive: &Dive, screen: Size, tuning_cache: TuningCache) -> Self {
         let (pacer, animator) = (Pacer::new(Speed::Max, true), dive.animator(screen));
-        let simulation = Simulation::new(gpu, dive.setup(), pacer, Options::frugal(tuning_cache));
+        let simulation =
+            Simulation::new(gpu, dive.setup(), pacer, Options::without_history(tuning_cache));
         let mut player = Player::new(simulation, animator.camera(), Detail::Quick);
         player.renderer.keeps_overview = false;
         player.rig.play(animator);

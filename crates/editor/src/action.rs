@@ -289,35 +289,38 @@ impl Action {
         )
     }
 
-    pub fn is_for_the_sandbox(&self) -> bool {
+    /// Anything that is not named here is for the sandbox alone.
+    pub fn is_allowed_in_a_duel(&self) -> bool {
         use FileAction::*;
         use TimeAction::*;
+        use ToolAction::*;
+        use ViewAction::*;
         use WindowAction::*;
         use WorldAction::*;
         matches!(
             self,
-            Self::World(
-                Redo | Seed(_)
-                    | SetRule(_)
-                    | SetGrid(_)
-                    | ToggleWeather
-                    | FillSelection
-                    | StartLesson
-            ) | Self::Time(StepBack | ToggleLesson | GoTo(_))
+            Self::Duel(_)
+                | Self::World(Draw(_) | Undo | Restart | Clear | Delete | Reseed)
+                | Self::Time(TogglePause | Step | SetStepSize(_) | Faster | Slower | SetSpeed(_))
                 | Self::File(
-                    AskToSave(Scope::Selection)
-                        | OpenClipboard
-                        | AskToOpen
-                        | Open(_)
-                        | OpenNeighbour(_)
+                    Save | AskToSave(Scope::World)
+                        | SaveAs(_, Scope::World)
+                        | SaveOver(_, Scope::World)
                 )
-                | Self::View(ViewAction::ToggleTour | ViewAction::ToggleDepth)
-                | Self::Tool(ToolAction::ToggleTool(Tool::Select))
-                | Self::Window(Share | Prompt(Question::Generation | Question::Open))
-                | Self::Window(Toggle(Page::World | Page::Rule | Page::Finds))
-                | Self::Selection(_)
-                | Self::Census(_)
-                | Self::Cabinet(_)
+                | Self::View(ZoomBy(_) | ActualSize | Pan(_) | Fit | ToggleFollow | ToggleMinimap)
+                | Self::View(NextTheme | SetTheme(_) | Screenshot)
+                | Self::Tool(
+                    ToggleTool(Tool::Hand | Tool::Pencil | Tool::Stamp(_)) | TakeStamp(_) | PutAway
+                )
+                | Self::Tool(Nudge(_) | Click | Turn(_) | Copy | Paste)
+                | Self::Window(
+                    Quit | Escape | Cancel | ToggleFullscreen | ScaleInterface(_) | TogglePanel
+                )
+                | Self::Window(Toggle(
+                    Page::Look | Page::Stamps | Page::Menu | Page::Help | Page::About | Page::Check
+                ))
+                | Self::Window(CloseSheet | Prompt(Question::SaveAs(Scope::World)) | FocusControls)
+                | Self::Window(DismissNotice | CopyReport | Switch(_) | Nothing)
         )
     }
 }

@@ -67,8 +67,8 @@ impl Row {
             .replace("Left, Right, Up, Down", "Arrows")
     }
 
-    pub fn is_for_the_sandbox(&self) -> bool {
-        self.bindings.first().is_some_and(|(_, action)| action.is_for_the_sandbox())
+    pub fn is_allowed_in_a_duel(&self) -> bool {
+        self.bindings.first().is_none_or(|(_, action)| action.is_allowed_in_a_duel())
     }
 }
 

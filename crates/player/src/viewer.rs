@@ -43,8 +43,10 @@ impl Viewer {
         let (gpu, setup) = (Gpu::borrowing(device, queue), Setup::new(rule, grid, start));
         setup.check()?;
         let start = setup.bounds();
-        let options =
-            Options { counting: Counting::NowAndThen, ..Options::frugal(Default::default()) };
+        let options = Options {
+            counting: Counting::NowAndThen,
+            ..Options::without_history(Default::default())
+        };
         let simulation =
             Simulation::new(&gpu, setup, Pacer::new(Speed::PerSecond(60.0), false), options);
         Ok(Self {

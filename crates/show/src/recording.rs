@@ -65,7 +65,7 @@ impl Recording {
         let picture = Picture::new(gpu, plan.screen)?;
         let pacer = Pacer::new(Speed::Max, true);
         let mut simulation =
-            Simulation::new(gpu, setup.clone(), pacer, Options::frugal(tuning_cache));
+            Simulation::new(gpu, setup.clone(), pacer, Options::without_history(tuning_cache));
         simulation.work_until(Simulation::is_at_rest)?;
         let camera = Camera::opening(plan.screen, setup, plan.zoom, 1.0);
         let mut player = Player::new(simulation, camera, Detail::Exact);

@@ -20,26 +20,22 @@ mod timeline;
 mod vitals;
 mod world;
 
-use lifesoup_base::{Pending, Reply};
 use std::{collections::VecDeque, ops::RangeInclusive, sync::Arc};
-
-use lifesoup_gpu::Budget;
 
 pub use command::{Activity, Command, Event, Selected, Snapshot};
 pub use counting::Counting;
 pub use finds::Finds;
-pub use pacing::{Pacer, Speed};
-pub use run::{DatedChange, Run, Shortcut};
-pub use timeline::{Change, Laws, WorldId};
-pub use vitals::{Condition, Sample, Vitals};
-
-use lifesoup_base::{Error, Result};
+use lifesoup_base::{Error, Pending, Reply, Result};
 use lifesoup_engine::{
     MAX_GENERATION,
     gpu::{Check, GpuEngine, TuningCache, Variants},
 };
-use lifesoup_gpu::{Gpu, Slice};
+use lifesoup_gpu::{Budget, Gpu, Slice};
 use lifesoup_life::{Cell, Notes, Rect, Setup};
+pub use pacing::{Pacer, Speed};
+pub use run::{DatedChange, Run, Shortcut};
+pub use timeline::{Change, Laws, WorldId};
+pub use vitals::{Condition, Sample, Vitals};
 
 use self::{
     command::Source,
@@ -63,7 +59,7 @@ pub struct Options {
 
 impl Options {
     /// For a world that only ever runs on, and that nobody counts.
-    pub fn frugal(tuning_cache: TuningCache) -> Self {
+    pub fn without_history(tuning_cache: TuningCache) -> Self {
         Self { tuning_cache, keyframe_bytes: 0, counting: Counting::Never }
     }
 

@@ -63,8 +63,10 @@ impl Duel {
         let is_set_up = opening.setup.bounds().is_some();
         let begun = if is_set_up { game.begin_battle(&opening.setup) } else { Ok(()) };
         // With no keyframes, a recovery shows the referee every generation again.
-        let options =
-            Options { counting: Counting::EveryGeneration, ..Options::frugal(tuning_cache) };
+        let options = Options {
+            counting: Counting::EveryGeneration,
+            ..Options::without_history(tuning_cache)
+        };
         let opening = Opening { paused: opening.paused || !is_set_up, ..opening };
         let mut editor = Editor::new(canvas, opening, options, Role::Duel);
         editor.context.output.report(begun);
@@ -248,7 +250,7 @@ impl Duel {
                 self.game.undo()?;
                 self.editor.context.document.send(Command::Undo);
             }
-            (action, _) if action.is_for_the_sandbox() => {
+            (action, _) if !action.is_allowed_in_a_duel() => {
                 return Err(Error::Invalid("Not during a duel.".into()));
             }
             (action, _) => _ = self.editor.act(action),

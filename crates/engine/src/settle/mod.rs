@@ -15,7 +15,7 @@ use lifesoup_life::{
     fate::{EVIDENCE, Fate, PopulationCycle, Recurrence},
 };
 
-use self::watch::{Dating, Stop, Watch};
+use self::watch::{Onset, Stop, Watch};
 use super::Engine;
 use crate::GoOn;
 
@@ -40,7 +40,7 @@ pub fn settle(
     limit: u64,
     go_on: GoOn<u64>,
 ) -> Result<Fate> {
-    watch(engine, setup, limit, Dating::Exact, go_on)
+    watch(engine, setup, limit, Onset::Exact, go_on)
 }
 
 /// The same, but it says only whether the world has settled, and so needs no second engine.
@@ -50,7 +50,7 @@ pub fn step_until_settled(
     limit: u64,
     go_on: GoOn<u64>,
 ) -> Result<Settling> {
-    Ok(match watch(engine, setup, limit, Dating::Late, go_on)? {
+    Ok(match watch(engine, setup, limit, Onset::Approximate, go_on)? {
         Fate::Undecided => Settling::Unfinished,
         Fate::Growing { .. } => Settling::Growing,
         _ => Settling::Settled,
@@ -69,13 +69,13 @@ fn watch(
     engine: &mut dyn Engine,
     setup: &Setup,
     limit: u64,
-    dating: Dating,
+    onset: Onset,
     go_on: GoOn<u64>,
 ) -> Result<Fate> {
     let first = engine.quick_census()?;
     let is_slight = limit - setup.generation < SHORT_RUN && first.population < SMALL_POPULATION;
     let stride = if is_slight { 1 } else { STRIDE };
-    match search(&mut Watch::new(engine, setup, first, stride, limit, dating, go_on)) {
+    match search(&mut Watch::new(engine, setup, first, stride, limit, onset, go_on)) {
         Ok(fate) => Ok(fate),
         Err(Stop::OutOfTime) => Ok(Fate::Undecided),
         Err(Stop::Failed(error)) => Err(error),
@@ -179,7 +179,7 @@ fn judge_trend(watch: &mut Watch, hint: Recurrence) -> Result<Option<Fate>, Stop
 }
 
 fn first_in_trend(watch: &mut Watch, cycle: &PopulationCycle) -> Result<u64, Stop> {
-    if watch.dating == Dating::Late {
+    if watch.onset == Onset::Approximate {
         return Ok(watch.engine.generation());
     }
     // The population may match by chance at a sample, so it must match for a while.

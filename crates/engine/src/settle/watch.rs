@@ -24,17 +24,17 @@ impl From<Error> for Stop {
 
 /// How true the generation must be at which a fate is said to begin.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Dating {
+pub enum Onset {
     Exact,
     /// Any later one will do, which saves the replay.
-    Late,
+    Approximate,
 }
 
 pub struct Watch<'a> {
     pub engine: &'a mut dyn Engine,
     pub setup: &'a Setup,
     pub chronicle: Chronicle,
-    pub dating: Dating,
+    pub onset: Onset,
     stride: u32,
     limit: u64,
     go_on: GoOn<'a, u64>,
@@ -47,11 +47,11 @@ impl<'a> Watch<'a> {
         first: Census,
         stride: u32,
         limit: u64,
-        dating: Dating,
+        onset: Onset,
         go_on: GoOn<'a, u64>,
     ) -> Self {
         let chronicle = Chronicle::new(setup.generation, stride.into(), first);
-        Self { engine, setup, chronicle, dating, stride, limit, go_on }
+        Self { engine, setup, chronicle, onset, stride, limit, go_on }
     }
 
     /// Generations since the start.
@@ -125,7 +125,7 @@ impl<'a> Watch<'a> {
         period: u64,
         looks: impl Fn(&mut dyn Engine) -> Result<T>,
     ) -> Result<u64, Stop> {
-        if self.dating == Dating::Late {
+        if self.onset == Onset::Approximate {
             return Ok(self.engine.generation());
         }
         let in_phase = from + (self.engine.generation() - from).next_multiple_of(period);

@@ -62,7 +62,8 @@ impl RunningScene {
         settings: Settings,
         tuning_cache: TuningCache,
     ) -> Self {
-        let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(tuning_cache));
+        let (pacer, options) =
+            (Pacer::new(Speed::Max, true), Options::without_history(tuning_cache));
         let mut simulation = Simulation::new(gpu, scene.setup.clone(), pacer, options);
         simulation.send(Command::GoTo(scene.lead_in));
         let animator = scene.animator(screen, settings.scene_length, settings.cell_size);

@@ -110,7 +110,8 @@ fn it_never_jolts_on_any_grid() {
 fn it_visits_the_rarest_finds_in_turn_and_has_each_in_the_middle_while_it_names_it() {
     let objects = [("block", 0, 0), ("block", 9, 0), ("pulsar", 3000, -2000), ("lwss", -700, 900)];
     let setup = life(Grid::Infinite, scene(&objects));
-    let (pacer, options) = (Pacer::new(Speed::Max, true), Options::frugal(Default::default()));
+    let (pacer, options) =
+        (Pacer::new(Speed::Max, true), Options::without_history(Default::default()));
     let mut simulation = Simulation::new(gpu(), setup.clone(), pacer, options);
     let finds = simulation.count_objects(lifesoup_life::Rect::EVERYTHING);
     simulation.work_until(|_| finds.has_arrived()).unwrap();

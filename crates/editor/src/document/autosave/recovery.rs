@@ -40,7 +40,7 @@ pub fn replay(path: &Path, gpu: &lifesoup_gpu::Gpu) -> Result<formats::Document>
         gpu,
         run,
         Pacer::new(Speed::Max, true),
-        Options::frugal(Default::default()),
+        Options::without_history(Default::default()),
     );
     let reading = simulation.read(lifesoup_life::Rect::EVERYTHING);
     let world = simulation.work_until(Simulation::is_at_rest).and_then(|()| reading.wait())?;

@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, is_sandbox: bool) {
         for (ui, sections) in uis.iter_mut().zip(SECTIONS.chunks(SECTIONS.len() / columns)) {
             for section in sections {
                 let rows =
-                    section.rows.iter().filter(|row| is_sandbox || !row.is_for_the_sandbox());
+                    section.rows.iter().filter(|row| is_sandbox || row.is_allowed_in_a_duel());
                 for (index, row) in rows.filter(|row| !row.label().is_empty()).enumerate() {
                     if index == 0 {
                         heading(ui, section.title);

@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         ("Minimap", view.has_minimap(), ViewAction::ToggleMinimap),
     ] {
         let action = Action::from(action);
-        if (model.is_sandbox() || !action.is_for_the_sandbox()) && switch(ui, name, is_on) {
+        if (model.is_sandbox() || action.is_allowed_in_a_duel()) && switch(ui, name, is_on) {
             actions.push(Ok(action));
         }
     }

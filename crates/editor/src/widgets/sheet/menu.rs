@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let mut section = |ui: &mut Ui, items: Vec<(Icon, &str, Action)>| {
         ui.add_space(8.0);
         for (icon, name, action) in items {
-            if model.is_sandbox() || !action.is_for_the_sandbox() {
+            if model.is_sandbox() || action.is_allowed_in_a_duel() {
                 menu_item(ui, actions, icon, name, action);
             }
         }
