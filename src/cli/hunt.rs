@@ -199,7 +199,6 @@ struct Log<'a> {
     soups: u64,
     skipped: u64,
     unsettled: u64,
-    objects: u64,
     new_kinds: u64,
     kinds: HashMap<String, Row>,
 }
@@ -216,7 +215,6 @@ impl<'a> Log<'a> {
             soups: 0,
             skipped: 0,
             unsettled: 0,
-            objects: 0,
             new_kinds: 0,
             kinds: HashMap::new(),
         }
@@ -224,7 +222,7 @@ impl<'a> Log<'a> {
 
     fn note(&mut self, haul: &Haul, receipt: &lifesoup_hunt::Receipt) -> std::io::Result<()> {
         let (Haul { soup, census, .. }, mut news) = (haul, String::new());
-        (self.soups, self.objects) = (self.soups + 1, self.objects + census.objects());
+        self.soups += 1;
         for objects::Tally { kind, count, at } in census.commonest_first() {
             let row = || Row::new(&kind.apgcode, *soup, *at);
             self.kinds.entry(kind.apgcode.clone()).or_insert_with(row).count += count;
@@ -270,9 +268,13 @@ impl<'a> Log<'a> {
         }
     }
 
+    fn objects(&self) -> u64 {
+        self.kinds.values().map(|row| row.count).sum()
+    }
+
     fn summary(&self) -> String {
-        let rate = in_words(self.objects as f64 / self.started.elapsed().as_secs_f64());
-        let [soups, objects] = [self.soups, self.objects].map(grouped);
+        let rate = in_words(self.objects() as f64 / self.started.elapsed().as_secs_f64());
+        let [soups, objects] = [self.soups, self.objects()].map(grouped);
         format!(
             "Soups: {soups}. Objects: {objects}, or {rate} a second. Kinds: {}, {} of them new.",
             self.kinds.len(),
@@ -281,11 +283,12 @@ impl<'a> Log<'a> {
     }
 
     fn totals(self) -> Totals {
-        let mut objects = Vec::from_iter(self.kinds.into_values());
+        let (objects_counted, mut objects) =
+            (self.objects(), Vec::from_iter(self.kinds.into_values()));
         objects.sort_by(|a, b| (a.count, &a.apgcode).cmp(&(b.count, &b.apgcode)));
         Totals {
             soups: self.soups,
-            objects_counted: self.objects,
+            objects_counted,
             objects,
             soups_skipped: Some(self.skipped),
             seconds: Some(self.started.elapsed().as_secs_f64()),

@@ -1,10 +1,6 @@
 //! `lifesoup screensaver`.
 
-use std::{
-    ffi::OsString,
-    io::{IsTerminal, Write},
-    path::PathBuf,
-};
+use std::{ffi::OsString, io::Write, path::PathBuf};
 
 use lifesoup_app::configure::Configure;
 use lifesoup_gpu::AdapterChoice;
@@ -27,7 +23,7 @@ pub struct Args {
     /// Replay a show
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Print where the settings file is, making it if need be; in a terminal, also do as --configure
+    /// Print where the settings file is, making it if need be
     #[arg(long)]
     settings: bool,
     /// Change the settings in a small window, with a preview
@@ -73,8 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.settings {
         writeln!(std::io::stdout(), "{}", settings_file()?.display())?;
     }
-    // A script that asks for the path must not be kept waiting.
-    if args.configure || args.settings && std::io::stdout().is_terminal() {
+    if args.configure {
         return configure(args);
     } else if args.settings {
         return Ok(());

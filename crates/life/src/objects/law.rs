@@ -15,11 +15,12 @@ pub struct Law {
     pub lattice: Lattice,
     /// Above two, a cell that does not survive ages through the rest, as a Generations rule has it.
     pub states: u16,
+    /// If so, whole rows go by a quicker way than the method.
+    is_life: bool,
     method: Method,
 }
 
 enum Method {
-    Life,
     /// The numbers of neighbours that lead to a live cell.
     Count(Vec<Term>),
     /// For Hensel's letters, cell by cell.
@@ -46,13 +47,17 @@ impl Law {
             survival: all_or_none(rule.table().allows(Event::Survival, count)),
         };
         let method = match rule.table().is_totalistic() {
-            _ if rule.table() == Rule::LIFE.table() => Method::Life,
             true => {
                 Method::Count((0..=8).map(term).filter(|it| it.birth | it.survival != 0).collect())
             }
             false => Method::Table(array::from_fn(|cells| rule.table().lives(cells as u16)).into()),
         };
-        Self { lattice: rule.table().lattice, states: rule.states(), method }
+        Self {
+            lattice: rule.table().lattice,
+            states: rule.states(),
+            is_life: rule.table() == Rule::LIFE.table(),
+            method,
+        }
     }
 
     /// The state of a cell that neither is born nor survives.
@@ -65,7 +70,7 @@ impl Law {
     #[inline]
     pub fn step_rows(&self, rows: &[[Word; 3]], next: &mut [Word]) {
         let threes = rows.array_windows().zip(next);
-        if !matches!(self.method, Method::Life) {
+        if !self.is_life {
             return threes.for_each(|(&[[a, b, c], [d, e, f], [g, h, i]], next)| {
                 *next = self.next([a, b, c, d, e, f, g, h, i])
             });
@@ -83,7 +88,7 @@ impl Law {
     pub fn step_narrow(&self, rows: &[Word], next: &mut Vec<Word>) {
         let spread = |row: Word| [row << 2, row << 1, row];
         let rows = rows.iter().chain(&[0, 0]).copied();
-        if matches!(self.method, Method::Life) {
+        if self.is_life {
             let (mut above, mut middle, mut alive) = ([0; 2], [0; 2], 0);
             return next.extend(rows.map(|row| {
                 let below = add(spread(row));
@@ -104,9 +109,6 @@ impl Law {
         let mut near = self.near(around);
         match &self.method {
             _ if near == 0 => 0,
-            Method::Life => {
-                life(around[4], [0, 3, 6].map(|i| add([around[i], around[i + 1], around[i + 2]])))
-            }
             Method::Count(terms) => {
                 let (count, alive) = (neighbour_count(self.masked(around)), around[4]);
                 let cells_of = |term: &Term| {
