@@ -218,7 +218,7 @@ fn macrocell_files_keep_their_place() {
     let folder = tempfile::tempdir().unwrap();
     let [rle, macrocell] = ["soup.rle", "soup.mc.gz"].map(|name| folder.path().join(name));
     for (rule, algorithm) in [("B3/S23", "HashLife"), ("345/2/4", "Generations")] {
-        lifesoup(&format!("run --size 90x70 --edges infinite --rule {rule} -g 0 -o"))
+        lifesoup(&format!("run --size 90x70 --seed 1 --edges infinite --rule {rule} -g 0 -o"))
             .arg(&rle)
             .text();
         Command::new("bgolly")

@@ -146,7 +146,14 @@ impl Desktop {
 
     #[track_caller]
     pub fn await_title(&self, ending: &str) {
-        eventually(&format!("the title ends in '{ending}'"), || self.title().ends_with(ending));
+        let mut last = String::new();
+        eventually(&format!("the title ends in '{ending}'"), || {
+            // A test that fails then shows the titles that it saw.
+            if std::mem::replace(&mut last, self.title()) != last {
+                println!("{last}");
+            }
+            last.ends_with(ending)
+        });
     }
 
     pub fn size(&self, window: u32) -> (u16, u16) {

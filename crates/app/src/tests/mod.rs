@@ -22,7 +22,7 @@ use lifesoup_editor::{
 };
 use lifesoup_gpu::{
     Budget, Fences, Gpu,
-    testing::{Counts, Deadline, open, take_counts},
+    testing::{Counts, Deadline, gpu, take_counts},
 };
 use lifesoup_life::{
     Cell, Grid, Pattern, Rule, Setup, Size, Soup,
@@ -54,7 +54,6 @@ struct Driver {
 }
 
 impl Driver {
-    /// It has a device of its own, so that no other test pushes its pipelines out of the cache.
     fn new<M: Mode + 'static>(make: impl FnOnce(Canvas) -> M) -> Self {
         Self::sized(SCREEN, DEFAULT_WINDOW, make)
     }
@@ -65,7 +64,7 @@ impl Driver {
 
     fn boxed(size: Size, window: Size, make: impl FnOnce(Canvas) -> Box<dyn Mode>) -> Self {
         Time::advance_by_hand(Duration::ZERO);
-        let gpu = open(wgpu::Backends::PRIMARY);
+        let gpu = gpu().clone();
         let period = Duration::from_secs(1) / 60;
         let mode = make(Canvas { gpu: &gpu, size, monitor: size, scale_factor: 1.0, period });
         let picture = Picture::new(&gpu, size).unwrap();
@@ -89,7 +88,9 @@ impl Driver {
     }
 
     fn frame(&mut self) {
+        let deadline = Deadline::start();
         loop {
+            deadline.check("the last frames were over");
             std::thread::sleep(Duration::from_millis(2));
             self.gpu.poll().unwrap();
             if !self.fences.is_behind() {
@@ -246,7 +247,9 @@ impl Driver {
 
     /// Counts what 100 frames do, once the mode has a picture. No frame at all may wait.
     fn count_steady_frames(&mut self) -> Counts {
+        let deadline = Deadline::start();
         while !self.shows_something() {
+            deadline.check("there was a picture");
             take_counts();
             self.frame();
             assert_eq!(take_counts().waits, 0);

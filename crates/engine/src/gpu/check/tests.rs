@@ -38,7 +38,7 @@ fn each_check_finds_a_fault_in_its_kernels() {
     let (torus, walled) = (Grid::Wrap(size(64, 64)), Grid::Dead(size(65, 65)));
     let soups = Subject::Soups { symmetry: Symmetry::None, clouds: false };
     for (subject, rule, grid, right, wrong) in [
-        (Subject::Stepping, "Life", torus, "max(lane, 1u) - 1u", "max(lane, 2u) - 1u"),
+        (Subject::Stepping, "Life", torus, "places ^= vec2(LANES)", "places.x ^= LANES"),
         (Subject::Stepping, "Life", torus, "from_west[part] | ", ""),
         (
             Subject::Stepping,
