@@ -133,8 +133,14 @@ impl Sitting {
             pixels[y * side + x].iter().map(|&it| f64::from(it)).sum::<f64>() / 3.0
         };
         if self.sight == Sight::Near {
-            let light_of =
-                |at| light(camera.pixel_at(Position::of(at).moved([0.5; 2])).map(|it| it as usize));
+            let light_of = |at| {
+                light(
+                    camera
+                        .pixel_at(Position::of(at).moved([0.5; 2]))
+                        .to_array()
+                        .map(|it| it as usize),
+                )
+            };
             let (alive, dead): (Vec<_>, Vec<_>) =
                 camera.visible().grown(-2).points().partition(|&at| self.sight.has_cell_at(at));
             let dimmest = alive.into_iter().map(light_of).fold(f64::INFINITY, f64::min);

@@ -61,7 +61,7 @@ impl Dive {
             kind: Move::Follow,
             to: Some(Distance { rows: Some(Span::Exactly(rows)), ..Distance::default() }),
             seconds: Some(Span::Exactly(share * self.length)),
-            steady: true,
+            locked: true,
             ..Shot::default()
         };
         let staging = Staging { glider, ..Staging::default() };

@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
+use glam::{DVec2, dvec2};
 use lifesoup_life::{Grid, MAX_COORDINATE, Point, Rect, Rule, Setup, Size};
 
 /// A place on the screen in physical pixels, from its top-left corner.
-pub type Pixel = [f64; 2];
+pub type Pixel = DVec2;
 
 /// A place on the plane in fixed point, so that it is as exact at 2⁶⁰ as at the origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,18 +30,15 @@ impl Position {
         Point::new(x, y)
     }
 
-    pub fn moved(self, cells: [f64; 2]) -> Self {
+    pub fn moved(self, cells: impl Into<DVec2>) -> Self {
+        let cells = cells.into() * Self::ONE;
         let limit = i128::from(MAX_COORDINATE + MAX_COORDINATE / 2) << Self::FRACTION_BITS;
-        Self(
-            [0, 1].map(|i| {
-                self.0[i].saturating_add((cells[i] * Self::ONE) as i128).clamp(-limit, limit)
-            }),
-        )
+        Self([0, 1].map(|i| self.0[i].saturating_add(cells[i] as i128).clamp(-limit, limit)))
     }
 
     /// How many cells this lies from `other`.
-    pub fn from(self, other: Self) -> [f64; 2] {
-        [0, 1].map(|i| (self.0[i] - other.0[i]) as f64 / Self::ONE)
+    pub fn from(self, other: Self) -> DVec2 {
+        dvec2((self.0[0] - other.0[0]) as f64, (self.0[1] - other.0[1]) as f64) / Self::ONE
     }
 }
 
@@ -159,7 +157,8 @@ impl Camera {
     }
 
     pub fn zoom_to_fit(&self, area: Rect) -> f64 {
-        let [width, height] = Self { zoom: 1.0, ..*self }.pixels_for([0.0, -area.height as f64]);
+        let DVec2 { x: width, y: height } =
+            Self { zoom: 1.0, ..*self }.pixels_for(dvec2(0.0, -area.height as f64));
         let free = self.free_size();
         (f64::from(free.width) / (area.width as f64 + width)).min(f64::from(free.height) / -height)
     }
@@ -193,31 +192,27 @@ impl Camera {
     }
 
     /// The cells that a step in pixels covers.
-    pub fn cells_for(&self, [x, y]: Pixel) -> [f64; 2] {
+    pub fn cells_for(&self, Pixel { x, y }: Pixel) -> DVec2 {
         let rows = y / self.zoom / if self.hexagonal { Self::HEXAGON_ROW } else { 1.0 };
-        [x / self.zoom + if self.hexagonal { rows / 2.0 } else { 0.0 }, rows]
+        dvec2(x / self.zoom + if self.hexagonal { rows / 2.0 } else { 0.0 }, rows)
     }
 
-    fn pixels_for(&self, [x, y]: [f64; 2]) -> Pixel {
-        let unzoomed = if self.hexagonal { [x - y / 2.0, y * Self::HEXAGON_ROW] } else { [x, y] };
-        unzoomed.map(|n| n * self.zoom)
+    fn pixels_for(&self, cells @ DVec2 { x, y }: DVec2) -> Pixel {
+        self.zoom * if self.hexagonal { dvec2(x - y / 2.0, y * Self::HEXAGON_ROW) } else { cells }
     }
 
     pub fn middle(&self) -> Pixel {
         let free = self.free_size();
-        [
-            self.margins.left + f64::from(free.width / 2),
-            self.margins.top + f64::from(free.height / 2),
-        ]
+        dvec2(self.margins.left, self.margins.top)
+            + dvec2((free.width / 2).into(), (free.height / 2).into())
     }
 
     pub fn position_at(&self, pixel: Pixel) -> Position {
-        self.centre.moved(self.cells_for([0, 1].map(|i| pixel[i] - self.middle()[i])))
+        self.centre.moved(self.cells_for(pixel - self.middle()))
     }
 
     pub fn pixel_at(&self, position: Position) -> Pixel {
-        let offset = self.pixels_for(position.from(self.centre));
-        [0, 1].map(|i| offset[i] + self.middle()[i])
+        self.middle() + self.pixels_for(position.from(self.centre))
     }
 
     /// The cell that is drawn at `pixel`: the one whose centre is nearest.
@@ -226,10 +221,8 @@ impl Camera {
         if !self.hexagonal {
             return cell;
         }
-        let distance = |cell: &Point| {
-            let [x, y] = self.pixel_at(Position::of(*cell).moved([0.5; 2]));
-            (x - pixel[0]).hypot(y - pixel[1])
-        };
+        let distance =
+            |cell: &Point| self.pixel_at(Position::of(*cell).moved([0.5; 2])).distance(pixel);
         cell.with_neighbours()
             .into_iter()
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
@@ -238,8 +231,8 @@ impl Camera {
 
     /// The cells that are at least partly on the screen.
     pub fn visible(&self) -> Rect {
-        let far_corner = [self.screen.width, self.screen.height].map(f64::from);
-        Rect::spanning(self.position_at([0.0; 2]).cell(), self.position_at(far_corner).cell())
+        let far_corner = dvec2(self.screen.width.into(), self.screen.height.into());
+        Rect::spanning(self.position_at(Pixel::ZERO).cell(), self.position_at(far_corner).cell())
     }
 
     /// The part of the plane in which a bounded grid is drawn. A torus is drawn once, around the
@@ -254,7 +247,7 @@ impl Camera {
 
     /// Drags the picture.
     pub fn drag(&mut self, pixels: Pixel) {
-        self.centre = self.centre.moved(self.cells_for(pixels.map(|n| -n)));
+        self.centre = self.centre.moved(self.cells_for(-pixels));
     }
 
     /// Changes the zoom while what is at `anchor` stays there.

@@ -7,7 +7,7 @@ use super::Position;
 
 /// Where a place on the plane lies on the map, in texels.
 pub fn locate(map: Map, position: Position) -> [f32; 2] {
-    position.from(Position::of(map.area().first())).map(|cells| (cells / map.block_side()) as f32)
+    (position.from(Position::of(map.area().first())) / map.block_side()).as_vec2().into()
 }
 
 /// The left, top, right and bottom of an area in texels; with none, the ends of the world.

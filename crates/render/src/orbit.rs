@@ -70,7 +70,7 @@ impl Orbit {
     }
 
     /// By a drag of this share of the screen's height.
-    pub fn drag(&mut self, [across, down]: Pixel) {
+    pub fn drag(&mut self, Pixel { x: across, y: down }: Pixel) {
         self.turn(3.0 * across);
         self.elevation = (self.elevation + 2.0 * down).clamp(LOWEST, FRAC_PI_2);
     }
@@ -84,9 +84,8 @@ impl Orbit {
     }
 
     /// A step on the screen, as the flat camera must take it.
-    pub fn on_the_plane(&self, [x, y]: Pixel) -> Pixel {
-        let (sin, cos) = (self.heading * self.tilt()).sin_cos();
-        [x * cos + y * sin, y * cos - x * sin]
+    pub fn on_the_plane(&self, step: Pixel) -> Pixel {
+        Pixel::from_angle(-self.heading * self.tilt()).rotate(step)
     }
 
     fn tilt(&self) -> f64 {
@@ -135,7 +134,7 @@ impl Cylinder {
         let rows = flat_rows.hypot(1.1 * stack_height);
         Self {
             camera,
-            centre: camera.position_at([width / 2.0, height / 2.0]),
+            centre: camera.position_at(Pixel::new(width, height) / 2.0),
             flat_rows,
             height: stack_height,
             rows,
@@ -158,8 +157,9 @@ impl Cylinder {
         let (sin, cos) = towards(FRAC_PI_2, orbit.elevation).sin_cos();
         // From the flat view's axes, with z downwards, to those of the shader.
         let on_map = |[x, y, z]: [f64; 3]| {
-            let [x, y] = Camera { zoom: 1.0, ..self.camera }.cells_for(orbit.on_the_plane([x, y]));
-            [x, y, z / thickness].map(|part| part as f32)
+            let cells =
+                Camera { zoom: 1.0, ..self.camera }.cells_for(orbit.on_the_plane(Pixel::new(x, y)));
+            cells.extend(z / thickness).as_vec3().to_array()
         };
         let (spread, screen) = (HALF_VIEW.tan(), self.camera.screen);
         let forward = on_map([0.0, -cos, sin]);

@@ -40,10 +40,12 @@ impl Screen {
         params: &DrawParams,
     ) -> Self {
         let camera = params.camera;
-        let way = |pixels| camera.cells_for(pixels).map(|cells| (cells / map.block_side()) as f32);
+        let way = |pixels: [f64; 2]| {
+            (camera.cells_for(pixels.into()) / map.block_side()).as_vec2().into()
+        };
         Self {
             walls: walls_on(map, walls),
-            corner: locate(map, camera.position_at([0.0; 2])),
+            corner: locate(map, camera.position_at(glam::DVec2::ZERO)),
             across: way([camera.screen.width.into(), 0.0]),
             down: way([0.0, camera.screen.height.into()]),
             texel: texel_of(colours),

@@ -28,7 +28,9 @@ pub fn input_for(
         | WindowEvent::Moved(_)
         | WindowEvent::ScaleFactorChanged { .. } => placed(window),
         WindowEvent::DroppedFile(path) => Input::Dropped(path),
-        WindowEvent::CursorMoved { position, .. } => Input::PointerMoved([position.x, position.y]),
+        WindowEvent::CursorMoved { position, .. } => {
+            Input::PointerMoved((position.x, position.y).into())
+        }
         WindowEvent::MouseInput { state: ElementState::Released, .. }
         | WindowEvent::Focused(false) => Input::Release,
         WindowEvent::ModifiersChanged(_) => Input::ShiftHeld(modifiers.shift_key()),

@@ -24,10 +24,6 @@ pub struct Fingers {
     gesture: Gesture,
 }
 
-fn distance(a: Pixel, b: Pixel) -> f64 {
-    (a[0] - b[0]).hypot(a[1] - b[1])
-}
-
 impl Fingers {
     /// A finger whose start it was not told of is ignored.
     pub fn hear(&mut self, id: u64, phase: TouchPhase, at: Pixel, scale_factor: f64) -> Vec<Input> {
@@ -66,7 +62,7 @@ impl Fingers {
         let (from, spread) = (self.down[index].1, self.spread());
         let mut inputs = Vec::new();
         if self.gesture == Gesture::Undecided {
-            if distance(from, to) < slack {
+            if from.distance(to) < slack {
                 return inputs;
             }
             self.gesture = Gesture::Drag;
@@ -80,10 +76,10 @@ impl Fingers {
 
     fn middle(&self) -> Option<Pixel> {
         let (first, second) = (self.down.first()?.1, self.down.get(1).or(self.down.first())?.1);
-        Some([0, 1].map(|i| (first[i] + second[i]) / 2.0))
+        Some(first.midpoint(second))
     }
 
     fn spread(&self) -> Option<f64> {
-        Some(distance(self.down.first()?.1, self.down.get(1)?.1).max(1.0))
+        Some(self.down.first()?.1.distance(self.down.get(1)?.1).max(1.0))
     }
 }

@@ -196,7 +196,7 @@ impl ModeWindow {
         let inputs = match event {
             WindowEvent::Touch(Touch { phase: TouchPhase::Started, .. }) if is_taken => Vec::new(),
             WindowEvent::Touch(Touch { id, phase, location, .. }) => {
-                self.fingers.hear(id, phase, location.into(), self.window.scale_factor())
+                self.fingers.hear(id, phase, (location.x, location.y).into(), self.window.scale_factor())
             }
             event => {
                 Vec::from_iter(input::input_for(event, is_taken, self.modifiers, &self.window))

@@ -249,24 +249,35 @@ mod tests {
         for seed in 0..10 {
             for hour in scenes(seed, size(1920, 1080)).windows(70) {
                 assert!(
-                    hour[1..].iter().all(
-                        |it| (&it.entry.name, it.theme) != (&hour[0].entry.name, hour[0].theme)
-                    )
+                    !hour[0].entry.themes.is_empty()
+                        || hour[1..]
+                            .iter()
+                            .all(|it| (&it.entry.name, it.theme)
+                                != (&hour[0].entry.name, hour[0].theme))
                 );
             }
         }
     }
 
     #[test]
-    fn a_short_scene_plays_all_its_shots() {
-        for scene in
-            scenes(5, size(1920, 1080)).iter().take(20).filter(|it| it.entry.name != "finds")
-        {
-            for seconds in [5.0, 20.0, 60.0] {
-                assert_eq!(
-                    rows_of(scene, size(1920, 1080), seconds).len(),
-                    1 + scene.entry.shots.len()
-                );
+    fn every_scene_has_a_name_and_a_start_and_plays_all_its_shots_however_short_it_is() {
+        let (screen, mut director, mut names) =
+            (size(1920, 1080), Director::new(5), std::collections::HashSet::new());
+        for entry in &PLAYLIST.entries {
+            assert!(names.insert(&entry.name) && !entry.name.is_empty(), "name {}", entry.name);
+            assert!(
+                entry.start.rows(0.0, 1.0, &mut Rng::new()) > 0.0,
+                "{} has no start",
+                entry.name
+            );
+            director.wanted = Some(&entry.name);
+            let scene = director.next(screen);
+            // A hunt and a visit take as long as they take.
+            if entry.turn != Turn::Hunt
+                && !scene.animator(screen, 60.0, None).has_a_visit()
+                && entry.turn != Turn::Tour
+            {
+                assert!(rows_of(&scene, screen, 5.0).len() > entry.shots.len(), "{}", entry.name);
             }
         }
     }

@@ -38,6 +38,7 @@ impl Playlist {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Entry {
+    /// No two have the same.
     pub name: String,
     pub turn: Turn,
     /// It follows the rule's name.
@@ -51,6 +52,7 @@ pub struct Entry {
     /// things spread at the speed of light.
     pub pace: Option<f64>,
     pub pace_with_states: Option<f64>,
+    /// The view that it opens on, which every entry needs.
     pub start: Distance,
     /// These are played once, and then the shots again and again.
     pub opening: Vec<Shot>,

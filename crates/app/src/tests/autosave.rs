@@ -245,10 +245,10 @@ fn work_that_cannot_be_written_is_not_said_to_be_kept_and_is_tried_again() {
 #[test]
 fn an_undo_in_mid_stroke_ends_the_stroke() {
     let mut desk = Desk::new(Grid::Infinite, named("block"));
-    desk.driver.mode.input(Input::PointerMoved([10.0, 10.0]));
+    desk.driver.mode.input(Input::PointerMoved([10.0, 10.0].into()));
     desk.driver.mode.input(Input::Press(MouseButton::Right));
     desk.driver.press("ctrl+z");
-    desk.driver.mode.input(Input::PointerMoved([40.0, 10.0]));
+    desk.driver.mode.input(Input::PointerMoved([40.0, 10.0].into()));
     desk.driver.mode.input(Input::Release);
     assert_eq!(desk.cells(), named("block"));
 }

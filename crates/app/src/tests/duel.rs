@@ -60,12 +60,12 @@ fn stamps_face_the_enemy_no_key_harms_the_other_and_the_score_outlasts_a_reload(
 fn undo_ends_a_stroke() {
     let mut driver = duel(Scoring::Ground, None);
     driver.click("Two players");
-    for input in [Input::PointerMoved([30.0, 62.0]), Input::Press(MouseButton::Left)] {
+    for input in [Input::PointerMoved([30.0, 62.0].into()), Input::Press(MouseButton::Left)] {
         driver.mode.input(input);
     }
     driver.await_title("population 1");
     driver.press("z");
-    driver.mode.input(Input::PointerMoved([50.0, 62.0]));
+    driver.mode.input(Input::PointerMoved([50.0, 62.0].into()));
     driver.frame();
     driver.await_title("population 0");
 }

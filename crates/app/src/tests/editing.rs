@@ -66,7 +66,8 @@ impl Driver {
 
     /// From one cell to another, at four pixels a cell.
     pub(super) fn drag(&mut self, button: MouseButton, from: [i32; 2], to: [i32; 2]) {
-        let over = |[x, y]: [i32; 2]| Input::PointerMoved([82 + 4 * x, 62 + 4 * y].map(f64::from));
+        let over =
+            |[x, y]: [i32; 2]| Input::PointerMoved([82 + 4 * x, 62 + 4 * y].map(f64::from).into());
         for input in [over(from), Input::Press(button), over(to), Input::Release] {
             self.mode.input(input);
         }
@@ -187,7 +188,7 @@ fn a_paste_offers_its_rule_shows_its_place_and_can_be_opened_as_a_world() {
     const TEXT: &str = "x = 3, y = 1, rule = HighLife\n3o!";
     let mut desk = Desk::new(Grid::Infinite, named("block"));
     desk.driver.paste(TEXT);
-    desk.driver.mode.input(Input::PointerMoved([102.0, 50.0]));
+    desk.driver.mode.input(Input::PointerMoved([102.0, 50.0].into()));
     desk.driver.await_words("at (5, -2)");
     desk.driver.click("Change the rule");
     desk.driver.await_title("B36/S23 - infinite plane - paused at generation 0, population 4");

@@ -7,7 +7,7 @@ use crate::launch::Launch;
 
 impl Driver {
     fn tap(&mut self, at: [f64; 2]) {
-        for input in [Input::Touch, Input::Release, Input::PointerMoved(at), Input::Tap] {
+        for input in [Input::Touch, Input::Release, Input::PointerMoved(at.into()), Input::Tap] {
             self.mode.input(input);
         }
     }

@@ -327,9 +327,9 @@ fn the_keys_travel_through_steps_edits_clears_and_reseeds() {
     let mut driver = Driver::sandbox(life(Grid::Wrap(size(64, 64)), named("r-pentomino")), true);
     driver.press("space space space shift+space");
     driver.await_title("generation 2, population 7");
-    driver.mode.input(Input::PointerMoved([20.0, 20.0]));
+    driver.mode.input(Input::PointerMoved([20.0, 20.0].into()));
     driver.mode.input(Input::Press(MouseButton::Right));
-    driver.mode.input(Input::PointerMoved([28.0, 20.0]));
+    driver.mode.input(Input::PointerMoved([28.0, 20.0].into()));
     driver.mode.input(Input::Release);
     driver.await_title("generation 2, population 10");
     driver.press("space delete");
@@ -370,11 +370,12 @@ fn a_pan_a_zoom_or_an_edit_takes_the_controls_from_the_tour_and_a_key_gives_them
     let opening = Opening { tour: true, speed: None, zoom: None, ..opening(setup, false) };
     let mut driver = Driver::new(|canvas| Sandbox::new(canvas, opening, Default::default()));
     assert_eq!(driver.count_steady_frames().waits, 0);
-    driver.mode.input(Input::PointerMoved([20.0, 20.0]));
+    driver.mode.input(Input::PointerMoved([20.0, 20.0].into()));
     driver.press("c h h k");
     driver.await_words("objects of");
     driver.await_title("on tour");
-    let drag = [Input::Press(MouseButton::Left), Input::PointerMoved([30.0, 20.0]), Input::Release];
+    let drag =
+        [Input::Press(MouseButton::Left), Input::PointerMoved([30.0, 20.0].into()), Input::Release];
     let stroke = [Input::Press(MouseButton::Right), Input::Release];
     for inputs in [&drag[..], &[Input::Zoom(2.0)], &stroke] {
         inputs.iter().for_each(|input| driver.mode.input(input.clone()));
@@ -402,7 +403,7 @@ fn the_gallery_flies_to_an_object_that_the_pointer_then_names_and_copies_it() {
 
     driver.click("Fly to the pulsar");
     driver.press("k enter");
-    driver.mode.input(Input::PointerMoved([80.0, 60.0]));
+    driver.mode.input(Input::PointerMoved([80.0, 60.0].into()));
     driver.events.push(egui::Event::PointerMoved([640.0, 360.0].into()));
     driver.await_words("period 3 · at (30");
     assert_eq!(take_counts().waits, 0);

@@ -68,7 +68,7 @@ pub struct Framing {
 impl Framing {
     pub fn of(camera: &Camera) -> Self {
         let screen = [camera.screen.width, camera.screen.height].map(f64::from);
-        let centre = camera.position_at(screen.map(|side| (side / 2.0).floor()));
+        let centre = camera.position_at(screen.map(|side| (side / 2.0).floor()).into());
         Self { centre, span: screen.map(|side| side / camera.zoom) }
     }
 
@@ -84,7 +84,8 @@ impl fmt::Display for Framing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cell = self.centre.cell();
         // A float would lose the cell, far from the origin.
-        for (whole, part) in [cell.x, cell.y].into_iter().zip(self.centre.from(Position::of(cell)))
+        for (whole, part) in
+            [cell.x, cell.y].into_iter().zip(self.centre.from(Position::of(cell)).to_array())
         {
             let thousandths = 1000 * i128::from(whole) + (1000.0 * part).round() as i128;
             let (sign, size) = (if thousandths < 0 { "-" } else { "" }, thousandths.abs());

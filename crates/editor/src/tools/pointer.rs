@@ -58,7 +58,7 @@ impl Pointer {
 
     pub fn cell(&self, camera: &Camera) -> Option<Point> {
         // Pixels are coloured by what lies at their centres.
-        self.at.map(|pixel| camera.cell_at(pixel.map(|n| n.floor() + 0.5)))
+        self.at.map(|pixel| camera.cell_at(pixel.floor() + 0.5))
     }
 
     /// How far the selection has been dragged.
@@ -100,7 +100,7 @@ impl Pointer {
             (Some(gesture @ (Gesture::Click | Gesture::Drag)), _) if to != from => {
                 *gesture = Gesture::Drag;
                 context.take_controls();
-                context.rig_mut().drag([0, 1].map(|i| to[i] - from[i]), grid);
+                context.rig_mut().drag(to - from, grid);
             }
             (Some(Gesture::Stroke(last)), Some(cell)) => {
                 self.line.extend(line(std::mem::replace(last, cell), cell))

@@ -207,8 +207,8 @@ impl View {
             ViewAction::ZoomBy(factor) => rig.zoom_by(factor, None, grid),
             ViewAction::ActualSize => rig.zoom_by(1.0 / rig.goal().zoom, None, grid),
             ViewAction::Pan(way) => {
-                let pixels = [0, 1].map(|i| -way[i] * camera.middle()[i] / 4.0);
-                rig.slide_by(rig.orbit.on_the_plane(pixels).map(f64::round))
+                let pixels = -lifesoup_render::Pixel::from(way) * camera.middle() / 4.0;
+                rig.slide_by(rig.orbit.on_the_plane(pixels).round())
             }
             ViewAction::Fit => rig.fit(grid, simulation.vitals().census.and_then(|it| it.bounds)),
             ViewAction::ToggleFollow => {

@@ -26,7 +26,7 @@ pub fn show(context: &Context, model: &Model) {
     let seen = egui::vec2(cells.width as f32, cells.height as f32) * camera.zoom as f32;
     let seen = (seen / context.pixels_per_point()).max(egui::Vec2::splat(5.0));
     let (seen, painter) =
-        (egui::Rect::from_center_size(in_points(middle), seen), painter.with_clip_rect(map));
+        (egui::Rect::from_center_size(in_points(middle.into()), seen), painter.with_clip_rect(map));
     // On a torus, the view may reach round to the other side.
     let copies: &[f32] = if matches!(grid, Grid::Wrap(_)) { &[-1.0, 0.0, 1.0] } else { &[0.0] };
     for shift in copies.iter().flat_map(|&x| copies.iter().map(move |&y| egui::vec2(x, y))) {

@@ -60,5 +60,5 @@ pub fn cell_on_screen(context: &Context, camera: &Camera, cell: Point) -> Pos2 {
 }
 
 pub fn on_screen(context: &Context, camera: &Camera, position: Position) -> Pos2 {
-    camera.pixel_at(position).map(|pixels| pixels as f32 / context.pixels_per_point()).into()
+    (camera.pixel_at(position).as_vec2() / context.pixels_per_point()).to_array().into()
 }

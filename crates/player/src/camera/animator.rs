@@ -25,7 +25,7 @@ pub struct Staging {
     /// What counts as the whole of the infinite plane, if not all that it has grown to.
     pub extent: Option<Rect>,
     pub least_zoom: f64,
-    /// It overrides every shot's.
+    /// It overrides that of every shot but a visit.
     pub fixed_zoom: Option<f64>,
     /// If so, a tilt is only a pan.
     pub stays_flat: bool,
@@ -115,13 +115,14 @@ impl Animator {
 
     /// The camera `seconds` later, on this screen.
     pub fn advance(&mut self, seconds: f64, screen: lifesoup_life::Size, sight: Sight) -> Camera {
-        self.flight.camera.screen = screen;
+        self.flight.resize(screen);
         if self.flight.is_over() {
             let leg = self.next_leg(sight);
             self.flight.begin(leg);
         }
         self.flight.advance(seconds, sight);
-        let zoom = self.staging.fixed_zoom.unwrap_or(self.camera().zoom);
+        let fixed = self.staging.fixed_zoom.filter(|_| self.shot.kind != Move::Visit);
+        let zoom = fixed.unwrap_or(self.camera().zoom);
         self.flight.camera = Camera { zoom, ..self.camera() }.limited(sight.grid);
         self.camera()
     }
@@ -139,11 +140,12 @@ impl Animator {
         };
         let leg = self.staging.leg(&self.shot, camera, sight, &mut self.random);
         match (self.shot.kind, &mut self.visits) {
-            (Move::Visit, Some(visits)) => {
-                let leg = visits.next_leg(&camera, sight.generation);
-                Leg { seconds: leg.seconds * self.stretch.min(1.0), ..leg }
+            // A quicker visit would name its object before the camera was there.
+            (Move::Visit, Some(visits)) => visits.next_leg(&camera, sight.generation),
+            (Move::Visit, None) => {
+                self.begun = self.begun.saturating_sub(1);
+                Leg { seconds: WAITING_SECONDS, ..leg }
             }
-            (Move::Visit, None) => Leg { seconds: WAITING_SECONDS, ..leg },
             _ => Leg { seconds: leg.seconds * self.stretch, ..leg },
         }
     }
@@ -181,6 +183,6 @@ impl Staging {
             (Subject::Activity(share), ..) => Aim::Activity(share),
         };
         let seconds = shot.length((zoom / camera.zoom).log2().abs()).draw(random);
-        Leg { zoom, seconds, aim, is_steady: shot.steady }
+        Leg { zoom, seconds, aim, is_locked: shot.locked }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use glam::DVec2;
 use lifesoup_base::easing;
 use lifesoup_life::{Grid, Rect};
 use lifesoup_render::{Activity, Camera, Position};
@@ -38,12 +39,12 @@ pub struct Leg {
     pub zoom: f64,
     pub seconds: f64,
     pub aim: Aim,
-    pub is_steady: bool,
+    pub is_locked: bool,
 }
 
 impl Leg {
     pub fn new(zoom: f64, seconds: f64, aim: Aim) -> Self {
-        Self { zoom, seconds, aim, is_steady: false }
+        Self { zoom, seconds, aim, is_locked: false }
     }
 }
 
@@ -72,7 +73,7 @@ pub struct Flight {
     elapsed: f64,
     target: Option<Position>,
     /// The way to the target in screen heights, after a lag.
-    lean: [f64; 2],
+    lean: DVec2,
     /// Of the drift, in turns.
     heading: f64,
     random: fastrand::Rng,
@@ -88,10 +89,19 @@ impl Flight {
             first_zoom: camera.zoom,
             elapsed: 0.0,
             target: None,
-            lean: [0.0; 2],
+            lean: DVec2::ZERO,
             heading: random.f64(),
             random,
         }
+    }
+
+    /// The same rows stay in view, and the leg ends on as many as it was meant to.
+    pub fn resize(&mut self, screen: lifesoup_life::Size) {
+        let factor = f64::from(screen.height) / f64::from(self.camera.screen.height);
+        for zoom in [&mut self.camera.zoom, &mut self.first_zoom, &mut self.leg.zoom] {
+            *zoom = (*zoom * factor).min(Camera::CLOSEST);
+        }
+        self.camera.screen = screen;
     }
 
     pub fn is_over(&self) -> bool {
@@ -113,7 +123,7 @@ impl Flight {
     pub fn advance(&mut self, seconds: f64, sight: Sight) {
         let before = self.camera.zoom;
         self.elapsed += seconds;
-        let curve = if self.leg.is_steady { easing::smoothstep } else { easing::ramped };
+        let curve = if self.leg.is_locked { easing::smoothstep } else { easing::ramped };
         let share = curve(self.progress());
         self.camera.zoom = self.first_zoom * (self.leg.zoom / self.first_zoom).powf(share);
 
@@ -128,29 +138,26 @@ impl Flight {
             (Aim::Activity(wanted), Some(activity)) => self.seek(activity, wanted, seconds),
             (Aim::Activity(_), None) => self.target,
         };
-        if self.leg.is_steady {
+        if self.leg.is_locked {
             self.camera.centre = self.target.unwrap_or(self.camera.centre);
             return;
         }
-        let way = self.target.map_or([0.0; 2], |target| self.on_screen(target));
+        let way = self.target.map_or(DVec2::ZERO, |target| self.on_screen(target));
         // A target far off the screen must not make it race.
-        let way = way.map(|part| part / way[0].hypot(way[1]).max(1.0));
-        let turn = easing::exponential(seconds, TURNING_SECONDS);
-        self.lean = [0, 1].map(|i| self.lean[i] + (way[i] - self.lean[i]) * turn);
+        self.lean = self
+            .lean
+            .lerp(way.clamp_length_max(1.0), easing::exponential(seconds, TURNING_SECONDS));
 
         // Zooming in would push the target off the screen, so the camera pulls harder meanwhile.
         let pull = 1.0 - (-PULL * seconds).exp() / (self.camera.zoom / before).max(1.0);
         self.heading += seconds / CIRCLING_SECONDS;
-        let drift = [(TAU * self.heading).cos(), (TAU * self.heading).sin()];
-        let height = f64::from(self.camera.screen.height);
-        self.camera
-            .drag([0, 1].map(|i| -height * (pull * self.lean[i] + DRIFT * seconds * drift[i])));
+        let drift = DRIFT * seconds * DVec2::from_angle(TAU * self.heading);
+        self.camera.drag(-f64::from(self.camera.screen.height) * (pull * self.lean + drift));
     }
 
     /// How far a place is from the middle of the screen, in screen heights.
-    fn on_screen(&self, place: Position) -> [f64; 2] {
-        let (pixel, middle) = (self.camera.pixel_at(place), self.camera.middle());
-        [0, 1].map(|i| (pixel[i] - middle[i]) / f64::from(self.camera.screen.height))
+    fn on_screen(&self, place: Position) -> DVec2 {
+        (self.camera.pixel_at(place) - self.camera.middle()) / f64::from(self.camera.screen.height)
     }
 
     /// Draws a target by lot, or moves the one that there is uphill.
@@ -161,8 +168,7 @@ impl Flight {
         let weighed: Vec<_> = activity
             .places()
             .map(|(place, share)| {
-                let [x, y] = self.on_screen(place);
-                let distance = (x - from[0]).hypot(y - from[1]) / reach;
+                let distance = self.on_screen(place).distance(from) / reach;
                 (place, appeal(share) * (-distance * distance).exp())
             })
             .collect();
@@ -175,9 +181,7 @@ impl Flight {
             });
         };
         let share = easing::exponential(seconds, 0.5) / total.max(f64::MIN_POSITIVE);
-        let way = |i: usize| -> f64 {
-            weighed.iter().map(|(place, weight)| weight * place.from(target)[i]).sum()
-        };
-        Some(target.moved([0, 1].map(|i| share * way(i))))
+        let way: DVec2 = weighed.iter().map(|(place, weight)| weight * place.from(target)).sum();
+        Some(target.moved(share * way))
     }
 }

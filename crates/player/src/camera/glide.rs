@@ -30,7 +30,13 @@ pub struct Glide {
 
 impl Glide {
     pub fn new(camera: Camera) -> Self {
-        Self { camera, zoom: camera.zoom, anchor: [0.0; 2], slide: [0.0; 2], destination: None }
+        Self {
+            camera,
+            zoom: camera.zoom,
+            anchor: Pixel::ZERO,
+            slide: Pixel::ZERO,
+            destination: None,
+        }
     }
 
     /// The camera once it has come to rest, apart from sliding.
@@ -44,11 +50,11 @@ impl Glide {
 
     pub fn zoom_by(&mut self, factor: f64, anchor: Pixel, grid: Grid) {
         self.zoom = self.camera.allowed_zoom(self.zoom * factor, grid);
-        self.anchor = [0, 1].map(|i| anchor[i] - self.camera.middle()[i]);
+        self.anchor = anchor - self.camera.middle();
     }
 
     pub fn slide_by(&mut self, pixels: Pixel) {
-        self.slide = [0, 1].map(|i| self.slide[i] + pixels[i]);
+        self.slide += pixels;
         self.destination = None;
     }
 
@@ -70,30 +76,30 @@ impl Glide {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.camera.zoom != self.zoom || self.slide != [0.0; 2] || self.destination.is_some()
+        self.camera.zoom != self.zoom || self.slide != Pixel::ZERO || self.destination.is_some()
     }
 
     pub fn advance(&mut self, seconds: f64, grid: Grid, lag: Lag) {
         let Camera { centre, screen, zoom, .. } = self.camera;
-        let [x, y] = self.goal().centre.from(centre);
+        let behind = self.goal().centre.from(centre).length();
         let slack = lag.most * f64::from(screen.width.min(screen.height)) / zoom;
         let share =
-            lifesoup_base::easing::exponential(seconds, lag.seconds).max(1.0 - slack / x.hypot(y));
+            lifesoup_base::easing::exponential(seconds, lag.seconds).max(1.0 - slack / behind);
         self.zoom = self.camera.allowed_zoom(self.zoom, grid);
         let ratio = self.zoom / self.camera.zoom;
         let zoom =
             if ratio.ln().abs() < 0.002 { self.zoom } else { self.camera.zoom * ratio.powf(share) };
-        let anchor = if self.destination.is_some() { [0.0; 2] } else { self.anchor };
-        self.camera.zoom_about([0, 1].map(|i| self.camera.middle()[i] + anchor[i]), zoom);
+        let anchor = if self.destination.is_some() { Pixel::ZERO } else { self.anchor };
+        self.camera.zoom_about(self.camera.middle() + anchor, zoom);
 
         let step = self.slide.map(|left| if left.abs() < 0.5 { left } else { left * share });
         self.camera.drag(step);
-        self.slide = [0, 1].map(|i| self.slide[i] - step[i]);
+        self.slide -= step;
 
         if let Some(destination) = self.destination {
             let way = destination.from(self.camera.centre);
-            self.camera.centre = self.camera.centre.moved(way.map(|cells| cells * share));
-            if way[0].hypot(way[1]) * zoom < 0.25 {
+            self.camera.centre = self.camera.centre.moved(way * share);
+            if way.length() * zoom < 0.25 {
                 (self.camera.centre, self.destination) = (destination, None);
             }
         }
@@ -125,7 +131,8 @@ mod tests {
     #[test]
     fn the_cell_under_the_pointer_stays_there_however_far_out() {
         let mut glide = glide_at(Point::new(1 << 60, -(1 << 60)));
-        let (pointer, cell) = ([901.5, 77.5], glide.camera.cell_at([901.5, 77.5]));
+        let (pointer, cell) =
+            (Pixel::new(901.5, 77.5), glide.camera.cell_at(Pixel::new(901.5, 77.5)));
         for factor in [1.0 / 500.0, 16_000.0] {
             glide.zoom_by(factor, pointer, Grid::Infinite);
             come_to_rest(&mut glide, Grid::Infinite);
@@ -139,7 +146,7 @@ mod tests {
         let size = Size::square(100);
         for (grid, x) in [(Grid::Wrap(size), 1000), (Grid::Dead(size), 50)] {
             let mut glide = glide_at(Point::default());
-            glide.slide_by([-4002.0, 0.0]);
+            glide.slide_by(Pixel::new(-4002.0, 0.0));
             come_to_rest(&mut glide, grid);
             assert_eq!(glide.camera.centre.cell(), Point::new(x, 0));
         }

@@ -150,7 +150,7 @@ impl Rig {
     /// In the depth view, it turns the camera.
     pub fn drag(&mut self, pixels: Pixel, grid: Grid) {
         if !self.orbit.is_flat() {
-            return self.orbit.drag(pixels.map(|it| it / f64::from(self.camera().screen.height)));
+            return self.orbit.drag(pixels / f64::from(self.camera().screen.height));
         }
         self.autopilot = Autopilot::Off;
         self.glide.drag(pixels, grid);
@@ -271,19 +271,17 @@ impl Rig {
         let is_split = matches!(grid, Grid::Wrap(_)) && !is_compact;
         let subject = Position::middle_of(if is_travelling { bounds } else { first });
         let way = subject.from(goal.centre);
-        let [across, down] = [bounds.first(), bounds.last()]
-            .map(|corner| Position::of(corner).from(subject).map(f64::abs))
-            .into_iter()
-            .fold([0.0f64; 2], |most, way| [most[0].max(way[0]), most[1].max(way[1])]);
+        let reach = |corner| Position::of(corner).from(subject).abs();
+        let Pixel { x: across, y: down } = reach(bounds.first()).max(reach(bounds.last()));
         let around = Rect { width: 2 * across as i64 + 2, height: 2 * down as i64 + 2, ..bounds };
         let zoom = goal.zoom.min((0.9 * goal.zoom_to_fit(around)).max(farthest));
-        if is_split || zoom == goal.zoom && way[0].hypot(way[1]) * zoom < 0.5 {
+        if is_split || zoom == goal.zoom && way.length() * zoom < 0.5 {
             return;
         }
         // It lags by a few generations, which hides the jerks of a ship's phases.
         let lag = (8.0 / simulation.pacer.rate()).min(0.6);
         let share = lifesoup_base::easing::exponential(seconds, lag);
-        let centre = goal.centre.moved(way.map(|cells| cells * share));
+        let centre = goal.centre.moved(way * share);
         self.glide.fly_to(Camera { centre, zoom, ..goal });
     }
 }

@@ -9,12 +9,13 @@ pub struct Shot {
     pub kind: Move,
     /// Where it ends.
     pub to: Option<Distance>,
-    /// In a scene with a length, all its shots are scaled to fit that.
+    /// A scene's shots are scaled to its length, but by at most 1.5; then they repeat.
     pub seconds: Option<Span>,
     pub aim: Option<Subject>,
-    /// Whether the camera is locked on its subject, with no lag and no drift.
+    /// If so, its subject is exactly in the middle, with no lag and no drift.
     #[serde(default)]
-    pub steady: bool,
+    pub locked: bool,
+    /// Only the tour's are shown.
     #[serde(default)]
     pub captions: Vec<Cue>,
 }
@@ -22,6 +23,7 @@ pub struct Shot {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Move {
+    /// At the zoom that it finds, unless it names one.
     #[default]
     Hold,
     /// Out to the whole world.
@@ -47,7 +49,7 @@ pub enum Subject {
     Origin,
     /// The one that a world with weather starts with; or with none, the world.
     Glider,
-    /// What has left the origin with so many cells a generation.
+    /// What left the origin in generation 0, with so many cells a generation.
     Velocity([f64; 2]),
     /// Wherever about this share of the cells change: 0.3 is a front, and 0.03 its embers.
     Activity(f64),

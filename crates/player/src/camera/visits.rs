@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use glam::{DVec2, dvec2};
 use lifesoup_life::{Grid, grouped, objects::Tally};
 use lifesoup_render::{Camera, Position};
 use lifesoup_simulation::Finds;
@@ -24,40 +25,37 @@ pub struct Course {
     start: Position,
     generation: u64,
     /// Cells a generation.
-    velocity: [f64; 2],
+    velocity: DVec2,
 }
 
 impl Course {
     pub fn from_the_origin(velocity: [f64; 2]) -> Self {
-        Self { start: Position::default(), generation: 0, velocity }
+        Self { start: Position::default(), generation: 0, velocity: velocity.into() }
     }
 
     /// Of the example that a census found in this generation.
     pub fn of(tally: &Tally, generation: u64) -> Self {
         let motion = tally.kind.motion;
         let velocity =
-            [motion.shift.x, motion.shift.y].map(|cells| cells as f64 / f64::from(motion.period));
+            dvec2(motion.shift.x as f64, motion.shift.y as f64) / f64::from(motion.period);
         Self { start: Position::middle_of(tally.area()), generation, velocity }
     }
 
     pub fn at(&self, generation: u64) -> Position {
         let generations = (i128::from(generation) - i128::from(self.generation)) as f64;
-        self.start.moved(self.velocity.map(|speed| speed * generations))
+        self.start.moved(self.velocity * generations)
     }
 
     pub fn is_moving(&self) -> bool {
-        self.velocity != [0.0; 2]
+        self.velocity != DVec2::ZERO
     }
 
     /// In the copy of a torus that brings it nearest to a place in this generation.
     pub fn near(self, place: Position, generation: u64, grid: Grid) -> Self {
         let Grid::Wrap(size) = grid else { return self };
-        let (way, sides) =
-            (place.from(self.at(generation)), [size.width, size.height].map(f64::from));
-        Self {
-            start: self.start.moved([0, 1].map(|i| (way[i] / sides[i]).round() * sides[i])),
-            ..self
-        }
+        let sides = dvec2(size.width.into(), size.height.into());
+        let laps = (place.from(self.at(generation)) / sides).round();
+        Self { start: self.start.moved(laps * sides), ..self }
     }
 }
 
@@ -126,11 +124,11 @@ impl Visits {
             self.begun += 1;
             let stop = &self.stops[self.stops.len() - 1];
             let course = stop.course.near(camera.centre, generation, self.grid);
-            let [x, y] = course.at(generation).from(camera.centre);
+            let distance = course.at(generation).from(camera.centre).length();
             let close = zoom_for(stop.rows, camera.screen);
             // It rises until the next one is in view, and turns to it only then.
             let far = camera
-                .allowed_zoom(zoom_for(1.3 * x.hypot(y), camera.screen), self.grid)
+                .allowed_zoom(zoom_for(1.3 * distance, camera.screen), self.grid)
                 .min(camera.zoom);
             let zooming = |from: f64, zoom: f64, aim| {
                 Leg::new(zoom, 1.5 + SECONDS_A_DOUBLING * (zoom / from).log2().abs(), aim)

@@ -78,13 +78,13 @@ impl Studio {
 
     /// The pixel in the middle of a cell.
     fn index_of(&self, cell: Point) -> usize {
-        let [x, y] = self.params.camera.pixel_at(Position::of(cell).moved([0.5; 2]));
+        let Pixel { x, y } = self.params.camera.pixel_at(Position::of(cell).moved([0.5; 2]));
         y as usize * SCREEN.width as usize + x as usize
     }
 }
 
 fn pixel(index: usize) -> Pixel {
-    [index % SCREEN.width as usize, index / SCREEN.width as usize].map(|n| n as f64 + 0.5)
+    [index % SCREEN.width as usize, index / SCREEN.width as usize].map(|n| n as f64 + 0.5).into()
 }
 
 fn brightness(pixels: &[[u8; 3]]) -> f64 {
@@ -175,7 +175,7 @@ fn zooming_out_leaves_no_trace_of_the_old_view() {
     studio.params.camera.zoom = 0.25;
     let pixels = (0..5).map(|_| studio.draw(&mut engine)).last().unwrap();
     let [inside, outside] = [true, false].map(|wanted| {
-        let was_seen = |[x, y]: Pixel| (x - 160.0).abs() < 40.0 && (y - 120.0).abs() < 30.0;
+        let was_seen = |Pixel { x, y }| (x - 160.0).abs() < 40.0 && (y - 120.0).abs() < 30.0;
         let part = (0..pixels.len()).filter(|&index| was_seen(pixel(index)) == wanted);
         brightness(&Vec::from_iter(part.map(|index| pixels[index])))
     });

@@ -31,8 +31,7 @@ impl Dismissal {
             self.anchor = self.last_position;
         }
         (self.last_move, self.last_position) = (now, Some(to));
-        let anchor = *self.anchor.get_or_insert(to);
-        (to[0] - anchor[0]).hypot(to[1] - anchor[1]) >= REAL_MOVEMENT
+        self.anchor.get_or_insert(to).distance(to) >= REAL_MOVEMENT
     }
 }
 
@@ -42,7 +41,7 @@ mod tests {
 
     fn ends(moves: &[(f64, f64)]) -> bool {
         let mut dismissal = Dismissal::default();
-        moves.iter().any(|&(x, time)| dismissal.is_real_movement([x, 0.0], time))
+        moves.iter().any(|&(x, time)| dismissal.is_real_movement(Pixel::new(x, 0.0), time))
     }
 
     #[test]

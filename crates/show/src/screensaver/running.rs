@@ -29,6 +29,9 @@ use crate::{
 const SCENE_SHARE: f64 = 0.5;
 const HUNT_SHARE: f64 = 0.25;
 
+/// A scene plays on while the next fades in, and should not begin its shots again then.
+const SECONDS_TO_SPARE: f64 = 3.0;
+
 /// A screensaver should not make a fan turn, so it never runs as fast as a tour may.
 const TOP_SPEED: f64 = 200.0;
 
@@ -66,7 +69,8 @@ impl RunningScene {
             (Pacer::new(Speed::Max, true), Options::without_history(tuning_cache));
         let mut simulation = Simulation::new(gpu, scene.setup.clone(), pacer, options);
         simulation.send(Command::GoTo(scene.lead_in));
-        let animator = scene.animator(screen, settings.scene_length, settings.cell_size);
+        let animator =
+            scene.animator(screen, settings.scene_length + SECONDS_TO_SPARE, settings.cell_size);
         let finds = animator.has_a_visit().then(|| simulation.count_objects(Rect::EVERYTHING));
         let mut player = Player::new(simulation, animator.camera(), Detail::Quick);
         player.rig.play(animator);
@@ -216,7 +220,11 @@ mod tests {
     use lifesoup_render::Picture;
 
     use super::*;
-    use crate::{director::Director, screensaver::Choices};
+    use crate::{
+        director::Director,
+        playlist::{PLAYLIST, Turn},
+        screensaver::Choices,
+    };
 
     #[test]
     fn a_hunt_whose_world_fails_says_why_and_is_over() {
@@ -237,18 +245,19 @@ mod tests {
         assert!(running.fault.is_some());
     }
 
-    /// With `LIFESOUP_SCREENSHOTS=FOLDER`, it plays forty scenes for longer, and saves a picture of each.
+    /// With `LIFESOUP_SCREENSHOTS=FOLDER`, it plays each for longer, and saves a picture of each.
     #[test]
     fn every_kind_of_scene_shows_something() {
         let folder = std::env::var_os("LIFESOUP_SCREENSHOTS").map(PathBuf::from);
-        let (size, count, seconds) = match folder {
-            Some(_) => (Size { width: 384, height: 216 }, 40, 26.0),
-            None => (Size { width: 96, height: 54 }, 18, 1.0),
+        let (size, seconds) = match folder {
+            Some(_) => (Size { width: 384, height: 216 }, 26.0),
+            None => (Size { width: 96, height: 54 }, 1.0),
         };
         let (gpu, settings) =
             (lifesoup_gpu::testing::gpu(), Choices::default().over(Choices::default()));
         let (picture, mut director) = (Picture::new(gpu, size).unwrap(), Director::new(1));
-        for number in 0..count {
+        for entry in [Turn::Vast, Turn::Small].into_iter().flat_map(|turn| PLAYLIST.in_turn(turn)) {
+            director.wanted = Some(&entry.name);
             let scene = director.next(size);
             let scene = Scene {
                 lead_in: scene.lead_in.min(if folder.is_some() { 3000 } else { 12 }),
@@ -284,10 +293,8 @@ mod tests {
                 running.scene.caption()
             );
             if let Some(folder) = &folder {
-                let mut file = std::fs::File::create(
-                    folder.join(format!("{number:02}-{}.png", running.scene.entry.name)),
-                )
-                .unwrap();
+                let mut file =
+                    std::fs::File::create(folder.join(format!("{}.png", entry.name))).unwrap();
                 lifesoup_formats::film::write_png(&mut file, size, &pixels).unwrap();
             }
         }

@@ -99,8 +99,7 @@ fn it_dives_to_where_things_happen_again_and_again() {
 fn it_never_jolts_on_any_grid() {
     for grid in [Grid::Wrap(WORLD), Grid::Dead(size(900, 5000)), Grid::Wrap(size(3, 2))] {
         for pair in fly(300.0, grid).windows(2) {
-            let [x, y] = pair[1].centre.from(pair[0].centre);
-            assert!(x.hypot(y) * pair[1].zoom < 25.0, "{pair:?}");
+            assert!(pair[1].centre.from(pair[0].centre).length() * pair[1].zoom < 25.0, "{pair:?}");
             assert!((pair[1].zoom / pair[0].zoom).ln().abs() < 0.02, "{pair:?}");
         }
     }
@@ -124,8 +123,8 @@ fn it_visits_the_rarest_finds_in_turn_and_has_each_in_the_middle_while_it_names_
         let camera = tour.advance(FRAME, SCREEN, Sight::of(Grid::Infinite, generation as u64));
         let Some(caption) = tour.visits.as_ref().and_then(Visits::caption) else { continue };
         let tally = finds.tallies.iter().find(|it| it.kind.label() == caption.title).unwrap();
-        let [x, y] = Course::of(tally, 0).at(generation as u64).from(camera.centre);
-        assert!(x.hypot(y) * camera.zoom < 500.0, "{caption:?} is at {x}, {y}");
+        let way = Course::of(tally, 0).at(generation as u64).from(camera.centre);
+        assert!(way.length() * camera.zoom < 500.0, "{caption:?} is at {way}");
         named.push(caption.title.clone());
         named.dedup();
     }
