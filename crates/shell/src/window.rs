@@ -195,9 +195,12 @@ impl ModeWindow {
             self.overlay.as_mut().is_some_and(|overlay| overlay.takes(&self.window, &event));
         let inputs = match event {
             WindowEvent::Touch(Touch { phase: TouchPhase::Started, .. }) if is_taken => Vec::new(),
-            WindowEvent::Touch(Touch { id, phase, location, .. }) => {
-                self.fingers.hear(id, phase, (location.x, location.y).into(), self.window.scale_factor())
-            }
+            WindowEvent::Touch(Touch { id, phase, location, .. }) => self.fingers.hear(
+                id,
+                phase,
+                (location.x, location.y).into(),
+                self.window.scale_factor(),
+            ),
             event => {
                 Vec::from_iter(input::input_for(event, is_taken, self.modifiers, &self.window))
             }

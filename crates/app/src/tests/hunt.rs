@@ -12,12 +12,7 @@ use lifesoup_show::screensaver::{Sources, Supply};
 use super::*;
 
 fn hunting(folder: &Path, supply: fn() -> Supply) -> Driver {
-    let settings = Settings {
-        hunt: true,
-        caption: true,
-        scene_length: 3.0,
-        ..Choices::default().over(Choices::default())
-    };
+    let settings = Settings { hunt: true, caption: true, scene_length: 3.0, ..Settings::default() };
     let sources = Sources { data_folder: Some(folder.into()), supply, ..Sources::default() };
     Driver::new(|canvas| Screens::new(settings, sources, 4, Default::default()).add(canvas))
 }

@@ -307,11 +307,7 @@ fn steady_frames_of_the_duel_neither_wait_nor_compile() {
 
 #[test]
 fn steady_frames_of_the_screensaver_neither_wait_nor_compile() {
-    let settings = Settings {
-        caption: true,
-        cell_size: Some(4.0),
-        ..Choices::default().over(Choices::default())
-    };
+    let settings = Settings { caption: true, cell_size: Some(4.0), ..Settings::default() };
     let mut driver = Driver::new(|canvas| {
         Screens::new(settings, Default::default(), 4, Default::default()).add(canvas)
     });

@@ -28,11 +28,7 @@ fn the_preview_follows_the_settings_and_saving_changes_only_their_lines() {
 
 #[test]
 fn monitors_that_are_spanned_show_parts_of_one_picture() {
-    let settings = Settings {
-        span: true,
-        cell_size: Some(2.0),
-        ..Choices::default().over(Choices::default())
-    };
+    let settings = Settings { span: true, cell_size: Some(2.0), ..Settings::default() };
     let mut screens = Screens::new(settings, Default::default(), 4, Default::default());
     let mut second = None;
     let mut driver = Driver::new(|canvas| {

@@ -29,7 +29,7 @@ fn a_glider_is_a_rail_through_its_past_cells_while_the_camera_moves() {
     let mut past = Vec::new();
     for _ in 0..LAYERS + 10 {
         engine.step(1).unwrap();
-        studio.params.camera.drag([-1.5, 0.4]);
+        studio.params.camera.drag([-1.5, 0.4].into());
         past.insert(0, cells(&mut engine));
         studio.observe(&mut engine);
     }

@@ -203,7 +203,7 @@ fn no_light_is_drawn_where_no_cell_has_been() {
             Point::new(c.x.max(d.x), c.y.max(d.y)),
         );
         studio.params.camera.zoom *= if frame < 30 { 0.85 } else { 1.15 };
-        studio.params.camera.drag([-1.0, 0.5]);
+        studio.params.camera.drag([-1.0, 0.5].into());
         // History is kept in blocks, which are 8 cells wide in the overview of this world.
         let (camera, near) = (studio.params.camera, visited.grown(16));
         for (index, found) in studio.draw(&mut engine).into_iter().enumerate() {
@@ -297,7 +297,7 @@ fn trails_stay_with_the_cells_when_the_camera_moves() {
         Studio::new(Theme::Trails, Point::default(), 4.0),
     );
     (0..30).for_each(|_| engine.step(1).map(|()| drop(studio.draw(&mut engine))).unwrap());
-    studio.params.camera.drag([-61.0, 43.0]);
+    studio.params.camera.drag([-61.0, 43.0].into());
     let pixels = studio.draw(&mut engine);
     let [behind, beside] =
         [Point::new(6, 2), Point::new(6, -20)].map(|cell| pixels[studio.index_of(cell)][0]);

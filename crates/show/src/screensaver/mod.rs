@@ -116,6 +116,16 @@ pub struct Screensaver {
     is_dismissed: bool,
 }
 
+/// Records a frame of a tenth of a second, and waits for it and for the pipelines that it has asked for.
+#[cfg(test)]
+fn in_a_frame(gpu: &Gpu, picture: &lifesoup_render::Picture, record: impl FnOnce(Frame)) {
+    let (mut encoder, budget) = (gpu.encoder(), lifesoup_gpu::Budget::FIXED);
+    let (target, size) = (&picture.view, span::size_of(picture));
+    record(Frame { encoder: &mut encoder, target, size, seconds: 0.1, budget });
+    gpu.submit(encoder).and_then(|()| gpu.wait()).unwrap();
+    gpu.wait_for_compilers();
+}
+
 impl Mode for Screensaver {
     fn input(&mut self, input: Input) {
         let now = self.started.elapsed().as_secs_f64();

@@ -223,13 +223,13 @@ mod tests {
     use crate::{
         director::Director,
         playlist::{PLAYLIST, Turn},
-        screensaver::Choices,
+        screensaver::in_a_frame,
     };
 
     #[test]
     fn a_hunt_whose_world_fails_says_why_and_is_over() {
         let (gpu, size) = (lifesoup_gpu::testing::gpu(), Size::square(32));
-        let settings = Choices::default().over(Choices::default());
+        let settings = Settings::default();
         let scene = Director::new(1).hunt(Size::square(64));
         let mut running = RunningScene::new(gpu, scene, size, settings, TuningCache::default());
         running.begin_hunt(Hunt::new("unused".into()));
@@ -237,10 +237,7 @@ mod tests {
         let (picture, deadline) = (Picture::new(gpu, size).unwrap(), Deadline::start());
         while !running.is_over(1e9) {
             deadline.check("the hunt was over");
-            let (mut encoder, budget) = (gpu.encoder(), lifesoup_gpu::Budget::FIXED);
-            let mut frame =
-                Frame { encoder: &mut encoder, target: &picture.view, size, seconds: 0.1, budget };
-            running.play(&mut frame, 1.0).and_then(|()| gpu.submit(encoder)).unwrap();
+            in_a_frame(gpu, &picture, |mut frame| running.play(&mut frame, 1.0).unwrap());
         }
         assert!(running.fault.is_some());
     }
@@ -253,8 +250,7 @@ mod tests {
             Some(_) => (Size { width: 384, height: 216 }, 26.0),
             None => (Size { width: 96, height: 54 }, 1.0),
         };
-        let (gpu, settings) =
-            (lifesoup_gpu::testing::gpu(), Choices::default().over(Choices::default()));
+        let (gpu, settings) = (lifesoup_gpu::testing::gpu(), Settings::default());
         let (picture, mut director) = (Picture::new(gpu, size).unwrap(), Director::new(1));
         for entry in [Turn::Vast, Turn::Small].into_iter().flat_map(|turn| PLAYLIST.in_turn(turn)) {
             director.wanted = Some(&entry.name);
@@ -270,28 +266,16 @@ mod tests {
             running.player.governor = None;
             while running.shown < seconds {
                 deadline.check("the scene had played");
-                let (mut encoder, budget) = (gpu.encoder(), lifesoup_gpu::Budget::FIXED);
-                let mut frame = Frame {
-                    encoder: &mut encoder,
-                    target: &picture.view,
-                    size,
-                    seconds: 0.1,
-                    budget,
-                };
-                if !running.player.simulation.pacer.paused {
-                    running.play(&mut frame, 1.0).unwrap();
-                } else if running.prepare(&mut frame, 3.0).unwrap() {
-                    running.player.simulation.pacer.set_paused(false);
-                }
-                gpu.submit(encoder).and_then(|()| gpu.wait()).unwrap();
-                gpu.wait_for_compilers();
+                in_a_frame(gpu, &picture, |mut frame| {
+                    if !running.player.simulation.pacer.paused {
+                        running.play(&mut frame, 1.0).unwrap();
+                    } else if running.prepare(&mut frame, 3.0).unwrap() {
+                        running.player.simulation.pacer.set_paused(false);
+                    }
+                });
             }
             let pixels = picture.pixels().unwrap();
-            assert!(
-                pixels.as_flattened().iter().any(|&level| level > 70),
-                "{}",
-                running.scene.caption()
-            );
+            assert!(pixels.as_flattened().iter().any(|&level| level > 70), "{}", entry.name);
             if let Some(folder) = &folder {
                 let mut file =
                     std::fs::File::create(folder.join(format!("{}.png", entry.name))).unwrap();

@@ -181,6 +181,12 @@ pub struct Settings {
     pub span: bool,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        Choices::default().over(Choices::default())
+    }
+}
+
 impl Settings {
     /// Each key with its value in the file's spelling, or none if it is to be left out.
     fn entries(&self) -> [(&'static str, Option<String>); 9] {
@@ -252,7 +258,7 @@ mod tests {
     fn a_file_that_is_too_long_to_read_is_not_rewritten() {
         let (file, text) = (tempfile::NamedTempFile::new().unwrap(), "# A note.\n".repeat(7000));
         std::fs::write(&file, &text).unwrap();
-        let before = Choices::default().over(Choices::default());
+        let before = Settings::default();
         let error = Settings { fps: 20.0, ..before }.save(&before, file.path()).unwrap_err();
         assert!(error.to_string().contains("shorten it"));
         assert_eq!(std::fs::read_to_string(&file).unwrap(), text);

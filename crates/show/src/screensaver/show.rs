@@ -225,27 +225,18 @@ mod tests {
     use lifesoup_render::Picture;
 
     use super::*;
-    use crate::screensaver::Choices;
+    use crate::screensaver::in_a_frame;
 
     #[test]
     fn one_scene_fades_into_the_next_with_no_black_frame() {
         // A device of its own has no pipelines, and no other test's compilers to wait for.
         let (gpu, size) = (open(wgpu::Backends::PRIMARY), Size::square(64));
-        let settings = Settings {
-            scene_length: 1.0,
-            caption: true,
-            ..Choices::default().over(Choices::default())
-        };
+        let settings = Settings { scene_length: 1.0, caption: true, ..Settings::default() };
         let mut show = Show::new(&gpu, settings, Sources::default(), 4, TuningCache::default());
         let (picture, deadline) = (Picture::new(&gpu, size).unwrap(), Deadline::start());
         let is_lit_after_a_frame = |show: &mut Show| {
             deadline.check("the second scene had faded in");
-            let mut encoder = gpu.encoder();
-            let (target, budget) = (&picture.view, lifesoup_gpu::Budget::FIXED);
-            show.record(Frame { encoder: &mut encoder, target, size, seconds: 0.1, budget })
-                .unwrap();
-            gpu.submit(encoder).unwrap();
-            gpu.wait_for_compilers();
+            in_a_frame(&gpu, &picture, |frame| show.record(frame).unwrap());
             picture.pixels().unwrap().iter().any(|&pixel| pixel != [0; 3])
         };
         while show.coming.is_none()

@@ -53,7 +53,7 @@ impl Stage {
     }
 }
 
-fn size_of(picture: &Picture) -> Size {
+pub fn size_of(picture: &Picture) -> Size {
     let texture = picture.view.texture();
     Size { width: texture.width(), height: texture.height() }
 }
