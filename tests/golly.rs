@@ -9,7 +9,12 @@ use std::{
     process::Command,
 };
 
-use common::{Cell, Run, decode, lifesoup, stderr};
+use common::{Cell, Run, decode, lifesoup};
+use lifesoup_engine::{
+    Engine,
+    gpu::{GpuEngine, Options},
+};
+use lifesoup_gpu::testing::gpu;
 
 const GOLLY: &str = "/usr/share/golly";
 
@@ -53,15 +58,21 @@ fn by_bgolly(file: &Path, generations: u32) -> BTreeSet<Cell> {
     panic!("bgolly cannot run {file:?}");
 }
 
-/// The cells, or the reason why the file is refused.
+/// The cells, or the reason why the file is refused. All files share one device and its kernels.
 fn by_lifesoup(file: &Path, generations: u32) -> Result<BTreeSet<Cell>, String> {
-    let output =
-        lifesoup(&format!("run --engine gpu -g {generations} -o -")).arg(file).output().unwrap();
-    match output.status.code() {
-        Some(0) => Ok(decode(&String::from_utf8_lossy(&output.stdout))),
-        Some(1) => Err(stderr(&output)),
-        _ => panic!("{file:?}: {}", stderr(&output)),
-    }
+    let run = || {
+        let mut document = lifesoup_formats::read_file(file, None)?;
+        let setup = document.take_usual_setup();
+        setup.check()?;
+        let mut engine = GpuEngine::new(gpu(), &setup, Options::suiting(gpu(), None, &setup))?;
+        engine.step(generations.into()).and_then(|()| engine.read(lifesoup::Rect::EVERYTHING))
+    };
+    let pattern = run().map_err(|error| error.to_string())?;
+    Ok(normalised(pattern.cells().map(|it| Cell {
+        y: it.at.y,
+        x: it.at.x,
+        state: it.state.into(),
+    })))
 }
 
 fn patterns_in(folder: &Path) -> Vec<PathBuf> {

@@ -38,6 +38,11 @@ impl Document {
         }
     }
 
+    /// Under the file's own rule and on its own grid; or else Life, and the infinite plane.
+    pub fn take_usual_setup(&mut self) -> Setup {
+        self.take_setup(self.rule.unwrap_or(Rule::LIFE), self.grid.unwrap_or(Grid::Infinite))
+    }
+
     fn take_cells_for(&mut self, grid: Grid) -> Pattern {
         let mut cells = std::mem::take(&mut self.cells);
         if grid == Grid::Infinite {

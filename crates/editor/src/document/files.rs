@@ -8,9 +8,7 @@ use std::{
 };
 
 use lifesoup_base::{Error, Pending, Progress, Result, printable};
-use lifesoup_formats::{
-    Contents, Destination, OpenFile, Stamp, unused_name, {self as formats},
-};
+use lifesoup_formats::{self as formats, Contents, Destination, OpenFile, Stamp, unused_name};
 use lifesoup_life::{Grid, Notes, Rect, Rule, Setup};
 use lifesoup_mode::IS_PAGE;
 use lifesoup_simulation::{Activity, Run, Simulation, Snapshot, WorldId};
@@ -65,9 +63,7 @@ pub struct Opened {
 
 impl Opened {
     fn of(notice: String, mut document: formats::Document) -> Self {
-        let (rule, grid) =
-            (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
-        Self::starting(notice, document.take_setup(rule, grid))
+        Self::starting(notice, document.take_usual_setup())
     }
 
     fn starting(notice: String, setup: Setup) -> Self {

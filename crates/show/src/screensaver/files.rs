@@ -8,7 +8,7 @@ use std::{
 use fastrand::Rng;
 use lifesoup_base::{Error, Pending, Result, printable};
 use lifesoup_formats as formats;
-use lifesoup_life::{Grid, Rule, Setup};
+use lifesoup_life::Setup;
 
 /// What is beyond these would keep a fan turning, or be too small to see.
 const MOST_BYTES: u64 = 16 << 20;
@@ -83,9 +83,8 @@ fn open(file: &Path) -> Option<Setup> {
     let mut document = read(file).inspect_err(|error| log::info!("{error}")).ok()?;
     let stem = || Some(printable(&file.file_stem()?.to_string_lossy()).replace(['-', '_'], " "));
     document.notes.name = document.notes.name.take().or_else(stem);
-    let (rule, grid) =
-        (document.rule.unwrap_or(Rule::LIFE), document.grid.unwrap_or(Grid::Infinite));
-    let setup = Setup { generation: 0, ..document.take_setup(rule, grid) };
+    let setup = Setup { generation: 0, ..document.take_usual_setup() };
+    let Setup { rule, grid, .. } = setup;
     let area = grid.size().map(|size| size.centred()).or(setup.bounds())?;
     let suits = area.width.max(area.height) <= LONGEST_SIDE
         && rule.range() <= LONGEST_RANGE
