@@ -4,9 +4,7 @@ use std::path::Path;
 
 use lifesoup_base::{Error, Result, printable, suggestion};
 use lifesoup_editor::recovery;
-use lifesoup_formats::{
-    Document, apgcode, {self as formats},
-};
+use lifesoup_formats::{self as formats, Document, apgcode};
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rule, Setup, catalogue};
 

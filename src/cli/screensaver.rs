@@ -5,9 +5,7 @@ use std::{ffi::OsString, io::Write, path::PathBuf};
 use lifesoup_app::configure::Configure;
 use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::Soup;
-use lifesoup_shell::{
-    Host, Placement, Protocol, {self as shell},
-};
+use lifesoup_shell::{self as shell, Host, Placement, Protocol};
 use lifesoup_show::screensaver::{Choices, Screens, Sources, Supply, pattern_files};
 
 use super::{tell, universe::AdapterArg, wrong_usage};

@@ -12,9 +12,7 @@ use lifesoup_editor::{Opening, is_unsaved_work, sandbox::Sandbox};
 use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup};
 use lifesoup_mode::{Canvas, Mode};
-use lifesoup_shell::{
-    Message, {self as shell},
-};
+use lifesoup_shell::{self as shell, Message};
 use winit::event_loop::EventLoop;
 
 use super::{Outcome, default_world, run, signals::Signals, tell, tuning, universe, view};

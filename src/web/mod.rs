@@ -5,15 +5,11 @@ use std::cell::OnceCell;
 use lifesoup_app::launch::Launch;
 use lifesoup_arguments::link;
 use lifesoup_base::page;
-use lifesoup_formats::{
-    DATA_FOLDER, {self as formats},
-};
+use lifesoup_formats::{self as formats, DATA_FOLDER};
 use lifesoup_life::Size;
 use lifesoup_mode::{DEFAULT_WINDOW, Input};
 use lifesoup_render::Zoom;
-use lifesoup_shell::{
-    Graphics, Message, {self as shell},
-};
+use lifesoup_shell::{self as shell, Graphics, Message};
 use lifesoup_show::tour::default_world;
 use wasm_bindgen::prelude::*;
 use winit::event_loop::EventLoopProxy;

@@ -1,9 +1,7 @@
 //! Copying and pasting, as RLE.
 
 use lifesoup_base::{Error, Pending, Result};
-use lifesoup_formats::{
-    Format, {self as formats},
-};
+use lifesoup_formats::{self as formats, Format};
 use lifesoup_life::{Pattern, Rect, Rule, grouped};
 use lifesoup_mode::Request;
 use lifesoup_simulation::{Activity, Selected, Snapshot};

@@ -13,7 +13,7 @@ use std::{
 };
 
 use lifesoup_arguments::link::Scene;
-use lifesoup_base::{Error, Pending, Result, Time, printable};
+use lifesoup_base::{Pending, Result, Time, printable};
 use lifesoup_formats::Destination;
 use lifesoup_gpu::Gpu;
 use lifesoup_life::{Rect, RegionEdit, grouped};

@@ -3,9 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lifesoup_formats::{
-    AtomicFile, {self as formats},
-};
+use lifesoup_formats::{self as formats, AtomicFile};
 
 const MOST_RECENT: usize = 10;
 const NOTCH: f32 = 1.1;

@@ -3,9 +3,7 @@
 
 use std::path::Path;
 
-use lifesoup_formats::{
-    AtomicFile, {self as formats},
-};
+use lifesoup_formats::{self as formats, AtomicFile};
 
 use crate::action::Opponent;
 

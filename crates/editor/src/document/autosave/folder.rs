@@ -6,9 +6,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lifesoup_formats::{
-    Lock, {self as formats},
-};
+use lifesoup_formats::{self as formats, Lock};
 use web_time::{Duration, SystemTime};
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);

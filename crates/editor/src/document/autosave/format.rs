@@ -10,9 +10,7 @@ use std::{
 
 use lifesoup_arguments::name_of;
 use lifesoup_base::{Error, Result, printable};
-use lifesoup_formats::{
-    Contents, Format, {self as formats},
-};
+use lifesoup_formats::{self as formats, Contents, Format};
 use lifesoup_life::{
     Cell, Census, FirstCells, Grid, Move, Notes, Pattern, Point, Rect, RegionEdit, Setup, Size,
     Soup, Symmetry, Weather,

@@ -6,9 +6,7 @@ use std::{
 };
 
 use lifesoup_base::{Error, Pending, Result};
-use lifesoup_formats::{
-    AtomicFile, {self as formats},
-};
+use lifesoup_formats::{self as formats, AtomicFile};
 use lifesoup_simulation::{Change, DatedChange, Run, Shortcut, WorldId};
 
 use super::{

@@ -1,11 +1,7 @@
 //! The census of objects: a card for each kind, rarest first.
 
 use egui::{RichText, Ui};
-use lifesoup_life::{
-    counted, grouped,
-    objects::Tally,
-    {self as life},
-};
+use lifesoup_life::{self as life, counted, grouped, objects::Tally};
 use lifesoup_mode::ui::{icon, style::strong};
 use lifesoup_simulation::Finds;
 
