@@ -9,7 +9,7 @@ use std::{
 
 use lifesoup_base::{Error, Pending, Progress, Result, printable};
 use lifesoup_formats::{self as formats, Contents, Destination, OpenFile, Stamp, unused_name};
-use lifesoup_life::{Grid, Notes, Rect, Rule, Setup};
+use lifesoup_life::{Grid, Notes, Rect, Setup};
 use lifesoup_mode::IS_PAGE;
 use lifesoup_simulation::{Activity, Run, Simulation, Snapshot, WorldId};
 
