@@ -6,33 +6,32 @@
 // In blocks. An object is at most 120 cells across.
 const REACH = select(4, 1, GENERATIONS == 2u);
 
-// Each half of a word, with 8 cells more on either side, so that it can be stepped on its own.
-alias Halves = vec2<u32>;
-
-fn halves_at(index: i32) -> Halves {
-    let word = cells[index];
-    return vec2((cells[index - 1] >> 24u) | (word << 8u), (word >> 8u) | (cells[index + 1] << 24u));
+// Half of a word, with 8 cells more on either side, so that it can be stepped on its own. It starts
+// at bit `shift`.
+fn half_at(index: i32, shift: u32) -> u32 {
+    let first = index - i32(shift == 0u);
+    return (cells[first] >> ((shift + 24u) % 32u)) | (cells[first + 1] << (8u + shift));
 }
 
-fn joined(halves: Halves) -> u32 {
-    return ((halves.x >> 8u) & 0xffffu) | ((halves.y << 8u) & 0xffff0000u);
+fn in_its_word(half: u32, shift: u32) -> u32 {
+    return ((half >> 8u) & 0xffffu) << shift;
 }
 
 // Of each cell and the two beside it.
 struct Sum {
-    cells: Halves,
-    ones: Halves,
-    twos: Halves,
+    cells: u32,
+    ones: u32,
+    twos: u32,
 }
 
-fn sum_of(row: Halves) -> Sum {
-    let west = row << vec2(1u);
-    let east = row >> vec2(1u);
+fn sum_of(row: u32) -> Sum {
+    let west = row << 1u;
+    let east = row >> 1u;
     return Sum(row, west ^ row ^ east, (west & row) | ((west ^ row) & east));
 }
 
 // The sum of all nine must be 3, or 4 around a live cell.
-fn stepped(above: Sum, row: Sum, below: Sum) -> Halves {
+fn stepped(above: Sum, row: Sum, below: Sum) -> u32 {
     let odd = above.ones ^ row.ones ^ below.ones;
     let carry = (above.ones & row.ones) | ((above.ones ^ row.ones) & below.ones);
     let pairs = above.twos ^ row.twos ^ below.twos;
@@ -42,21 +41,16 @@ fn stepped(above: Sum, row: Sum, below: Sum) -> Halves {
     return (odd & two & ~four) | (row.cells & ~odd & ~two & four);
 }
 
-@compute @workgroup_size(16, 4)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let block = vec2<i32>(id.xy);
-    if !is_inside(block) || (GENERATIONS > 2u && (mark_of(block) & STIRRED) == 0u) {
-        return;
-    }
+// The columns that change in half of a block. Both halves at once would spill on Intel.
+fn changes_in(block: vec2<i32>, shift: u32) -> u32 {
     // The last two rows of each generation. Each generation is one row behind the one before.
-    // Their sums are worked out again each time, to spare registers.
-    var above: array<Halves, GENERATIONS>;
-    var middle: array<Halves,  GENERATIONS>;
+    var above: array<u32, GENERATIONS>;
+    var middle: array<u32, GENERATIONS>;
     var changes = 0u;
     const LAG = i32(GENERATIONS);
     for (var y = -LAG; y < 32 + LAG; y++) {
         let index = (32 * block.y + y) * band.size.x + block.x;
-        var row = halves_at(index);
+        var row = half_at(index, shift);
         @unroll for (var generation = 0u; generation < GENERATIONS; generation++) {
             let below = row;
             row = stepped(sum_of(above[generation]), sum_of(middle[generation]), sum_of(below));
@@ -64,12 +58,25 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             middle[generation] = below;
         }
         if y >= LAG {
-            let first = cells[index - LAG * band.size.x];
-            changes |= first ^ joined(row);
+            let first = cells[index - LAG * band.size.x] & (0xffffu << shift);
+            changes |= first ^ in_its_word(row, shift);
             if GENERATIONS == 2u {
-                envelope[index - LAG * band.size.x] = first | joined(above[1]);
+                envelope[index - LAG * band.size.x] |= first | in_its_word(above[1], shift);
             }
         }
+    }
+    return changes;
+}
+
+@compute @workgroup_size(16, 4)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let block = vec2<i32>(id.xy);
+    if !is_inside(block) || (GENERATIONS > 2u && (mark_of(block) & STIRRED) == 0u) {
+        return;
+    }
+    var changes = 0u;
+    for (var shift = 0u; shift < 32u; shift += 16u) {
+        changes |= changes_in(block, shift);
     }
     if changes != 0u {
         let last = min(block + REACH, band.size - 1);
