@@ -5,6 +5,8 @@
 
 struct FallField {
     first: vec2<i32>,
+    first_on_chart: vec2<i32>,
+    centring: vec2<i32>,
     middle: vec2<i32>,
     shift: u32,
     columns: u32,
@@ -16,11 +18,14 @@ struct FallField {
     clearing: i32,
     drop_mask: u32,
     even_density: u32,
+    symmetry: u32,
+    sparks: u32,
 }
 
 const BLOCK = 8u;
 const WHOLE_CYCLE = 0x10000u;
 const SCATTER = 510u;
+const CLEARINGS = 3u;
 const ROUND = vec2(0xffff7e3cu, 0x3c7effffu);
 const GLIDER = vec2(0x070402u, 0u);
 
@@ -84,7 +89,8 @@ fn thickness_of_flood(wait: u32) -> u32 {
 }
 
 fn bits_of(block: vec2<u32>, around: vec4<u32>, luck: u32) -> vec2<u32> {
-    let thickness = select(256u, thickness_of_flood(wait_of(block, around, luck)), fall.window == WHOLE_CYCLE);
+    let wait = wait_of(block, around, luck);
+    let thickness = select(256u, thickness_of_flood(wait), fall.window == WHOLE_CYCLE);
     let charted = (blend(vec4<i32>((around >> vec4(16u)) % 256u), block) * thickness) >> 8u;
     let density = select(fall.even_density, charted, fall.even_density == 0u);
     let sixteenths = min((density + (luck >> 16u) % 16u) / 16u, 15u);
@@ -97,10 +103,22 @@ fn bits_of(block: vec2<u32>, around: vec4<u32>, luck: u32) -> vec2<u32> {
     }
 
     let offset = vec2<i32>(block) - fall.middle;
+    let is_lucky = hash(luck ^ fall.cell_key) % max(fall.sparks, 1u) == 0u;
+    let is_spark = select(is_lucky && wait < fall.window / CLEARINGS, is_lucky || all(offset >> vec2(1u) == vec2(0)), fall.window == WHOLE_CYCLE);
+    bits = select(vec2(0u), bits, fall.sparks == 0u || is_spark);
     let way = clamp(offset - fall.clearing / 4, vec2(-fall.clearing), vec2(fall.clearing));
     var flood = select(bits, vec2(0u), dot(way, way) < fall.clearing * fall.clearing);
     flood = select(flood, GLIDER, all(offset == vec2(0)) && fall.clearing > 0);
     return select(select(bits, bits & ROUND, fall.drop_mask == 0u), flood, fall.window == WHOLE_CYCLE);
+}
+
+fn is_second_colour(block: vec2<u32>, around: vec4<u32>, luck: u32) -> bool {
+    return fall.two_colours != 0u && blend(vec4<i32>(around >> vec4(24u)), block) > luck >> 24u;
+}
+
+// The cells whose state has this bit if they live, given those of the second colour.
+fn in_plane(second: Texel, plane: u32) -> Texel {
+    return select(select(Texel(), second, plane == 1u), ~second, plane == 0u);
 }
 
 // Where a tile starts, in cells from the grid's corner.
@@ -149,7 +167,7 @@ fn mix_in(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_ind
         let around = corners_around(block);
         let luck = luck_of(block);
         let bits = bits_of(block, around, luck);
-        let is_second = fall.two_colours != 0u && blend(vec4<i32>(around >> vec4(24u)), block) > luck >> 24u;
+        let is_second = is_second_colour(block, around, luck);
         // A grid starts on a whole group of words, so each half of a block is one bit of a texel.
         @unroll for (var side = 0u; side < 2u; side++) {
             const part = side % PARTS;
@@ -168,9 +186,77 @@ fn mix_in(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_ind
         @unroll for (var row = 0u; row < 8u; row++) {
             let address = address_of(slot, u32(top + i32(row)));
             @unroll for (var plane = 0u; plane < PLANES; plane++) {
-                let colour = select(select(Texel(), second[part], plane == 1u), ~second[part], plane == 0u);
                 let kept = load(address, part, plane) & ~fallen;
-                strips[strip].texels[(row * PARTS + part) * PLANES + plane] = kept | (alive[row][part] & colour & fallen);
+                strips[strip].texels[(row * PARTS + part) * PLANES + plane] = kept | (alive[row][part] & in_plane(second[part], plane) & fallen);
+            }
+        }
+    }
+}
+
+// Where four cells of a tile are folded onto, in cells from the chart's corner.
+fn on_the_chart(tile: Tile, columns: vec4<i32>, rows: vec4<i32>) -> array<vec4<u32>, 2> {
+    let u = 2 * (i32(tile.x[0]) + columns) + fall.centring.x;
+    let v = 2 * (i32(tile.y[0]) + rows) + fall.centring.y;
+    let place = folded(fall.symmetry, u, v);
+    return array(vec4<u32>((place[0] >> vec4(1u)) - fall.first_on_chart.x), vec4<u32>((place[1] >> vec4(1u)) - fall.first_on_chart.y));
+}
+
+// `mix_in` for a symmetric weather. The images of a block need not be blocks, so it goes cell by cell.
+@compute @workgroup_size(STRIPS)
+fn mix_in_folded(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = item_of(group);
+    if !is_in_batch(item) {
+        return;
+    }
+    let slot = slot_of(item);
+    let tile = tiles[slot];
+    let top = first_row_of(tile, lane);
+    let rows = vec2(max(top, i32(tile.top)), min(top + i32(BLOCK), i32(tile.bottom)) - 1);
+
+    // The corners of 8x8 cells lie in all the blocks of the chart that any of them do.
+    var due = 0u;
+    for (var left = tile.left; left < tile.right && rows.x <= rows.y; left += BLOCK) {
+        let columns = vec2<i32>(vec2(left, min(left + BLOCK, tile.right) - 1u));
+        let places = on_the_chart(tile, columns.xyxy, rows.xxyy);
+        @unroll for (var corner = 0u; corner < 4u; corner++) {
+            due |= u32(is_due(vec2(places[0][corner], places[1][corner]) / BLOCK)) << ((left - tile.left) / BLOCK);
+        }
+    }
+    let strip = (item - batch.first) * STRIPS + lane;
+    strips[strip].has_changed = due;
+    if due == 0u {
+        return;
+    }
+
+    for (var row = rows.x; row <= rows.y; row++) {
+        var covered: array<Texel, PARTS>;
+        var alive: array<Texel, PARTS>;
+        var second: array<Texel, PARTS>;
+        for (var rest = due; rest != 0u; rest &= rest - 1u) {
+            let left = tile.left + BLOCK * firstTrailingBit(rest);
+            for (var column = left; column < min(left + BLOCK, tile.right); column++) {
+                let places = on_the_chart(tile, vec4(i32(column)), vec4(row));
+                let place = vec2(places[0].x, places[1].x);
+                let block = place / BLOCK;
+                let around = corners_around(block);
+                let luck = luck_of(block);
+                let bits = bits_of(block, around, luck);
+                let word = select(bits.x, bits.y, place.y % BLOCK >= 4u);
+                let state = vec2((word >> (BLOCK * (place.y % 4u) + place.x % BLOCK)) & 1u, u32(is_second_colour(block, around, luck)));
+                let is_wet = u32(is_due(block));
+                @unroll for (var part = 0u; part < PARTS; part++) {
+                    let cell = is_wet * between(column, column + 1u, part);
+                    covered[part] |= cell;
+                    alive[part] |= state.x * cell;
+                    second[part] |= state.y * cell;
+                }
+            }
+        }
+        let address = address_of(slot, u32(row));
+        @unroll for (var part = 0u; part < PARTS; part++) {
+            @unroll for (var plane = 0u; plane < PLANES; plane++) {
+                let kept = load(address, part, plane) & ~covered[part];
+                strips[strip].texels[(u32(row - top) * PARTS + part) * PLANES + plane] = kept | (alive[part] & in_plane(second[part], plane));
             }
         }
     }

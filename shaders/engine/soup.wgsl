@@ -15,25 +15,6 @@ struct SoupField {
 
 @group(2) @binding(0) var<uniform> soup: SoupField;
 
-fn folded(u: vec4<i32>, v: vec4<i32>) -> array<vec4<i32>, 2> {
-    let a = abs(u);
-    let b = abs(v);
-    switch SYMMETRY {
-        case 1u: { return array(a, v); }
-        case 2u: { return array(a, b); }
-        case 3u: {
-            let turned = select(v, u, v == vec4(0)) < vec4(0);
-            return array(select(u, -u, turned), select(v, -v, turned));
-        }
-        case 4u: {
-            let turned = select(sign(u) * sign(v), vec4(-1), u == vec4(0)) < vec4(0);
-            return array(select(a, b, turned), select(b, a, turned));
-        }
-        case 5u: { return array(max(a, b), min(a, b)); }
-        default: { return array(u, v); }
-    }
-}
-
 fn random(u: vec4<u32>, v: vec4<u32>) -> vec4<u32> {
     return scramble(scramble(u * PHI + soup.keys.x) ^ scramble(v * ROOT_2 + soup.keys.y));
 }
@@ -74,7 +55,7 @@ fn soup_cells(left: i32, y: i32, part: u32) -> States {
     var second = Texel();
     for (var bit = FIRST_BIT; bit < END_BIT; bit++) {
         let x = left + vec4<i32>(columns_at_bit(bit, part));
-        let position = folded(2 * x + soup.centring.x, vec4(2 * y + soup.centring.y));
+        let position = folded(SYMMETRY, 2 * x + soup.centring.x, vec4(2 * y + soup.centring.y));
         let u = vec4<u32>(position[0]);
         let v = vec4<u32>(position[1]);
         let inside = clamp(x, vec4(soup.first.x), vec4(soup.last.x)) == x;

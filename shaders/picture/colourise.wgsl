@@ -92,7 +92,7 @@ fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
     var ash = resting;
     var heat = memory.heat;
     if IS_CELL {
-        let trail = select(0.3, 0.3 * memory.shown, bin.density > 0.0);
+        let trail = select(0.3 * frame.wake, 0.3 * memory.shown, bin.density > 0.0);
         heat = sqrt(heat) * mix(trail * sqrt(heat), mix(0.66, 0.8, frame.nearness), memory.shown);
         ash *= 1.0 - sqrt(memory.heat);
     } else {
@@ -205,12 +205,6 @@ fn main(@builtin(position) pixel: vec4<f32>) -> Colourised {
     }
 
     let kept = packed(memory, fract(noise_at(pixel.xy) + frame.luck));
-    if FRONTS && TISSUE {
-        memory.shown *= mix(1.0, 0.5 + 1.1 * freshness_at(texel), frame.weathering);
-    } else if FRONTS {
-        memory = weathered(memory, freshness_at(texel), saturate(12.0 * exposure.density - 0.3));
-    }
-
     var colour: vec4<f32>;
     if TISSUE {
         // The fields of `tissue.wgsl`. The square undoes the root below.

@@ -17,7 +17,7 @@ fn is_by_cell() -> bool {
 
 // The eye adapts: when all is burning, only the hottest looks bright.
 fn adapted(heat: f32) -> f32 {
-    return heat / (1.0 + select(4.5 - 3.7 * frame.weathering, 0.8, is_by_cell()) * exposure.activity);
+    return heat / (1.0 + select(4.5, 0.8, is_by_cell()) * exposure.activity);
 }
 
 // This light, as the FIRE row holds it.

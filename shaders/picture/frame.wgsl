@@ -41,15 +41,9 @@ struct Frame {
     floor: f32,
     threshold: f32,
     grain: f32,
-    // How much the time since the weather's last fall colours a block, and the time now, in cycles.
-    weathering: f32,
-    season: f32,
-    // Texel t is at t * scale + offset on the weather's chart. Its size is in squares, and a row in corners.
-    chart_offset: vec2<f32>,
-    chart_size: vec2<f32>,
-    chart_scale: f32,
-    chart_row: u32,
-    unused: vec2<u32>,
+    // The share of their heat that dead cells show.
+    wake: f32,
+    unused: u32,
 }
 
 // What the eye has adapted to.

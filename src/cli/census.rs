@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
-    if args.subject.universe.weather && args.generations.is_none() {
+    if args.subject.universe.has_weather() && args.generations.is_none() {
         return Err(wrong_usage(
             "a world with weather never settles: give --generations, or leave out --weather",
         ));

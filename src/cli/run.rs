@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             "--until-settled watches at most {MAX_WATCHED} generations"
         )));
     }
-    if args.until_settled && args.subject.universe.weather {
+    if args.until_settled && args.subject.universe.has_weather() {
         return Err(wrong_usage(
             "a world with weather never settles: leave out --weather or --until-settled",
         ));

@@ -8,7 +8,7 @@ use std::{
 use lifesoup_base::{Error, Result};
 use lifesoup_formats::Document;
 use lifesoup_gpu::AdapterChoice;
-use lifesoup_life::{Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, Weather};
+use lifesoup_life::{Climate, Edges, Grid, NamedRule, Rule, Setup, Size, Soup, Symmetry, Weather};
 
 use super::wrong_usage;
 
@@ -28,7 +28,7 @@ pub struct Args {
     rule: Option<RuleChoice>,
     /// The seed of the soup and the weather [default: drawn, and reported]
     #[arg(long, value_name = "N", help_heading = "Universe")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// The soup's share of live cells, from 0 to 1 [default: 0.5, or what suits a rule given by name]
     #[arg(long, value_name = "P", allow_negative_numbers = true, help_heading = "Universe")]
     density: Option<f64>,
@@ -39,8 +39,8 @@ pub struct Args {
     #[arg(long, help_heading = "Universe")]
     clouds: bool,
     /// Keep fresh soup falling along moving fronts, on a bounded grid
-    #[arg(long, help_heading = "Universe")]
-    pub weather: bool,
+    #[arg(long, value_enum, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "auto", help_heading = "Universe")]
+    weather: Option<WeatherChoice>,
     #[command(flatten)]
     pub adapter: AdapterArg,
 }
@@ -55,6 +55,31 @@ pub struct AdapterArg {
 impl AdapterArg {
     pub fn choice(&self) -> AdapterChoice {
         AdapterChoice::named(self.adapter.clone())
+    }
+}
+
+/// A climate, or `false`.
+#[derive(Clone, Copy)]
+struct WeatherChoice(Option<Climate>);
+
+impl clap::ValueEnum for WeatherChoice {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: std::sync::LazyLock<Vec<WeatherChoice>> = std::sync::LazyLock::new(|| {
+            Climate::value_variants()
+                .iter()
+                .copied()
+                .map(Some)
+                .chain([None])
+                .map(WeatherChoice)
+                .collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        self.0.map_or(Some(clap::builder::PossibleValue::new("false").help("None")), |it| {
+            it.to_possible_value()
+        })
     }
 }
 
@@ -117,20 +142,30 @@ pub enum Sizing {
 impl Args {
     /// Whether nothing at all is said about the universe.
     pub fn is_unspoken(&self) -> bool {
-        let Self { pattern, size, edges, rule, seed, density, symmetry, clouds, weather, .. } =
-            self;
+        self.seed.is_none() && self.says_no_more_than_a_seed()
+    }
+
+    pub fn says_no_more_than_a_seed(&self) -> bool {
+        let Self { pattern, size, edges, rule, density, symmetry, clouds, weather, .. } = self;
         let given = [
             pattern.is_some(),
             size.is_some(),
             edges.is_some(),
             rule.is_some(),
-            seed.is_some(),
             density.is_some(),
             symmetry.is_some(),
             *clouds,
-            *weather,
+            weather.is_some(),
         ];
         !given.contains(&true)
+    }
+
+    pub fn has_weather(&self) -> bool {
+        self.climate().is_some()
+    }
+
+    fn climate(&self) -> Option<Climate> {
+        self.weather?.0
     }
 
     pub fn wants_the_screen(&self) -> bool {
@@ -138,7 +173,9 @@ impl Args {
     }
 
     pub fn with_weather_if_bounded(self) -> Self {
-        Self { weather: self.weather || self.edges != Some(Edges::Infinite), ..self }
+        let usual =
+            (self.edges != Some(Edges::Infinite)).then_some(WeatherChoice(Some(Climate::Auto)));
+        Self { weather: self.weather.or(usual), ..self }
     }
 
     /// Of the pattern, if it is a built-in one and no file.
@@ -163,11 +200,12 @@ impl Args {
             None => named_grid.and_then(Grid::size),
         };
         let edges = self.edges.or(named_grid.map(Grid::edges));
-        let edges = edges.unwrap_or(if document.is_none() || size.is_some() || self.weather {
-            Edges::Wrap
-        } else {
-            Edges::Infinite
-        });
+        let edges =
+            edges.unwrap_or(if document.is_none() || size.is_some() || self.has_weather() {
+                Edges::Wrap
+            } else {
+                Edges::Infinite
+            });
         let sizing = match self.size {
             Some(SizeChoice::Screen) => Sizing::Screen,
             _ if size.is_none() && edges != Edges::Infinite => Sizing::Default,
@@ -180,7 +218,7 @@ impl Args {
         }
         let size = size.unwrap_or(Soup::DEFAULT_SIZE);
         let grid = edges.around(size);
-        if self.weather && grid == Grid::Infinite {
+        if self.has_weather() && grid == Grid::Infinite {
             return Err(wrong_usage(
                 "--weather cannot cover the infinite plane: give --edges wrap or dead",
             ));
@@ -188,14 +226,14 @@ impl Args {
 
         let rule = chosen_rule.or(document.as_ref().and_then(|d| d.rule)).unwrap_or(Rule::LIFE);
         let setup = match document {
-            None if self.weather => Setup::with_weather(rule, grid, self.soup(size)?),
+            None if self.has_weather() => Setup::with_weather(rule, grid, self.soup(size)?),
             None => Setup::new(rule, grid, self.soup(size)?),
             Some(mut document) => {
                 let is_seeded = self.seed.is_some() || self.density.is_some();
-                if is_seeded && !self.weather || self.symmetry.is_some() || self.clouds {
+                if (is_seeded || self.symmetry.is_some()) && !self.has_weather() || self.clouds {
                     warn("--seed, --density, --symmetry and --clouds shape soups, not patterns");
                 }
-                let soup = self.weather.then(|| self.soup(size)).transpose()?;
+                let soup = self.has_weather().then(|| self.soup(size)).transpose()?;
                 let weather = soup.as_ref().map(Weather::of);
                 let setup = Setup { weather, ..document.take_setup(rule, grid) };
                 document.warnings.iter().for_each(|warning| warn(warning));
@@ -210,7 +248,9 @@ impl Args {
         let density = self.density.or(self.rule.and_then(|choice| choice.density)).unwrap_or(0.5);
         let soup = Soup::new(size, self.seed.unwrap_or_else(Soup::draw_seed), density)
             .map_err(wrong_usage)?;
-        Ok(Soup { symmetry: self.symmetry.unwrap_or_default(), clouds: self.clouds, ..soup })
+        let (symmetry, climate) =
+            (self.symmetry.unwrap_or_default(), self.climate().unwrap_or_default());
+        Ok(Soup { symmetry, clouds: self.clouds, climate, ..soup })
     }
 }
 

@@ -125,7 +125,7 @@ impl ReferenceEngine {
         let Setup { rule, grid, generation, .. } = *setup;
         let mut engine = Self { rule, grid, board, chart: setup.chart(), generation };
         if let Some(chart) = setup.islands() {
-            engine.board.receive(chart.flood(&rule), grid.area());
+            engine.board.receive(chart.flood(), grid.area());
         }
         Ok(engine)
     }
@@ -205,7 +205,7 @@ impl Engine for ReferenceEngine {
             && self.generation.is_multiple_of(FALL_INTERVAL)
         {
             chart.bring_to(self.generation);
-            self.board.receive(chart.fall(&self.rule, self.generation), self.grid.area());
+            self.board.receive(chart.fall(self.generation), self.grid.area());
         }
         Ok(())
     }

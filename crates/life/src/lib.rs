@@ -14,6 +14,7 @@ mod region;
 mod rule;
 mod setup;
 mod soup;
+mod symmetry;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod units;
@@ -27,6 +28,7 @@ pub use pattern::{Cell, Pattern, Run, set_bits};
 pub use region::{Move, RegionEdit, Turn};
 pub use rule::{CENTRE, Event, Family, Lattice, NAMED_RULES, NamedRule, Rule, Table, ranged};
 pub use setup::{FirstCells, Setup, Start};
-pub use soup::{Soup, SoupField, Symmetry};
+pub use soup::{Soup, SoupField};
+pub use symmetry::Symmetry;
 pub use units::{counted, grouped, in_words, metric, precisely_in_words};
-pub use weather::{BLOCK, CYCLE, Chart, FALL_INTERVAL, Fall, FallField, Weather};
+pub use weather::{BLOCK, CYCLE, Chart, Climate, FALL_INTERVAL, Fall, FallField, Falling, Weather};

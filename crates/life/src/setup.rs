@@ -85,12 +85,12 @@ impl Setup {
     pub fn islands(&self) -> Option<Chart> {
         self.soup()
             .filter(|soup| soup.islands)
-            .map(|soup| Chart::new(Weather::of(&soup), soup.size, 0))
+            .map(|soup| Chart::new(Weather::of(&soup), self.rule, soup.size, 0))
     }
 
     /// The chart of the first generation, if there is weather.
     pub fn chart(&self) -> Option<Chart> {
-        Some(Chart::new(self.weather?, self.grid.size()?, self.generation))
+        Some(Chart::new(self.weather?, self.rule, self.grid.size()?, self.generation))
     }
 
     pub fn soup(&self) -> Option<Soup> {

@@ -8,23 +8,7 @@ use super::{
     hash::{PHI, ROOT_2, ROOT_3, mix},
 };
 
-/// The numbers are those in `shaders/engine/soup.wgsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-pub enum Symmetry {
-    #[default]
-    None = 0,
-    /// Left mirrors right
-    Mirror = 1,
-    /// Left mirrors right, and top mirrors bottom
-    Quad = 2,
-    /// The same after a half turn
-    HalfTurn = 3,
-    /// The same after a quarter turn
-    QuarterTurn = 4,
-    /// Mirrored along both axes and both diagonals
-    Kaleidoscope = 5,
-}
+use crate::{Climate, Symmetry, symmetry::folded};
 
 /// The recipe for a random soup around the origin. It gives the same cells in every release.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +28,9 @@ pub struct Soup {
     /// soup on the land, and empty seas. It must fill a bounded grid.
     #[doc(hidden)]
     pub islands: bool,
+    /// Of its weather, if it gets any.
+    #[doc(hidden)]
+    pub climate: Climate,
 }
 
 impl Soup {
@@ -62,7 +49,15 @@ impl Soup {
 
     /// [`Self::new`] for a density that is known to be one.
     pub fn plain(size: Size, seed: u64, density: f64) -> Self {
-        Self { size, seed, density, symmetry: Symmetry::None, clouds: false, islands: false }
+        Self {
+            size,
+            seed,
+            density,
+            symmetry: Symmetry::None,
+            clouds: false,
+            islands: false,
+            climate: Climate::Auto,
+        }
     }
 
     /// This soup as the start of a world with weather: islands, unless it has a shape of its own.
@@ -85,7 +80,8 @@ impl Soup {
         let places = Size::square(STEPS as u32).centred().points().map(at).filter(|_| self.clouds);
         // Thick enough comes first, and then near.
         places.min_by_key(|&place| {
-            let [u, v] = field.folded(2 * place.x as i32, 2 * place.y as i32).map(|n| n as u32);
+            let [u, v] =
+                self.symmetry.folded(2 * place.x as i32, 2 * place.y as i32).map(|n| n as u32);
             let lack = (field.threshold / 3).saturating_sub(field.cloudy_threshold(u, v));
             (lack, place.x * place.x + place.y * place.y)
         })
@@ -93,18 +89,12 @@ impl Soup {
 
     pub fn field(&self, rule: &Rule) -> SoupField {
         let area = self.size.centred();
-        let even = |side: u32| i32::from(side.is_multiple_of(2));
-        let turns = matches!(self.symmetry, Symmetry::QuarterTurn | Symmetry::Kaleidoscope);
         let low = mix(self.seed as u32 ^ ROOT_2);
         let high = mix(((self.seed >> 32) as u32 ^ ROOT_3).wrapping_add(low));
         SoupField {
             first: [area.x as i32, area.y as i32],
             last: [area.last().x as i32, area.last().y as i32],
-            // A quarter turn maps cells to cells only if both axes agree on where the centre is.
-            centring: [
-                even(self.size.width),
-                even(if turns { self.size.width } else { self.size.height }),
-            ],
+            centring: self.symmetry.centring(self.size),
             keys: [low.wrapping_add(mix(high)), high],
             cloud_step: [self.size.width, self.size.height].map(|side| (1 << 31) / side),
             threshold: (self.density * f64::from(1u32 << 31)).round() as u32,
@@ -138,27 +128,12 @@ impl SoupField {
     #[inline(always)]
     pub fn state(&self, at: Point) -> u8 {
         let (u, v) = (2 * at.x as i32 + self.centring[0], 2 * at.y as i32 + self.centring[1]);
-        let [u, v] = self.folded(u, v).map(|n| n as u32);
+        let [u, v] = folded(self.symmetry, u, v).map(|n| n as u32);
         let threshold = if self.clouds == 0 { self.threshold } else { self.cloudy_threshold(u, v) };
         let alive = self.random(u, v) >> 1 < threshold;
         // Each colour starts with whole 64×64 territories.
         let second = self.two_colours != 0 && self.random(!(u >> 7), v >> 7) & 1 == 1;
         u8::from(alive) << u8::from(second)
-    }
-
-    /// The one position that stands for all the images of (u, v).
-    #[inline(always)]
-    fn folded(&self, u: i32, v: i32) -> [i32; 2] {
-        let (a, b) = (u.abs(), v.abs());
-        match self.symmetry {
-            1 => [a, v],
-            2 => [a, b],
-            3 if v < 0 || v == 0 && u < 0 => [-u, -v],
-            4 if u.signum() * v.signum() < 0 || u == 0 => [b, a],
-            4 => [a, b],
-            5 => [a.max(b), a.min(b)],
-            _ => [u, v],
-        }
     }
 
     #[inline(always)]

@@ -45,17 +45,6 @@ pub trait World {
 
     /// The grid; on the infinite plane, an area that holds all the cells.
     fn extent(&self) -> Option<Rect>;
-
-    /// None with no weather.
-    fn fronts(&self) -> Option<Fronts>;
-}
-
-/// The weather's chart.
-pub struct Fronts {
-    /// A [`lifesoup_life::Chart`]'s corners.
-    pub corners: wgpu::Buffer,
-    /// The side of a square, in cells.
-    pub spacing: u32,
 }
 
 /// Counts the cells of a world into one map's bins. It may keep counts from frame to frame.

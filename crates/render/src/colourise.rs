@@ -13,7 +13,7 @@ use super::{
 /// The size of the table. No step shows at this length.
 pub const RAMPS: [u32; 2] = [2048, 2];
 
-const FRAME: &[Slot] = &[Slot::Uniform, Slot::Read, texture(MEMORY), Slot::Uniform, Slot::Read];
+const FRAME: &[Slot] = &[Slot::Uniform, Slot::Read, texture(MEMORY), Slot::Uniform];
 
 fn exposure_source(bin: Bin) -> Source {
     frame::source(bin)
@@ -35,35 +35,18 @@ impl Shader for Ramps {
     }
 }
 
-/// What is brought out, where blocks would otherwise all look alike.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Accent {
-    None,
-    Grain,
-    Fronts,
-}
-
-/// Whether the weather's chart colours the map. Life's cells show their fronts by themselves.
-pub fn shows_fronts(rule: &Rule, level: u32) -> bool {
-    level > 0 && !rule.is_life()
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Colourise {
     bin: Bin,
     style: Style,
     cells: Cells,
-    accent: Accent,
+    is_grainy: bool,
 }
 
 impl Colourise {
-    pub fn of(rule: &Rule, has_weather: bool, style: Style, level: u32) -> Self {
-        let accent = match level {
-            _ if has_weather && shows_fronts(rule, level) => Accent::Fronts,
-            GRAINY_LEVEL.. => Accent::Grain,
-            _ => Accent::None,
-        };
-        Self { bin: Bin::at(level, rule), style, cells: Cells::of(rule, style), accent }
+    pub fn of(rule: &Rule, style: Style, level: u32) -> Self {
+        Self { bin: Bin::at(level, rule), style, cells: Cells::of(rule, style), is_grainy: level >= GRAINY_LEVEL }
     }
 }
 
@@ -73,18 +56,16 @@ impl Shader for Colourise {
 
     fn program(&self) -> Program {
         const TABLE: &[Slot] = &[texture(WORDS)];
-        let Self { bin, style, cells, accent } = *self;
+        let Self { bin, style, cells, is_grainy } = *self;
         let source = exposure_source(bin)
             .flag("GLOWS", style.glows())
-            .flag("GRAINY", accent == Accent::Grain)
-            .flag("FRONTS", accent == Accent::Fronts)
+            .flag("GRAINY", is_grainy)
             .flag("RELIEF", style == Style::Molten)
             .flag("BY_AGE", style == Style::Bands)
             .flag("BY_FATE", style == Style::Fates)
             .flag("FADING", matches!(cells, Cells::Fading | Cells::Tissue { fades: true }))
             .flag("TISSUE", matches!(cells, Cells::Tissue { .. }))
             .flag("TWO_PLAYERS", cells == Cells::TwoPlayers)
-            .code(shader_file!("picture/fronts"))
             .code(shader_file!("picture/colourise"));
         Program::new(source, &[FRAME, PALETTE, TABLE]).drawing_to(&[MEMORY, COLOUR])
     }

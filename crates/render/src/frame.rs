@@ -1,8 +1,8 @@
 //! The numbers that turn counts into colours, and how they follow from the pace of time.
 
 use lifesoup_gpu::{Source, shader_file};
-use lifesoup_life::{CENTRE, CYCLE, Grid, Rule};
-use lifesoup_map::{Bin, Counter, Detail, Fronts, Map, World};
+use lifesoup_life::{CENTRE, Grid, Rule};
+use lifesoup_map::{Bin, Counter, Detail, Map, World};
 
 use super::{DrawParams, map::walls_on, pass::common_source, style::Cells};
 
@@ -24,6 +24,9 @@ const PHASE_STEPS: u32 = 6;
 
 /// From this level on, a block is larger than an ember.
 pub const GRAINY_LEVEL: u32 = 4;
+
+/// While nothing moves, a trail as bright as usual would look like live cells.
+const PAUSED_WAKE: f32 = 0.55;
 
 const ADAPTING_SECONDS: f32 = 0.6;
 
@@ -54,13 +57,8 @@ pub struct FrameUniform {
     pub floor: f32,
     pub threshold: f32,
     pub grain: f32,
-    pub weathering: f32,
-    pub season: f32,
-    pub chart_offset: [f32; 2],
-    pub chart_size: [f32; 2],
-    pub chart_scale: f32,
-    pub chart_row: u32,
-    pub unused: [u32; 2],
+    pub wake: f32,
+    pub unused: u32,
 }
 
 /// The generations that a layer has shown.
@@ -132,24 +130,8 @@ impl FrameUniform {
             floor: 0.03 * (1.0 - vastness),
             threshold: 1e-6 + 0.12 * vastness,
             grain: (map.block_side() as f32 / 16.0).min(24.0) * vastness,
-            ..bytemuck::Zeroable::zeroed()
-        }
-    }
-
-    pub fn with_fronts(self, params: &DrawParams, counted: Counted, fronts: &Fronts) -> Self {
-        let (Counted { map, generation, rule, grid }, spacing) = (counted, fronts.spacing as f32);
-        let (area, first) = (grid.area(), map.area().first());
-        let first = grid.locate(first).unwrap_or(first);
-        // It comes in as single cells and bodies get too small to see.
-        let doublings = -(params.painted_camera().zoom * f64::from(rule.range()).sqrt()).log2();
-        Self {
-            weathering: doublings.clamp(0.0, 1.0) as f32,
-            season: (generation % CYCLE) as f32 / CYCLE as f32,
-            chart_offset: [first.x - area.x, first.y - area.y].map(|cells| cells as f32 / spacing),
-            chart_size: [area.width, area.height].map(|cells| cells as f32 / spacing),
-            chart_scale: map.block_side() as f32 / spacing,
-            chart_row: (area.width as u32).div_ceil(fronts.spacing) + 1,
-            ..self
+            wake: if is_paused { PAUSED_WAKE } else { 1.0 },
+            unused: 0,
         }
     }
 }

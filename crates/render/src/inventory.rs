@@ -11,7 +11,7 @@ use super::{
     style::{Cells, Style},
 };
 
-/// One of each kind of [`Cells`], with and without fronts.
+/// One of each kind of [`Cells`].
 const RULES: [&str; 6] = ["Life", "Hex Life", "Star Wars", "Immigration", "Bosco", "Tides"];
 
 /// A zoom for each brush, and the level of its map.
@@ -25,9 +25,7 @@ pub fn every_pipeline() -> Vec<AnyShader> {
             for (zoom, level) in VIEWS {
                 let camera = Camera { zoom, ..Camera::new(Size::square(64), &rule) };
                 let params = DrawParams::new(camera, Palette { style, ..Theme::default().into() });
-                for has_weather in [false, true] {
-                    shaders.extend(layer::shaders(&rule, has_weather, style, level));
-                }
+                shaders.extend(layer::shaders(&rule, style, level));
                 shaders.extend([Stack::at(&rule, level).any(), Trace::of(&params).any()]);
                 for (opacity, resolution) in [(1.0, 1.0), (0.5, 1.0), (1.0, 0.99)] {
                     let params = DrawParams { opacity, resolution, ..params };

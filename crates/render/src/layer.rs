@@ -3,11 +3,11 @@
 use lifesoup_base::Result;
 use lifesoup_gpu::{AnyShader, Binding, Gpu, Shader};
 use lifesoup_life::{Grid, Rect, Rule};
-use lifesoup_map::{Bin, Counter, Fronts, Map, World};
+use lifesoup_map::{Bin, Counter, Map, World};
 
 use super::{
     DrawParams, ZONES,
-    colourise::{Colourise, RAMPS, Ramps, shows_fronts},
+    colourise::{Colourise, RAMPS, Ramps},
     compositor::LayerView,
     frame::{Clock, Counted, FrameUniform},
     lights::Lights,
@@ -60,18 +60,7 @@ impl Layer {
         params: &DrawParams,
         level: u32,
     ) -> bool {
-        C::is_compiled(world, level)
-            & self.can_colourise(&world.rule(), world.fronts().is_some(), params, level)
-    }
-
-    pub fn can_colourise(
-        &self,
-        rule: &Rule,
-        has_weather: bool,
-        params: &DrawParams,
-        level: u32,
-    ) -> bool {
-        self.gpu.are_compiled(shaders(rule, has_weather, params.palette.style, level))
+        C::is_compiled(world, level) & self.gpu.are_compiled(shaders(&world.rule(), params.palette.style, level))
     }
 
     /// What is to be painted of it.
@@ -92,7 +81,6 @@ impl Layer {
         params: &DrawParams,
         bins: &wgpu::Buffer,
         counted @ Counted { map, rule, grid, .. }: Counted,
-        fronts: Option<Fronts>,
         overview: Option<&Self>,
     ) -> Result<()> {
         if self.map != Some(map) {
@@ -100,9 +88,6 @@ impl Layer {
         }
         self.make_room(map)?;
         let frame = FrameUniform::new(params, counted, &mut self.clock);
-        let fronts = fronts.filter(|_| shows_fronts(&rule, map.level));
-        let frame =
-            fronts.as_ref().map_or(frame, |fronts| frame.with_fronts(params, counted, fronts));
         let (gpu, frame) = (&self.gpu, self.gpu.uniform_of("frame", &frame));
         let sources =
             [Binding::Uniform(&frame), Binding::Read(bins), Binding::Load(&self.memories[0])];
@@ -113,17 +98,14 @@ impl Layer {
             .begin(gpu, encoder, &[&group])
             .dispatch_workgroups(1, 1, 1);
 
-        // With no weather the chart is not read, so any buffer will do.
-        let chart = fronts.as_ref().map_or(bins, |fronts| &fronts.corners);
-        let bindings =
-            [&sources[..], &[Binding::Uniform(&self.exposure), Binding::Read(chart)]].concat();
+        let bindings = [&sources[..], &[Binding::Uniform(&self.exposure)]].concat();
         let group = pass::group(gpu, &bindings);
         let palette =
             Lights::new(&params.palette, Cells::of(&rule, params.palette.style)).group(gpu);
         Ramps.record(gpu, encoder, &[&group, &palette], &[&view_of(&self.ramps)], None);
         let ramps = pass::group(gpu, &[Binding::Load(&self.ramps)]);
         let targets = [&view_of(&self.memories[1]), &view_of(&self.colours)];
-        Colourise::of(&rule, fronts.is_some(), params.palette.style, map.level).record(
+        Colourise::of(&rule, params.palette.style, map.level).record(
             gpu,
             encoder,
             &[&group, &palette, &ramps],
@@ -195,8 +177,8 @@ impl Layer {
 }
 
 /// Those that make colours of a map at this level.
-pub fn shaders(rule: &Rule, has_weather: bool, style: Style, level: u32) -> Vec<AnyShader> {
-    let colourise = Colourise::of(rule, has_weather, style, level);
+pub fn shaders(rule: &Rule, style: Style, level: u32) -> Vec<AnyShader> {
+    let colourise = Colourise::of(rule, style, level);
     let mut shaders =
         vec![Meter(Bin::at(level, rule)).any(), Reproject.any(), Ramps.any(), colourise.any()];
     shaders.extend(Tissue::passes(rule, style).into_iter().flatten().map(Shader::any));

@@ -87,7 +87,6 @@ impl<C: Counter> Overview<C> {
                 &params,
                 self.counter.bins(),
                 Counted::of::<C>(world, map, detail),
-                world.fronts(),
                 None,
             )?;
             (self.extent, self.underway, self.seconds) = (Some(extent), None, 0.0);

@@ -39,8 +39,11 @@ impl Pane {
     ) -> Result<()> {
         let (rule, kind, format) =
             (self.rule, Cells::of(&self.rule, params.palette.style), target.texture().format());
-        if !(self.layer.can_colourise(&rule, false, params, 0)
-            & self.compositor.is_compiled(params, kind, 0, format))
+        if !(self.compositor.gpu.are_compiled(crate::layer::shaders(
+            &rule,
+            params.palette.style,
+            0,
+        )) & self.compositor.is_compiled(params, kind, 0, format))
         {
             return Ok(());
         }
@@ -54,7 +57,6 @@ impl Pane {
                 params,
                 &bins_of(&self.gpu, map, cells),
                 counted,
-                None,
                 None,
             )?;
         }

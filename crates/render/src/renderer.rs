@@ -140,7 +140,6 @@ impl<C: Counter> Renderer<C> {
             params,
             self.counter.bins(),
             counted,
-            world.fronts(),
             Some(&self.overview.layer),
         )?;
         self.depth.take_if(|_| params.orbit.is_flat());

@@ -71,7 +71,8 @@ pub fn write(setup: &Setup, edits: &[Edit], scene: Scene) -> Result<String> {
         }
         FirstCells::Pattern(_) => {
             grid.size().into_iter().for_each(|size| add(true, "size", size.to_string()));
-            if let Some(Weather { seed, density }) = weather {
+            if let Some(Weather { seed, density, symmetry, .. }) = weather {
+                add(symmetry != Symmetry::None, "symmetry", name_of(symmetry));
                 add(true, "seed", seed.to_string());
                 add(true, "density", density.to_string());
             }
@@ -82,7 +83,8 @@ pub fn write(setup: &Setup, edits: &[Edit], scene: Scene) -> Result<String> {
         (Grid::Wrap(_), _) | (Grid::Infinite, FirstCells::Pattern(_))
     );
     add(!is_usual, "edges", name_of(grid.edges()));
-    add(weather.is_some(), "weather", String::new());
+    let climate = weather.map(|it| it.climate).filter(|&it| it != Default::default());
+    add(weather.is_some(), "weather", climate.map(name_of).unwrap_or_default());
     add(rule != Rule::LIFE, "rule", rule.to_string());
     add(start > 0, "start", start.to_string());
 

@@ -65,15 +65,14 @@ pub fn cells_in(
 
 /// Gives the square of the soup that has some centre and side, moved to the origin.
 fn first_cells(setup: &Setup, soup: &Soup) -> impl Fn(Point, u32) -> Pattern {
-    let (rule, grid, field, chart) =
-        (setup.rule, setup.grid, soup.field(&setup.rule), setup.islands());
+    let (grid, field, chart) = (setup.grid, soup.field(&setup.rule), setup.islands());
     move |centre, side| {
-        let flood = chart.as_ref().map(|chart| chart.flood(&rule));
+        let flood = chart.as_ref().map(|chart| chart.flood());
         let state = |at: Point| match (grid.locate(at.moved(centre.x, centre.y)), flood) {
             (None, _) => 0,
             (Some(at), None) => field.state(at),
             (Some(at), Some(flood)) => {
-                flood.drops_on(Rect::spanning(at, at)).next().map_or(0, |drop| drop.state(at))
+                flood.drops_on(Rect::spanning(at, at)).find_map(|drop| drop.state(at)).unwrap_or(0)
             }
         };
         Pattern::of(Size::square(side).centred().points().map(|at| Cell { at, state: state(at) }))

@@ -87,7 +87,7 @@ impl CpuEngine {
         }
         let mut tiles = HashMap::new();
         if let Some(chart) = setup.islands() {
-            receive(&mut tiles, &tiling, chart.flood(&setup.rule))?;
+            receive(&mut tiles, &tiling, chart.flood())?;
         } else {
             let positions = Vec::from_iter(tiling.first_tiles(&setup.start, MAX_TILES)?);
             tiles = build_tiles(&positions, |at, rows| {
@@ -159,7 +159,7 @@ impl Engine for CpuEngine {
         self.pass(target.min(next_fall.unwrap_or(u64::MAX)))?;
         if let Some(chart) = self.chart.as_mut().filter(|_| next_fall == Some(self.generation)) {
             chart.bring_to(self.generation);
-            receive(&mut self.tiles, &self.tiling, chart.fall(&self.rule, self.generation))?;
+            receive(&mut self.tiles, &self.tiling, chart.fall(self.generation))?;
         }
         Ok(())
     }

@@ -97,7 +97,9 @@ pub fn receive(
             // A column at a time, as its cells are the same bit of the same word.
             for x in wet.columns() {
                 for (y, row) in wet.rows().zip(&mut *rows) {
-                    row.set((x - corner.x) as u32, drop.state(Point::new(x, y)));
+                    if let Some(state) = drop.state(Point::new(x, y)) {
+                        row.set((x - corner.x) as u32, state);
+                    }
                 }
             }
         }

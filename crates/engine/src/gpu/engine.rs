@@ -97,7 +97,7 @@ impl GpuEngine {
             options,
             batches: Batches::new(gpu),
             stepper: Stepper::new(gpu, origin.kernel(), skipping, generation),
-            falls: falls_of(&atlas, origin.weather, generation)?,
+            falls: falls_of(&atlas, origin.weather, origin.rule, generation)?,
             loading: Some(Loading::new(&atlas, origin, tiles)?),
             counters: [None, None],
             revision: Revision::of_a_new_start(),
@@ -120,7 +120,7 @@ impl GpuEngine {
             .then(|| self.atlas.tiles_under(Rect::EVERYTHING));
         let loading = Loading::new(&self.atlas, origin, tiles.unwrap_or_default())?;
         (self.falls, self.loading) =
-            (falls_of(&self.atlas, origin.weather, generation)?, Some(loading));
+            (falls_of(&self.atlas, origin.weather, origin.rule, generation)?, Some(loading));
         self.atlas.store.sides.end_staging();
         let skipping = options.skipping != Skipping::Off;
         self.stepper = Stepper::new(&self.atlas.gpu, origin.kernel(), skipping, generation);
@@ -315,7 +315,7 @@ impl GpuEngine {
         depth: u32,
         mut passes: u64,
     ) -> bool {
-        let (rule, Self { stepper, atlas, batches, surveyor, falls, .. }) = (self.rule(), self);
+        let Self { stepper, atlas, batches, surveyor, falls, .. } = self;
         loop {
             let before = stepper.stored;
             let next_fall = falls.as_ref().map(|_| Weather::next_fall(before));
@@ -331,7 +331,7 @@ impl GpuEngine {
             let count = ((end.min(next_fall.unwrap_or(end)) - before) / length).min(passes);
             stepper.record(slice, atlas, batches, length as u32, count, surveyor.forecast);
             if let Some(falls) = falls.as_mut().filter(|_| next_fall == Some(stepper.stored)) {
-                let cost = falls.record(slice.encoder, atlas, batches, &rule, stepper.stored);
+                let cost = falls.record(slice.encoder, atlas, batches, stepper.stored);
                 slice.spend(cost);
             }
             if count == 0 || stepper.stored < before + count * length {
@@ -422,7 +422,7 @@ impl GpuEngine {
     /// Changes the rule and the weather over the cells. The engine must have caught up, it must
     /// [be able to](Self::can_change_to), and both must suit the grid.
     pub fn set_laws(&mut self, rule: Rule, weather: Option<Weather>) -> Result<()> {
-        self.falls = falls_of(&self.atlas, weather, self.generation)?;
+        self.falls = falls_of(&self.atlas, weather, rule, self.generation)?;
         self.stepper.change_kernel(&self.atlas.gpu, self.kernel_for(rule));
         self.surveyor.forecast = Forecast::LIVELY;
         self.surveyor.forget_period();
@@ -456,13 +456,14 @@ impl World for GpuEngine {
         let areas = || in_use().map(|tile| self.atlas.tiling.area_of(tile));
         self.grid().size().map(|size| size.centred()).or_else(|| areas().reduce(Rect::union))
     }
-
-    fn fronts(&self) -> Option<lifesoup_map::Fronts> {
-        self.falls.as_ref().map(Falls::fronts)
-    }
 }
 
-fn falls_of(atlas: &Atlas, weather: Option<Weather>, generation: u64) -> Result<Option<Falls>> {
+fn falls_of(
+    atlas: &Atlas,
+    weather: Option<Weather>,
+    rule: Rule,
+    generation: u64,
+) -> Result<Option<Falls>> {
     let bounded = weather.zip(atlas.tiling.grid.size());
-    bounded.map(|(weather, size)| Falls::new(atlas, weather, size, generation)).transpose()
+    bounded.map(|(weather, size)| Falls::new(atlas, weather, rule, size, generation)).transpose()
 }

@@ -2,8 +2,7 @@
 
 use lifesoup_base::Result;
 use lifesoup_gpu::{Binding, Program, Shader, Slot, shader_file};
-use lifesoup_life::{BLOCK, Chart, FallField, Rule, Size, Weather};
-use lifesoup_map::Fronts;
+use lifesoup_life::{BLOCK, Chart, FallField, Rule, Size, Symmetry, Weather};
 
 use super::{
     atlas::Atlas,
@@ -31,16 +30,18 @@ fn scratch_bytes(layout: Layout) -> u64 {
 }
 
 impl Falls {
-    pub fn new(atlas: &Atlas, weather: Weather, size: Size, generation: u64) -> Result<Self> {
-        let (gpu, chart) = (&atlas.gpu, Chart::new(weather, size, generation));
+    pub fn new(
+        atlas: &Atlas,
+        weather: Weather,
+        rule: Rule,
+        size: Size,
+        generation: u64,
+    ) -> Result<Self> {
+        let (gpu, chart) = (&atlas.gpu, Chart::new(weather, rule, size, generation));
         let bytes = u64::from(atlas.directory.slots()) * scratch_bytes(atlas.layout);
         let scratch =
             gpu.allocate("the weather", || gpu.storage("falls", bytes.min(SCRATCH_BYTES)))?;
         Ok(Self { weather, corners: upload(atlas, &chart), chart, scratch })
-    }
-
-    pub fn fronts(&self) -> Fronts {
-        Fronts { corners: self.corners.clone(), spacing: self.chart.spacing }
     }
 
     pub fn cost_of_a_tile(atlas: &Atlas) -> f64 {
@@ -53,13 +54,12 @@ impl Falls {
         encoder: &mut wgpu::CommandEncoder,
         atlas: &mut Atlas,
         batches: &Batches,
-        rule: &Rule,
         generation: u64,
     ) -> f64 {
         if self.chart.bring_to(generation) {
             self.corners = upload(atlas, &self.chart);
         }
-        let fall = self.chart.fall(rule, generation);
+        let fall = self.chart.fall(generation);
         let tiles = fall.areas().flat_map(|area| atlas.tiling.tiles_under(area).points());
         let mut slots: Vec<_> = tiles.map(|tile| atlas.directory.slot_of(tile)).collect();
         slots.sort_unstable();
@@ -74,10 +74,9 @@ impl Falls {
         encoder: &mut wgpu::CommandEncoder,
         atlas: &mut Atlas,
         batches: &Batches,
-        rule: &Rule,
         slots: &[u32],
     ) {
-        self.record_on(encoder, atlas, batches, self.chart.flood(rule).field, slots);
+        self.record_on(encoder, atlas, batches, self.chart.flood().field, slots);
     }
 
     fn record_on(
@@ -89,6 +88,7 @@ impl Falls {
         slots: &[u32],
     ) {
         let (gpu, layout) = (&atlas.gpu, atlas.layout);
+        let mix_in = FallKernel::mixing_in(layout, self.weather.symmetry != Symmetry::None);
         // It is no uniform, for the same reason as a batch.
         let field = gpu.buffer_of("fall", wgpu::BufferUsages::STORAGE, &[field]);
         let fall = gpu.group(&[
@@ -100,7 +100,7 @@ impl Falls {
         for slots in slots.chunks((self.scratch.size() / scratch_bytes(layout)) as usize) {
             let batch = batches.list(slots, Order::NONE);
             let groups = [&atlas.current().as_source, &batch.group, &fall];
-            batch.dispatch(&mut FallKernel::MixIn(layout).begin(gpu, encoder, &groups));
+            batch.dispatch(&mut mix_in.begin(gpu, encoder, &groups));
             let groups = [atlas.store.sides.table_group(), &batch.group, &fall, &target];
             batch.dispatch(&mut FallKernel::PutBack(layout).begin(gpu, encoder, &groups));
         }
@@ -117,7 +117,14 @@ fn upload(atlas: &Atlas, chart: &Chart) -> wgpu::Buffer {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum FallKernel {
     MixIn(Layout),
+    MixInFolded(Layout),
     PutBack(Layout),
+}
+
+impl FallKernel {
+    pub fn mixing_in(layout: Layout, is_symmetric: bool) -> Self {
+        if is_symmetric { Self::MixInFolded(layout) } else { Self::MixIn(layout) }
+    }
 }
 
 impl Shader for FallKernel {
@@ -126,10 +133,14 @@ impl Shader for FallKernel {
 
     fn program(&self) -> Program {
         const FALL: &[Slot] = &[Slot::Read, Slot::Read, Slot::Write];
-        let (Self::MixIn(layout) | Self::PutBack(layout)) = self;
-        let source = layout.hash_source().code(shader_file!("engine/fall"));
+        let (Self::MixIn(layout) | Self::MixInFolded(layout) | Self::PutBack(layout)) = self;
+        let source = layout
+            .hash_source()
+            .code(shader_file!("engine/symmetry"))
+            .code(shader_file!("engine/fall"));
         match self {
             Self::MixIn(_) => over_tiles(source, &[FALL]).starting_at("mix_in"),
+            Self::MixInFolded(_) => over_tiles(source, &[FALL]).starting_at("mix_in_folded"),
             Self::PutBack(_) => {
                 over_tiles(source, &[FALL, &[Slot::Store(CELLS)]]).starting_at("put_back")
             }

@@ -101,6 +101,7 @@ impl Layout {
             .number("SYMMETRY", symmetry)
             .flag("CLOUDS", clouds)
             .flag("TWO_COLOURS", two_colours)
+            .code(shader_file!("engine/symmetry"))
             .code(shader_file!("engine/soup"))
     }
 

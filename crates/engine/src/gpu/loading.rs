@@ -47,9 +47,9 @@ impl Loading {
         tiles: impl IntoIterator<Item = Point>,
     ) -> Result<Self> {
         let source = match &origin.cells {
-            Cells::Soup(soup) if soup.islands => {
-                Source::Islands(Falls::new(atlas, Weather::of(soup), soup.size, 0)?.into())
-            }
+            Cells::Soup(soup) if soup.islands => Source::Islands(
+                Falls::new(atlas, Weather::of(soup), origin.rule, soup.size, 0)?.into(),
+            ),
             Cells::Soup(soup) => Source::Soup(soup.field(&origin.rule)),
             Cells::Pattern(cells) => Source::Pattern(Arc::clone(cells), atlas.bands(tiles)),
             Cells::Packed(cells) => Source::Packed(Arc::clone(cells), atlas.bands(tiles)),
@@ -152,9 +152,9 @@ fn seed(slice: &mut Slice, engine: &mut GpuEngine, field: &SoupField, first: u32
 
 /// Floods as many slots as the slice has room for, and says how many.
 fn flood(slice: &mut Slice, engine: &mut GpuEngine, falls: &Falls, first: u32) -> usize {
-    let (rule, GpuEngine { atlas, batches, .. }) = (engine.rule(), engine);
+    let GpuEngine { atlas, batches, .. } = engine;
     let count = slice.take(atlas.directory.slots() - first, 3.0 * Falls::cost_of_a_tile(atlas));
-    falls.record_flood(slice.encoder, atlas, batches, &rule, &Vec::from_iter(first..first + count));
+    falls.record_flood(slice.encoder, atlas, batches, &Vec::from_iter(first..first + count));
     count as usize
 }
 

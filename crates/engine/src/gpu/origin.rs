@@ -64,13 +64,15 @@ impl Origin {
         let subjects = [
             Some(Subject::Stepping),
             match self.cells {
-                Cells::Soup(soup) if soup.islands => Some(Subject::Weather),
+                Cells::Soup(soup) if soup.islands => Some(Subject::Weather { is_symmetric: false }),
                 Cells::Soup(Soup { symmetry, clouds, .. }) => {
                     Some(Subject::Soups { symmetry, clouds })
                 }
                 _ => None,
             },
-            self.weather.map(|_| Subject::Weather),
+            self.weather.map(|it| Subject::Weather {
+                is_symmetric: it.symmetry != lifesoup_life::Symmetry::None,
+            }),
         ];
         let check = |subject| Check::new(subject, self.options.tuning, self.rule, self.grid);
         let mut checks = Vec::from_iter(subjects.into_iter().flatten().map(check));

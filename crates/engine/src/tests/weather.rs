@@ -3,18 +3,28 @@
 use proptest::{prelude::*, sample::select};
 
 use super::*;
-use lifesoup_life::{CYCLE, Edges, Weather};
+use lifesoup_life::{CYCLE, Climate, Edges, Symmetry, Weather};
+
+const SYMMETRIES: [Symmetry; 5] = [
+    Symmetry::Mirror,
+    Symmetry::Quad,
+    Symmetry::HalfTurn,
+    Symmetry::QuarterTurn,
+    Symmetry::Kaleidoscope,
+];
 
 fn stormy(rule: &str, grid: Grid, seed: u64) -> Setup {
     Setup::with_weather(rule.parse().unwrap(), grid, Soup::plain(grid.size().unwrap(), seed, 0.5))
 }
 
 proptest! {
-    #![proptest_config(seeded(30))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn every_engine_equals_the_reference(
-        rule in select(vec!["Life", "Life", "Life", "Immigration", "345/2/4", "B0123478/S01234678"]),
+        rule in select(vec!["Life", "Life", "Life", "Immigration", "345/2/4", "B0123478/S01234678", "Anneal", "Seeds"]),
+        symmetry in prop_oneof![Just(Symmetry::None), select(SYMMETRIES.to_vec())],
+        climate in select(vec![Climate::Auto, Climate::Auto, Climate::Galaxy, Climate::Ripples, Climate::Sweep]),
         sides in (prop_oneof![1..20u32, 200..420u32], 1..340u32),
         edges in select(vec![Edges::Wrap, Edges::Dead]),
         seed: u64,
@@ -22,7 +32,8 @@ proptest! {
         is_cramped: bool,
         steps in prop::collection::vec(0..60u64, 2..4),
     ) {
-        let setup = Setup { generation, ..stormy(rule, edges.around(size(sides.0, sides.1)), seed) };
+        let soup = Soup { symmetry, climate, ..Soup::plain(size(sides.0, sides.1), seed, 0.5) };
+        let setup = Setup { generation, ..Setup::with_weather(rule.parse().unwrap(), edges.around(soup.size), soup) };
         let tuning = if rule == "Life" && seed % 2 == 0 { hardware() } else { SMALL };
         let gpu = if is_cramped { gpu().cramped() } else { gpu().clone() };
         let mut engines = every_engine(&setup);
@@ -63,7 +74,7 @@ fn the_gl_backend_has_the_same_weather() {
 
 #[test]
 fn fronts_wake_tiles_that_have_long_been_asleep() {
-    let weather = Some(Weather { seed: 3, density: 0.3 });
+    let weather = Some(Weather::of(&Soup::plain(size(1, 1), 3, 0.3)));
     let setup = Setup { weather, ..life(Grid::Dead(size(900, 600)), named("block")) };
     assert_follows(&mut on_gpu(&setup, SMALL), &mut CpuEngine::new(&setup).unwrap(), &[1203, 900]);
 }
@@ -81,5 +92,41 @@ fn it_opens_on_one_glider_and_never_dies() {
         engine.step(6).unwrap();
         let changed = cells(&mut engine).cells().filter(|cell| before.state(cell.at) == 0).count();
         assert!(changed > 300, "{changed} cells at generation {}", engine.generation());
+    }
+}
+
+#[test]
+fn weather_keeps_a_soup_s_symmetry_at_the_size_of_a_screen() {
+    for (symmetry, side) in
+        SYMMETRIES.into_iter().flat_map(|it| [(it, 1080), (it, 1083), (it, 1086)])
+    {
+        let soup = Soup { symmetry, ..Soup::plain(Size::square(side), 4, 0.5) };
+        let setup = Setup::with_weather(Rule::LIFE, Grid::Wrap(soup.size), soup);
+        let [mut engine, mut dry] = [setup.weather, None]
+            .map(|weather| CpuEngine::new(&Setup { weather, ..setup.clone() }).unwrap());
+        assert_follows(&mut on_gpu(&setup, hardware()), &mut engine, &[200]);
+        dry.step(200).unwrap();
+        let (cells, sum) = (cells(&mut engine), i64::from(side % 2) - 1);
+        let image = |Point { x, y }| match symmetry {
+            Symmetry::Mirror => Point::new(sum - x, y),
+            Symmetry::Quad => Point::new(x, sum - y),
+            Symmetry::HalfTurn => Point::new(sum - x, sum - y),
+            Symmetry::QuarterTurn => Point::new(sum - y, x),
+            _ => Point::new(y, x),
+        };
+        assert!(cells.cells().all(|cell| cells.state(image(cell.at)) == 1), "{symmetry:?} {side}");
+        assert_ne!(engine.census().unwrap(), dry.census().unwrap());
+    }
+}
+
+#[test]
+fn under_its_weather_no_named_rule_dies_out() {
+    for named in lifesoup_life::NAMED_RULES {
+        let soup = Soup::plain(size(640, 480), 2, named.density);
+        let setup = Setup::with_weather(named.rule(), Grid::Wrap(soup.size), soup);
+        let mut engine = on_gpu(&setup, SMALL);
+        engine.step(if named.rule().ranged().is_some() { 60 } else { 3000 }).unwrap();
+        let population = engine.census().unwrap().population;
+        assert!(population > soup.size.cells() / 500, "{}: {population}", named.name);
     }
 }

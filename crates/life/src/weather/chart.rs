@@ -1,11 +1,11 @@
 //! The weather of some hundred generations, on a coarse lattice over the grid.
 
 use super::{
-    CYCLE, Weather,
+    CYCLE, Climate, Falling, Weather, fronts,
     noise::{Key, Noise, ease},
     storms::Storms,
 };
-use crate::Size;
+use crate::{BLOCK, Rule, Size, Symmetry};
 
 /// A chart holds for this many generations. The next differs by less than the scatter of the drops.
 const VALIDITY: u64 = 256;
@@ -39,9 +39,13 @@ pub struct Times {
 
 pub struct Chart {
     pub(super) weather: Weather,
+    pub(super) rule: Rule,
+    pub(super) falling: Falling,
+    pub(super) grid: Size,
+    /// What the lattice covers: the grid, and all that its symmetry folds it onto.
     pub(super) size: Size,
     first_generation: u64,
-    /// The side of a square in cells: a power of two. The lattice starts at the grid's top left.
+    /// The side of a square in cells: a power of two. The lattice starts at the top left.
     pub spacing: u32,
     /// Squares in a row; it has one corner more.
     pub(super) columns: usize,
@@ -50,7 +54,17 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn new(weather: Weather, size: Size, generation: u64) -> Self {
+    pub fn new(weather: Weather, rule: Rule, grid: Size, generation: u64) -> Self {
+        let falling = weather.climate.falling_under(&rule);
+        // Under a symmetry, the axes run between the chart's blocks.
+        let centred = |side: u32| (side + 2).next_multiple_of(2 * BLOCK as u32);
+        let size = match weather.symmetry {
+            Symmetry::None => grid,
+            symmetry if symmetry.swaps_the_axes() => {
+                Size::square(centred(grid.width.max(grid.height)))
+            }
+            _ => Size { width: centred(grid.width), height: centred(grid.height) },
+        };
         let (sides, first_generation) =
             ([size.width, size.height], generation / VALIDITY * VALIDITY);
         let long = size.width.max(size.height);
@@ -70,13 +84,25 @@ impl Chart {
 
         // The storms are seen through rough glass, which gives the fronts capes and bays of all sizes.
         let warp = [1, 2].map(|what| noise(what, 4.5, 0.6, 16));
+        let roughness = match (weather.climate, falling.sweeps()) {
+            (Climate::Galaxy, _) => 0.5 * WARP,
+            (Climate::Ripples, _) | (_, true) => 0.4 * WARP,
+            _ => WARP,
+        };
         let place = |index: usize| {
             let corner = [index % across.len(), index / across.len()];
-            [0, 1]
-                .map(|i| (corner[i] as u32 * spacing) as f32 + WARP * storms.unit * warp[i][index])
+            [0, 1].map(|i| {
+                (corner[i] as u32 * spacing) as f32 + roughness * storms.unit * warp[i][index]
+            })
         };
         let places: Vec<_> = (0..across.len() * down.len()).map(place).collect();
-        let times = times(&storms, &places, across.len(), spacing as f32);
+        let at = places.iter().copied();
+        let times = match (weather.climate, falling.sweeps()) {
+            (Climate::Galaxy, _) => at.map(|place| fronts::spiral(world, place)).collect(),
+            (Climate::Ripples, _) => at.map(fronts::rings(key.and(5), &storms, world)).collect(),
+            (_, true) => at.map(fronts::straight(world, spacing as f32)).collect(),
+            _ => times(&storms, &places, across.len(), spacing as f32),
+        };
 
         let mut heights = noise(3, 6.5, 0.68, 60);
         let middle = world.map(|side| side / 2.0);
@@ -91,7 +117,11 @@ impl Chart {
         let colours = noise(4, 3.0, 0.5, 5);
         let corner = |index: usize| {
             // Thin soup leaves thin ash, so the land shelves into the sea.
-            let inland = ((heights[index] - sea_level) / 0.3).clamp(0.0, 1.0);
+            let inland = match weather.climate {
+                Climate::Galaxy => fronts::spiral_land(world, places[index]),
+                Climate::Ripples => 1.0,
+                _ => ((heights[index] - sea_level) / 0.3).clamp(0.0, 1.0),
+            };
             Corner {
                 time: (times[index] * 65536.0) as i32 as u16,
                 density: (256.0 * weather.density as f32 * inland * inland.sqrt()) as u8,
@@ -104,6 +134,9 @@ impl Chart {
         let squares = squares.map(|(x, y)| Times::among(corners_of(&corners, columns, x, y)));
         Self {
             weather,
+            rule,
+            falling,
+            grid,
             size,
             first_generation,
             spacing,
@@ -122,7 +155,7 @@ impl Chart {
     pub fn bring_to(&mut self, generation: u64) -> bool {
         let is_stale = !self.holds_in(generation);
         if is_stale {
-            *self = Self::new(self.weather, self.size, generation);
+            *self = Self::new(self.weather, self.rule, self.grid, generation);
         }
         is_stale
     }

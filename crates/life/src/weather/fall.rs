@@ -1,12 +1,12 @@
 //! The drops of one generation. `shaders/engine/fall.wgsl` does the same integer arithmetic.
 
 use super::{
-    CYCLE, Chart, FALL_INTERVAL,
+    Chart, FALL_INTERVAL, Falling,
     chart::{Corner, corners_of},
     noise::Key,
 };
 use crate::{
-    Cell, Point, Rect, Rule,
+    Cell, Point, Rect, Symmetry,
     hash::{PHI, ROOT_2, mix},
 };
 
@@ -19,6 +19,13 @@ const WHOLE_CYCLE: u32 = 1 << 16;
 /// A drop comes early or late by up to so much, so that a front is rain and not a line.
 const SCATTER: u32 = 2 * 255;
 
+/// A sweep falls on each place in this many falls in a row, so that nothing grows in from the side.
+/// Only the last has sparks.
+const CLEARINGS: u32 = 3;
+
+/// The density of a spark, in 256ths.
+const SPARK: u32 = 96;
+
 /// A byte for each row of a block, with the first column in the lowest bit.
 const ROUND: u64 = 0x3c7e_ffff_ffff_7e3c;
 const GLIDER: u64 = 0x07_04_02;
@@ -27,8 +34,11 @@ const GLIDER: u64 = 0x07_04_02;
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct FallField {
-    /// The grid's top-left cell, where block (0, 0) starts.
+    /// The grid's top-left cell, where block (0, 0) starts; and the same for the chart.
     pub first: [i32; 2],
+    pub first_on_chart: [i32; 2],
+    /// As in a soup.
+    pub centring: [i32; 2],
     /// The block of the first glider.
     pub middle: [i32; 2],
     /// The base-2 logarithm of the blocks along a square of the chart, and the squares in a row.
@@ -47,6 +57,9 @@ pub struct FallField {
     pub drop_mask: u32,
     /// If it is not 0, the density everywhere, in 256ths. The chart's is then not used.
     pub even_density: u32,
+    pub symmetry: u32,
+    /// If it is not 0, a drop is empty but for one in so many.
+    pub sparks: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -55,12 +68,14 @@ pub struct Fall<'a> {
     pub field: FallField,
 }
 
-/// What replaces the cells of a block.
+/// What replaces some cells of a block.
 pub struct Drop {
     corner: Point,
-    /// As in [`ROUND`].
-    bits: u64,
-    state: u8,
+    /// As in [`ROUND`]: the cells that it replaces, those of them that live, and those that have
+    /// the second colour if they do.
+    covered: u64,
+    alive: u64,
+    second: u64,
 }
 
 impl Drop {
@@ -70,55 +85,92 @@ impl Drop {
         Rect { x: self.corner.x, y: self.corner.y, width: BLOCK, height: BLOCK }
     }
 
-    /// Of a cell in its area.
     #[inline]
-    pub fn state(&self, at: Point) -> u8 {
-        let bit = BLOCK * (at.y - self.corner.y) + at.x - self.corner.x;
-        self.state * (self.bits >> bit & 1) as u8
+    fn bit_of(&self, at: Point) -> i64 {
+        BLOCK * (at.y - self.corner.y) + at.x - self.corner.x
     }
 
-    /// All 64, dead or alive.
+    /// Of a cell in its area, if it replaces that.
+    #[inline]
+    pub fn state(&self, at: Point) -> Option<u8> {
+        let [covered, alive, second] =
+            [self.covered, self.alive, self.second].map(|it| (it >> self.bit_of(at) & 1) as u8);
+        (covered == 1).then_some(alive << second)
+    }
+
+    /// Dead or alive.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.area().points().map(|at| Cell { at, state: self.state(at) })
+        self.area().points().filter_map(|at| Some(Cell { at, state: self.state(at)? }))
     }
 }
 
 impl Chart {
     /// The fall of a generation in which this chart holds.
-    pub fn fall(&self, rule: &Rule, generation: u64) -> Fall<'_> {
-        let (first, key) = (self.size.centred().first(), Key(1).and(self.weather.seed));
-        let units = |generations: u64| (generations * u64::from(WHOLE_CYCLE) / CYCLE) as u32;
-        let field = FallField {
-            first: [first.x as i32, first.y as i32],
-            middle: [first.x, first.y].map(|cell| (-cell / BLOCK) as i32),
+    pub fn fall(&self, generation: u64) -> Fall<'_> {
+        let (Self { weather, rule, falling, grid, .. }, cycle) = (self, self.falling.cycle());
+        let [first, first_on_chart] = [grid, &self.size]
+            .map(|size| size.centred().first())
+            .map(|cell| [cell.x as i32, cell.y as i32]);
+        let key = Key(1).and(weather.seed);
+        let units = |generations: u64| (generations * u64::from(WHOLE_CYCLE) / cycle) as u32;
+        let plain = FallField {
+            first,
+            first_on_chart,
+            centring: weather.symmetry.centring(*grid),
+            middle: first.map(|cell| -cell / BLOCK as i32),
             shift: (self.spacing / BLOCK as u32).ilog2(),
             columns: self.columns as u32,
             place_key: key.0,
             cell_key: key.and(generation).0,
-            start: units(generation % CYCLE),
+            start: units(generation % cycle),
             window: units(FALL_INTERVAL),
             two_colours: rule.has_two_colours().into(),
-            clearing: (self.size.width.min(self.size.height) / 64).min(7) as i32
-                * i32::from(rule.ranged().is_none()),
-            drop_mask: rule.drop_side() / BLOCK as u32 - 1,
-            // Under a long range, only a narrow band of densities comes to anything.
-            even_density: rule
-                .ranged()
-                .map_or(0, |_| ((256.0 * self.weather.density).round() as u32).max(1)),
+            symmetry: weather.symmetry as u32,
+            ..bytemuck::Zeroable::zeroed()
+        };
+        let density = |share: f64| ((256.0 * share * weather.density).round() as u32).max(1);
+        let field = match *falling {
+            Falling::Drizzle => {
+                FallField { clearing: (grid.width.min(grid.height) / 64).min(7) as i32, ..plain }
+            }
+            Falling::Drops { side } => FallField {
+                drop_mask: side / BLOCK as u32 - 1,
+                even_density: density(1.0),
+                ..plain
+            },
+            // A drop of 2x2 blocks has no corners cut off.
+            Falling::Sheets { share, .. } => FallField {
+                window: CLEARINGS * plain.window,
+                drop_mask: 1,
+                even_density: density(share),
+                ..plain
+            },
+            Falling::Sparks { apart, .. } => FallField {
+                window: CLEARINGS * plain.window,
+                even_density: SPARK,
+                sparks: (apart / BLOCK as u32).pow(2),
+                ..plain
+            },
         };
         Fall { chart: self, field }
     }
 
     /// A fall on every block at once, which makes a soup of islands. The chart is that of generation 0.
-    pub fn flood(&self, rule: &Rule) -> Fall<'_> {
-        let fall = self.fall(rule, 0);
+    pub fn flood(&self) -> Fall<'_> {
+        let fall = self.fall(0);
         Fall { field: FallField { window: WHOLE_CYCLE, drop_mask: 0, ..fall.field }, ..fall }
     }
 }
 
 impl Fall<'_> {
-    /// Parts of the grid outside which nothing falls. They are made of whole blocks, or end at an edge.
+    /// Parts of the grid outside which nothing falls.
     pub fn areas(&self) -> impl Iterator<Item = Rect> {
+        let (symmetry, grid) = (self.chart.weather.symmetry, self.chart.grid.centred());
+        let images = self.areas_on_the_chart().flat_map(move |area| symmetry.images_of(area));
+        images.filter_map(move |image| image.intersection(grid))
+    }
+
+    fn areas_on_the_chart(&self) -> impl Iterator<Item = Rect> {
         let (Chart { columns, squares, .. }, grid) = (self.chart, self.chart.size.centred());
         let (FallField { start, window, .. }, side) = (self.field, i64::from(self.chart.spacing));
         squares.iter().enumerate().filter_map(move |(index, times)| {
@@ -135,16 +187,47 @@ impl Fall<'_> {
 
     /// The drops that touch a part of the grid.
     pub fn drops_on(&self, area: Rect) -> impl Iterator<Item = Drop> {
-        let first = self.chart.size.centred().first();
-        let block_of =
-            |cell: Point| Point::new((cell.x - first.x) / BLOCK, (cell.y - first.y) / BLOCK);
-        let blocks = Rect::spanning(block_of(area.first()), block_of(area.last()));
-        blocks.points().filter_map(|block| self.drop_on(block.x as u32, block.y as u32))
+        let blocks = Rect::spanning(
+            block_of(area.first(), self.field.first),
+            block_of(area.last(), self.field.first),
+        );
+        blocks.points().filter_map(|block| match self.chart.weather.symmetry {
+            Symmetry::None => self.drop_on(block.x as u32, block.y as u32),
+            _ => self.folded_drop_on(block),
+        })
     }
 
+    /// Each cell of a block of the grid gets what falls on the place that it is folded onto.
+    fn folded_drop_on(&self, block: Point) -> Option<Drop> {
+        let FallField { first, first_on_chart, centring, .. } = self.field;
+        let corner =
+            Point::new(BLOCK * block.x, BLOCK * block.y).moved(first[0].into(), first[1].into());
+        let mut drop = Drop { corner, covered: 0, alive: 0, second: 0 };
+        let area = drop.area().intersection(self.chart.grid.centred())?;
+        let state_at = |at: Point| {
+            let [u, v] = [2 * at.x as i32 + centring[0], 2 * at.y as i32 + centring[1]];
+            let [x, y] = self.chart.weather.symmetry.folded(u, v).map(|it| i64::from(it >> 1));
+            let block = block_of(Point::new(x, y), first_on_chart);
+            self.drop_on(block.x as u32, block.y as u32)?.state(Point::new(x, y))
+        };
+        // Its corners lie in all the blocks of the chart that any of its cells do.
+        let (first, last) = (area.first(), area.last());
+        [first, last, Point::new(first.x, last.y), Point::new(last.x, first.y)]
+            .into_iter()
+            .find_map(state_at)?;
+        for (at, state) in area.points().filter_map(|at| Some((at, state_at(at)?))) {
+            let bit = drop.bit_of(at);
+            drop.covered |= 1 << bit;
+            drop.alive |= u64::from(state > 0) << bit;
+            drop.second |= u64::from(state > 1) << bit;
+        }
+        Some(drop)
+    }
+
+    /// On a block of the chart.
     #[inline(always)]
     fn drop_on(&self, x: u32, y: u32) -> Option<Drop> {
-        let FallField { shift, start, window, drop_mask, .. } = self.field;
+        let FallField { shift, start, window, drop_mask, sparks, .. } = self.field;
         let ([own_x, own_y], [x, y]) = ([x, y], [x & !drop_mask, y & !drop_mask]);
         let [dx, dy] = [own_x - x, own_y - y].map(|inside| (2 * inside).abs_diff(drop_mask));
         if dx * dx + dy * dy > (drop_mask + 1).pow(2) {
@@ -181,16 +264,30 @@ impl Fall<'_> {
         let bits = random_bits(luck ^ self.field.cell_key, sixteenths);
         let is_second =
             self.field.two_colours != 0 && blend(&|corner| corner.colour.into()) > luck >> 24;
-        let [left, top] = self.field.first.map(i64::from);
+        let [left, top] = self.field.first_on_chart.map(i64::from);
         Some(Drop {
             corner: Point::new(left + BLOCK * i64::from(x), top + BLOCK * i64::from(y)),
-            bits: match (window, drop_mask) {
+            covered: u64::MAX,
+            alive: match (window, drop_mask) {
+                _ if sparks != 0 && !self.is_a_spark([x, y], luck, wait) => 0,
                 (WHOLE_CYCLE, _) => self.cleared(bits, x, y),
                 (_, 0) => bits & ROUND,
                 _ => bits,
             },
-            state: 1 + u8::from(is_second),
+            second: if is_second { u64::MAX } else { 0 },
         })
+    }
+
+    /// The flood has a large one in the middle, where a tour begins.
+    fn is_a_spark(&self, [x, y]: [u32; 2], luck: u32, wait: u32) -> bool {
+        let FallField { middle, cell_key, sparks, window, .. } = self.field;
+        let is_lucky = mix(luck ^ cell_key).is_multiple_of(sparks);
+        match window {
+            WHOLE_CYCLE => {
+                is_lucky || [x as i32 - middle[0], y as i32 - middle[1]].map(|it| it >> 1) == [0; 2]
+            }
+            _ => is_lucky && wait < window / CLEARINGS,
+        }
     }
 
     /// The flood has a glider in the middle, and open ground ahead of it.
@@ -204,6 +301,11 @@ impl Fall<'_> {
             _ => bits,
         }
     }
+}
+
+/// Of a cell, among blocks that start at `first`.
+fn block_of(cell: Point, first: [i32; 2]) -> Point {
+    Point::new((cell.x - i64::from(first[0])) / BLOCK, (cell.y - i64::from(first[1])) / BLOCK)
 }
 
 /// In 256ths. The flood is thick just behind the fronts, where the `wait` for the next drop is longest.

@@ -8,19 +8,22 @@
 //! soup, the cells of a seed are the same in every release.
 
 mod chart;
+mod climate;
 mod fall;
+mod fronts;
 mod noise;
 mod storms;
 
 pub use chart::Chart;
+pub use climate::{Climate, Falling};
 pub use fall::{BLOCK, Fall, FallField};
 
-use super::{Point, Size, Soup};
+use super::{Point, Size, Soup, Symmetry};
 
 /// Generations between two falls. Every engine's longest pass divides it.
 pub const FALL_INTERVAL: u64 = 32;
 
-/// Generations between two falls on one place: about as long as soup takes to go cold.
+/// The usual generations between two falls on one place: about as long as soup takes to go cold.
 pub const CYCLE: u64 = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,12 +31,16 @@ pub struct Weather {
     pub seed: u64,
     /// Of the soup that falls inland.
     pub density: f64,
+    /// Each cell gets what its images get.
+    pub symmetry: Symmetry,
+    pub climate: Climate,
 }
 
 impl Weather {
     /// More of this soup.
     pub fn of(soup: &Soup) -> Self {
-        Self { seed: soup.seed, density: soup.density }
+        let Soup { seed, density, symmetry, climate, .. } = *soup;
+        Self { seed, density, symmetry, climate }
     }
 
     /// The first generation after this one that has a fall.

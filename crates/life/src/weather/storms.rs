@@ -125,7 +125,7 @@ fn lesser_storm(key: Key, radius: f32, world: Place, generation: u64) -> Storm {
     }
 }
 
-fn length([x, y]: Place) -> f32 {
+pub fn length([x, y]: Place) -> f32 {
     (x * x + y * y).sqrt()
 }
 
@@ -138,7 +138,7 @@ fn direction(turns: f32) -> Place {
 }
 
 /// The angle of a vector in turns, from -0.5 to 0.5, to within a thousandth.
-fn angle([x, y]: Place) -> f32 {
+pub fn angle([x, y]: Place) -> f32 {
     let slant = (y.abs() - x.abs()) / (y.abs() + x.abs() + f32::MIN_POSITIVE);
     let in_quadrant = 0.125 + slant * (0.125 + 0.0435 * (1.0 - slant.abs()));
     (if x < 0.0 { 0.5 - in_quadrant } else { in_quadrant }).copysign(y)

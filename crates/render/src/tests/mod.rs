@@ -101,7 +101,7 @@ fn the_drawing_shaders_agree_with_rust() {
         wgsl_layout(&meter.source(), "Frame"),
         rust_layout!(
             FrameUniform: rule, walls, size, block_cells, generations, easing, heating, warming,
-            adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, heat_gain, ignition, marks, neighbours, floor, threshold, grain, weathering, season, chart_offset, chart_size, chart_scale, chart_row, unused
+            adapting, blending, nearness, luck, is_odd_step, sees_both_phases, inverted, states, heat_gain, ignition, marks, neighbours, floor, threshold, grain, wake, unused
         )
     );
     assert_eq!(
@@ -317,32 +317,6 @@ fn a_step_back_keeps_the_trails_and_a_new_world_does_not() {
         studio.draw(&mut engine)[studio.index_of(Point::new(10, 2))][0]
     });
     assert!(back > far_back + 25, "{back} against {far_back}");
-}
-
-#[test]
-fn the_weather_shows_under_a_rule_that_never_cools() {
-    let world = size(1280, 960);
-    let setup =
-        Setup::with_weather("B2/S".parse().unwrap(), Grid::Wrap(world), Soup::plain(world, 1, 0.3));
-    let mut engine = on_gpu(&setup, SMALL);
-    engine.step(400).unwrap();
-    let pixels = Studio::new(Theme::Trails, Point::default(), 0.25).draw(&mut engine);
-    let fall = setup
-        .chart()
-        .map(|mut chart| {
-            chart.bring_to(384);
-            Vec::from_iter(
-                chart
-                    .fall(&setup.rule, 384)
-                    .drops_on(world.centred())
-                    .map(|drop| drop.area().first()),
-            )
-        })
-        .unwrap();
-    let studio = Studio::new(Theme::Trails, Point::default(), 0.25);
-    let fronts =
-        brightness(&Vec::from_iter(fall.into_iter().map(|at| pixels[studio.index_of(at)])));
-    assert!(fronts > 1.5 * brightness(&pixels), "{fronts} against {}", brightness(&pixels));
 }
 
 #[test]

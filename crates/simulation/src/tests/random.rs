@@ -27,7 +27,7 @@ fn commands() -> impl Strategy<Value = Command> {
         2 => (-70..70i64, -30..30i64).prop_map(|(x, y)| stamp("acorn", x, y)),
         3 => select(vec!["B3/S23", "B36/S23", "23/3/3", "23/3/5", "R2,C2,S6-9,B7-8", "R1,C3,S6-8,B5,NG"]).prop_map(|rule| Command::SetRule(rule.parse().unwrap())),
         1 => grids().prop_map(Command::SetGrid),
-        2 => prop::option::weighted(0.8, 0..9u64).prop_map(|seed| Command::SetWeather(seed.map(|seed| Weather { seed, density: 0.4 }))),
+        2 => prop::option::weighted(0.8, 0..9u64).prop_map(|seed| Command::SetWeather(seed.map(|seed| Weather::of(&Soup::plain(size(1, 1), seed, 0.4))))),
         1 => start,
         4 => region_edits(60).prop_map(Command::EditRegion),
     ]

@@ -13,7 +13,7 @@ use lifesoup_base::{Error, Result, printable};
 use lifesoup_formats::{self as formats, Contents, Format};
 use lifesoup_life::{
     Cell, Census, FirstCells, Grid, Move, Notes, Pattern, Point, Rect, RegionEdit, Setup, Size,
-    Soup, Symmetry, Weather,
+    Soup, Weather,
 };
 use lifesoup_mode::IS_PAGE;
 use lifesoup_simulation::{Change, DatedChange, Laws, Run, Shortcut};
@@ -105,8 +105,19 @@ struct StoredRect([i64; 4]);
 struct StoredLaws {
     /// With the grid, as in RLE.
     rule: String,
-    /// Its seed and its density.
-    weather: Option<(u64, f64)>,
+    weather: Option<StoredWeather>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredWeather {
+    seed: u64,
+    density: f64,
+    symmetry: String,
+    climate: String,
+}
+
+fn by_name<T: clap::ValueEnum>(name: &str) -> Result<T> {
+    T::from_str(name, false).map_err(damaged)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -128,6 +139,7 @@ enum StoredCells {
         symmetry: String,
         clouds: bool,
         islands: bool,
+        climate: String,
     },
     Rle(String),
     /// Those of the world's file, moved so that their bounds begin here.
@@ -289,7 +301,9 @@ impl From<Laws> for StoredLaws {
     fn from(Laws { rule, grid, weather }: Laws) -> Self {
         Self {
             rule: format!("{rule}{}", grid.suffix()),
-            weather: weather.map(|it| (it.seed, it.density)),
+            weather: weather.map(|Weather { seed, density, symmetry, climate }| StoredWeather {
+                seed, density, symmetry: name_of(symmetry), climate: name_of(climate),
+            }),
         }
     }
 }
@@ -297,7 +311,10 @@ impl From<Laws> for StoredLaws {
 impl StoredLaws {
     fn laws(&self) -> Result<Laws> {
         let (rule, grid) = Grid::split_from_rule(&self.rule)?;
-        let weather = self.weather.map(|(seed, density)| Weather { seed, density });
+        let weather = |&StoredWeather { seed, density, ref symmetry, ref climate }: &_| -> Result<_> {
+            Ok(Weather { seed, density, symmetry: by_name(symmetry)?, climate: by_name(climate)? })
+        };
+        let weather = self.weather.as_ref().map(weather).transpose()?;
         Ok(Laws { rule: rule.parse()?, grid: grid.unwrap_or(Grid::Infinite), weather })
     }
 }
@@ -308,10 +325,9 @@ impl StoredWorld {
         // JSON has room only for Unicode.
         let file = notes.file.as_deref().map(absolute).filter(|it| it.to_str().is_some());
         let cells = match &setup.start {
-            &FirstCells::Soup(Soup { size, seed, density, symmetry, clouds, islands }) => {
+            &FirstCells::Soup(Soup { size, seed, density, symmetry, clouds, islands, climate }) => {
                 let (size, symmetry) = ([size.width, size.height], name_of(symmetry));
-                StoredCells::Soup { size, seed, density, symmetry, clouds, islands }
-            }
+                StoredCells::Soup { size, seed, density, symmetry, clouds, islands, climate: name_of(climate) } }
             FirstCells::Pattern(cells) if file.is_some() && cells.blocks_held() > MOST_BLOCKS => {
                 let Census { bounds, digest, .. } = Census::of(cells.cells());
                 StoredCells::InTheFile { corner: bounds.map_or([0; 2], |it| [it.x, it.y]), digest }
@@ -338,15 +354,11 @@ impl StoredWorld {
                     seed,
                     density,
                     ref symmetry,
-                    clouds,
-                    islands,
-                },
-                _,
+                    clouds, islands, ref climate, }, _,
             ) => {
-                let symmetry =
-                    <Symmetry as clap::ValueEnum>::from_str(symmetry, false).map_err(damaged)?;
+                let (symmetry, climate) = (by_name(symmetry)?, by_name(climate)?);
                 let plain = Soup::new(Size::new(width, height)?, seed, density)?;
-                (FirstCells::Soup(Soup { symmetry, clouds, islands, ..plain }), Notes::default())
+                (FirstCells::Soup(Soup { symmetry, clouds, islands, climate, ..plain }), Notes::default())
             }
             (StoredCells::Rle(text), _) => {
                 let document = formats::read(text.as_bytes(), "its pattern", Some(rule))?;

@@ -50,7 +50,7 @@ impl RangedEngine {
         let Setup { rule, grid, generation, .. } = *setup;
         let mut patches = Patches::new(grid, rule.range());
         match (setup.islands(), &setup.start) {
-            (Some(chart), _) => receive(&mut patches, chart.flood(&rule))?,
+            (Some(chart), _) => receive(&mut patches, chart.flood())?,
             (None, FirstCells::Soup(soup)) => {
                 let (field, cover) =
                     (soup.field(&rule), patches.cover([soup.size.centred()].into_iter())?);
@@ -161,7 +161,7 @@ impl Engine for RangedEngine {
         match &mut self.chart {
             Some(chart) if self.generation.is_multiple_of(FALL_INTERVAL) => {
                 chart.bring_to(self.generation);
-                receive(patches, chart.fall(rule, self.generation))
+                receive(patches, chart.fall(self.generation))
             }
             _ => Ok(()),
         }

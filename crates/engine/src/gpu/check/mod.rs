@@ -32,7 +32,9 @@ pub enum Subject {
         symmetry: Symmetry,
         clouds: bool,
     },
-    Weather,
+    Weather {
+        is_symmetric: bool,
+    },
     Digest,
     Selections,
     Objects,
@@ -87,7 +89,7 @@ impl Check {
                 format!("stepping {}", self.rule.name().map_or(self.rule.to_string(), Into::into))
             }
             Subject::Soups { .. } => "making soups".into(),
-            Subject::Weather => "making weather".into(),
+            Subject::Weather { .. } => "making weather".into(),
             Subject::Digest => "taking a digest".into(),
             Subject::Selections => "editing selections".into(),
             Subject::Objects => "counting objects".into(),
@@ -109,6 +111,9 @@ impl Check {
         let plain = Soup::plain(self.grid.size().unwrap_or(Size::square(1)), 1, 0.5);
         match self.subject {
             Subject::Soups { symmetry, clouds } => Soup { symmetry, clouds, ..plain },
+            Subject::Weather { is_symmetric: true } => {
+                Soup { symmetry: Symmetry::QuarterTurn, ..plain }
+            }
             _ => Soup { islands: true, ..plain },
         }
     }
@@ -131,9 +136,9 @@ impl Check {
                 vec![step.any(), helper, WakeKernel.any(), merge, patch, count, total]
             }
             Subject::Soups { .. } => vec![SeedKernel::of(layout, &self.soup().field(&rule)).any()],
-            Subject::Weather => {
+            Subject::Weather { is_symmetric } => {
                 vec![
-                    FallKernel::MixIn(layout).any(),
+                    FallKernel::mixing_in(layout, is_symmetric).any(),
                     FallKernel::PutBack(layout).any(),
                     WakeKernel.any(),
                 ]

@@ -4,8 +4,8 @@ use std::{collections::VecDeque, sync::Arc};
 
 use lifesoup_base::{Progress, Result};
 use lifesoup_life::{
-    CYCLE, Cell, Census, Chart, FALL_INTERVAL, Grid, Move, Pattern, Point, Rect, RegionEdit, Rule,
-    Setup, Turn, Weather, catalogue,
+    CYCLE, Cell, Census, Chart, Climate, FALL_INTERVAL, Grid, Move, Pattern, Point, Rect,
+    RegionEdit, Rule, Setup, Turn, Weather, catalogue,
     objects::{Band, Bitmap, CommonShape, ObjectCensus},
     ranged::Ranged,
 };
@@ -25,7 +25,7 @@ const FEWEST_SAMPLES: usize = 48;
 
 pub enum Action {
     Pass { length: u32, is_listed: bool },
-    Fall { weather: Weather, generation: u64 },
+    Fall { weather: Weather, rule: Rule, generation: u64 },
     Edit(Arc<[Cell]>),
     EditRegion(RegionEdit),
     Expect(Expected),
@@ -51,7 +51,9 @@ impl Plan {
     pub fn new(check: Check, progress: &Progress) -> Result<Self> {
         let Check { subject, rule, grid, .. } = check;
         let setup = match subject {
-            Subject::Soups { .. } | Subject::Weather => Setup::new(rule, grid, check.soup()),
+            Subject::Soups { .. } | Subject::Weather { is_symmetric: false } => {
+                Setup::new(rule, grid, check.soup())
+            }
             Subject::Objects if rule == Rule::LIFE => Setup::new(rule, grid, ash(grid.area())),
             _ => Setup::new(rule, grid, noise(&rule, grid.area())),
         };
@@ -61,7 +63,7 @@ impl Plan {
             (Subject::Stepping, Some(ranged)) => stepping_far(check, ranged, &reference),
             (Subject::Stepping, None) => stepping_near(check, &mut reference, progress)?,
             (Subject::Soups { .. }, _) => vec![Action::Expect(Expected::Cells(first))],
-            (Subject::Weather, _) => falling(check, first),
+            (Subject::Weather { .. }, _) => falling(check, first),
             (Subject::Digest, _) => {
                 vec![Action::Expect(Expected::Census(reference.census()?, Hashing::Digest))]
             }
@@ -162,18 +164,28 @@ fn drawing(check: Check, mut cells: Pattern) -> [Action; 3] {
     [edit, Action::Expect(Expected::Cells(cells)), Action::Expect(census)]
 }
 
-/// The flood that has made `cells`, and then some falls on that.
+/// The first cells, and then a fall of each kind on them.
 fn falling(check: Check, mut cells: Pattern) -> Vec<Action> {
     let (soup, area) = (check.soup(), check.grid.area());
-    let (weather, mut actions) =
-        (Weather::of(&soup), vec![Action::Expect(Expected::Cells(cells.clone()))]);
-    for generation in (FALL_INTERVAL..CYCLE).step_by(CYCLE as usize / 4) {
-        let chart = Chart::new(weather, soup.size, generation);
-        for drop in chart.fall(&check.rule, generation).drops_on(area) {
+    let mut actions = vec![Action::Expect(Expected::Cells(cells.clone()))];
+    let seeds: Rule = "Seeds".parse().expect("it has a name");
+    let kinds = [
+        (Climate::Auto, seeds),
+        (Climate::Rain, Rule::LIFE),
+        (Climate::Storms, check.rule),
+        (Climate::Auto, check.rule),
+    ];
+    // The sweep is then in the right half, which is what a symmetry folds the grid onto.
+    for (generation, (climate, rule)) in
+        (10 * FALL_INTERVAL..).step_by(CYCLE as usize / 4).zip(kinds)
+    {
+        let weather = Weather { climate, ..Weather::of(&soup) };
+        let chart = Chart::new(weather, rule, soup.size, generation);
+        for drop in chart.fall(generation).drops_on(area) {
             let landed = drop.cells().filter(|cell| area.contains(cell.at));
             landed.for_each(|cell| cells.put(cell.at, cell.state));
         }
-        actions.push(Action::Fall { weather, generation });
+        actions.push(Action::Fall { weather, rule, generation });
     }
     actions.push(Action::Expect(Expected::Cells(cells)));
     actions

@@ -62,7 +62,7 @@ impl Run {
 
     /// Gives the action back if it needs another slice.
     fn carry_out(&mut self, slice: &mut Slice, action: Action) -> Result<Option<Action>> {
-        let (rule, engine) = (self.engine.rule(), &mut self.engine);
+        let engine = &mut self.engine;
         let GpuEngine { stepper, atlas, batches, .. } = engine;
         match action {
             Action::Pass { length, is_listed } => {
@@ -73,10 +73,10 @@ impl Run {
                 }
                 engine.generation = stepper.stored;
             }
-            Action::Fall { weather, generation } => {
+            Action::Fall { weather, rule, generation } => {
                 let size = atlas.tiling.grid.size().unwrap_or(Size::square(1));
-                let mut falls = Falls::new(atlas, weather, size, generation)?;
-                falls.record(slice.encoder, atlas, batches, &rule, generation);
+                let mut falls = Falls::new(atlas, weather, rule, size, generation)?;
+                falls.record(slice.encoder, atlas, batches, generation);
             }
             Action::Edit(cells) => engine.begin_edit(cells),
             Action::EditRegion(edit) => engine.begin_region_edit(slice.encoder, edit)?,
