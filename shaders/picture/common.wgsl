@@ -19,7 +19,12 @@ fn noise_at(pixel: vec2<f32>) -> f32 {
     return fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5;
 }
 
-// Eight bits of a colour hold its square root, which is a gamma of 2. Dither hides the steps.
+// It hides the steps between eight-bit colours.
+fn dithered(colour: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
+    return colour + noise_at(pixel) * (0.98 / 255.0);
+}
+
+// Eight bits of a colour hold its square root, which is a gamma of 2.
 fn encoded(colour: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
-    return sqrt(colour) + noise_at(pixel) * (0.98 / 255.0);
+    return dithered(sqrt(colour), pixel);
 }

@@ -24,7 +24,7 @@ fn finished(in: Fragment, cells: vec3<f32>) -> vec4<f32> {
         let light = textureSample(bloom, smoothly, in.uv).rgb;
         colour += light * light * (1.0 - colour);
     }
-    return for_target(in, encoded(colour, in.pixel.xy));
+    return for_target(in, dithered(in.brightness * sqrt(colour), in.pixel.xy));
 }
 
 // Several cells a pixel. Two samples make a filter wide enough that panning does not shimmer.

@@ -14,6 +14,10 @@ struct Screen {
     opacity: f32,
     // The widths of the two blurs of `tissue.wgsl`, in texels.
     softness: vec2<f32>,
+    brightness: f32,
+    // By about this share, the glow of a plain soup differs from place to place.
+    unevenness: f32,
+    unused: vec2<f32>,
 }
 
 @group(0) @binding(0) var<uniform> screen: Screen;
@@ -32,6 +36,7 @@ struct Fragment {
     @location(4) @interpolate(flat, either) zoom: f32,
     @location(5) @interpolate(flat, either) span: f32,
     @location(6) @interpolate(flat, either) opacity: f32,
+    @location(7) @interpolate(flat, either) brightness: f32,
 }
 
 @vertex
@@ -39,12 +44,13 @@ fn whole_screen(@builtin(vertex_index) corner: u32) -> Fragment {
     let uv = uv_of(corner);
     let at = screen.corner + uv.x * screen.across + uv.y * screen.down;
     let margins = vec4(at - screen.walls.xy, screen.walls.zw - at);
-    return Fragment(position_of(uv), uv, at, margins, screen.texel, screen.zoom, 1.0 / screen.zoom, screen.opacity);
+    return Fragment(position_of(uv), uv, at, margins, screen.texel, screen.zoom, 1.0 / screen.zoom, screen.opacity, screen.brightness);
 }
 
 fn is_within_walls(in: Fragment) -> bool {
     let least = min(in.margins.xy, in.margins.zw);
-    return min(least.x, least.y) >= 0.0;
+    // On a screen with an odd side, a wall may run through the very middle of its last pixels.
+    return min(least.x, least.y) >= -0.01;
 }
 
 fn sample_at(uv: vec2<f32>) -> vec4<f32> {

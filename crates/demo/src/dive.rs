@@ -59,8 +59,8 @@ impl Dive {
         let rows = LAST_SIDE * f64::from(screen.height) / f64::from(shorter);
         let follow = |share: f64| Shot {
             kind: Move::Follow,
-            to: Some(Distance { rows: Some(Span::Exactly(rows)), ..Distance::default() }),
-            seconds: Some(Span::Exactly(share * self.length)),
+            to: Some(Distance { rows: Some(Span::exactly(rows)), ..Distance::default() }),
+            seconds: Some(Span::exactly(share * self.length)),
             locked: true,
             ..Shot::default()
         };

@@ -1,8 +1,10 @@
 //! A world with its picture and its camera: for every mode, for recordings and for other people's programs.
 
 pub mod camera;
+mod lead_in;
 mod player;
 mod viewer;
 
+pub use lead_in::Looks;
 pub use player::Player;
 pub use viewer::Viewer;

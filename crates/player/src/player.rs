@@ -5,13 +5,22 @@ use lifesoup_engine::gpu::Gatherer;
 use lifesoup_gpu::{Budget, Gpu};
 use lifesoup_map::Detail;
 use lifesoup_render::{Activity, Camera, DrawParams, Governor, Palette, Renderer};
-use lifesoup_simulation::Simulation;
+use lifesoup_simulation::{Command, Simulation};
 
-use crate::camera::{Rig, Sight};
+use crate::{
+    Looks,
+    camera::{Rig, Sight, TOP_SPEED},
+};
 
 /// On the way to another generation, the picture stands still for this long before it shows those
 /// in between.
 const HOLD_SECONDS: f32 = 0.5;
+
+/// The frames a second that the looks on the way to a generation stand for.
+const LOOKS_A_SECOND: f64 = 60.0;
+
+/// A shorter way keeps the picture's past.
+const SHORTEST_JUMP: u64 = 16;
 
 /// A frame is [`Self::step`], [`Self::fly`] and [`Self::draw`].
 pub struct Player {
@@ -60,6 +69,29 @@ impl Player {
         self.simulation.take_failure()
     }
 
+    /// The speed that the way to a generation is drawn at, and the generations of each of its frames.
+    fn pace_on_the_way(&self) -> (f32, f64) {
+        let speed = self.simulation.pacer.speed.rate().clamp(1.0, TOP_SPEED);
+        match self.rig.orbit.is_on {
+            true => (speed as f32, lifesoup_render::generations_a_layer(speed as f32).into()),
+            false => (speed as f32, (speed / LOOKS_A_SECOND).max(1.0).round()),
+        }
+    }
+
+    /// The command that goes to a generation, and arrives with the picture that running there gives.
+    pub fn way_to(&self, to: u64, mut looks: Looks) -> Command {
+        let now = self.simulation.engine().map(|engine| engine.generation());
+        if now.is_some_and(|now| now.abs_diff(to) <= SHORTEST_JUMP) {
+            return Command::GoTo(to);
+        } else if self.rig.orbit.is_on && looks.history > 0 {
+            looks = looks.in_depth(1.0);
+        }
+        Command::GoBy {
+            stops: looks.before(0, to, self.pace_on_the_way().1, self.camera().zoom).into(),
+            to,
+        }
+    }
+
     pub fn camera(&self) -> Camera {
         self.rig.camera()
     }
@@ -80,6 +112,10 @@ impl Player {
             Camera { hexagonal: self.simulation.laws().rule.is_hexagonal(), ..self.camera() };
         let speed = self.simulation.pacer.rate().min(1e9) as f32;
         let governor = self.governor.as_ref().filter(|_| speed > 0.0);
+        let (speed, seconds) = match self.pace_on_the_way() {
+            (speed, pace) if self.simulation.is_stopping_by() => (speed, pace / f64::from(speed)),
+            _ => (speed, seconds),
+        };
         DrawParams {
             orbit: self.rig.orbit,
             seconds: seconds as f32,
@@ -107,7 +143,9 @@ impl Player {
     ) -> Result<bool> {
         let (has_arrived, format) = (self.simulation.has_arrived(), target.texture().format());
         self.held_seconds = if has_arrived { 0.0 } else { self.held_seconds + params.seconds };
+        let is_stopping_by = self.simulation.is_stopping_by();
         let is_held = !has_arrived
+            && !is_stopping_by
             && self.held_seconds < HOLD_SECONDS
             && self.last_camera == Some(params.camera);
         if is_held || !self.can_draw(params, format) {
@@ -117,7 +155,9 @@ impl Player {
             return Ok(false);
         }
         self.last_camera = Some(params.camera);
-        if let Some(governor) = self.governor.as_mut().filter(|_| params.speed > 0.0) {
+        if let Some(governor) =
+            self.governor.as_mut().filter(|_| params.speed > 0.0 && !is_stopping_by)
+        {
             governor.count(params.seconds.into());
         }
         self.draw_now(encoder, params, target).map(|()| true)

@@ -46,6 +46,8 @@ impl Position {
 pub enum Zoom {
     PixelsPerCell(f64),
     Fit,
+    /// As close as it takes to leave no bars.
+    Fill,
 }
 
 impl FromStr for Zoom {
@@ -55,9 +57,11 @@ impl FromStr for Zoom {
         match text.parse() {
             Ok(zoom) if zoom > 0.0 && zoom <= Camera::CLOSEST => Ok(Self::PixelsPerCell(zoom)),
             _ if text.eq_ignore_ascii_case("fit") => Ok(Self::Fit),
-            _ => {
-                Err(format!("give 'fit', or pixels a cell, above 0 and up to {}", Camera::CLOSEST))
-            }
+            _ if text.eq_ignore_ascii_case("fill") => Ok(Self::Fill),
+            _ => Err(format!(
+                "give 'fit', 'fill', or pixels a cell, above 0 and up to {}",
+                Camera::CLOSEST
+            )),
         }
     }
 }
@@ -121,6 +125,7 @@ impl Camera {
         camera.centre = in_a_cloud.map_or(Position::middle_of(subject), Position::of);
         camera.zoom = match zoom {
             Some(Zoom::Fit) => return whole,
+            Some(Zoom::Fill) => return whole.filled(grid, bounds),
             Some(Zoom::PixelsPerCell(zoom)) => zoom,
             // A small grid is shown whole.
             None if grid != Grid::Infinite && whole.zoom >= Self::WATCHING * scale_factor => {
@@ -142,6 +147,20 @@ impl Camera {
             Grid::Wrap(size) => self.showing(size.centred(), 1.0),
             Grid::Dead(size) => self.showing(size.centred(), 0.94),
             _ => bounds.map_or(self, |bounds| self.framing(bounds)),
+        }
+    }
+
+    /// This camera with its screen full of a bounded grid, or else of `bounds`.
+    pub fn filled(self, grid: Grid, bounds: Option<Rect>) -> Self {
+        let Some(area) = grid.size().map(Size::centred).or(bounds) else { return self };
+        let free = self.free_size();
+        let seen =
+            Self { zoom: 1.0, ..self }.cells_for(dvec2(free.width.into(), free.height.into()));
+        let zoom = (seen.x / area.width as f64).max(seen.y / area.height as f64);
+        Self {
+            centre: Position::middle_of(area),
+            zoom: zoom.clamp(Self::FARTHEST, Self::CLOSEST),
+            ..self
         }
     }
 

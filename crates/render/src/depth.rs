@@ -25,6 +25,11 @@ const MOST_LAYERS_A_SECOND: f32 = 90.0;
 /// A frame shows one generation. It fills the layers of those that were skipped too, up to this many.
 const MOST_LAYERS_A_FRAME: i128 = 4;
 
+/// At this many generations a second.
+pub fn generations_a_layer(speed: f32) -> f32 {
+    (speed / MOST_LAYERS_A_SECOND).ceil().max(1.0)
+}
+
 /// `Shift` in `shaders/picture/stack.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -109,7 +114,7 @@ impl<C: Counter> Depth<C> {
                 gpu.allocate("the picture", || gpu.attachment("columns", roomy, WORDS))?;
         }
 
-        let stride = (params.speed / MOST_LAYERS_A_SECOND).ceil().max(1.0);
+        let stride = generations_a_layer(params.speed);
         let layer_of = |counted: Counted| i128::from(counted.generation / stride as u64);
         let layers = self.stacked.map_or(0, |last| layer_of(counted) - layer_of(last));
         let growth = if params.speed > 0.0 { params.seconds * params.speed / stride } else { 1.0 };

@@ -34,10 +34,11 @@ mod theme;
 mod tissue;
 
 pub use camera::{Camera, Margins, Pixel, Position, Zoom};
+pub use depth::generations_a_layer;
 pub use governor::Governor;
 pub use inventory::every_pipeline;
 pub use meter::{Activity, ZONES};
-pub use orbit::{LAYERS, Orbit};
+pub use orbit::{Angles, LAYERS, Orbit};
 pub use palette::Palette;
 pub use pane::Pane;
 pub use params::DrawParams;

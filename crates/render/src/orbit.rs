@@ -30,6 +30,31 @@ const MOST_ROWS: f64 = 380.0;
 /// Texels beyond the cylinder, for the shading to reach into.
 const MARGIN: f64 = 12.0;
 
+/// Where the camera is, in degrees: round the stack, and above the horizon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Angles {
+    pub heading: f64,
+    pub elevation: f64,
+}
+
+impl std::fmt::Display for Angles {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.2},{:.2}", self.heading, self.elevation)
+    }
+}
+
+impl std::str::FromStr for Angles {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let degrees = |text: &str| text.parse().ok().filter(|it: &f64| it.abs() <= 360.0);
+        let angles = text.split_once(',').and_then(|(round, up)| {
+            Some(Self { heading: degrees(round)?, elevation: degrees(up)? })
+        });
+        angles.ok_or("give the degrees round the stack and above the horizon, such as 30,45")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orbit {
     /// Whether it is in the depth view, or on its way there.
@@ -48,6 +73,18 @@ impl Orbit {
     /// Flat, or in the depth view from the first frame.
     pub fn starting(is_on: bool) -> Self {
         if is_on { Self { is_on, progress: 1.0, heading: 0.5, ..Self::FLAT } } else { Self::FLAT }
+    }
+
+    /// In the depth view from the first frame.
+    pub fn at(Angles { heading, elevation }: Angles) -> Self {
+        let elevation = elevation.to_radians().clamp(LOWEST, FRAC_PI_2);
+        Self { heading: heading.to_radians(), elevation, ..Self::starting(true) }
+    }
+
+    /// None unless it is on.
+    pub fn angles(&self) -> Option<Angles> {
+        let (heading, elevation) = (self.heading.to_degrees() % 360.0, self.elevation.to_degrees());
+        self.is_on.then_some(Angles { heading, elevation })
     }
 
     pub fn is_flat(&self) -> bool {
@@ -75,7 +112,8 @@ impl Orbit {
         self.elevation = (self.elevation + 2.0 * down).clamp(LOWEST, FRAC_PI_2);
     }
 
-    fn turn(&mut self, angle: f64) {
+    /// In radians.
+    pub fn turn(&mut self, angle: f64) {
         self.heading += angle;
         // So it turns back the short way. While it tilts, that would be a jump.
         if self.progress == 1.0 {

@@ -6,6 +6,9 @@ use serde::Deserialize;
 
 use super::{Theme, style::Style};
 
+/// The hue, in Oklch.
+const OLIVE: f32 = 120.0;
+
 /// As the screen shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -28,12 +31,23 @@ impl Colour {
         Self([r, g, b])
     }
 
-    /// It goes round the hues, as the straight way between opposites is grey.
+    /// It goes round the hues, as the straight way between opposites is grey; and never by way of
+    /// yellow-green, which is olive where it is dark.
     fn mixed(self, other: Self, share: f32) -> Self {
         let [from, to] = [self, other].map(|Self([red, green, blue])| {
             DynamicColor::from_alpha_color(AlphaColor::from_rgb8(red, green, blue))
         });
-        Self::of(from.interpolate(to, ColorSpaceTag::Oklch, HueDirection::Shorter).eval(share))
+        let past_olive = |it: DynamicColor| {
+            (it.convert(ColorSpaceTag::Oklch).components[2] - OLIVE).rem_euclid(360.0)
+        };
+        let way = if past_olive(from) < past_olive(to) {
+            HueDirection::Increasing
+        } else {
+            HueDirection::Decreasing
+        };
+        let is_pale = [self, other].iter().any(|it| it.0.iter().all(|&level| level > 190));
+        let space = if is_pale { ColorSpaceTag::Oklab } else { ColorSpaceTag::Oklch };
+        Self::of(from.interpolate(to, space, way).eval(share))
     }
 }
 

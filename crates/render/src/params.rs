@@ -19,6 +19,8 @@ pub struct DrawParams {
     pub speed: f32,
     /// Below 1, what the target held shows through.
     pub opacity: f32,
+    /// A factor for all that the screen shows.
+    pub brightness: f32,
     /// Below 1, the picture is made with that share of the pixels each way, and stretched.
     pub resolution: f64,
     /// The part of the target to paint, if not all of it. It has the camera's size.
@@ -39,6 +41,7 @@ impl DrawParams {
             seconds: 0.0,
             speed: 0.0,
             opacity: 1.0,
+            brightness: 1.0,
             resolution: 1.0,
             viewport: None,
             budget: lifesoup_gpu::Budget::FIXED,

@@ -26,9 +26,12 @@ impl Picture {
         Ok(Self { gpu: gpu.clone(), view: texture.create_view(&Default::default()) })
     }
 
+    pub fn size(&self) -> Size {
+        Size { width: self.view.texture().width(), height: self.view.texture().height() }
+    }
+
     pub fn start_reading(&self, encoder: &mut wgpu::CommandEncoder) -> Result<Pending<Pixels>> {
-        let texture = self.view.texture();
-        let size = Size { width: texture.width(), height: texture.height() };
+        let (texture, size) = (self.view.texture(), self.size());
         Ok(self.gpu.read_back_texture(encoder, texture)?.map(move |texels| Pixels { size, texels }))
     }
 

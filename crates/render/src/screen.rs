@@ -30,6 +30,9 @@ pub struct Screen {
     pub zoom: f32,
     pub opacity: f32,
     pub softness: [f32; 2],
+    pub brightness: f32,
+    pub unevenness: f32,
+    pub unused: [f32; 2],
 }
 
 impl Screen {
@@ -51,7 +54,9 @@ impl Screen {
             texel: texel_of(colours),
             zoom: (camera.zoom * map.block_side()) as f32,
             opacity: params.opacity,
-            softness: [0.0; 2],
+            brightness: params.brightness,
+            unevenness: (2.4 * camera.zoom).clamp(0.05, 1.6) as f32,
+            ..bytemuck::Zeroable::zeroed()
         }
     }
 

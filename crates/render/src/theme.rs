@@ -116,7 +116,9 @@ impl Theme {
 
     /// Its colours after they have drifted for this long, round the themes of its style.
     pub fn drifted(self, seconds: f64) -> Palette {
-        let round = Self::of_style(Palette::from(self).style);
+        let mut round = Self::of_style(Palette::from(self).style);
+        // Any way to its yellow-green is through olive.
+        round.retain(|&theme| theme != Self::Firefly || theme == self);
         let first = round.iter().position(|&theme| theme == self).unwrap_or(0);
         let stage = RESTING_SECONDS + TURNING_SECONDS;
         let index = first + (seconds / stage) as usize;
@@ -160,6 +162,7 @@ mod tests {
             let change = levels(one).into_iter().zip(levels(two)).map(|(a, b)| a.abs_diff(b)).max();
             assert!(change < Some(16), "from {one:?} to {two:?}");
         }
-        assert!(Theme::of_style(Style::Fire).iter().all(|&it| palettes.contains(&it.into())));
+        let is_reached = |&it: &Theme| palettes.contains(&it.into()) != (it == Theme::Firefly);
+        assert!(Theme::of_style(Style::Fire).iter().all(is_reached));
     }
 }

@@ -37,7 +37,7 @@ impl Scene {
             },
             fixed_zoom: cell_size,
             stays_flat: self.stays_flat,
-            has_captions: false,
+            ..Staging::default()
         };
         // The built-in patterns are laid out around the origin.
         let middle = setup.bounds().filter(|_| entry.turn == Turn::File).map(Position::middle_of);

@@ -15,6 +15,12 @@ use super::{DatedChange, Finds, Laws, Run, WorldId};
 pub enum Command {
     /// A generation of the present run, earlier or later.
     GoTo(u64),
+    /// The same, with a frame at each of these generations on the way, which are in order. They are
+    /// left out once another command is waiting.
+    GoBy {
+        stops: Arc<[u64]>,
+        to: u64,
+    },
     /// Generations on, or back.
     Step(i64),
     /// Takes back the last change, and returns to the generation at which it was made.
@@ -88,7 +94,7 @@ impl Command {
 
     /// Whether it only moves along the timeline.
     pub(super) fn is_navigation(&self) -> bool {
-        matches!(self, Self::GoTo(_) | Self::Step(_) | Self::Undo | Self::Redo)
+        matches!(self, Self::GoTo(_) | Self::GoBy { .. } | Self::Step(_) | Self::Undo | Self::Redo)
     }
 }
 

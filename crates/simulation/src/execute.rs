@@ -15,7 +15,12 @@ use super::{
 
 impl Simulation {
     pub(super) fn navigate(&mut self, command: &Command) {
-        let World { timeline, goal, .. } = &mut self.world;
+        let World { timeline, goal, stops, .. } = &mut self.world;
+        *stops = if let Command::GoBy { stops, .. } = command {
+            Arc::clone(stops)
+        } else {
+            Arc::default()
+        };
         let to = |generation: u64| timeline.locate(*goal, generation.min(MAX_GENERATION));
         let no_undo = match timeline.forgotten() {
             0 => "There is nothing to undo.",
@@ -24,7 +29,9 @@ impl Simulation {
             }
         };
         let (position, refusal) = match *command {
-            Command::GoTo(generation) => (Some(to(generation)), ""),
+            Command::GoTo(generation) | Command::GoBy { to: generation, .. } => {
+                (Some(to(generation)), "")
+            }
             Command::Step(steps) => (Some(to(goal.generation.saturating_add_signed(steps))), ""),
             Command::Undo => (timeline.undo(*goal), no_undo),
             _ => (timeline.redo(*goal), "There is nothing to redo."),

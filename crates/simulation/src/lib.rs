@@ -291,6 +291,11 @@ impl Simulation {
         self.world.at == Some(self.world.goal)
     }
 
+    /// Whether it is on a way that has stops.
+    pub fn is_stopping_by(&self) -> bool {
+        !self.has_arrived() && !self.world.stops.is_empty()
+    }
+
     /// Whether the way to [`Self::generation`] is long enough to be watched.
     pub fn is_far_from_goal(&self) -> bool {
         self.world.is_far_from_goal()
@@ -411,6 +416,9 @@ impl Simulation {
             self.commands.pop_front_if(|next| next.is_navigation() && !self.world.has_job())
         {
             self.navigate(&command);
+        }
+        if self.has_arrived() || !self.commands.is_empty() {
+            self.world.stops = Arc::default();
         }
         self.note_furthest();
         let occasion = match self.is_at_rest() {

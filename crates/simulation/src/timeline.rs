@@ -13,9 +13,16 @@ use super::{DatedChange, Run};
 /// their cells take no more than this in all.
 const OLDER_RUNS_BYTES: u64 = 32 << 20;
 
-/// Tells one run from every other, even from one that had the same start.
+/// Tells one run from every other, even from one that had the same start or is in another simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WorldId(u64);
+
+impl WorldId {
+    fn new() -> Self {
+        static STARTS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+        Self(STARTS.fetch_add(1, std::sync::atomic::Ordering::Relaxed))
+    }
+}
 
 #[derive(Clone, Debug)]
 pub enum Change {
@@ -81,13 +88,12 @@ pub struct Timeline {
     live: usize,
     /// The index of the oldest start that is kept. The entries before it have lost their cells.
     first: usize,
-    starts_so_far: u64,
 }
 
 impl Timeline {
     /// A timeline, and the position of its start.
     pub fn new(start: Setup) -> (Self, Position) {
-        let mut timeline = Self { entries: Vec::new(), live: 0, first: 0, starts_so_far: 0 };
+        let mut timeline = Self { entries: Vec::new(), live: 0, first: 0 };
         let first = timeline.push(Position { entries: 0, generation: 0 }, Change::Start(start));
         (timeline, first)
     }
@@ -101,10 +107,7 @@ impl Timeline {
             (Change::Edit { .. } | Change::Region(_), Some(last)) => (last.laws, last.run),
             (_, None) => unreachable!("a timeline begins with a start"),
         };
-        let world = self.entries.get(run).map(|start| start.world).unwrap_or_else(|| {
-            self.starts_so_far += 1;
-            WorldId(self.starts_so_far)
-        });
+        let world = self.entries.get(run).map(|start| start.world).unwrap_or_else(WorldId::new);
         self.entries.push(Entry { at: position.generation, change, laws, run, world });
         self.live = self.entries.len();
         if run == position.entries {

@@ -51,6 +51,8 @@ pub struct World {
     /// Where the engine is; none while it holds nothing of use.
     pub at: Option<Position>,
     pub goal: Position,
+    /// Generations on the way to that, at which a frame's work ends.
+    pub stops: std::sync::Arc<[u64]>,
     job: Option<(Job, Purpose)>,
     checker: Checker,
     /// Whether the engine must stand still for a keyframe.
@@ -69,6 +71,7 @@ impl World {
             engine: None,
             at: None,
             goal,
+            stops: Default::default(),
             job: None,
             checker: Checker::default(),
             is_taking_keyframe: false,
@@ -222,12 +225,18 @@ impl World {
         if wants_stone {
             target = stone.generation;
         }
-        let target = target.min(at.generation.saturating_add(longest_step));
+        let stop =
+            self.stops.iter().copied().find(|&stop| stop > at.generation).unwrap_or(u64::MAX);
+        let target = target.min(stop).min(at.generation.saturating_add(longest_step));
         let reached = self.step(slice, at, target)?;
         if let Some(engine) = self.engine.as_ref().filter(|_| wants_stone && reached == stone) {
             self.is_taking_keyframe = self.keyframes.begin(engine, at.entries);
         }
-        Ok(if reached.generation == target { Outcome::Again } else { Outcome::Wait })
+        Ok(if reached.generation == target && target != stop {
+            Outcome::Again
+        } else {
+            Outcome::Wait
+        })
     }
 
     fn step(&mut self, slice: &mut Slice, from: Position, target: u64) -> Result<Position> {

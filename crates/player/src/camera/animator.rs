@@ -25,6 +25,8 @@ pub struct Staging {
     /// What counts as the whole of the infinite plane, if not all that it has grown to.
     pub extent: Option<Rect>,
     pub least_zoom: f64,
+    /// The fewest rows in view, if cells mean little one by one.
+    pub least_rows: f64,
     /// It overrides that of every shot but a visit.
     pub fixed_zoom: Option<f64>,
     /// If so, a tilt is only a pan.
@@ -78,6 +80,13 @@ impl Animator {
             (camera.zoom, all) = (leg.zoom, all + leg.seconds);
         }
         Self { stretch: (seconds / all).min(MOST_STRETCH), ..self }
+    }
+
+    /// With this shot before all others.
+    pub fn starting_with(mut self, shot: Shot) -> Self {
+        self.shot.kind = shot.kind;
+        self.opening.push_front(shot);
+        self
     }
 
     pub fn camera(&self) -> Camera {
@@ -164,7 +173,8 @@ impl Staging {
         let rows = shot.distance().rows(height / camera.zoom, height / whole, random);
         // In a small world too, a dive must come closer.
         let least = if shot.kind == Move::Dive { 2.5 * whole } else { 0.0 };
-        let zoom = zoom_for(rows, camera.screen).max(least).max(self.least_zoom);
+        let zoom =
+            zoom_for(rows.max(self.least_rows), camera.screen).max(least).max(self.least_zoom);
         self.fixed_zoom.unwrap_or(zoom.min(Camera::CLOSEST))
     }
 
@@ -178,6 +188,7 @@ impl Staging {
             (Subject::Glider, Some(glider), _) => Aim::Glider(glider),
             (Subject::World | Subject::Glider, _, Grid::Wrap(_)) => Aim::Free,
             (Subject::World | Subject::Glider, ..) => Aim::At(self.whole(camera, sight).centre),
+            (Subject::Place(end), ..) => Aim::Towards(end),
             (Subject::Origin, ..) => Aim::At(Position::default()),
             (Subject::Velocity(velocity), ..) => Aim::Object(Course::from_the_origin(velocity)),
             (Subject::Activity(share), ..) => Aim::Activity(share),

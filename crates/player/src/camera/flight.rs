@@ -30,6 +30,8 @@ pub enum Aim {
     /// A glider that was here in generation 0, and flies down and to the right.
     Glider(Position),
     Object(Course),
+    /// In a straight line, on which one point of the screen stands still while the zoom changes.
+    Towards(Position),
     Activity(f64),
 }
 
@@ -70,6 +72,7 @@ pub struct Flight {
     pub camera: Camera,
     leg: Leg,
     first_zoom: f64,
+    first_centre: Position,
     elapsed: f64,
     target: Option<Position>,
     /// The way to the target in screen heights, after a lag.
@@ -87,6 +90,7 @@ impl Flight {
             camera,
             leg: Leg::new(camera.zoom, 0.0, Aim::Free),
             first_zoom: camera.zoom,
+            first_centre: camera.centre,
             elapsed: 0.0,
             target: None,
             lean: DVec2::ZERO,
@@ -116,6 +120,7 @@ impl Flight {
     /// The target stays if the aim does, and the time by which the last leg has run over counts.
     pub fn begin(&mut self, leg: Leg) {
         self.target.take_if(|_| leg.aim != self.leg.aim);
+        self.first_centre = self.camera.centre;
         (self.leg, self.first_zoom, self.elapsed) =
             (leg, self.camera.zoom, self.elapsed - self.leg.seconds);
     }
@@ -130,6 +135,16 @@ impl Flight {
         self.target = match (self.leg.aim, sight.activity) {
             (Aim::Free, _) => None,
             (Aim::At(place), _) => Some(place),
+            (Aim::Towards(end), _) => {
+                let [first, now, last] =
+                    [self.first_zoom, self.camera.zoom, self.leg.zoom].map(f64::recip);
+                let left = if (first / last).ln().abs() < 1e-6 {
+                    1.0 - share
+                } else {
+                    (now - last) / (first - last)
+                };
+                Some(end.moved(left * self.first_centre.from(end)))
+            }
             (Aim::Object(course), _) => Some(course.at(sight.generation)),
             // It will have hit something by then.
             (Aim::Glider(start), _) => {

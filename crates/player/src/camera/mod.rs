@@ -8,7 +8,7 @@ mod rig;
 mod shot;
 mod visits;
 
-use lifesoup_life::{Grid, Rect, Rule, Setup, Size, Weather};
+use lifesoup_life::{CYCLE, Falling, Grid, Rect, Rule, Setup, Size, Weather};
 use lifesoup_render::{Camera, Position};
 
 pub use self::{
@@ -16,7 +16,7 @@ pub use self::{
     flight::Sight,
     glide::Lag,
     rig::{Rig, is_small},
-    shot::{Distance, Move, Shot, Span},
+    shot::{Distance, Move, Shot, Span, Subject},
     visits::{Caption, Course, Visits},
 };
 
@@ -27,12 +27,14 @@ pub const TOP_SPEED: f64 = 600.0;
 pub fn speed_for(camera: &Camera, rule: &Rule) -> f64 {
     // Things are as much larger and faster as the range is longer.
     let rows = f64::from(camera.screen.height) / camera.zoom / f64::from(rule.range());
-    (0.48 * rows.powf(0.75)).clamp(1.0, TOP_SPEED)
+    // Where fronts come more often, the world grows as much faster.
+    let top = TOP_SPEED * Falling::suiting(rule).cycle() as f64 / CYCLE as f64;
+    (0.48 * rows.powf(0.75)).clamp(1.0, top)
 }
 
 /// Where the first glider is, if the world has one in its middle.
 pub fn first_glider(setup: &Setup) -> Option<Position> {
-    let soup = setup.soup().filter(|soup| soup.islands)?;
+    let soup = setup.soup().filter(|soup| soup.islands && setup.rule.is_life())?;
     Some(Position::of(Weather::first_glider(soup.size)).moved([1.5; 2]))
 }
 

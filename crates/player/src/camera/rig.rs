@@ -69,6 +69,21 @@ impl Rig {
         (self.depth, self.orbit) = (depth, Orbit::starting(depth == Some(true)));
     }
 
+    /// At once. A tour leaves the depth view again when its shot is over.
+    pub fn jump_to_orbit(&mut self, angles: lifesoup_render::Angles) {
+        self.orbit = Orbit::at(angles);
+        self.autopilot = match std::mem::replace(&mut self.autopilot, Autopilot::Off) {
+            Autopilot::Shots(animator) => {
+                let tilt = super::Shot { kind: super::Move::Tilt, ..Default::default() };
+                Autopilot::Shots(animator.starting_with(tilt).into())
+            }
+            other => {
+                self.depth = Some(true);
+                other
+            }
+        };
+    }
+
     /// Tilts into the depth view or out of it. It circles there only while the world `is_running`.
     pub fn turn(&mut self, seconds: f64, is_running: bool) {
         self.orbit.is_on = self.depth.unwrap_or(self.animator().is_some_and(Animator::wants_depth));

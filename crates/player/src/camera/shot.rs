@@ -53,6 +53,9 @@ pub enum Subject {
     Velocity([f64; 2]),
     /// Wherever about this share of the cells change: 0.3 is a front, and 0.03 its embers.
     Activity(f64),
+    /// Where the shot ends.
+    #[serde(skip)]
+    Place(lifesoup_render::Position),
 }
 
 /// The rows of cells in view are the sum of these.
@@ -61,12 +64,32 @@ pub enum Subject {
 pub struct Distance {
     pub rows: Option<Span>,
     /// A share of the rows that show the whole world.
+    #[serde(default, deserialize_with = "some_positive")]
     pub world: Option<f64>,
     /// The rows in view before, with the zoom multiplied by this.
+    #[serde(default, deserialize_with = "some_positive")]
     pub zoom: Option<f64>,
 }
 
+fn positive(number: f64) -> Result<f64, &'static str> {
+    (0.001..=1e9)
+        .contains(&number)
+        .then_some(number)
+        .ok_or("give a number from 0.001 to 1000000000")
+}
+
+fn some_positive<'a, D: serde::Deserializer<'a>>(number: D) -> Result<Option<f64>, D::Error> {
+    positive(f64::deserialize(number)?).map(Some).map_err(serde::de::Error::custom)
+}
+
 impl Distance {
+    pub fn of_rows(rows: f64) -> Self {
+        Self { rows: Some(Span::exactly(rows)), ..Self::default() }
+    }
+
+    pub fn is_given(self) -> bool {
+        self.rows.is_some() || self.world.is_some() || self.zoom.is_some()
+    }
     pub fn rows(self, now: f64, world: f64, random: &mut fastrand::Rng) -> f64 {
         self.rows.map_or(0.0, |rows| rows.draw(random))
             + self.world.map_or(0.0, |share| share * world)
@@ -76,17 +99,42 @@ impl Distance {
 
 /// A number, or the ends between which one is drawn each time.
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(untagged)]
-pub enum Span {
-    Exactly(f64),
-    Between([f64; 2]),
+#[serde(try_from = "OneOrTwo")]
+pub struct Span {
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "give a number, or two such as [10, 20]")]
+enum OneOrTwo {
+    One(f64),
+    Two(f64, f64),
+}
+
+impl TryFrom<OneOrTwo> for Span {
+    type Error = &'static str;
+
+    fn try_from(numbers: OneOrTwo) -> Result<Self, Self::Error> {
+        match numbers {
+            OneOrTwo::One(number) => positive(number).map(Self::exactly),
+            OneOrTwo::Two(one, two) => {
+                Ok(Self { low: positive(one)?.min(positive(two)?), high: one.max(two) })
+            }
+        }
+    }
 }
 
 impl Span {
+    pub fn exactly(number: f64) -> Self {
+        Self { low: number, high: number }
+    }
+
     pub fn draw(self, random: &mut fastrand::Rng) -> f64 {
-        match self {
-            Self::Exactly(number) => number,
-            Self::Between([low, high]) => low + (high - low) * random.f64(),
+        if self.low == self.high {
+            self.low
+        } else {
+            self.low + (self.high - self.low) * random.f64()
         }
     }
 }
@@ -124,7 +172,7 @@ impl Shot {
 
     /// If the zoom changes by so many `doublings` in it.
     pub fn length(&self, doublings: f64) -> Span {
-        self.seconds.unwrap_or(Span::Exactly(match self.kind {
+        self.seconds.unwrap_or(Span::exactly(match self.kind {
             Move::Rise | Move::Dive => 2.0 + SECONDS_A_DOUBLING * doublings.min(14.0),
             Move::Hold | Move::Pan | Move::Follow => 14.0,
             Move::Visit => 18.0,

@@ -106,7 +106,7 @@ fn the_drawing_shaders_agree_with_rust() {
     );
     assert_eq!(
         wgsl_layout(&bloom.source(), "Screen"),
-        rust_layout!(Screen: walls, corner, across, down, texel, zoom, opacity, softness)
+        rust_layout!(Screen: walls, corner, across, down, texel, zoom, opacity, softness, brightness, unevenness, unused)
     );
     assert_eq!(
         wgsl_layout(&bloom.source(), "Palette"),
