@@ -32,9 +32,31 @@ fn spread(in: Fragment) -> @location(0) vec4<f32> {
     return vec4(blurred(in.uv + vec2(0.0, rise), 0.7), 0.0);
 }
 
+@group(0) @binding(3) var widest: texture_2d<f32>;
+
+fn strength_of(light: vec3<f32>) -> f32 {
+    return max(max(light.r, light.g), max(light.b, 1e-5));
+}
+
+// What the sum of all the sizes would be, if the light around here were even.
+fn even_strength(uv: vec2<f32>) -> f32 {
+    let halvings = round(log2(f32(textureDimensions(source).y) / f32(textureDimensions(widest).y)));
+    let factor = clamp(palette.bloom[1].rgb, vec3(0.2), vec3(4.0)) + 1e-3;
+    let last = pow(factor, vec3(halvings));
+    return strength_of(textureSample(widest, smoothly, uv).rgb * (1.0 - last * factor) / ((1.0 - factor) * last));
+}
+
 @fragment
 fn composite(in: Fragment) -> @location(0) vec4<f32> {
-    let light = blurred(in.uv, 0.5);
+    let spill = blurred(in.uv, 0.5);
+    let strength = strength_of(spill);
+    // An even glow is only a haze. So it shows where it is above the mean, which from afar brings out
+    // the places in a plain soup that burn a little more than others.
+    let above = (strength / even_strength(in.uv) - 1.0) / screen.unevenness;
+    let shown = strength * mix(0.2, 1.25, smoothstep(-0.7, 1.3, above));
+    // A thin glow has the far colour, so that lone embers differ from a front; unless it takes the cells' own.
+    let far = palette.bloom[0].rgb * pow(palette.bloom[1].rgb + 1e-5, vec3(4.0));
+    let light = shown * mix(far / strength_of(far), spill / strength, max(smoothstep(0.05, 0.45, shown), palette.bloom[0].a));
     let excess = max(max(light.r, light.g) - 0.5, 0.0);
     return vec4(encoded(toned(light + palette.blaze.rgb * excess * excess / (1.0 + 2.5 * excess)), in.pixel.xy), 1.0);
 }

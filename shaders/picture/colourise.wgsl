@@ -97,7 +97,7 @@ fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
         ash *= 1.0 - sqrt(memory.heat);
     } else {
         // Fire is fiercest where it has just reached cold ground, which picks out the fronts.
-        heat *= 0.92 + frame.ignition * saturate(2.6 - 3.0 * warmth);
+        heat *= 0.92 + frame.ignition * (1.4 * saturate(2.6 - 3.0 * warmth) - 0.25);
         ash *= saturate(1.2 - 3.0 * memory.heat);
     }
     if IS_CELL && FADING {
@@ -111,8 +111,8 @@ fn glowing(memory: Memory, bin: Bin) -> vec4<f32> {
     if TWO_PLAYERS {
         let cells = select(memory.shown, min(memory.shown, bin.density), IS_CELL);
         fire = as_fire(player_of(bin) * (2.2 * cells * memory.heat + select(5.0 * pow(adapted(heat) + 1e-6, 3.0), 0.0, IS_CELL)));
-        ash = player_of(bin) * 0.8 * cells;
-        ground = vec3(0.15 * dot(ground, vec3(1.0)));
+        ash = player_of(bin) * select(1.6, 0.8, IS_CELL) * cells;
+        ground = vec3(0.08 * dot(ground, vec3(1.0)));
     }
     if RELIEF && !IS_CELL {
         // The ash is a crust, lit from the top left.

@@ -15,9 +15,10 @@ fn is_by_cell() -> bool {
     return frame.block_cells == 1.0;
 }
 
-// The eye adapts: when all is burning, only the hottest looks bright.
+// The eye adapts: when all is burning, only the hottest looks bright; and from afar, a few fires look hotter.
 fn adapted(heat: f32) -> f32 {
-    return heat / (1.0 + select(4.5, 0.8, is_by_cell()) * exposure.activity);
+    let gain = select(1.15 + 0.7 * saturate(1.0 - 300.0 * exposure.activity), 1.0, is_by_cell());
+    return gain * heat / (1.0 + select(4.5, 0.8, is_by_cell()) * exposure.activity);
 }
 
 // This light, as the FIRE row holds it.

@@ -7,12 +7,14 @@ fn ash_for(warmth: f32) -> vec3<f32> {
     // The eye adapts: ash looks brighter when little burns. From afar that takes a world that has
     // burnt out, or has little ash.
     let near = 1.0 + 1.5 * saturate(1.0 - 25.0 * exposure.activity);
-    let far = clamp(max(0.02 / (exposure.density + 1e-4), 2.5 - 3000.0 * exposure.activity), 1.0, 2.5);
-    return among(palette.ash, warmth) * mix(1.0, 0.75, frame.nearness) / crowding * select(far, near, is_by_cell());
+    let far = clamp(max(0.026 / (exposure.density + 1e-4), 2.5 - 3000.0 * exposure.activity), 1.0, 2.5);
+    return among(palette.ash, warmth) * mix(1.0, 0.75, frame.nearness) / crowding * select(2.2 * far, near, is_by_cell());
 }
 
 fn ground_for(warmth: f32) -> vec3<f32> {
-    return among(palette.ground, warmth) * saturate(6.0 * warmth) * mix(1.0, 0.6, frame.nearness);
+    // Between cells that can be told apart it is only a hint, but in empty space it shows where they have been.
+    let tracks = mix(0.07, 0.012, frame.nearness) * exposure.loneliness * (1.0 - 0.8 * smoothstep(0.5, 0.85, warmth)) * palette.ash[0].rgb;
+    return (among(palette.ground, warmth) * select(0.7, 0.35, is_by_cell()) + tracks) * saturate(6.0 * warmth);
 }
 
 @fragment

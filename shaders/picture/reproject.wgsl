@@ -9,7 +9,8 @@ struct Overlap {
     // The size of a torus in those texels.
     period: vec2<f32>,
     scale: f32,
-    unused: f32,
+    // Of the old map, how far its border fades into the overview. Of that, how much of its warmth counts.
+    share: f32,
 }
 
 struct Overlaps {
@@ -65,8 +66,8 @@ fn mean_warmth(at: vec2<f32>, scale: f32) -> f32 {
 fn main(@builtin(position) pixel: vec4<f32>) -> @location(0) u32 {
     var afar = place_in(overlaps.overview, pixel.xy);
     afar -= overlaps.overview.period * floor(afar / overlaps.overview.period);
-    // A mean over a large block is warmer than most of what is in it.
-    let dilution = mix(0.2, 1.0, saturate(overlaps.overview.scale)) * f32(all(afar < overlaps.overview.size));
+    let is_seen = all(afar < overlaps.overview.size);
+    let dilution = mix(overlaps.overview.share, 1.0, saturate(overlaps.overview.scale)) * f32(is_seen);
     let from_afar = dilution * warmth_within(overview, overlaps.overview, afar);
 
     let scale = overlaps.old.scale;
@@ -74,10 +75,16 @@ fn main(@builtin(position) pixel: vec4<f32>) -> @location(0) u32 {
     let is_new = any(at < vec2(0.0)) | any(at >= overlaps.old.size);
     var memory = recall(old, overlaps.old, at);
     let carried = select(mean_warmth(at, scale), warmth_within(old, overlaps.old, at), scale < 1.0);
-    memory.age = age_of(select(carried, from_afar, is_new));
+    // The two maps never quite agree, so a pull-back would leave the old one's outline.
+    let outwards = length(2.0 * at / max(overlaps.old.size, vec2(1.0)) - 1.0);
+    let fading = select(overlaps.old.share * smoothstep(0.45, 1.0, outwards), 1.0, is_new);
+    memory.age = mix(age_of(carried), age_of(from_afar), fading);
     // A cell is fully hot when it changes, but a block only if all its cells do.
     let was_cell = (memory.phases.x != UNKNOWN) & (scale > 1.0);
-    memory.heat *= select(select(1.0, 0.5, was_cell), 0.0, is_new);
+    // Where fire is patchy, the overview cannot say which cells are hot.
+    let is_patchy = overlaps.overview.share < 1.0;
+    let heat_afar = recall(overview, overlaps.overview, afar).heat * f32(is_seen && !is_patchy);
+    memory.heat = mix(memory.heat * select(1.0, 0.5, was_cell), heat_afar, select(fading, f32(is_new), is_patchy));
     memory.phases = select(select(vec2(UNKNOWN), memory.phases, scale == 1.0), vec2(NEW), is_new);
     return packed(memory, 0.5);
 }

@@ -1,6 +1,6 @@
 //! The textures and passes of `shaders/picture/bloom.wgsl`.
 
-use lifesoup_gpu::{Binding, Gpu, Program, Shader, shader_file};
+use lifesoup_gpu::{Binding, Gpu, Program, Shader, Slot, shader_file};
 use lifesoup_life::Size;
 
 use super::{
@@ -52,8 +52,9 @@ impl Bloom {
     ) {
         let [bright_pass, shrink, spread, composite] = Self::passes(self.curtains);
         let mut run = |pass: BloomPass, from, to| {
-            let bindings = [screen[0], screen[1], Binding::Load(from)];
-            let group = pass::group(gpu, &bindings);
+            let widest = self.sizes.last().filter(|_| pass == composite).map(Binding::Load);
+            let bindings = [screen[0], screen[1], Binding::Load(from)].into_iter().chain(widest);
+            let group = pass::group(gpu, &Vec::from_iter(bindings));
             pass.record(gpu, encoder, &[&group, palette], &[&view_of(to)], None);
         };
         run(bright_pass, colours, &self.sizes[0]);
@@ -82,11 +83,13 @@ impl Shader for BloomPass {
     const LABEL: &str = "bloom";
 
     fn program(&self) -> Program {
+        const FROM_TWO: &[Slot] =
+            &[Slot::Uniform, Slot::Sampler, pass::texture(LIGHT), pass::texture(LIGHT)];
         let (entry_point, from, to) = match self.step {
             Step::BrightPass => ("bright_pass", FROM_COLOURS, LIGHT),
             Step::Shrink => ("shrink", FROM_LIGHT, LIGHT),
             Step::Spread => ("spread", FROM_LIGHT, LIGHT),
-            Step::Composite => ("composite", FROM_LIGHT, COLOUR),
+            Step::Composite => ("composite", FROM_TWO, COLOUR),
         };
         let source =
             screen::source().flag("CURTAINS", self.curtains).code(shader_file!("picture/bloom"));

@@ -35,7 +35,6 @@ impl Shader for Ramps {
     }
 }
 
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Colourise {
     bin: Bin,
@@ -46,7 +45,12 @@ pub struct Colourise {
 
 impl Colourise {
     pub fn of(rule: &Rule, style: Style, level: u32) -> Self {
-        Self { bin: Bin::at(level, rule), style, cells: Cells::of(rule, style), is_grainy: level >= GRAINY_LEVEL }
+        Self {
+            bin: Bin::at(level, rule),
+            style,
+            cells: Cells::of(rule, style),
+            is_grainy: level >= GRAINY_LEVEL,
+        }
     }
 }
 

@@ -60,7 +60,8 @@ impl Layer {
         params: &DrawParams,
         level: u32,
     ) -> bool {
-        C::is_compiled(world, level) & self.gpu.are_compiled(shaders(&world.rule(), params.palette.style, level))
+        C::is_compiled(world, level)
+            & self.gpu.are_compiled(shaders(&world.rule(), params.palette.style, level))
     }
 
     /// What is to be painted of it.
@@ -80,11 +81,11 @@ impl Layer {
         encoder: &mut wgpu::CommandEncoder,
         params: &DrawParams,
         bins: &wgpu::Buffer,
-        counted @ Counted { map, rule, grid, .. }: Counted,
+        counted @ Counted { map, rule, .. }: Counted,
         overview: Option<&Self>,
     ) -> Result<()> {
         if self.map != Some(map) {
-            self.reproject_to(encoder, map, grid, overview)?;
+            self.reproject_to(encoder, counted, overview)?;
         }
         self.make_room(map)?;
         let frame = FrameUniform::new(params, counted, &mut self.clock);
@@ -133,14 +134,17 @@ impl Layer {
     fn reproject_to(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        map: Map,
-        grid: Grid,
+        Counted { map, rule, grid, .. }: Counted,
         overview: Option<&Self>,
     ) -> Result<()> {
         self.make_room(map)?;
+        let afar = overview.and_then(|overview| overview.map);
+        let pulls_back = afar.and(self.map).is_some_and(|old| map.area().encloses(old.area()));
+        // Where soup burns in patches, a mean over a large block is warmer than most of what is in it.
+        let is_patchy = lifesoup_life::Falling::suiting(&rule) == lifesoup_life::Falling::Drizzle;
         let overlaps = [
-            Overlap::new(map, self.map, Grid::Infinite),
-            Overlap::new(map, overview.and_then(|overview| overview.map), grid),
+            Overlap { share: pulls_back.into(), ..Overlap::new(map, self.map, Grid::Infinite) },
+            Overlap { share: if is_patchy { 0.2 } else { 1.0 }, ..Overlap::new(map, afar, grid) },
         ];
         let group = pass::group(
             &self.gpu,

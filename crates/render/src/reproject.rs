@@ -33,7 +33,7 @@ pub struct Overlap {
     pub offset: [f32; 2],
     pub period: [f32; 2],
     pub scale: f32,
-    pub unused: f32,
+    pub share: f32,
 }
 
 impl Overlap {
@@ -57,7 +57,7 @@ impl Overlap {
             offset: locate(other, Position::of(first)),
             period,
             scale: (map.block_side() / other.block_side()) as f32,
-            unused: 0.0,
+            share: 0.0,
         }
     }
 }

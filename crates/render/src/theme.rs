@@ -44,17 +44,17 @@ pub enum Theme {
     Neon,
     /// Violet on rose
     Orchid,
-    /// Ice-blue fire over copper ash
+    /// Ice-blue fire over snow
     Glacier,
     /// The green light of the deep sea, on indigo
     Abyss,
-    /// Yellow sparks in a green wood
+    /// Yellow sparks in a blue wood
     Firefly,
     /// Gold on deep blue
     Gold,
     /// Curtains of pink and blue light
     Nebula,
-    /// Liquid silver that cools into bronze
+    /// Liquid silver that cools into gold
     Quicksilver,
 }
 
@@ -72,7 +72,7 @@ impl From<Theme> for Palette {
 const SUITED: [(Theme, &[&str]); 13] = [
     (Theme::Trails, &["Life", "Immigration", "Bosco"]),
     (Theme::Aurora, &["tlife", "Fiddleheads"]),
-    (Theme::Ember, &["Lava", "Waffle", "Globe"]),
+    (Theme::Ember, &["Lava", "Globe"]),
     (Theme::Ruby, &["Seeds", "2x2", "Mitosis"]),
     (Theme::Reef, &["Coral", "Morley", "Protists"]),
     (Theme::Neon, &["Replicator", "Star Wars", "Modern Art"]),
@@ -82,7 +82,7 @@ const SUITED: [(Theme, &[&str]); 13] = [
     (Theme::Firefly, &["Life without Death", "Glowworms"]),
     (Theme::Gold, &["Maze", "Day & Night", "Hex Life", "Fingerprints"]),
     (Theme::Nebula, &["Fireworks", "Tides"]),
-    (Theme::Quicksilver, &["Anneal", "Majority"]),
+    (Theme::Quicksilver, &["Anneal", "Majority", "Waffle"]),
 ];
 
 #[doc(hidden)]

@@ -122,7 +122,7 @@ fn the_drawing_shaders_agree_with_rust() {
     );
     assert_eq!(
         wgsl_layout(&Reproject.any().source(), "Overlap"),
-        rust_layout!(Overlap: size, offset, period, scale, unused)
+        rust_layout!(Overlap: size, offset, period, scale, share)
     );
 }
 
@@ -301,7 +301,7 @@ fn trails_stay_with_the_cells_when_the_camera_moves() {
     let pixels = studio.draw(&mut engine);
     let [behind, beside] =
         [Point::new(6, 2), Point::new(6, -20)].map(|cell| pixels[studio.index_of(cell)][0]);
-    assert!(behind > beside + 25, "{behind} against {beside}");
+    assert!(behind > beside + 15, "{behind} against {beside}");
 }
 
 #[test]
