@@ -20,7 +20,7 @@ pub const IS_PAGE: bool = cfg!(target_family = "wasm");
 /// Those that the menu leads to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ModeKind {
-    /// The sandbox, on a tour of the default world.
+    /// The sandbox, playing the built-in playlist.
     Tour,
     Sandbox,
     Duel,
@@ -143,6 +143,7 @@ pub enum Request {
 pub enum Dialog {
     Open { folder: Option<PathBuf> },
     Save { suggested: PathBuf },
+    Folder,
 }
 
 #[derive(Clone)]

@@ -88,7 +88,9 @@ impl ModeWindow {
             Request::CopyLink(fragment) => page::share(&fragment),
             Request::Switch(kind) => page::go_to(kind.fragment()),
             Request::Paste => page::ask_for_paste(),
-            Request::Dialog(Dialog::Save { .. }) => self.hear(Input::Answered(Answer::NoDialog)),
+            Request::Dialog(Dialog::Save { .. } | Dialog::Folder) => {
+                self.hear(Input::Answered(Answer::NoDialog))
+            }
             Request::Dialog(Dialog::Open { .. }) => {
                 // A file that is picked arrives like one that is dropped.
                 page::ask_for_file();

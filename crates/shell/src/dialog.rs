@@ -28,6 +28,7 @@ pub fn show(dialog: Dialog, window: &Window, proxy: &EventLoopProxy<Message>) {
             }
             answer(dialog.pick_file(), proxy)
         }
+        Dialog::Folder => answer(within(None).pick_folder(), proxy),
         Dialog::Save { suggested } => {
             let name = suggested.file_name().unwrap_or_default().to_string_lossy();
             answer(within(suggested.parent()).set_file_name(name).save_file(), proxy)

@@ -24,12 +24,21 @@ pub fn connect(protocol: Protocol) -> Result<EventLoop<Message>, String> {
 }
 
 #[cfg(all(unix, not(target_os = "macos")))]
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+#[cfg(all(unix, not(target_os = "macos")))]
+pub fn has_wayland() -> bool {
+    is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET")
+}
+
+#[cfg(all(unix, not(target_os = "macos")))]
 fn prepare(
     builder: &mut winit::event_loop::EventLoopBuilder<Message>,
     protocol: Protocol,
 ) -> Result<(), String> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if protocol == Protocol::Any && (is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET")) {
+    if protocol == Protocol::Any && has_wayland() {
         return Ok(());
     }
     if !is_set("DISPLAY") {

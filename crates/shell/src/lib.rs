@@ -26,6 +26,8 @@ mod screen_reader;
 #[cfg(not(target_family = "wasm"))]
 mod sleep;
 mod touch;
+#[cfg(not(target_family = "wasm"))]
+mod wallpaper;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod wayland;
 mod window;
@@ -60,8 +62,6 @@ pub use self::message_box::show_error;
 use self::native::Source;
 #[cfg(not(target_family = "wasm"))]
 use self::native::display_period;
-#[cfg(not(target_family = "wasm"))]
-pub use self::native::run;
 #[cfg(target_family = "wasm")]
 use self::page_controls::ScreenReader;
 #[cfg(target_family = "wasm")]
@@ -74,6 +74,8 @@ pub use self::{
     screen::Graphics,
 };
 use self::{monitors::Monitor, screen::Losses, window::ModeWindow};
+#[cfg(not(target_family = "wasm"))]
+pub use self::{native::run, wallpaper::run_behind_the_windows};
 
 /// What other threads can tell the loop.
 pub enum Message {
@@ -139,7 +141,7 @@ impl<'a> App<'a> {
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let covers = matches!(self.placement, Placement::EveryMonitor);
+        let covers = self.placement.is_on_every_monitor();
         let monitor = covers.then(|| Monitor::all(event_loop).into_iter().next()).flatten();
         let window = self.placement.create_window(event_loop, monitor.as_ref())?;
         let screen_reader = self.placement.has_controls().then(|| {

@@ -15,8 +15,8 @@ use winit::{
 };
 
 use super::{
-    App, Graphics, MakeMode, Message, Placement, dialog, fullscreen, monitors::Monitor, placement,
-    sleep, window::ModeWindow,
+    App, Graphics, MakeMode, Message, Placement, dialog, fullscreen, monitors::Monitor, sleep,
+    window::ModeWindow,
 };
 
 /// winit tells of no change of monitors, so they are looked at this often.
@@ -99,8 +99,19 @@ impl App<'_> {
     pub(super) fn follow_monitors(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         self.next_look = Some(Instant::now() + MONITOR_INTERVAL);
         let is_off = sleep::is_display_off(event_loop);
-        self.windows.iter_mut().for_each(|window| window.screen.is_switched_off = is_off);
-        if !matches!(self.placement, Placement::EveryMonitor) {
+        let filled = if let Placement::Desktop(desktop) = &self.placement {
+            desktop.filled_places()
+        } else {
+            Vec::new()
+        };
+        for window in &mut self.windows {
+            let is_covered = window
+                .monitor
+                .as_ref()
+                .is_some_and(|it| filled.iter().any(|&place| it.area.contains(place)));
+            window.screen.is_out_of_sight = is_off || is_covered;
+        }
+        if !self.placement.is_on_every_monitor() {
             return Ok(());
         }
         let monitors = Monitor::all(event_loop);
@@ -113,7 +124,7 @@ impl App<'_> {
         };
         for monitor in &monitors {
             if !self.windows.iter().any(|window| covers(window, monitor)) {
-                let window = placement::create_cover(event_loop, Some(monitor))?;
+                let window = self.placement.create_window(event_loop, Some(monitor))?;
                 let mode = self.mode_for(event_loop, &window)?;
                 self.add(window, mode, Some(monitor.clone()), None)?;
             }

@@ -27,6 +27,9 @@ pub enum Placement {
     Window { resolution: Option<Size>, fullscreen: bool, monitor: Option<usize> },
     /// One over each monitor, as those come and go.
     EveryMonitor,
+    /// The same, but behind all other windows.
+    #[cfg(not(target_family = "wasm"))]
+    Desktop(Box<super::wallpaper::Desktop>),
     /// One inside another program's, whose business the input is.
     #[cfg(not(target_family = "wasm"))]
     Inside(Box<Host>),
@@ -67,10 +70,7 @@ fn create_fullscreen(
 }
 
 /// Covers a monitor; or if none is known, whichever the desktop chooses.
-pub(super) fn create_cover(
-    event_loop: &ActiveEventLoop,
-    monitor: Option<&Monitor>,
-) -> Result<Arc<Window>> {
+fn create_cover(event_loop: &ActiveEventLoop, monitor: Option<&Monitor>) -> Result<Arc<Window>> {
     let mut attributes = Window::default_attributes()
         .with_decorations(false)
         .with_window_level(WindowLevel::AlwaysOnTop);
@@ -143,12 +143,29 @@ impl Placement {
                 Ok(window)
             }
             Self::EveryMonitor => create_cover(event_loop, first),
+            #[cfg(not(target_family = "wasm"))]
+            Self::Desktop(desktop) => desktop.create_window(event_loop, first),
         }
     }
 
     /// If so, its window is made hidden, as a screen reader must hear of it first.
     pub(super) fn has_controls(&self) -> bool {
-        !matches!(self, Self::EveryMonitor) && !self.has_host()
+        !self.is_on_every_monitor() && !self.has_host()
+    }
+
+    fn is_a_wallpaper(&self) -> bool {
+        #[cfg(not(target_family = "wasm"))]
+        return matches!(self, Self::Desktop(_));
+        #[cfg(target_family = "wasm")]
+        false
+    }
+
+    pub(super) fn is_on_every_monitor(&self) -> bool {
+        matches!(self, Self::EveryMonitor) || self.is_a_wallpaper()
+    }
+
+    pub(super) fn takes_input(&self) -> bool {
+        !self.has_host() && !self.is_a_wallpaper()
     }
 
     pub(super) fn reveal(&self, window: &Window) {

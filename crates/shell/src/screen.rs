@@ -39,6 +39,24 @@ pub fn create_window(
         .map_err(|error| Error::Unsupported(format!("cannot open a window: {error}")))
 }
 
+/// What a surface can be made for.
+pub trait Drawable: wgpu::DisplayAndWindowHandle + 'static {
+    fn pixels(&self) -> PhysicalSize<u32>;
+
+    /// Under Wayland, it asks to be told when the next frame is wanted.
+    fn before_presenting(&self);
+}
+
+impl Drawable for Window {
+    fn pixels(&self) -> PhysicalSize<u32> {
+        self.inner_size()
+    }
+
+    fn before_presenting(&self) {
+        self.pre_present_notify();
+    }
+}
+
 /// When the GPU was lost lately.
 #[derive(Default)]
 pub struct Losses(Vec<Instant>);
@@ -66,7 +84,7 @@ impl Graphics {
     pub(super) fn open(
         instance: &wgpu::Instance,
         adapter: &wgpu::Adapter,
-        window: &Arc<Window>,
+        window: &Arc<impl Drawable>,
     ) -> Result<Self> {
         if !adapter.is_surface_supported(&create_surface(instance, window)?) {
             return Err(cannot_present(adapter, "it has no way to it"));
@@ -89,7 +107,7 @@ fn cannot_present(adapter: &wgpu::Adapter, cause: &str) -> Error {
 
 fn create_surface(
     instance: &wgpu::Instance,
-    window: &Arc<Window>,
+    window: &Arc<impl Drawable>,
 ) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(Arc::clone(window)).map_err(|error| {
         Error::NoAdapter(format!("cannot draw in the window ({error}): {}", adapter::DRIVER_ADVICE))
@@ -107,19 +125,20 @@ impl Drop for Unpresented {
     }
 }
 
-pub struct Screen {
+pub struct Screen<W = Window> {
     /// It must go before the surface does.
     unpresented: Unpresented,
     /// None after it was lost.
     surface: Option<wgpu::Surface<'static>>,
-    window: Arc<Window>,
+    window: Arc<W>,
     graphics: Graphics,
     format: wgpu::TextureFormat,
     configured_for: Option<Size>,
     /// Of configuring the surface, in a row.
     failures: u32,
     pub occluded: bool,
-    pub is_switched_off: bool,
+    /// Its display is off, or another window fills its monitor.
+    pub is_out_of_sight: bool,
     /// The size of a window that may go with its host at any moment, when winit would panic if asked.
     given_size: Option<PhysicalSize<u32>>,
 }
@@ -132,7 +151,20 @@ pub struct Frame {
 }
 
 impl Screen {
-    pub fn new(graphics: &Graphics, window: &Arc<Window>) -> Result<Self> {
+    /// Sets the size of a window that only we resize.
+    pub fn keep_at(&mut self, size: PhysicalSize<u32>) {
+        if self.given_size.replace(size) != Some(size) {
+            _ = self.window.request_inner_size(size);
+        }
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.occluded || self.size().is_none() || self.window.is_minimized() == Some(true)
+    }
+}
+
+impl<W: Drawable> Screen<W> {
+    pub fn new(graphics: &Graphics, window: &Arc<W>) -> Result<Self> {
         let surface = create_surface(&graphics.instance, window)?;
         // The shaders and egui both encode their own gamma.
         let offered = surface.get_capabilities(&graphics.adapter).formats;
@@ -150,7 +182,7 @@ impl Screen {
             configured_for: None,
             failures: 0,
             occluded: false,
-            is_switched_off: false,
+            is_out_of_sight: false,
             given_size: None,
         })
     }
@@ -165,22 +197,11 @@ impl Screen {
         self.format.remove_srgb_suffix()
     }
 
-    /// Sets the size of a window that only we resize.
-    pub fn keep_at(&mut self, size: PhysicalSize<u32>) {
-        if self.given_size.replace(size) != Some(size) {
-            _ = self.window.request_inner_size(size);
-        }
-    }
-
     /// None while the window has no area.
     pub fn size(&self) -> Option<Size> {
-        let size = self.given_size.unwrap_or_else(|| self.window.inner_size());
+        let size = self.given_size.unwrap_or_else(|| self.window.pixels());
         let longest = self.graphics.gpu.device.limits().max_texture_dimension_2d;
         Size::new(size.width.min(longest), size.height.min(longest)).ok()
-    }
-
-    pub fn is_hidden(&self) -> bool {
-        self.occluded || self.size().is_none() || self.window.is_minimized() == Some(true)
     }
 
     /// The next picture to draw, or none if it is better to try again later.
@@ -209,7 +230,7 @@ impl Screen {
     }
 
     pub fn present(&mut self, frame: Frame) {
-        self.window.pre_present_notify();
+        self.window.before_presenting();
         self.graphics.gpu.queue.present(frame.texture);
         self.unpresented.0.take_if(|_| self.graphics.gpu.check().is_ok());
     }

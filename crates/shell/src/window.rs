@@ -87,7 +87,7 @@ impl ModeWindow {
             fingers: Fingers::default(),
             gpu: graphics.gpu.clone(),
             fences: Fences::default(),
-            takes_input: !placement.has_host(),
+            takes_input: placement.takes_input(),
             held: VecDeque::new(),
             modifiers: ModifiersState::empty(),
             title: String::new(),
@@ -149,9 +149,7 @@ impl ModeWindow {
 
     pub fn close(mut self) -> Result<Vec<String>> {
         self.window.set_visible(false);
-        let finished = self.mode.finish();
-        self.gpu.wait_for_compilers();
-        finished
+        self.mode.finish()
     }
 
     pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
@@ -255,7 +253,7 @@ impl ModeWindow {
         let seconds =
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
         if self.screen.occluded
-            || self.screen.is_switched_off
+            || self.screen.is_out_of_sight
             || self.takes_input && self.screen.is_hidden()
         {
             self.draw_within(screen::RETRY);
