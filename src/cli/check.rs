@@ -39,6 +39,5 @@ pub fn run(args: &Args, out: &mut dyn Write) -> anyhow::Result<Outcome> {
     if args.json {
         super::print_json(out, &checkup.report)?;
     }
-    gpu.wait_for_compilers();
     Ok(if checkup.report.passed { Outcome::Done } else { Outcome::Failed })
 }

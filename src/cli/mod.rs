@@ -117,7 +117,7 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
         fatal::prepare_for_a_desktop();
     }
     tuning::cache_folder().into_iter().for_each(|it| remember_passes_in(it.join("checked")));
-    match dispatch(cli) {
+    let status = match dispatch(cli) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::FAILURE,
         Ok(Outcome::Interrupted { signal }) => ExitCode::from(128 + signal),
@@ -126,7 +126,9 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
             fatal::report(&error);
             ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
         }
-    }
+    };
+    lifesoup_gpu::Gpu::prepare_to_exit();
+    status
 }
 
 /// A warning looks like any other of the program's.

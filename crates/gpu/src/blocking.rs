@@ -111,11 +111,13 @@ impl Gpu {
         self.poll()
     }
 
-    /// A driver may crash if the process ends while it is compiling.
     pub fn wait_for_compilers(&self) {
-        while Arc::strong_count(&self.shared.pipelines.compilers) > 1 {
-            std::thread::sleep(Duration::from_millis(1));
-        }
+        wait_until_unshared(&self.shared.pipelines.compilers);
+    }
+
+    /// A driver may crash if the process ends while it is compiling.
+    pub fn prepare_to_exit() {
+        wait_until_unshared(&super::pipelines::ALL_COMPILERS);
     }
 
     fn wait_for_submit(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
@@ -131,5 +133,11 @@ impl Gpu {
             std::thread::sleep(POLLING);
         }
         Ok(())
+    }
+}
+
+fn wait_until_unshared(holders: &Arc<()>) {
+    while Arc::strong_count(holders) > 1 {
+        std::thread::sleep(Duration::from_millis(1));
     }
 }

@@ -5,7 +5,7 @@ use std::{
     borrow::Cow,
     collections::HashMap,
     num::NonZeroUsize,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, LazyLock, Mutex, OnceLock},
 };
 
 use lifesoup_base::{locked, printable};
@@ -15,6 +15,9 @@ use super::{AnyShader, Gpu, Shader, Slot, Source, Verdict, binding::LayoutKey, s
 
 /// Of each type. It is enough for all that the screensaver uses, but random rules must not pile up.
 const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
+
+/// Each thread that is compiling, on any device, holds a clone.
+pub(super) static ALL_COMPILERS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
 /// A pipeline that may still be compiling.
 type Entry<S> = Arc<OnceLock<Compiled<S>>>;
@@ -82,7 +85,7 @@ impl Gpu {
         }
         let start = |entry: &Entry<S>| {
             let (gpu, shader, entry) = (self.clone(), shader.clone(), Arc::clone(entry));
-            let at_work = Arc::clone(&self.shared.pipelines.compilers);
+            let at_work = [&self.shared.pipelines.compilers, &ALL_COMPILERS].map(Arc::clone);
             std::thread::spawn(move || {
                 entry.get_or_init(|| gpu.compile(&shader));
                 drop((entry, gpu, at_work));
