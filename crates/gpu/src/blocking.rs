@@ -5,13 +5,18 @@ use std::sync::{Arc, atomic::Ordering::Relaxed};
 use lifesoup_base::{Pending, Result, locked};
 use web_time::{Duration, Instant};
 
-use super::{Budget, Gpu, Slice};
+use super::{Budget, Fences, Gpu, Slice};
 
 /// One submit runs while the next is prepared; more would only delay the answer to Ctrl-C.
 const SUBMITS_IN_FLIGHT: usize = 2;
 
 /// Between two looks at a device that has a window.
 const POLLING: Duration = Duration::from_micros(250);
+
+pub(super) struct Submit {
+    index: wgpu::SubmissionIndex,
+    fence: Fences,
+}
 
 impl Gpu {
     /// From now on, a thread that waits for the GPU only looks now and then. wgpu holds a lock for
@@ -22,16 +27,22 @@ impl Gpu {
 
     /// Submits, and waits for older submits if too many are in flight.
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        let index = self.submit_and_go_on(encoder)?;
+        let submit = self.submit_with_a_fence(encoder)?;
         let oldest = {
             let mut in_flight = locked(&self.shared.in_flight);
-            in_flight.push_back(index);
+            in_flight.push_back(submit);
             (in_flight.len() > SUBMITS_IN_FLIGHT).then(|| in_flight.pop_front()).flatten()
         };
         match oldest {
-            Some(index) => self.wait_for_submit(Some(index)),
+            Some(submit) => self.wait_for_submit(Some(submit)),
             None => self.check(),
         }
+    }
+
+    fn submit_with_a_fence(&self, encoder: wgpu::CommandEncoder) -> Result<Submit> {
+        let fence = Fences::default();
+        fence.put_into(&encoder);
+        Ok(Submit { index: self.submit_and_go_on(encoder)?, fence })
     }
 
     /// Submits one slice of work, even if `record` fails after recording some.
@@ -120,16 +131,17 @@ impl Gpu {
         wait_until_unshared(&super::pipelines::ALL_COMPILERS);
     }
 
-    fn wait_for_submit(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+    fn wait_for_submit(&self, submit: Option<Submit>) -> Result<()> {
         #[cfg(any(test, feature = "testing"))]
         super::testing::count(|counts| &mut counts.waits);
-        let wait = |submission_index, timeout| wgpu::PollType::Wait { submission_index, timeout };
         if !self.shared.has_window.load(Relaxed) {
-            return self.poll_device(wait(submission_index, None)).map(drop);
+            let submission_index = submit.map(|it| it.index);
+            return self.poll_device(wgpu::PollType::Wait { submission_index, timeout: None });
         }
         // A window keeps submitting, so an empty submit marks what there has been so far.
-        let index = submission_index.unwrap_or_else(|| self.queue.submit([]));
-        while !self.poll_device(wait(Some(index.clone()), Some(Duration::ZERO)))? {
+        let submit = submit.map_or_else(|| self.submit_with_a_fence(self.encoder()), Ok)?;
+        // Not a wait with a timeout: wgpu panics if another thread sees the work end just after that.
+        while self.poll().map(|()| !submit.fence.is_idle())? {
             std::thread::sleep(POLLING);
         }
         Ok(())

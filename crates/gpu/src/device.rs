@@ -35,7 +35,7 @@ pub(super) struct Shared {
     /// The first thing that went wrong. Nothing on the device can be trusted after it.
     fault: Arc<OnceLock<Fault>>,
     pub throughput: Arc<Mutex<Throughput>>,
-    pub in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
+    pub in_flight: Mutex<VecDeque<super::blocking::Submit>>,
     pub has_window: AtomicBool,
     pub layouts: Mutex<HashMap<LayoutKey, wgpu::BindGroupLayout>>,
     pub pipelines: Pipelines,
@@ -351,19 +351,17 @@ impl Gpu {
 
     /// Delivers what has arrived, without waiting.
     pub fn poll(&self) -> Result<()> {
-        self.poll_device(wgpu::PollType::Poll).map(drop)
+        self.poll_device(wgpu::PollType::Poll)
     }
 
-    /// False if a wait has timed out.
-    pub(super) fn poll_device(&self, how: wgpu::PollType) -> Result<bool> {
+    pub(super) fn poll_device(&self, how: wgpu::PollType) -> Result<()> {
         self.check()?;
         // wgpu panics if this is the call that finds the device gone.
         let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
-        let has_timed_out = matches!(outcome, Ok(Err(wgpu::PollError::Timeout)));
-        if !(has_timed_out || matches!(outcome, Ok(Ok(_)))) {
+        if !matches!(outcome, Ok(Ok(_))) {
             self.shared.fault.get_or_init(|| Fault::Lost("it stopped answering".into()));
         }
-        self.check().map(|()| !has_timed_out)
+        self.check()
     }
 }
 
