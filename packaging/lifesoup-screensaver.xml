@@ -34,6 +34,8 @@
   </select>
   <number id="scene-length" type="slider" arg="--scene-length %" _label="Scene length"
           _low-label="10 seconds" _high-label="5 minutes" low="10" high="300" default="60"/>
+  <number id="brightness" type="slider" arg="--brightness %" _label="Brightness"
+          _low-label="Dim" _high-label="Full" low="0.1" high="1.0" default="1.0"/>
   <number id="fps" type="slider" arg="--fps %" _label="Frame rate"
           _low-label="10" _high-label="60" low="10" high="60" default="30"/>
   <boolean id="caption" _label="Name each scene" arg-set="--caption"/>

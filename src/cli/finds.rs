@@ -11,9 +11,12 @@ use lifesoup_life::{
 };
 use lifesoup_shell as shell;
 
+use lifesoup_show::recording::{Camerawork, Clip, RecordingOptions};
+
 use super::{
     Outcome,
     census::x_and_y,
+    film::{Film, Measure},
     progress::Progress,
     run::EngineArg,
     tell,
@@ -59,7 +62,7 @@ pub struct Args {
     find: Option<String>,
     #[command(flatten)]
     category: CategoryArgs,
-    /// Save a small pattern that grows into the find; - writes RLE to standard output
+    /// Save a small pattern that grows into the find, or a film of that as a .gif, .mp4 or .webm; - writes RLE to standard output
     #[arg(long, short, value_name = "FILE", requires = "find")]
     output: Option<PathBuf>,
     /// Print the list, or what was saved, as one JSON object
@@ -236,7 +239,11 @@ fn show(
     listing: Listing,
     out: &mut dyn Write,
 ) -> anyhow::Result<Outcome> {
-    let destination = args.output.as_deref().map(Destination::new).transpose()?;
+    let (film, file) = match args.output.as_deref() {
+        Some(path) if Film::is_named_by(path) => (Some(Film::new(path)?), None),
+        path => (None, path),
+    };
+    let destination = file.map(Destination::new).transpose()?;
     if args.json && !matches!(destination, Some(ref it) if !matches!(it, Destination::Stdout)) {
         return Err(wrong_usage(
             "--json tells of a pattern that is saved: give --output with a file",
@@ -248,6 +255,9 @@ fn show(
         number.and_then(|it| listing.remnants.iter().rev().nth(it))
     {
         let setup = Setup::new(listing.category.rule, lifesoup_life::Grid::Infinite, cells.clone());
+        if let Some(film) = film {
+            return record_birth(args, film, setup, 0);
+        }
         let outcome = save_or_play(args, setup, destination.as_ref())?;
         if args.json {
             super::print_json(out, &serde_json::json!({ "generation": 0 }))?;
@@ -272,6 +282,9 @@ fn show(
     if destination.is_none() {
         tell("note", &news);
     }
+    if let Some(film) = film {
+        return record_birth(args, film, setup, generation);
+    }
     let outcome = save_or_play(args, setup, destination.as_ref())?;
     match destination {
         Some(_) if args.json => {
@@ -285,6 +298,24 @@ fn show(
         Some(_) => writeln!(out, "{news}.")?,
     }
     Ok(outcome)
+}
+
+/// It follows the cells until the object has been there for two seconds.
+fn record_birth(args: &Args, film: Film, setup: Setup, generation: u64) -> anyhow::Result<Outcome> {
+    const FPS: u32 = 25;
+    const MOST_FRAMES: f64 = 400.0;
+    let pace = (generation as f64 / MOST_FRAMES).ceil().max(1.0);
+    let frames = (generation as f64 / pace) as u64 + 2 * u64::from(FPS);
+    let clip = Clip {
+        frames,
+        generations_a_frame: Some(pace),
+        camerawork: Camerawork::Follow,
+        ..Clip::plain(setup.into())
+    };
+    let (screen, tuning_cache) = (Size { width: 640, height: 360 }, super::tuning::load());
+    let options = RecordingOptions { screen, fps: FPS, has_scale: false, tuning_cache };
+    let gpu = lifesoup_gpu::Gpu::open(&args.adapter.choice())?;
+    film.record(&gpu, Box::new(std::iter::once(clip)), frames, Measure::Frames, options)
 }
 
 fn save_or_play(

@@ -8,6 +8,7 @@ mod demo;
 mod duel;
 mod fatal;
 mod ffmpeg;
+mod film;
 mod finds;
 mod hunt;
 mod lists;
@@ -17,11 +18,13 @@ mod progress;
 mod record;
 mod report;
 mod run;
+mod scenes;
 mod screensaver;
 mod shader;
 mod show;
 mod signals;
 mod tuning;
+mod wallpaper;
 mod window;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
@@ -30,12 +33,12 @@ use clap::{Parser, Subcommand};
 use lifesoup_arguments::{WrongUsage, universe, view, wrong_usage};
 use lifesoup_base::Error;
 use lifesoup_engine::gpu::remember_passes_in;
-use lifesoup_show::tour::default_world;
 
 const EXAMPLES: &str = "\
 Examples:
-  lifesoup                                    tour a soup that never burns out; H lists the keys
-  lifesoup show --rule maze --theme aurora    the same fullscreen, with any flags
+  lifesoup                                    watch one scene after another; H lists the keys
+  lifesoup show --scene galaxy,whirlpools     the same fullscreen, with scenes of your choice
+  lifesoup show --rule maze --theme aurora    tour one world
   lifesoup --size 32768 --weather --zoom fit --speed max --fullscreen
   lifesoup gosper-gun --theme paper
   lifesoup run r-pentomino --until-settled
@@ -56,7 +59,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Tour a world in which fresh soup keeps falling, fullscreen and as large as the GPU allows
+    /// Play the scenes fullscreen, as large as the GPU allows; or with a pattern or a universe flag, tour that world
     Show(show::Args),
     /// Step a universe with no window, then report and save it
     Run(run::Args),
@@ -67,9 +70,11 @@ enum Command {
     /// List your collection, or trace one of its finds back to a small pattern
     Finds(finds::Args),
     /// Draw a PNG, an animated GIF or a video with no window
-    Record(record::Args),
+    Record(Box<record::Args>),
     /// Show ever-changing scenes until a key, a click or the pointer ends it
     Screensaver(screensaver::Args),
+    /// Play the scenes behind the desktop's windows, calm and dim
+    Wallpaper(wallpaper::Args),
     /// Play Life for two, in the window or between two patterns
     Duel(duel::Args),
     /// Show an audience what this GPU can do: a race, a climb, a dive and a card of results
@@ -78,6 +83,8 @@ enum Command {
     Bench(bench::Args),
     /// Test this GPU against the reference engine, and print what a bug report needs
     Check(check::Args),
+    /// List the built-in scenes
+    Scenes(scenes::Args),
     /// List the built-in patterns
     Patterns,
     /// List the rules that have names
@@ -145,7 +152,10 @@ fn start_logging() {
 impl Cli {
     fn opens_a_window(&self) -> bool {
         match &self.command {
-            None | Some(Command::Show(_) | Command::Duel(_) | Command::Demo(_)) => true,
+            None
+            | Some(
+                Command::Show(_) | Command::Duel(_) | Command::Demo(_) | Command::Wallpaper(_),
+            ) => true,
             Some(Command::Screensaver(args)) => !args.has_a_host(),
             Some(_) => false,
         }
@@ -159,6 +169,8 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Show(args)) => return show::run(&args),
         Some(Command::Record(args)) => return record::run(&args),
         Some(Command::Screensaver(args)) => screensaver::run(&args)?,
+        Some(Command::Wallpaper(args)) => wallpaper::run(&args)?,
+        Some(Command::Scenes(args)) => scenes::run(&args, out)?,
         Some(Command::Duel(args)) => return duel::run(&args),
         Some(Command::Run(args)) => return run::run(&args),
         Some(Command::Census(args)) => return census::run(&args, out),

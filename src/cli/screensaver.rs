@@ -3,10 +3,11 @@
 use std::{ffi::OsString, io::Write, path::PathBuf};
 
 use lifesoup_app::configure::Configure;
+use lifesoup_base::{Error, Result};
 use lifesoup_gpu::AdapterChoice;
 use lifesoup_life::Soup;
 use lifesoup_shell::{self as shell, Host, Placement, Protocol};
-use lifesoup_show::screensaver::{Choices, Screens, Sources, Supply, pattern_files};
+use lifesoup_show::screensaver::{Choices, Screens, Settings, Sources, Supply, pattern_files};
 
 use super::{tell, universe::AdapterArg, wrong_usage};
 
@@ -33,13 +34,30 @@ pub struct Args {
     adapter: AdapterArg,
 }
 
-impl Args {
-    /// A laptop's integrated GPU drives its screen and spares its battery. A desktop's may drive no
-    /// monitor, and every frame would then be copied to the other.
-    fn adapter_choice(&self) -> AdapterChoice {
-        self.adapter.choice().preferring_low_power(Supply::has_a_battery())
-    }
+/// A laptop's integrated GPU drives its screen and spares its battery. A desktop's may drive no
+/// monitor, and every frame would then be copied to the other.
+pub fn adapter_choice(adapter: &AdapterArg) -> AdapterChoice {
+    adapter.choice().preferring_low_power(Supply::has_a_battery())
+}
 
+/// Reads what the settings name. If `forgive` lets a fault pass, the default takes that one's place.
+pub fn sources(
+    settings: &Settings,
+    forgive: &mut dyn FnMut(Error) -> Result<()>,
+) -> Result<Sources> {
+    let mut sources = Sources {
+        data_folder: super::window::data_folder(),
+        supply: Supply::of_this_computer,
+        ..Sources::default()
+    };
+    if let Some(folder) = &settings.patterns {
+        pattern_files(folder).map(|files| sources.files = files).or_else(&mut *forgive)?;
+    }
+    settings.scenes.playlist().map(|playlist| sources.playlist = playlist).or_else(forgive)?;
+    Ok(sources)
+}
+
+impl Args {
     /// If so, it runs in another program's window, where a message box would be out of place.
     pub fn has_a_host(&self) -> bool {
         self.root || self.window_id.is_some() || std::env::var_os("XSCREENSAVER_WINDOW").is_some()
@@ -80,22 +98,19 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             .for_each(|fault| tell("warning", format_args!("{}: {fault}", path.display())));
         choices
     });
-    let files = match args.choices.patterns() {
-        Some(folder) => pattern_files(folder)?,
-        // Like any line of the file, a wrong one must not leave the screen unsaved.
-        None => from_file
-            .patterns()
-            .and_then(|folder| {
-                pattern_files(folder).inspect_err(|error| tell("warning", error)).ok()
-            })
-            .unwrap_or_default(),
-    };
-    let settings = args.choices.clone().check().map_err(wrong_usage)?.over(from_file);
-    let sources = Sources {
-        files,
-        data_folder: super::window::data_folder(),
-        supply: Supply::of_this_computer,
-    };
+    let flags = args.choices.clone().check().map_err(wrong_usage)?;
+    let settings = flags.clone().over(from_file.over(Settings::default()));
+    // Like any line of the file, a wrong one must not leave the screen unsaved. A wrong flag is refused.
+    let of_the_flags = flags.over(Settings::default());
+    let is_all_flags =
+        (&of_the_flags.patterns, &of_the_flags.scenes) == (&settings.patterns, &settings.scenes);
+    let sources = sources(&settings, &mut |error| {
+        if is_all_flags {
+            return Err(error);
+        }
+        tell("warning", error);
+        Ok(())
+    })?;
     let id = match (args.window_id, std::env::var("XSCREENSAVER_WINDOW")) {
         (None, Ok(text)) if !text.is_empty() => Some(
             window_id(&text)
@@ -111,13 +126,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if host.is_none() {
         tell("seed", seed);
     }
-    let adapter = args.adapter_choice();
+    let adapter = adapter_choice(&args.adapter);
     let mut screens = Screens::new(settings, sources, seed, super::tuning::load());
     shell::run(
         event_loop,
         host.map(Box::new).map_or(Placement::EveryMonitor, Placement::Inside),
         adapter,
-        &mut |canvas, _| Ok(Box::new(screens.add(canvas))),
+        &mut |canvas, _| Ok(Box::new(screens.add(canvas)?)),
         &mut drop,
     )?;
     Ok(())
@@ -131,14 +146,12 @@ fn configure(args: &Args) -> anyhow::Result<()> {
         Err(_) => return Ok(()),
     };
     let (choices, faults) = Choices::read(&path);
-    let files = choices.patterns().and_then(|it| pattern_files(it).ok()).unwrap_or_default();
-    let (sources, settings) =
-        (Sources { files, ..Sources::default() }, Choices::default().over(choices));
     let fault = faults.first().map(|fault| format!("{}: {fault}", path.display()));
+    let settings = choices.over(Settings::default());
     let make_mode: &mut shell::MakeMode = &mut |canvas, _| {
-        Ok(Box::new(Configure::new(canvas, path.clone(), settings, sources.clone(), fault.clone())))
+        Ok(Box::new(Configure::new(canvas, path.clone(), settings.clone(), fault.clone())))
     };
-    let adapter = args.adapter_choice();
+    let adapter = adapter_choice(&args.adapter);
     Ok(shell::run(event_loop, Placement::Dialog(Configure::SIZE), adapter, make_mode, &mut drop)?)
 }
 

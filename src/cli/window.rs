@@ -10,12 +10,13 @@ use lifesoup_arguments::{
 use lifesoup_base::Result;
 use lifesoup_editor::{Opening, is_unsaved_work, sandbox::Sandbox};
 use lifesoup_gpu::AdapterChoice;
-use lifesoup_life::{Grid, Pattern, Rule, Setup, Size, Soup};
+use lifesoup_life::{Setup, Size, Soup};
 use lifesoup_mode::{Canvas, Mode};
 use lifesoup_shell::{self as shell, Message};
+use lifesoup_show::{Allowance, Load, Programme, playlist::Playlist};
 use winit::event_loop::EventLoop;
 
-use super::{Outcome, default_world, run, signals::Signals, tell, tuning, universe, view};
+use super::{Outcome, run, signals::Signals, tell, tuning, universe, view};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -27,22 +28,21 @@ pub struct Args {
     #[command(flatten)]
     placement: Placement,
     /// Open what a link of the page or of the window's menu shows
-    #[arg(long, value_name = "LINK", conflicts_with_all = ["pattern", "size", "edges", "rule", "seed", "density", "symmetry", "clouds", "weather", "speed", "theme", "zoom", "tour", "depth", "paused"])]
+    #[arg(long, value_name = "LINK", conflicts_with_all = SAID_BY_A_LINK, conflicts_with = "paused")]
     link: Option<String>,
 }
+
+pub const SAID_BY_A_LINK: [&str; 14] = [
+    "pattern", "size", "edges", "rule", "seed", "density", "symmetry", "clouds", "weather",
+    "speed", "theme", "zoom", "tour", "depth",
+];
 
 pub fn data_folder() -> Option<PathBuf> {
     dirs::data_dir().map(|folder| folder.join("lifesoup"))
 }
 
-fn world_for(canvas: Canvas) -> Result<Setup> {
-    let setup =
-        pollster::block_on(default_world::for_screen(canvas.gpu, canvas.size, canvas.period))?;
-    if let Some(Soup { size, seed, .. }) = setup.soup() {
-        tell("seed", seed);
-        tell("note", format!("--weather --size {size} --seed {seed} gives this world again"));
-    }
-    Ok(setup)
+pub fn allowance(canvas: Canvas) -> Result<Allowance> {
+    pollster::block_on(Allowance::on(canvas.gpu, Load::of_a_window(canvas.period)))
 }
 
 /// Carries out `--size screen`.
@@ -65,7 +65,7 @@ fn follow(link: &str, canvas: Canvas) -> Result<Box<dyn Mode>> {
     let mut launch = Launch::of(link::open(link), data_folder());
     launch.opening.remarks.iter().for_each(|remark| tell("warning", remark));
     if launch.needs_a_world() {
-        launch.opening.setup = world_for(canvas)?;
+        launch.give_a_world(allowance(canvas)?, canvas.size);
     }
     Ok(launch.start(canvas, tuning::load()))
 }
@@ -125,19 +125,39 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     if let Some(seed) = asked_for.as_ref().and_then(|request| request.setup.seed()) {
         tell("seed", seed);
     }
-    let is_touring = asked_for.is_none() && args.view.zoom.is_none();
     let (placement, adapter) = (args.placement.with(&args.view), args.universe.adapter.choice());
     let (tuning_cache, mut tuner) = (tuning::load(), None);
     edit(event_loop, placement, adapter, &mut |canvas| {
         if let Some(link) = &args.link {
             return follow(link, canvas);
         }
-        let setup = asked_for
-            .as_ref()
-            .map_or_else(|| world_for(canvas), |request| Ok(on_screen(request, canvas)))?;
-        let mut opening = args.placement.opening(&args.view, setup);
-        opening.name = args.universe.built_in_name();
-        opening.tour |= is_touring;
+        let opening = match &asked_for {
+            Some(request) => Opening {
+                name: args.universe.built_in_name(),
+                ..args.placement.opening(&args.view, on_screen(request, canvas))
+            },
+            None => {
+                let programme = Programme {
+                    playlist: Playlist::built_in(),
+                    seed: Soup::draw_seed(),
+                    allowance: allowance(canvas)?,
+                };
+                let opening = args
+                    .placement
+                    .opening(&args.view, Opening::blank())
+                    .playing_unless_zoomed(programme, canvas.size);
+                if let Some(Soup { size, seed, .. }) = opening.first_world(canvas.size).soup() {
+                    tell("seed", seed);
+                    tell(
+                        "note",
+                        format!(
+                            "--weather --size {size} --seed {seed} gives the first world again"
+                        ),
+                    );
+                }
+                opening
+            }
+        };
         tuner.replace(tuning::Background::start(canvas.gpu, &tuning_cache));
         Ok(Box::new(Sandbox::new(canvas, opening, tuning_cache.clone())))
     })
@@ -148,7 +168,7 @@ fn take_up(
     args: &Args,
     event_loop: EventLoop<Message>,
 ) -> anyhow::Result<Outcome> {
-    let blank = Setup::new(Rule::LIFE, Grid::Infinite, Pattern::default());
+    let blank = Opening::blank();
     let opening =
         Opening { unsaved_work: Some(unsaved_work), ..args.placement.opening(&args.view, blank) };
     edit(

@@ -10,7 +10,7 @@ use lifesoup_life::Size;
 use lifesoup_mode::{DEFAULT_WINDOW, Input};
 use lifesoup_render::Zoom;
 use lifesoup_shell::{self as shell, Graphics, Message};
-use lifesoup_show::tour::default_world;
+use lifesoup_show::{Allowance, Load};
 use wasm_bindgen::prelude::*;
 use winit::event_loop::EventLoopProxy;
 
@@ -27,12 +27,12 @@ pub async fn start(fragment: &str, width: u32, height: u32, is_calm: bool) -> Re
     let (graphics, size) =
         (Graphics::open().await?, Size::new(width, height).unwrap_or(DEFAULT_WINDOW));
     let mut launch = Launch::of(link::open(fragment), Some(DATA_FOLDER.into()));
-    if launch.needs_a_world() {
-        let period = std::time::Duration::from_secs_f64(page::frame_period());
-        launch.opening.setup = default_world::for_screen(&graphics.gpu, size, period).await?;
-    }
     if is_calm && std::mem::take(&mut launch.opening.tour) {
         launch.opening.zoom = Some(Zoom::Fit);
+    }
+    if launch.needs_a_world() {
+        let period = std::time::Duration::from_secs_f64(page::frame_period());
+        launch.give_a_world(Allowance::on(&graphics.gpu, Load::of_a_window(period)).await?, size);
     }
     let event_loop = shell::connect(shell::Protocol::Any).map_err(|cause| JsError::new(&cause))?;
     PROXY.with(|proxy| _ = proxy.set(event_loop.create_proxy()));

@@ -21,11 +21,23 @@ pub enum ThemeChoice {
     Own(Palette),
 }
 
+/// The colours of [`ThemeChoice::Auto`]: a theme, after so many seconds of a tour.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Drift {
+    pub theme: Theme,
+    pub seconds: f64,
+}
+
+impl Drift {
+    pub fn of(rule: &Rule) -> Self {
+        Self { theme: Theme::suiting(rule), seconds: 0.0 }
+    }
+}
+
 impl ThemeChoice {
-    /// The colours after `seconds` of a tour.
-    pub fn palette(self, rule: &Rule, seconds: f64) -> Palette {
+    pub fn palette(self, drift: Drift) -> Palette {
         match self {
-            Self::Auto => Theme::suiting(rule).drifted(seconds),
+            Self::Auto => drift.theme.drifted(drift.seconds),
             Self::Named(theme) => theme.into(),
             Self::Own(palette) => palette,
         }

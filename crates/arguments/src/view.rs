@@ -15,8 +15,8 @@ pub struct Args {
     /// The look: a name, or a palette of your own
     #[arg(long, value_name = "NAME|FILE.toml", value_parser = ThemeParser, ignore_case = true, default_value = "auto", help_heading = "View")]
     pub theme: ThemeChoice,
-    /// Pixels a cell, such as 4 or 0.25; fit shows everything
-    #[arg(long, value_name = "PIXELS_PER_CELL|fit", help_heading = "View")]
+    /// Pixels a cell, such as 4 or 0.25; fit shows everything, and fill crops that to leave no bars
+    #[arg(long, value_name = "PIXELS_PER_CELL|fit|fill", help_heading = "View")]
     pub zoom: Option<Zoom>,
     /// Let the camera fly by itself, and time run faster the further out it is
     #[arg(long, conflicts_with = "zoom", help_heading = "View")]

@@ -13,6 +13,7 @@ pub enum Action {
     Time(TimeAction),
     File(FileAction),
     View(ViewAction),
+    Scene(SceneAction),
     Tool(ToolAction),
     Selection(SelectionAction),
     Census(CensusAction),
@@ -41,6 +42,8 @@ pub enum WorldAction {
     /// A world of one glider, from close by and a part of a step at a time.
     StartLesson,
     FillSelection,
+    /// In place of a link's world that is too large.
+    OpenSmaller,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +56,8 @@ pub enum TimeAction {
     Slower,
     SetSpeed(Speed),
     GoTo(u64),
+    /// The same by the timeline, whose picture must keep up with the pointer.
+    DragTo(u64),
     ToggleLesson,
     /// Also goes back to the theme before it.
     EndLesson,
@@ -77,6 +82,15 @@ pub enum FileAction {
     Discard(PathBuf),
     UndoDiscard(PathBuf),
     DismissOffer,
+    /// It then copies a link that leads there.
+    SetPageAddress(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SceneAction {
+    Next,
+    Previous,
+    ToggleKept,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -257,6 +271,7 @@ pub enum Question {
     Generation,
     Open,
     SaveAs(Scope),
+    PageAddress,
 }
 
 impl Action {

@@ -64,6 +64,6 @@ impl Context {
     }
 
     pub fn take_controls(&mut self) {
-        super::view::take_controls(self.document.rig_mut(), &mut self.output);
+        super::view::take_controls(self.document.rig_mut());
     }
 }

@@ -98,6 +98,8 @@ pub struct Section {
     pub rows: Vec<Row>,
 }
 
+use crate::action::SceneAction;
+
 #[rustfmt::skip]
 pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
     use {FileAction::*, SelectionAction::*, TimeAction::*, ToolAction::*};
@@ -123,6 +125,7 @@ pub static SECTIONS: LazyLock<[Section; 6]> = LazyLock::new(|| {
             row("fit, a pixel a cell", [(&[key("F")], Fit), (&[key("1")], ActualSize)]),
             row("follow the pattern", [(&[key("T")], ToggleFollow)]),
             row("start or stop the tour", [(&[key("O")], ToggleTour)]),
+            row("next scene, previous scene, keep this one", [(&[key("N")], SceneAction::Next), (&[shift(key("N"))], SceneAction::Previous), (&[shift(key("K"))], SceneAction::ToggleKept)]),
             row("depth: the past under the present", [(&[key("J")], ToggleDepth)]),
             row("next theme, minimap", [(&[key("C")], NextTheme), (&[key("M")], ToggleMinimap)]),
             row("larger or smaller interface", [(&[ctrl("+"), ctrl("=")], ScaleInterface(1)), (&[ctrl("-")], ScaleInterface(-1))]),

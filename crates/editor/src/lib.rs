@@ -15,21 +15,19 @@ mod opening;
 mod output;
 mod playback;
 pub mod sandbox;
+mod scenes;
 mod tools;
 mod view;
 pub mod widgets;
 
 use std::time::Duration;
 
-use lifesoup_arguments::link::Edit;
 use lifesoup_base::Result;
 use lifesoup_checkup::Checkup;
 use lifesoup_gpu::Gpu;
 use lifesoup_mode::{Canvas, Frame, Input, Request};
 use lifesoup_player::{Player, camera::is_small};
-use lifesoup_simulation::{
-    Change, Command, DatedChange, Event, Options, Pacer, Run, Simulation, Speed,
-};
+use lifesoup_simulation::{Event, Options, Pacer, Simulation, Speed};
 
 use self::{
     action::{
@@ -53,6 +51,11 @@ pub use self::{
     opening::{Opening, Role},
 };
 
+use lifesoup_arguments::link;
+use lifesoup_player::Looks;
+
+use self::scenes::Scenes;
+
 /// Input waits no longer than this for work that it may depend on.
 const LONGEST_HOLD: Duration = Duration::from_secs(2);
 
@@ -60,6 +63,7 @@ pub struct Editor {
     pub context: Context,
     pub tools: Tools,
     pub playback: Playback,
+    scenes: Scenes,
     widgets: Widgets,
     role: Role,
     /// While its page is open.
@@ -77,32 +81,42 @@ impl Editor {
                 60.0
             });
         let pacer = Pacer::new(opening.speed.unwrap_or(usual_speed), opening.paused);
-        let mut run = Run::from(opening.setup.clone());
-        for Edit { generation, cells } in std::mem::take(&mut opening.edits) {
-            let change = Change::Edit { cells: cells.into(), continues: false };
-            run.put(
-                run.in_effect,
-                DatedChange { generation: generation.max(run.start.generation), change },
-            );
-        }
-        let simulation = Simulation::new(canvas.gpu, run.clone(), pacer, options);
-        let camera = lifesoup_render::Camera::new(canvas.size, &opening.setup.rule);
-        let mut player = Player::new(simulation, camera, lifesoup_map::Detail::Quick);
+        let (scenes, mut player) = match opening.programme.clone() {
+            Some(programme) => Scenes::open(canvas, programme, &opening, options),
+            None => {
+                let run = link::run_of(opening.setup.clone(), opening.edits.clone());
+                let camera = lifesoup_render::Camera::new(canvas.size, &opening.setup.rule);
+                let simulation = Simulation::new(canvas.gpu, run, pacer, options);
+                (
+                    Scenes::none(&opening),
+                    Player::new(simulation, camera, lifesoup_map::Detail::Quick),
+                )
+            }
+        };
+        let run =
+            link::run_of(player.simulation.start().clone(), std::mem::take(&mut opening.edits));
         // A duel's cards come and go below an arena that is being drawn on.
         player.rig.makes_way = role == Role::Sandbox;
         let mut document =
             Document::new(player, run, opening.data_folder.as_deref(), opening.name, role);
         let view = View::new(canvas, &opening, &mut document);
-        opening.generation.inspect(|&generation| document.send(Command::GoTo(generation)));
+        opening
+            .generation
+            .inspect(|&to| document.send(document.player().way_to(to, Looks::AFTER_A_JUMP)));
         let mut editor = Self {
             context: Context { document, view, output: Output::default() },
             tools: Tools::new(role, opening.data_folder),
             playback: Playback::new(),
+            scenes,
             widgets: Widgets::default(),
             role,
             checkup: None,
             is_tap_spent: false,
         };
+        editor.scenes.introduce(&mut editor.context);
+        if opening.is_a_show {
+            editor.act(FileAction::DismissOffer);
+        }
         opening.unsaved_work.into_iter().for_each(|path| _ = editor.act(FileAction::Open(path)));
         if opening.with_tools {
             editor.act(ToolAction::ToggleTool(Tool::Pencil));
@@ -183,7 +197,8 @@ impl Editor {
 
     /// Carries an action out, or gives it back if it is for the mode to decide.
     pub fn act(&mut self, action: impl Into<Action>) -> Option<WorldAction> {
-        let (action, Self { context, tools, playback, widgets, .. }) = (action.into(), &mut *self);
+        let (action, Self { context, tools, playback, scenes, widgets, .. }) =
+            (action.into(), &mut *self);
         // Whatever the user does next, an error is about what came before.
         if action != WindowAction::FocusControls.into()
             && !matches!(action, Action::World(WorldAction::Draw(Drawing::Line(_))))
@@ -210,11 +225,19 @@ impl Editor {
             Action::World(action) => return Some(action),
             Action::Time(action) => playback.act(action, context),
             Action::File(action) => {
+                let shares = matches!(action, FileAction::SetPageAddress(_));
                 outcome =
-                    context.document.act(action, tools.selection.selected(), &mut context.output)
+                    context.document.act(action, tools.selection.selected(), &mut context.output);
+                if shares {
+                    self.act_on_window(WindowAction::Share);
+                }
             }
+            Action::Scene(action) => scenes.act(action, context),
             Action::View(action) => {
-                context.view.act(action, &mut context.document, &mut context.output)
+                context.view.act(action, &mut context.document, &mut context.output);
+                if action == ViewAction::ToggleTour && context.is_touring() {
+                    scenes.resume(context);
+                }
             }
             Action::Tool(ToolAction::Click) => {
                 let clicked = tools.click(context);
@@ -333,6 +356,14 @@ impl Editor {
 
     /// Moves the world on, and gives what has happened to it.
     pub fn advance(&mut self, frame: &mut Frame) -> Result<Vec<Event>> {
+        if self.scenes.time_to_return(&self.context) == Some(Duration::ZERO) {
+            self.widgets.sheet.close();
+            self.tools.put_all_away();
+            match self.context.is_touring() {
+                true => self.context.document.set_paused(false),
+                false => _ = self.act(ViewAction::ToggleTour),
+            }
+        }
         let Context { document, view, output } = &mut self.context;
         view.take_screenshot(frame, document.player(), output);
         self.checkup.take_if(|_| self.widgets.sheet.page() != Some(Page::Check));
@@ -340,10 +371,18 @@ impl Editor {
             let budget = frame.budget.share(0.25);
             document.simulation().gpu().slice(frame.encoder, budget, |slice| checkup.record(slice));
         }
-        let changes = document.advance(frame, self.tools.pointer.is_held(), output)?;
+        let mut changes = document.advance(frame, self.tools.pointer.is_held(), output)?;
         if changes.has_opened {
             let Player { simulation, rig, .. } = document.player_to_draw();
             rig.frame_opening(simulation.start(), None);
+            view.has_left_a_tour &= self.scenes.is_a_show;
+        }
+        self.scenes.note(&changes.events);
+        if let Some(start) =
+            self.scenes.advance(frame, self.widgets.sheet.page().is_some(), &mut self.context)?
+        {
+            self.tools.put_all_away();
+            changes.events.push(start);
         }
         changes.pasted.into_iter().for_each(|pasted| self.take_pasted(pasted));
         let updated = self.tools.update(&changes.events, &mut self.context);
@@ -361,7 +400,8 @@ impl Editor {
 
     pub fn draw(&mut self, mut frame: Frame) -> Result<()> {
         let Context { document, view, .. } = &mut self.context;
-        view.draw(&mut frame, document, self.playback.marks(document.simulation()))?;
+        let opacity = self.scenes.draw_backdrop(&mut frame)?;
+        view.draw(&mut frame, document, self.playback.marks(document.simulation()), opacity)?;
         self.tools.inspect(frame.encoder, &mut self.context)
     }
 
@@ -372,12 +412,13 @@ impl Editor {
         extras: ModeExtras,
         own: Option<&dyn OwnWidgets>,
     ) -> Vec<Action> {
-        let Self { context, tools, playback, widgets, checkup, .. } = self;
+        let Self { context, tools, playback, scenes, widgets, checkup, .. } = self;
         ui.input(|input| context.note_events(&input.events));
         let model = Model {
             context,
             tools,
             playback,
+            scenes,
             checkup: checkup.as_ref(),
             page: widgets.sheet.page(),
             extras,
@@ -410,6 +451,7 @@ impl Editor {
         document.needs_frames()
             || view.needs_frames()
             || self.tools.needs_frames()
+            || self.scenes.needs_frames()
             || self.checkup.as_ref().is_some_and(|it| it.current().is_some())
     }
 
@@ -417,6 +459,7 @@ impl Editor {
         let Context { document, output, .. } = &mut self.context;
         document.recover(gpu);
         self.tools.recover();
+        self.scenes.recover(gpu);
         self.checkup.iter_mut().for_each(|checkup| checkup.move_to(gpu));
         let generation = document.simulation().generation();
         let text = format!("The GPU had to be reopened; carrying on from generation {generation}.");

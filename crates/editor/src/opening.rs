@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use lifesoup_arguments::{
     link::{Edit, Framing},
-    theme::ThemeChoice,
+    theme::{Drift, ThemeChoice},
 };
-use lifesoup_life::Setup;
+use lifesoup_life::{Grid, Pattern, Rule, Setup, Size};
 use lifesoup_render::Zoom;
+use lifesoup_show::{Director, Programme};
 use lifesoup_simulation::Speed;
 
 /// The mode that an editor is part of.
@@ -21,7 +22,12 @@ pub enum Role {
 #[derive(Clone)]
 pub struct Opening {
     pub setup: Setup,
+    /// With one, its scenes take the place of the setup.
+    pub programme: Option<Programme>,
+    /// If so, nobody may be at the keys: the display stays awake, nothing prompts, and a tour comes back.
+    pub is_a_show: bool,
     pub theme: ThemeChoice,
+    pub drift: Drift,
     pub zoom: Option<Zoom>,
     pub speed: Option<Speed>,
     pub tour: bool,
@@ -37,9 +43,10 @@ pub struct Opening {
     pub with_tools: bool,
     /// Of a built-in pattern.
     pub name: Option<&'static str>,
-    /// These four are what a link adds. The edits are made on the way to the generation.
+    /// These five are what a link adds. The edits are made on the way to the generation.
     pub edits: Vec<Edit>,
     pub camera: Option<Framing>,
+    pub orbit: Option<lifesoup_render::Angles>,
     pub follows: bool,
     pub remarks: Vec<String>,
 }
@@ -50,9 +57,36 @@ impl Opening {
         Self { theme, zoom, speed, tour, depth, ..Self::of(setup) }
     }
 
+    /// An empty plane.
+    pub fn blank() -> Setup {
+        Setup::new(Rule::LIFE, Grid::Infinite, Pattern::default())
+    }
+
+    pub fn playing(self, programme: Programme) -> Self {
+        Self { programme: Some(programme), tour: true, ..self }
+    }
+
+    /// With a zoom of the user's, the camera stays still over the first world.
+    pub fn playing_unless_zoomed(self, programme: Programme, screen: Size) -> Self {
+        match self.zoom {
+            Some(_) => Self { setup: Director::new(programme).next(screen).setup, ..self },
+            None => self.playing(programme),
+        }
+    }
+
+    pub fn first_world(&self, screen: Size) -> Setup {
+        self.programme
+            .clone()
+            .map_or_else(|| self.setup.clone(), |it| Director::new(it).next(screen).setup)
+    }
+
     pub fn of(setup: Setup) -> Self {
         Self {
+            drift: Drift::of(&setup.rule),
             setup,
+            programme: None,
+            is_a_show: false,
+            orbit: None,
             theme: ThemeChoice::Auto,
             zoom: None,
             speed: None,

@@ -28,7 +28,8 @@ pub struct Notice {
     pub remedy: Option<Remedy>,
     /// Whether it is true only until the user does something else.
     is_passing: bool,
-    since: Time,
+    /// None if it stays until it is dismissed.
+    since: Option<Time>,
 }
 
 impl Notice {
@@ -48,7 +49,13 @@ pub struct Output {
 
 impl Output {
     fn post(&mut self, text: String, tone: Tone, is_passing: bool) -> &mut Notice {
-        self.notice.insert(Notice { text, tone, remedy: None, is_passing, since: Time::now() })
+        self.notice.insert(Notice {
+            text,
+            tone,
+            remedy: None,
+            is_passing,
+            since: Some(Time::now()),
+        })
     }
 
     /// For how things stand now.
@@ -59,6 +66,17 @@ impl Output {
     /// For what has happened, and so stays true.
     pub fn tell(&mut self, text: impl Into<String>) -> &mut Notice {
         self.post(text.into(), Tone::Plain, false)
+    }
+
+    /// For what explains why the screen is empty.
+    pub fn insist(&mut self, text: String) -> &mut Notice {
+        self.notice.insert(Notice {
+            text,
+            tone: Tone::Plain,
+            remedy: None,
+            is_passing: false,
+            since: None,
+        })
     }
 
     /// For what cannot be done as things stand.
@@ -94,7 +112,7 @@ impl Output {
         let is_long =
             notice.tone == Tone::Error || notice.remedy.is_some() || notice.text.len() > 90;
         let time = NOTICE_TIME * if is_long { 2 } else { 1 };
-        Some((notice, time.checked_sub(notice.since.elapsed())?))
+        Some((notice, time.checked_sub(notice.since.map_or(Duration::ZERO, |it| it.elapsed()))?))
     }
 
     pub fn dismiss(&mut self) {

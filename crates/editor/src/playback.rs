@@ -1,6 +1,7 @@
 //! Running, pausing and stepping. In a lesson, a generation takes three steps.
 
 use lifesoup_arguments::theme::ThemeChoice;
+use lifesoup_player::Looks;
 use lifesoup_render::{Marks, Theme};
 use lifesoup_simulation::{Command, Simulation};
 
@@ -63,7 +64,12 @@ impl Playback {
                 self.lesson = Some(marks);
                 document.pause_and(Command::Step(steps));
             }
-            (TimeAction::GoTo(generation), _) => document.pause_and(Command::GoTo(generation)),
+            (TimeAction::GoTo(generation), _) => {
+                document.pause_and(document.player().way_to(generation, Looks::AFTER_A_JUMP))
+            }
+            (TimeAction::DragTo(generation), _) => {
+                document.pause_and(document.player().way_to(generation, Looks::AFTER_A_DRAG))
+            }
             (TimeAction::SetStepSize(generations), _) => self.step_size = generations,
             (TimeAction::Faster, _) => self.act(TimeAction::SetSpeed(speed.faster()), context),
             (TimeAction::Slower, _) => self.act(TimeAction::SetSpeed(speed.slower()), context),
@@ -83,7 +89,7 @@ impl Playback {
                 self.lesson = Some(Marks::None);
                 document.set_paused(true);
                 if document.is_touring() {
-                    crate::view::take_controls(document.rig_mut(), output);
+                    crate::view::take_controls(document.rig_mut());
                 }
                 view.act(ViewAction::SetTheme(LESSON_THEME), document, output);
                 output.dismiss_passing();

@@ -1,20 +1,25 @@
 //! The sandbox: any world, to watch, draw in, change and travel through.
 
-use lifesoup_base::Result;
+use lifesoup_base::{Error, Result};
 use lifesoup_engine::gpu::TuningCache;
 use lifesoup_gpu::Gpu;
-use lifesoup_life::{Grid, Pattern, Point, Rule, Setup, Size, Soup, Weather, catalogue};
+use lifesoup_life::{
+    Grid, Pattern, Point, Rect, Rule, Setup, Size, Soup, Weather, catalogue, in_words,
+};
 use lifesoup_mode::{Canvas, Frame, Input, Mode, Request};
 use lifesoup_simulation::{Command, Laws, Options, Speed};
 
 use crate::{
     Context, Editor, Opening, Role,
-    action::{Action, Drawing, SelectionAction, WorldAction},
+    action::{Action, Drawing, SelectionAction, WindowAction, WorldAction},
     widgets::model::ModeExtras,
 };
 
 /// The soup that R makes on the infinite plane, if the world did not begin as one.
 const SOUP_ON_THE_PLANE: Size = Size::square(512);
+
+/// Any GPU holds so many.
+const SMALLER_CELLS: f64 = 3840.0 * 2160.0;
 
 const LESSON_SPEED: Speed = Speed::PerSecond(4.0);
 
@@ -22,21 +27,101 @@ pub struct Sandbox {
     editor: Editor,
     /// What the next new soup is made from.
     recipe: Soup,
-    is_a_show: bool,
+    /// Until the first world has loaded, if that is a link's.
+    fallback: Option<Fallback>,
+    /// In place of one that did not fit.
+    smaller: Option<Setup>,
+}
+
+/// What a sandbox needs to begin again on an empty plane.
+struct Fallback {
+    opening: Opening,
+    tuning_cache: TuningCache,
+    period: std::time::Duration,
+}
+
+fn recipe_of(setup: &Setup) -> Soup {
+    let plain = Soup::plain(
+        SOUP_ON_THE_PLANE,
+        setup.seed().unwrap_or(0),
+        setup.rule.soup_density().unwrap_or(0.5),
+    );
+    setup.soup().unwrap_or(plain)
 }
 
 impl Sandbox {
     pub fn new(canvas: Canvas, opening: Opening, tuning_cache: TuningCache) -> Self {
-        let (seed, density) = (opening.setup.seed(), opening.setup.rule.soup_density());
-        let plain = Soup::plain(SOUP_ON_THE_PLANE, seed.unwrap_or(0), density.unwrap_or(0.5));
-        let recipe = opening.setup.soup().unwrap_or(plain);
         let editor = Editor::new(canvas, opening, Options::full(tuning_cache), Role::Sandbox);
-        Self { editor, recipe, is_a_show: false }
+        Self {
+            recipe: recipe_of(editor.context.simulation().start()),
+            editor,
+            fallback: None,
+            smaller: None,
+        }
     }
 
-    /// It keeps the display awake.
-    pub fn as_a_show(self) -> Self {
-        Self { is_a_show: true, ..self }
+    /// Its sender may have had a far larger GPU. Then a smaller world is offered.
+    pub fn of_a_link(canvas: Canvas, opening: Opening, tuning_cache: TuningCache) -> Self {
+        let blank =
+            Opening { data_folder: opening.data_folder.clone(), ..Opening::of(Opening::blank()) };
+        let opening_again = Opening { theme: opening.theme, paused: true, ..blank };
+        let fallback = Fallback {
+            opening: opening_again,
+            tuning_cache: tuning_cache.clone(),
+            period: canvas.period,
+        };
+        Self {
+            fallback: opening.programme.is_none().then_some(fallback),
+            ..Self::new(canvas, opening, tuning_cache)
+        }
+    }
+
+    /// Fails if the world is more than the GPU's memory, which some drivers would page and not refuse.
+    fn check_its_size(&mut self) -> Result<()> {
+        let simulation = self.editor.context.simulation();
+        self.fallback.take_if(|_| simulation.engine().is_some());
+        let bytes = simulation.start().cells() / 4 * u64::from(simulation.laws().rule.planes());
+        match self.fallback.is_some()
+            && simulation.gpu().memory_bytes().is_some_and(|all| bytes > all)
+        {
+            true => Err(Error::TooLarge("it has too little memory".into())),
+            false => Ok(()),
+        }
+    }
+
+    fn offer_a_smaller_world(
+        &mut self,
+        Fallback { opening, tuning_cache, period }: Fallback,
+        screen: Size,
+    ) {
+        let simulation = self.editor.context.simulation();
+        let (gpu, setup, scale_factor) = (
+            simulation.gpu().clone(),
+            simulation.start().clone(),
+            self.editor.context.rig().scale_factor,
+        );
+        *self = Self::new(
+            Canvas { gpu: &gpu, size: screen, monitor: screen, scale_factor, period },
+            opening,
+            tuning_cache,
+        );
+        let Rect { width, height, .. } =
+            setup.grid.size().map(Size::centred).or(setup.bounds()).unwrap_or(screen.centred());
+        let share = (SMALLER_CELLS / setup.cells() as f64).sqrt().min(0.5);
+        let [width, height] = [width, height]
+            .map(|side| ((side as f64 * share) as u32).clamp(64, 16_384).next_multiple_of(8));
+        self.smaller = setup.resized(Size { width, height }).ok();
+        let text = format!(
+            "This link's world has {} cells, which is too many for this GPU.",
+            in_words(setup.cells() as f64)
+        );
+        let notice = self.editor.context.output.insist(text);
+        match self.smaller {
+            Some(_) => notice.offer("Open a smaller one", WorldAction::OpenSmaller),
+            None => {
+                notice.offer("Watch a soup", WindowAction::Switch(lifesoup_mode::ModeKind::Tour))
+            }
+        }
     }
 
     fn act(&mut self, action: impl Into<Action>) {
@@ -88,6 +173,13 @@ impl Sandbox {
                 document.set_speed(LESSON_SPEED);
                 view.stop_pacing();
                 self.editor.playback.start_lesson(&mut self.editor.context);
+            }
+            WorldAction::OpenSmaller => {
+                let Some(setup) = self.smaller.take() else { return };
+                document.rig_mut().frame_opening(&setup, Some(lifesoup_render::Zoom::Fill));
+                self.recipe = recipe_of(&setup);
+                document.send(Command::Start(setup));
+                document.set_paused(false);
             }
             WorldAction::Restart => document.pause_and(Command::Restart),
             WorldAction::FillSelection => self.act(SelectionAction::Fill {
@@ -165,7 +257,21 @@ impl Mode for Sandbox {
 
     fn record(&mut self, mut frame: Frame) -> Result<()> {
         self.editor.tools.take_line().into_iter().for_each(|line| self.act(line));
-        self.editor.advance(&mut frame)?;
+        let world = self.editor.context.simulation().world_id();
+        match (
+            self.check_its_size().and_then(|()| self.editor.advance(&mut frame)),
+            self.fallback.take(),
+        ) {
+            (Err(Error::TooLarge(_)), Some(fallback)) => {
+                self.offer_a_smaller_world(fallback, frame.size)
+            }
+            (outcome, fallback) => self.fallback = outcome.map(|_| fallback)?,
+        }
+        if self.editor.scenes.scene().is_some()
+            && self.editor.context.simulation().world_id() != world
+        {
+            self.recipe = recipe_of(self.editor.context.simulation().start());
+        }
         self.editor.draw(frame)
     }
 
@@ -199,7 +305,7 @@ impl Mode for Sandbox {
     }
 
     fn keeps_display_awake(&self) -> bool {
-        self.is_a_show
+        self.editor.scenes.is_a_show
     }
 
     fn recover(&mut self, gpu: &Gpu) -> String {

@@ -1,14 +1,27 @@
-//! What is there to be watched: the scenes of `data/playlist.toml`, the tour, the screensaver and recordings.
+//! What is there to be watched: playlists of scenes, the tour, the screensaver and recordings.
 
+mod allowance;
 pub mod captions;
-#[cfg(not(target_family = "wasm"))]
 mod director;
 mod patterns;
-mod playlist;
+pub mod playlist;
+#[cfg(not(target_family = "wasm"))]
+pub mod poster;
 #[cfg(not(target_family = "wasm"))]
 pub mod recording;
-#[cfg(not(target_family = "wasm"))]
+mod running;
 mod scene;
 #[cfg(not(target_family = "wasm"))]
 pub mod screensaver;
+mod show;
+#[cfg(test)]
+mod testing;
 pub mod tour;
+
+pub use self::{
+    allowance::{Allowance, Load},
+    director::{Director, Programme},
+    running::{Manner, RunningScene},
+    scene::Scene,
+    show::Show,
+};

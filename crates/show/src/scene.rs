@@ -1,83 +1,138 @@
 //! A scene of the show, and when it is over.
 
-use lifesoup_life::{Grid, Setup, Size};
-use lifesoup_player::camera::{Animator, Shot, Sight, Staging, filling_zoom, first_glider};
-use lifesoup_render::{Camera, Position, Theme};
+use std::sync::Arc;
 
-use crate::playlist::{Entry, Framing, Turn};
+use lifesoup_base::Error;
+use lifesoup_life::{Grid, Setup, Size};
+use lifesoup_player::camera::{
+    Animator, Shot, Sight, Staging, TOP_SPEED, filling_zoom, first_glider, speed_for,
+};
+use lifesoup_render::{Camera, Position, Theme};
+use lifesoup_simulation::Simulation;
+
+use crate::{
+    captions,
+    playlist::{Entry, Framing},
+};
 
 /// In pixels a cell.
 const LEAST_VISIBLE: f64 = 0.7;
 
 const USUAL_PACE: f64 = 0.8;
+const USUAL_SECONDS: f64 = 60.0;
+
+/// The share of the screen's height that a file's caption has to itself.
+const ROOM_FOR_A_CAPTION: f64 = 0.16;
+
+/// The infinite plane may hold so many times its scene's allowance, as most of its tiles sleep.
+const MOST_GROWTH: f64 = 16.0;
+
+/// Where a scene's world is from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Playlist,
+    /// A user's file, or a soup of the hunt.
+    Given,
+}
 
 /// An entry of the playlist, with all its lots drawn.
+#[derive(Clone)]
 pub struct Scene {
-    pub entry: &'static Entry,
+    pub entry: Arc<Entry>,
+    pub origin: Origin,
     pub setup: Setup,
     pub theme: Theme,
     /// Generations that pass before it is shown.
     pub lead_in: u64,
-    pub stays_flat: bool,
+    /// Its allowance, which a pattern on the infinite plane may outgrow.
+    pub most_cells: f64,
     /// For the camera's wandering.
     pub seed: u64,
 }
 
 impl Scene {
-    /// Its shots take `seconds`, unless it is a hunt, which takes as long as it takes.
-    pub fn animator(&self, screen: Size, seconds: f64, cell_size: Option<f64>) -> Animator {
-        let (Self { entry, setup, .. }, grid) = (self, self.setup.grid);
-        let staging = Staging {
+    /// Its own length, unless the user allows less.
+    pub fn seconds(&self, most: Option<f64>) -> f64 {
+        [self.entry.seconds, most].into_iter().flatten().reduce(f64::min).unwrap_or(USUAL_SECONDS)
+    }
+
+    fn staging(&self, screen: Size, cell_size: Option<f64>) -> Staging {
+        let Self { entry, setup, .. } = self;
+        let filling =
+            if let Grid::Wrap(size) = setup.grid { filling_zoom(size, screen) } else { 0.0 };
+        Staging {
             glider: first_glider(setup),
-            extent: setup.bounds(),
-            least_zoom: match (entry.framing, grid) {
-                (Framing::Cells, _) => LEAST_VISIBLE,
-                (Framing::Fill, Grid::Wrap(size)) => filling_zoom(size, screen),
-                (Framing::Fill | Framing::Whole, _) => 0.0,
+            // What was built is laid out for the rows that its shots name.
+            extent: setup.bounds().filter(|_| self.origin != Origin::Playlist),
+            least_zoom: match entry.framing.unwrap_or_default() {
+                _ if self.has_its_own_caption() => 0.0,
+                Framing::Cells => filling.max(LEAST_VISIBLE),
+                Framing::Whole => filling,
             },
             fixed_zoom: cell_size,
-            stays_flat: self.stays_flat,
             ..Staging::default()
-        };
-        // The built-in patterns are laid out around the origin.
-        let middle = setup.bounds().filter(|_| entry.turn == Turn::File).map(Position::middle_of);
-        let centre = staging.glider.or(middle).unwrap_or_default();
+        }
+    }
+
+    /// Its shots take `seconds`.
+    pub fn animator(&self, screen: Size, seconds: f64, cell_size: Option<f64>) -> Animator {
+        let (Self { entry, setup, .. }, staging) = (self, self.staging(screen, cell_size));
+        let centre = staging.glider.or(staging.extent.map(Position::middle_of)).unwrap_or_default();
         let mut camera = Camera { centre, ..Camera::new(screen, &setup.rule) };
-        let (start, random) = (
-            Shot { to: Some(entry.start), ..Shot::default() },
-            &mut fastrand::Rng::with_seed(self.seed),
-        );
-        camera.zoom = staging.zoom(&start, camera, Sight::of(grid, 0), random);
-        let animator = Animator::new(camera, &entry.opening, &entry.shots, staging, self.seed);
-        if entry.turn == Turn::Hunt { animator } else { animator.lasting(seconds, grid) }
+        if self.has_its_own_caption() {
+            camera.margins.bottom = (ROOM_FOR_A_CAPTION * f64::from(screen.height)).round();
+        }
+        let start = Shot { to: Some(entry.start), ..Shot::default() };
+        let sight = Sight { extent: setup.bounds(), ..Sight::of(setup.grid, 0) };
+        camera.zoom = staging.zoom(&start, camera, sight, &mut fastrand::Rng::with_seed(self.seed));
+        Animator::new(camera, &entry.opening, &entry.shots, staging, self.seed)
+            .lasting(seconds, setup.grid)
+    }
+
+    /// The same shots, from wherever a guest has left the camera.
+    pub fn animator_from(&self, camera: Camera) -> Animator {
+        Animator::new(camera, &[], &self.entry.shots, self.staging(camera.screen, None), self.seed)
+    }
+
+    /// The generations a second that suit it from this distance.
+    pub fn speed_for(&self, camera: &Camera) -> f64 {
+        (self.pace() * speed_for(camera, &self.setup.rule)).clamp(3.0, TOP_SPEED)
     }
 
     /// As a share of the tour's speed.
     pub fn pace(&self) -> f64 {
-        let with_states = self.entry.pace_with_states.filter(|_| self.setup.rule.states() > 2);
+        let rule = self.setup.rule;
+        let with_states =
+            self.entry.pace_with_states.filter(|_| rule.states() > 2 && !rule.is_life());
         with_states.or(self.entry.pace).unwrap_or(USUAL_PACE)
     }
 
-    pub fn caption(&self) -> String {
-        let (rule, notes) = (self.setup.rule, &self.setup.notes);
-        if let (Turn::File, Some(name)) = (self.entry.turn, &notes.name) {
-            // The first paragraph usually says what it is.
-            let lines =
-                notes.comments.iter().map(|line| line.trim()).skip_while(|line| line.is_empty());
-            let about = Vec::from_iter(lines.take_while(|line| !line.is_empty()).take(9)).join(" ");
-            return [shortened(name, 80), shortened(&about, 240)].join("\n").trim_end().into();
-        }
-        let name = rule.name().map_or(rule.to_string(), String::from);
-        format!("{name}: {}", self.entry.caption)
+    pub(crate) fn is_outgrown(&self, simulation: &Simulation) -> bool {
+        let cells = simulation.engine().map_or(0, |engine| engine.cells());
+        self.setup.grid == Grid::Infinite && cells as f64 > MOST_GROWTH * self.most_cells
     }
-}
 
-fn shortened(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => {
-            format!("{}…", text[..end].trim_end_matches(char::is_alphanumeric).trim_end())
+    /// For one that is outgrown before it is shown.
+    pub(crate) fn too_large(&self) -> Error {
+        Error::TooLarge(format!(
+            "the scene '{}' grows too large: give it world.rows, or a shorter lead_in",
+            self.entry.name
+        ))
+    }
+
+    /// As a user's file has.
+    pub fn has_its_own_caption(&self) -> bool {
+        self.origin != Origin::Playlist && self.setup.notes.name.is_some()
+    }
+
+    pub fn caption(&self) -> String {
+        let rule = self.setup.rule;
+        let name = rule.name().map_or(rule.to_string(), String::from);
+        match &self.entry.caption[..] {
+            _ if self.has_its_own_caption() => captions::of_a_file(&self.setup.notes),
+            "" => format!("{name}: {}", self.entry.name),
+            caption => format!("{name}: {caption}"),
         }
-        None => text.into(),
     }
 }
 

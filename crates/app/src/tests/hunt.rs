@@ -14,7 +14,9 @@ use super::*;
 fn hunting(folder: &Path, supply: fn() -> Supply) -> Driver {
     let settings = Settings { hunt: true, caption: true, scene_length: 3.0, ..Settings::default() };
     let sources = Sources { data_folder: Some(folder.into()), supply, ..Sources::default() };
-    Driver::new(|canvas| Screens::new(settings, sources, 4, Default::default()).add(canvas))
+    Driver::new(|canvas| {
+        Screens::new(settings, sources, 4, Default::default()).add(canvas).unwrap()
+    })
 }
 
 fn listing(folder: &Path) -> Listing {

@@ -7,6 +7,7 @@ mod hunt;
 mod interface;
 mod journal;
 mod layout;
+mod scenes;
 mod screensaver;
 mod touch;
 
@@ -47,6 +48,7 @@ struct Driver {
     /// The size that the interface is laid out for. It is painted only if the picture has that size.
     window: Size,
     fences: Fences,
+    frame_seconds: f64,
     /// What the interface said in the last frame, on the screen or to a screen reader.
     words: Vec<String>,
     nodes: Vec<(accesskit::NodeId, accesskit::Node)>,
@@ -78,6 +80,7 @@ impl Driver {
             window,
             nodes: Vec::new(),
             fences: Fences::default(),
+            frame_seconds: 0.05,
             words: Vec::new(),
             events: Vec::new(),
         }
@@ -98,7 +101,7 @@ impl Driver {
             }
         }
         self.gpu.wait_for_compilers();
-        Time::advance_by_hand(Duration::from_millis(50));
+        Time::advance_by_hand(Duration::from_secs_f64(self.frame_seconds));
         let mut encoder = self.gpu.encoder();
         let texture = self.picture.view.texture();
         let size = size(texture.width(), texture.height());
@@ -106,7 +109,7 @@ impl Driver {
             encoder: &mut encoder,
             target: &self.picture.view,
             size,
-            seconds: 0.05,
+            seconds: self.frame_seconds,
             budget: Budget::FIXED,
         };
         self.mode.record(frame).unwrap();
@@ -309,9 +312,9 @@ fn steady_frames_of_the_duel_neither_wait_nor_compile() {
 fn steady_frames_of_the_screensaver_neither_wait_nor_compile() {
     let settings = Settings { caption: true, cell_size: Some(4.0), ..Settings::default() };
     let mut driver = Driver::new(|canvas| {
-        Screens::new(settings, Default::default(), 4, Default::default()).add(canvas)
+        Screens::new(settings, Default::default(), 4, Default::default()).add(canvas).unwrap()
     });
-    // The next scene asks for its pipelines while the first begins, and then stands ready.
+    // The next scene asks for its pipelines soon after the first begins, and then stands ready.
     assert_eq!(driver.count_steady_frames().waits, 0);
     driver.gpu.wait_for_compilers();
     assert_eq!(driver.count_steady_frames().waits, 0);

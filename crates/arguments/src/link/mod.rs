@@ -12,6 +12,10 @@ use lifesoup_engine::MAX_GENERATION;
 use lifesoup_life::{Cell, Point};
 use lifesoup_render::{Camera, Position};
 
+use lifesoup_simulation::{Change, DatedChange, Run};
+
+use crate::theme::Drift;
+
 pub use self::{
     read::{Opened, open},
     write::{Autopilot, Scene, write},
@@ -40,6 +44,16 @@ pub struct Link {
     #[arg(long)]
     pub camera: Option<Framing>,
     #[arg(long)]
+    pub orbit: Option<lifesoup_render::Angles>,
+
+    /// The seconds for which its theme has drifted on a tour.
+    #[arg(long)]
+    drift: Option<u32>,
+
+    #[arg(long, conflicts_with_all = ["pattern", "size", "edges", "rule", "density", "symmetry", "clouds", "weather", "mode"])]
+    pub scene: Option<String>,
+
+    #[arg(long)]
     pub follow: bool,
     #[arg(long, group = "mode")]
     pub sandbox: bool,
@@ -49,6 +63,35 @@ pub struct Link {
     pub demo: bool,
     #[arg(long, default_value = "60", value_parser = view::seconds)]
     pub seconds: f64,
+}
+
+impl Link {
+    /// Its colours, under this rule.
+    pub fn look(&self, rule: &lifesoup_life::Rule) -> (ThemeChoice, Drift) {
+        match (self.view.theme, self.drift) {
+            (ThemeChoice::Named(theme), Some(seconds)) => {
+                (ThemeChoice::Auto, Drift { theme, seconds: seconds.into() })
+            }
+            (choice, _) => (choice, Drift::of(rule)),
+        }
+    }
+}
+
+/// A link that is copied has these first and last, so that a cut is noticed wherever it is.
+const FIRST: &str = "copy";
+const LAST: &str = "end";
+
+/// A start with the edits that were made on it, which are in order.
+pub fn run_of(start: lifesoup_life::Setup, edits: Vec<Edit>) -> Run {
+    let mut run = Run::from(start);
+    for Edit { generation, cells } in edits {
+        let change = Change::Edit { cells: cells.into(), continues: false };
+        run.put(
+            run.in_effect,
+            DatedChange { generation: generation.max(run.start.generation), change },
+        );
+    }
+    run
 }
 
 /// Cells that were drawn or erased by hand.

@@ -10,7 +10,7 @@ use lifesoup_formats::{self as formats, Document};
 use lifesoup_life::{Cell, Point, Rule, Setup, catalogue};
 use percent_encoding::percent_decode_str;
 
-use super::{Edit, Link};
+use super::{Edit, FIRST, LAST, Link};
 
 /// In characters.
 const LONGEST: usize = 100_000;
@@ -23,6 +23,9 @@ const MOST_CELLS_DRAWN: u64 = 1 << 22;
 /// What a sentence may have put after a link.
 const PUNCTUATION: [char; 10] = ['.', ',', ';', ':', ')', ']', '>', '"', '\'', '?'];
 
+const CUT_SHORT: &str = "This link was cut short, so it may not show what its sender saw. \
+    Copy all of it, up to '&end', or ask for it again.";
+
 pub struct Opened {
     pub link: Link,
     /// None if it says nothing of the universe.
@@ -31,6 +34,7 @@ pub struct Opened {
     pub edits: Vec<Edit>,
     /// Sentences for the user.
     pub remarks: Vec<String>,
+    pub is_cut: bool,
 }
 
 /// `text` is an address, or what follows its `#`.
@@ -43,7 +47,13 @@ pub fn open(text: &str) -> Opened {
     }
     let (mut settings, mut edits) = (Vec::<String>::new(), Vec::new());
     let fragment = without_half_an_escape(fragment.trim_end_matches(PUNCTUATION));
-    for setting in fragment.replace("&amp;", "&").split('&').filter(|it| !it.is_empty()) {
+    let fragment = fragment.replace("&amp;", "&");
+    let mut parts = Vec::from_iter(fragment.split('&'));
+    let is_copied = parts[0] == FIRST || !fragment.is_empty() && FIRST.starts_with(&fragment);
+    let is_cut = is_copied && !parts.contains(&LAST);
+    // Half a number would be read as another number. Half a pattern is still some of its cells.
+    parts.pop_if(|last| is_cut && !last.starts_with("pattern="));
+    for setting in parts.into_iter().filter(|it| !["", FIRST, LAST].contains(it)) {
         let setting = percent_decode_str(setting).decode_utf8_lossy().into_owned();
         if setting.starts_with("draw=") || setting.starts_with("erase=") {
             edits.push(setting);
@@ -60,8 +70,11 @@ pub fn open(text: &str) -> Opened {
         remarks.push("Some of what was drawn is missing: was the link cut short?".into());
     }
     edits.sort_by_key(|edit| edit.generation);
+    if is_cut {
+        remarks = vec![CUT_SHORT.into()];
+    }
     remarks.truncate(MOST_REMARKS);
-    Opened { link, setup, edits, remarks }
+    Opened { link, setup, edits, remarks, is_cut }
 }
 
 fn without_half_an_escape(text: &str) -> &str {
@@ -191,7 +204,9 @@ fn setup_of(link: &Link, warn: &mut dyn FnMut(&str)) -> anyhow::Result<Option<Se
         }
         Ok(Document { generation: link.start.unwrap_or(document.generation), ..document })
     };
-    (!link.universe.is_unspoken()).then(|| Ok(link.universe.request(find, warn)?.setup)).transpose()
+    (!link.universe.is_unspoken() && link.scene.is_none())
+        .then(|| Ok(link.universe.request(find, warn)?.setup))
+        .transpose()
 }
 
 /// A built-in pattern, or the text of one. It is never a file.

@@ -27,6 +27,11 @@ fn a_link_gives_the_world_that_it_was_made_of() {
             Soup { symmetry: Symmetry::Quad, clouds: true, density: 0.21, ..soup },
         ),
         Setup::new(Rule::IMMIGRATION, torus, soup),
+        Setup::with_weather(
+            Rule::LIFE,
+            torus,
+            Soup { symmetry: Symmetry::Mirror, climate: lifesoup_life::Climate::Ripples, ..soup },
+        ),
         Setup::new(Rule::LIFE, Grid::Infinite, named("gosper-gun").moved(-5, 1 << 40)),
         Setup::new(Rule::LIFE, torus, Pattern::default()),
         Setup::new(rule("345/2/4"), Grid::Dead(world), fading),
@@ -41,6 +46,8 @@ fn a_link_gives_the_world_that_it_was_made_of() {
             generation: 5000,
             paused: true,
             depth: true,
+            orbit: Some("-30,45.5".parse().unwrap()),
+            drift: None,
             theme: ThemeChoice::Named(Theme::Ember),
             speed: Some(Speed::PerSecond(7.5)),
             camera: Some(Framing { centre, span: [320.0, 180.5] }),
@@ -52,7 +59,7 @@ fn a_link_gives_the_world_that_it_was_made_of() {
         };
         let edits = [edit(3, 1, 4), edit(3, 0, 4), edit(9, 1, -5)];
         let fragment = write(&setup, &edits, scene).unwrap();
-        let Opened { link, setup: copy, edits: read, remarks } =
+        let Opened { link, setup: copy, edits: read, remarks, .. } =
             open(&format!("(https://a.example/#{fragment})."));
         assert_eq!((remarks, &read[..]), (vec![], &edits[1..]));
         assert_eq!(
@@ -63,6 +70,11 @@ fn a_link_gives_the_world_that_it_was_made_of() {
             (link.camera, link.view.speed, link.view.tour),
             (scene.camera, scene.speed, true)
         );
+        assert_eq!(link.orbit, scene.orbit);
+        for end in 1..fragment.len() {
+            let Opened { remarks, .. } = open(&fragment[..end]);
+            assert!(remarks.len() == 1 && remarks[0].contains("cut short"), "{}", &fragment[..end]);
+        }
         let [after, expected] = [&copy.unwrap(), &setup].map(|setup| {
             let mut engine = ReferenceEngine::new(setup).unwrap();
             let census = engine.step(40).and_then(|()| engine.census()).unwrap();

@@ -8,7 +8,8 @@ use lifesoup_life::{
 use lifesoup_simulation::Speed;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{Edit, Framing};
+use super::{Edit, FIRST, Framing, LAST};
+use crate::theme::Drift;
 use crate::{name_of, theme::ThemeChoice};
 
 /// In characters. Chat programs and mail cut a longer link.
@@ -25,7 +26,10 @@ pub struct Scene {
     pub generation: u64,
     pub paused: bool,
     pub depth: bool,
+    /// In the depth view, which a tour may be in for a shot.
+    pub orbit: Option<lifesoup_render::Angles>,
     pub theme: ThemeChoice,
+    pub drift: Option<Drift>,
     /// None while the zoom sets it.
     pub speed: Option<Speed>,
     pub camera: Option<Framing>,
@@ -60,6 +64,7 @@ pub fn write(setup: &Setup, edits: &[Edit], scene: Scene) -> Result<String> {
     let mut settings: Vec<(&str, String)> = Vec::new();
     let mut add =
         |is_needed: bool, key, value: String| settings.extend(is_needed.then_some((key, value)));
+    add(true, FIRST, String::new());
     match &setup.start {
         FirstCells::Soup(soup) => {
             add(true, "size", soup.size.to_string());
@@ -88,11 +93,17 @@ pub fn write(setup: &Setup, edits: &[Edit], scene: Scene) -> Result<String> {
     add(rule != Rule::LIFE, "rule", rule.to_string());
     add(start > 0, "start", start.to_string());
 
-    if let ThemeChoice::Named(theme) = scene.theme {
-        add(true, "theme", name_of(theme));
+    match (scene.theme, scene.drift.filter(|&it| it != Drift::of(&rule))) {
+        (ThemeChoice::Named(theme), _) => add(true, "theme", name_of(theme)),
+        (ThemeChoice::Auto, Some(Drift { theme, seconds })) => {
+            add(true, "theme", name_of(theme));
+            add(true, "drift", format!("{seconds:.0}"));
+        }
+        _ => {}
     }
     add(scene.generation > start, "generation", scene.generation.to_string());
     add(scene.depth, "depth", String::new());
+    scene.orbit.into_iter().for_each(|angles| add(true, "orbit", angles.to_string()));
     add(scene.paused, "paused", String::new());
     match scene.speed {
         Some(Speed::PerSecond(rate)) => add(true, "speed", rate.to_string()),
@@ -119,6 +130,7 @@ pub fn write(setup: &Setup, edits: &[Edit], scene: Scene) -> Result<String> {
             add(cells.population() > 0, key, format!("{},{x},{y},{runs}", edits[0].generation));
         }
     }
+    add(true, LAST, String::new());
     let spelled = settings.iter().map(|(key, value)| match value.as_str() {
         "" => key.to_string(),
         value => format!("{key}={}", utf8_percent_encode(value, ESCAPED)),

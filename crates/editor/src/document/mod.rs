@@ -112,6 +112,25 @@ impl Document {
         document
     }
 
+    /// Whether nothing that is under way needs this world.
+    pub fn can_let_go(&self) -> bool {
+        !self.needs_frames() && !self.player.simulation.has_edits() && self.dialog.is_none()
+    }
+
+    /// Gives the last player, and the start of the new one's world. Unsaved work stays in its journal.
+    pub fn replace_player(&mut self, mut player: Player) -> (Player, Event) {
+        (player.rig.scale_factor, player.rig.makes_way) =
+            (self.player.rig.scale_factor, self.player.rig.makes_way);
+        let start = Event::Started(
+            player.simulation.world_id(),
+            Run::from(player.simulation.start().clone()).into(),
+        );
+        let last = std::mem::replace(&mut self.player, player);
+        self.autosave.note(&start);
+        self.note_start();
+        (last, start)
+    }
+
     pub fn simulation(&self) -> &Simulation {
         &self.player.simulation
     }
@@ -263,6 +282,7 @@ impl Document {
             }
             FileAction::UndoDiscard(path) => self.autosave.bring_back(&path)?,
             FileAction::DismissOffer => self.autosave.dismiss_offer(),
+            FileAction::SetPageAddress(address) => self.preferences.set_page_address(address),
         }
         Ok(())
     }
@@ -336,7 +356,8 @@ impl Document {
     }
 
     pub fn share(&mut self, scene: Scene) {
-        self.clipboard.copy_link(sharing::link_to(&mut self.player.simulation, scene));
+        let address = self.preferences.page_address().map(printable);
+        self.clipboard.copy_link(sharing::link_to(&mut self.player.simulation, scene, address));
     }
 
     /// Takes in the background work that has finished, and moves the world on.

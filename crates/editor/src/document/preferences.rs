@@ -18,6 +18,8 @@ struct Contents {
     /// The draft that the last banner was for.
     last_offered: Option<PathBuf>,
     has_seen_the_introduction: bool,
+    /// What a link that is copied on the desktop starts with.
+    page_address: Option<String>,
 }
 
 pub struct Preferences {
@@ -62,6 +64,14 @@ impl Preferences {
 
     pub fn note_introduction(&mut self) {
         self.change(|contents| contents.has_seen_the_introduction = true);
+    }
+
+    pub fn page_address(&self) -> Option<&str> {
+        self.contents.page_address.as_deref()
+    }
+
+    pub fn set_page_address(&mut self, address: String) {
+        self.change(|contents| contents.page_address = Some(address));
     }
 
     pub fn interface_scale(&self) -> f32 {

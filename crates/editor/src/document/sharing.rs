@@ -13,7 +13,12 @@ const MOST_CELLS: u64 = 20_000;
 
 /// A soup goes by its seed and what was drawn on it, if that is all that was done and it fits.
 /// Anything else goes by its cells.
-pub fn link_to(simulation: &mut Simulation, scene: Scene) -> Pending<Clipping> {
+pub fn link_to(
+    simulation: &mut Simulation,
+    scene: Scene,
+    page_address: Option<String>,
+) -> Pending<Clipping> {
+    let clipping_of = move |fragment| clipping_of(fragment, page_address);
     if let Some(Ok(fragment)) = by_seed(simulation, scene) {
         return Pending::ready(clipping_of(fragment));
     }
@@ -38,10 +43,16 @@ fn by_seed(simulation: &Simulation, scene: Scene) -> Option<Result<String>> {
     Some(link::write(start, &Vec::from_iter(edits), scene))
 }
 
-fn clipping_of(fragment: String) -> Clipping {
-    let notice = match IS_PAGE {
-        true => "Copied a link to what you see.",
-        false => "Copied a link. It goes after the page's address, or after lifesoup --link.",
+fn clipping_of(fragment: String, page_address: Option<String>) -> Clipping {
+    let (request, notice) = match page_address {
+        _ if IS_PAGE => (Request::CopyLink(fragment), "Copied a link to what you see."),
+        Some(address) => {
+            (Request::Copy(format!("{address}#{fragment}")), "Copied a link to what you see.")
+        }
+        None => (
+            Request::CopyLink(fragment),
+            "Copied a link for lifesoup --link. For one that opens in a browser, choose 'Where links lead' in the menu.",
+        ),
     };
-    Clipping { request: Request::CopyLink(fragment), notice: notice.into(), cut: None }
+    Clipping { request, notice: notice.into(), cut: None }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use lifesoup_arguments::{
     link::{Autopilot, Framing, Scene},
-    theme::ThemeChoice,
+    theme::{Drift, ThemeChoice},
 };
 use lifesoup_base::{Result, Time};
 use lifesoup_gpu::Gpu;
@@ -16,7 +16,7 @@ use lifesoup_life::{Rule, Setup, Soup};
 use lifesoup_mode::{Canvas, Frame};
 use lifesoup_player::{
     Player,
-    camera::{Animator, Rig, speed_for},
+    camera::{Animator, Rig, TOP_SPEED, speed_for},
 };
 use lifesoup_render::{DrawParams, Governor, Margins, Marks, Palette, Theme, Viewport};
 use lifesoup_show::tour;
@@ -42,7 +42,7 @@ const FADE_AFTER: f32 = 5.0;
 const FADE_SECONDS: f32 = 0.6;
 
 /// After a hitch, the tour flies on as if no more than this many seconds had passed.
-const LONGEST_FRAME: f64 = 0.5;
+pub const LONGEST_FRAME: f64 = 0.5;
 
 /// What the interface took of the last frame.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -57,15 +57,16 @@ pub struct Layout {
     pub largest_scale: f32,
 }
 
-/// Colours drift on a tour, and start again with each rule.
-struct Drift {
-    rule: Rule,
-    seconds: f64,
-}
-
 pub struct View {
     theme: ThemeChoice,
+    /// It starts again with each rule. This is the one that it is of.
     drift: Drift,
+    rule: Rule,
+    /// As a share of the tour's speed.
+    pace: f64,
+    /// Whether the user has taken the camera from one, in this world.
+    pub has_left_a_tour: bool,
+    was_touring: bool,
     /// It goes up to 4 while a tour zooms, so that the scale stays for a moment after that.
     scale_presence: f64,
     /// From the start of a tour until the user sets a speed.
@@ -91,19 +92,28 @@ impl View {
         let Player { rig, governor, .. } = document.player_to_draw();
         *governor = Some(Governor::new(canvas.period.max(Duration::from_secs(1) / 60)));
         rig.scale_factor = canvas.scale_factor;
-        rig.jump_to_depth(opening.depth.then_some(true));
-        rig.frame_opening(setup, opening.zoom);
-        opening.camera.inspect(|it| rig.place(it.applied_to(rig.camera()).limited(setup.grid)));
-        match opening.camera {
-            Some(_) if opening.tour => rig.play(tour::onwards(rig.camera(), seed)),
-            None if opening.tour => rig.play(tour::opening(canvas.size, setup, introduces)),
-            _ if opening.follows => _ = rig.toggle_following(),
-            _ => {}
+        if opening.programme.is_none() {
+            rig.jump_to_depth(opening.depth.then_some(true));
+            rig.frame_opening(setup, opening.zoom);
+            opening.camera.inspect(|it| rig.place(it.applied_to(rig.camera()).limited(setup.grid)));
+            match opening.camera {
+                Some(_) if opening.tour => {
+                    rig.play(tour::onwards(rig.camera(), &setup.rule, setup, seed))
+                }
+                None if opening.tour => rig.play(tour::opening(canvas.size, setup, introduces)),
+                _ if opening.follows => _ = rig.toggle_following(),
+                _ => {}
+            }
+            opening.orbit.inspect(|&angles| rig.jump_to_orbit(angles));
         }
         Self {
             theme: opening.theme,
             scale_presence: 4.0,
-            drift: Drift { rule: setup.rule, seconds: 0.0 },
+            drift: opening.drift,
+            rule: setup.rule,
+            pace: 1.0,
+            has_left_a_tour: false,
+            was_touring: opening.tour,
             paces_by_zoom: opening.tour && opening.speed.is_none(),
             minimap: Minimap::default(),
             screenshots: Screenshots::default(),
@@ -117,6 +127,11 @@ impl View {
         }
     }
 
+    pub fn begin_scene(&mut self, scene: &lifesoup_show::Scene, paces_by_zoom: bool) {
+        (self.drift, self.rule) = (Drift { theme: scene.theme, seconds: 0.0 }, scene.setup.rule);
+        (self.pace, self.paces_by_zoom) = (scene.pace(), paces_by_zoom);
+    }
+
     pub fn theme(&self) -> ThemeChoice {
         self.theme
     }
@@ -127,14 +142,14 @@ impl View {
     }
 
     pub fn palette(&self) -> Palette {
-        self.theme.palette(&self.drift.rule, self.drift.seconds)
+        self.theme.palette(self.drift)
     }
 
     /// The built-in theme that is chosen, or else that which suits the rule.
     pub fn nearest_theme(&self) -> Theme {
         match self.theme {
             ThemeChoice::Named(theme) => theme,
-            _ => Theme::suiting(&self.drift.rule),
+            _ => self.drift.theme,
         }
     }
 
@@ -149,7 +164,9 @@ impl View {
             generation: simulation.generation(),
             paused: simulation.pacer.paused,
             theme: self.theme,
+            drift: Some(self.drift),
             depth: rig.depth.is_some(),
+            orbit: rig.orbit.angles(),
             speed: Some(simulation.pacer.speed).filter(|_| !(self.paces_by_zoom && is_touring)),
             camera: Some(Framing::of(&rig.goal())),
             autopilot: match () {
@@ -217,12 +234,11 @@ impl View {
                     false => "No longer following",
                 })
             }
-            ViewAction::ToggleTour if rig.animator().is_some() => take_controls(rig, output),
+            ViewAction::ToggleTour if rig.animator().is_some() => take_controls(rig),
             ViewAction::ToggleTour => {
-                rig.play(tour::onwards(camera, Soup::draw_seed()));
+                rig.play(tour::onwards(camera, &self.rule, simulation.start(), Soup::draw_seed()));
                 (self.paces_by_zoom, self.scale_presence, rig.depth) = (true, 4.0, None);
                 document.set_paused(false);
-                output.say("The tour has the controls.");
             }
             ViewAction::ToggleMinimap => {
                 self.minimap.is_off = !self.minimap.is_off;
@@ -263,8 +279,17 @@ impl View {
     }
 
     /// Moves the camera on, and draws.
-    pub fn draw(&mut self, frame: &mut Frame, document: &mut Document, marks: Marks) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        frame: &mut Frame,
+        document: &mut Document,
+        marks: Marks,
+        opacity: f64,
+    ) -> Result<()> {
         let (is_touring, player) = (document.is_touring(), document.player_to_draw());
+        self.has_left_a_tour =
+            !is_touring && (std::mem::take(&mut self.was_touring) || self.has_left_a_tour);
+        self.was_touring = is_touring;
         let Player { simulation, rig, .. } = player;
         let paused = simulation.pacer.paused;
         self.is_running = !paused;
@@ -274,8 +299,11 @@ impl View {
         rig.advance(simulation, frame.size, self.layout.covered, seconds);
 
         let rule = simulation.laws().rule;
-        if rule != self.drift.rule {
-            self.drift = Drift { rule, seconds: 0.0 };
+        if rule != self.rule {
+            (self.drift, self.rule, self.pace) = (Drift::of(&rule), rule, 1.0);
+            if is_touring {
+                rig.play(tour::onwards(rig.camera(), &rule, simulation.start(), Soup::draw_seed()));
+            }
         } else if is_touring && !paused {
             self.drift.seconds += seconds.min(LONGEST_FRAME);
         }
@@ -287,7 +315,11 @@ impl View {
         let bounds = simulation.vitals().census.and_then(|it| it.bounds);
         self.minimap.place =
             self.layout.free.filter(|_| rig.orbit.is_flat()).map(|free| (free, rig.scale_factor));
-        let params = DrawParams { marks, ..player.params(self.palette(), seconds, frame.budget) };
+        let params = DrawParams {
+            marks,
+            opacity: opacity as f32,
+            ..player.params(self.palette(), seconds, frame.budget)
+        };
         let is_new = player.draw(frame.encoder, &params, frame.target)?;
         let inset = DrawParams { opacity: self.presence(), resolution: 1.0, ..params };
         self.minimap.draw(frame, &player.renderer, inset, bounds);
@@ -296,7 +328,11 @@ impl View {
         }
 
         // The tour waits for the picture and for a link's generation, so that none of it is lost.
-        if is_new && !paused && !player.simulation.is_far_from_goal() {
+        if is_new
+            && !paused
+            && !player.simulation.is_far_from_goal()
+            && !player.simulation.is_stopping_by()
+        {
             let seconds = seconds.min(LONGEST_FRAME);
             player.fly(seconds);
             let is_zooming =
@@ -307,7 +343,11 @@ impl View {
         if self.paces_by_zoom {
             // The first glider must not fly off before there is a picture.
             let is_unseen = !is_new && player.simulation.generation() == 0;
-            let speed = if is_unseen { 0.01 } else { speed_for(&player.camera(), &rule).round() };
+            let speed = if is_unseen {
+                0.01
+            } else {
+                (self.pace * speed_for(&player.camera(), &rule)).clamp(1.0, TOP_SPEED).round()
+            };
             document.set_speed(Speed::PerSecond(speed));
         }
         Ok(())
@@ -344,10 +384,7 @@ impl View {
     }
 }
 
-pub fn take_controls(rig: &mut Rig, output: &mut Output) {
-    if rig.animator().is_some() {
-        output.say("You have the controls.").offer("Back to the tour", ViewAction::ToggleTour);
-    }
+pub fn take_controls(rig: &mut Rig) {
     rig.depth = rig.orbit.is_on.then_some(true);
     rig.take_controls();
 }

@@ -35,6 +35,12 @@ fn was_entered(ui: &Ui, response: &Response) -> bool {
     })
 }
 
+/// A typed path, with `~` for the home folder.
+pub fn path_of(text: &str) -> std::path::PathBuf {
+    let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| text.into())
+}
+
 /// A field with a button beside it. It says whether that was pressed, or Enter.
 pub fn with_button(ui: &mut Ui, name: &str, text: &mut String, hint: &str, button: Button) -> bool {
     let width = ui.available_width() - button.natural_width(ui) - ui.spacing().item_spacing.x - 1.0;

@@ -47,6 +47,10 @@ impl Column<'_> {
         self.put(self.plate(name), fill);
     }
 
+    pub fn push_fading(&mut self, name: &str, opacity: f32, fill: impl FnOnce(&mut Ui)) {
+        self.put(Plate { opacity, ..self.plate(name) }, fill);
+    }
+
     /// For what can wait until there is room.
     fn put_if_it_fits(&mut self, plate: Plate, fill: impl FnOnce(&mut Ui)) {
         if plate.last_size(self.context).map_or(100.0, |size| size.y) <= self.room.height() {

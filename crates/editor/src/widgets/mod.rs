@@ -5,14 +5,15 @@
 
 pub mod bars;
 pub mod controls;
-mod field;
+pub mod field;
 mod legend;
 mod markers;
 mod messages;
 mod minimap;
 pub mod model;
 pub mod overlay;
-mod pictures;
+pub mod pictures;
+mod scenes;
 mod sheet;
 pub mod timeline;
 mod toolbar;
@@ -124,6 +125,9 @@ impl Widgets {
         if let Some(own) = own.filter(|own| own.has_card() && !is_crowded) {
             column.push_if_it_fits("Card", |ui| own.card(ui, model, actions));
             clear.max.y = clear.max.y.min(column.room.bottom());
+        }
+        if own.is_none() {
+            scenes::show(&mut column, model, actions);
         }
         let has_toolbar = !is_crowded && toolbar::show(&mut column, model, actions);
         messages::show(&mut column, model, actions);

@@ -11,6 +11,7 @@ pub struct Model<'a> {
     pub context: &'a Context,
     pub tools: &'a Tools,
     pub playback: &'a Playback,
+    pub scenes: &'a crate::scenes::Scenes,
     pub checkup: Option<&'a lifesoup_checkup::Checkup>,
     /// What the sheet shows.
     pub page: Option<Page>,

@@ -65,7 +65,7 @@ pub fn show(ui: &mut Ui, width: f32, simulation: &Simulation, actions: &mut Acti
     announce(ui, &response, WidgetInfo { current_text_value: Some(value), ..info });
     let to = slid_to(ui, &response, area.x_range(), share, (1.0 / length.max(1.0)).max(0.02));
     let to = to.map(|share| run.start() + (share * length).round() as u64).filter(|&to| to != now);
-    actions.extend(to.map(|to| Ok(TimeAction::GoTo(to).into())));
+    actions.extend(to.map(|to| Ok(TimeAction::DragTo(to).into())));
     if !response.dragged() {
         response.on_hover_text("The population so far: drag to go back");
     }

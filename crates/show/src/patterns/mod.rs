@@ -16,23 +16,24 @@ pub struct Order<'a> {
 
 pub type Builder = fn(Order) -> Start;
 
+pub const BUILDERS: [(&str, Builder); 13] = [
+    ("breeders", breeders),
+    ("broadside", broadside),
+    ("fleets", fleets),
+    ("kaleidoscope", kaleidoscope),
+    ("memory", memory),
+    ("methuselahs", methuselahs),
+    ("pinwheel", pinwheel),
+    ("rakes", rakes),
+    ("regatta", regatta),
+    ("siege", siege),
+    ("skirmish", skirmish),
+    ("spacefillers", spacefillers),
+    ("sparks", sparks),
+];
+
 pub fn named(name: &str) -> Option<Builder> {
-    Some(match name {
-        "breeders" => breeders,
-        "broadside" => broadside,
-        "fleets" => fleets,
-        "kaleidoscope" => kaleidoscope,
-        "memory" => memory,
-        "methuselahs" => methuselahs,
-        "pinwheel" => pinwheel,
-        "rakes" => rakes,
-        "regatta" => regatta,
-        "siege" => siege,
-        "skirmish" => skirmish,
-        "spacefillers" => spacefillers,
-        "sparks" => sparks,
-        _ => return None,
-    })
+    BUILDERS.into_iter().find_map(|(own, builder)| (own == name).then_some(builder))
 }
 
 /// With `shorter` cells along the screen's shorter side.

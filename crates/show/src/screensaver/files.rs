@@ -10,11 +10,9 @@ use lifesoup_base::{Error, Pending, Result, printable};
 use lifesoup_formats as formats;
 use lifesoup_life::Setup;
 
-/// What is beyond these would keep a fan turning, or be too small to see.
+use crate::playlist::{LONGEST_RANGE, LONGEST_SIDE};
 const MOST_BYTES: u64 = 16 << 20;
-const LONGEST_SIDE: i64 = 6000;
 const MOST_BLOCKS: u64 = 2 * (LONGEST_SIDE as u64 / 64 + 2).pow(2);
-const LONGEST_RANGE: u32 = 16;
 
 /// The pattern files in a folder and in those within it.
 pub fn pattern_files(folder: &Path) -> Result<Arc<[PathBuf]>> {
@@ -96,7 +94,6 @@ fn open(file: &Path) -> Option<Setup> {
 mod tests {
 
     use super::*;
-    use crate::director::Director;
 
     #[test]
     fn a_small_file_of_a_vast_pattern_is_not_expanded() {
@@ -136,11 +133,10 @@ mod tests {
             std::fs::write(folder.path().join(name), text).unwrap();
         }
         let mut collection = PatternFiles::new(pattern_files(folder.path()).unwrap(), 1);
-        let mut director = Director::new(1);
         for _ in 0..4 {
             let setup = collection.next.take().unwrap().wait().unwrap().unwrap();
             collection.read_ahead();
-            assert_eq!(director.scene_of(setup).caption(), "small ship\nIt flies. Far.");
+            assert_eq!(crate::captions::of_a_file(&setup.notes), "small ship\nIt flies. Far.");
         }
     }
 }

@@ -1,12 +1,11 @@
-//! The screensaver: scenes that cross-fade, until there is input.
+//! The screensaver and the wallpaper: a show on each monitor, until there is input.
 
 mod dismissal;
 mod files;
 mod hunt;
 mod power;
-mod running;
+mod projector;
 mod settings;
-pub mod show;
 mod span;
 
 use std::{
@@ -26,21 +25,20 @@ use winit::keyboard::{Key, NamedKey};
 
 use self::{
     dismissal::Dismissal,
-    show::Show,
     span::{Panel, SharedStage, Stage},
 };
 pub use self::{
     files::pattern_files,
     power::Supply,
+    projector::Projector,
     settings::{Choices, Settings},
 };
-
-/// After a stop signal or a suspend, the show carries on as if this many seconds had passed.
-pub const LONGEST_FRAME: f64 = 1.1;
+use crate::{Allowance, playlist::Playlist};
 
 /// What a show takes from the computer that it runs on.
 #[derive(Clone)]
 pub struct Sources {
+    pub playlist: Arc<Playlist>,
     /// The user's own patterns.
     pub files: Arc<[PathBuf]>,
     /// For the collection.
@@ -50,7 +48,12 @@ pub struct Sources {
 
 impl Default for Sources {
     fn default() -> Self {
-        Self { files: Arc::default(), data_folder: None, supply: || Supply::Mains }
+        Self {
+            playlist: Playlist::built_in(),
+            files: Arc::default(),
+            data_folder: None,
+            supply: || Supply::Mains,
+        }
     }
 }
 
@@ -69,32 +72,36 @@ impl Screens {
         Self { settings, sources, seed, tuning_cache, first: Weak::new() }
     }
 
-    pub fn add(&mut self, canvas: Canvas) -> Screensaver {
+    fn new_stage(&mut self, gpu: &Gpu, hunts: bool) -> Result<SharedStage> {
+        let allowance = pollster::block_on(Allowance::on(gpu, self.settings.load()))?;
+        let settings = Settings { hunt: self.settings.hunt && hunts, ..self.settings.clone() };
+        let show = Projector::new(
+            gpu,
+            settings,
+            self.sources.clone(),
+            self.seed,
+            allowance,
+            self.tuning_cache.clone(),
+        );
+        self.seed = self.seed.wrapping_add(1);
+        Ok(Stage::new(show))
+    }
+
+    pub fn add(&mut self, canvas: Canvas) -> Result<Screensaver> {
         let first = self.first.upgrade();
-        let stage = first.clone().filter(|_| self.settings.span).unwrap_or_else(|| {
-            let settings =
-                Settings { hunt: self.settings.hunt && first.is_none(), ..self.settings };
-            let show = Show::new(
-                canvas.gpu,
-                settings,
-                self.sources.clone(),
-                self.seed,
-                self.tuning_cache.clone(),
-            );
-            self.seed = self.seed.wrapping_add(1);
-            Stage::new(show)
-        });
+        let spanning = first.clone().filter(|_| self.settings.span);
+        let stage = spanning.map_or_else(|| self.new_stage(canvas.gpu, first.is_none()), Ok)?;
         self.first = Rc::downgrade(first.as_ref().unwrap_or(&stage));
-        Screensaver {
+        Ok(Screensaver {
             gpu: canvas.gpu.clone(),
             stage,
-            settings: self.settings,
+            settings: self.settings.clone(),
             covering: None,
             panel: Panel::default(),
             dismissal: Dismissal::default(),
             started: lifesoup_base::Time::now(),
             is_dismissed: false,
-        }
+        })
     }
 }
 
@@ -114,16 +121,6 @@ pub struct Screensaver {
     dismissal: Dismissal,
     started: lifesoup_base::Time,
     is_dismissed: bool,
-}
-
-/// Records a frame of a tenth of a second, and waits for it and for the pipelines that it has asked for.
-#[cfg(test)]
-fn in_a_frame(gpu: &Gpu, picture: &lifesoup_render::Picture, record: impl FnOnce(Frame)) {
-    let (mut encoder, budget) = (gpu.encoder(), lifesoup_gpu::Budget::FIXED);
-    let (target, size) = (&picture.view, span::size_of(picture));
-    record(Frame { encoder: &mut encoder, target, size, seconds: 0.1, budget });
-    gpu.submit(encoder).and_then(|()| gpu.wait()).unwrap();
-    gpu.wait_for_compilers();
 }
 
 impl Mode for Screensaver {
@@ -152,7 +149,7 @@ impl Mode for Screensaver {
             Some(Covering { monitor, desktop }) => {
                 self.panel.draw(&self.gpu, stage, frame, monitor, desktop)
             }
-            None => stage.show.record(Frame { seconds: frame.seconds.min(LONGEST_FRAME), ..frame }),
+            None => stage.show.record(frame),
         }
     }
 

@@ -5,9 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::ValueEnum;
 use lifesoup_arguments::theme::{ThemeChoice, ThemeParser};
 use lifesoup_base::printable;
+
+use std::time::Duration;
+
+use super::Supply;
+use crate::{
+    Load, Manner,
+    playlist::{self, Names},
+};
 
 const MOST_BYTES: usize = 1 << 16;
 
@@ -15,6 +22,9 @@ const TEMPLATE: &str = "\
 # lifesoup's screensaver. Take the # off a line to use it.
 
 # theme = \"trails\"   # or aurora, ember and so on, or a .toml file beside this; unset, they vary
+# scene = [\"dive\"]    # only these, in this order; lifesoup scenes lists them
+# playlist = \"my.toml\" # scenes of your own
+# brightness = 0.7    # from 0.05 to 1
 # cell-size = 4       # pixels; unset, it varies
 # speed = 24          # generations a second; unset, it varies
 # scene-length = 60   # seconds at most
@@ -38,6 +48,22 @@ pub struct Choices {
     #[arg(skip)]
     #[serde(rename = "theme")]
     theme_text: Option<String>,
+    #[command(flatten)]
+    #[serde(skip)]
+    scenes: playlist::Args,
+
+    /// The file's spellings of those.
+    #[arg(skip)]
+    #[serde(rename = "scene")]
+    scene_names: Option<Names>,
+    #[arg(skip)]
+    #[serde(rename = "playlist")]
+    playlist_file: Option<PathBuf>,
+
+    /// From 0.05 to 1 [default: 1]
+    #[arg(long, value_name = "SHARE")]
+    brightness: Option<f64>,
+
     /// Pixels a cell, from 1 to 64 [default: it varies]
     #[arg(long, value_name = "PIXELS")]
     cell_size: Option<f64>,
@@ -69,7 +95,8 @@ pub struct Choices {
 
 impl Choices {
     pub fn check(self) -> Result<Self, String> {
-        let limits: [(&str, _, RangeInclusive<f64>); 4] = [
+        let limits: [(&str, _, RangeInclusive<f64>); 5] = [
+            ("brightness", self.brightness, 0.05..=1.0),
             ("cell-size", self.cell_size, 1.0..=64.0),
             ("speed", self.speed, 1.0..=1000.0),
             ("scene-length", self.scene_length, 0.05..=86_400.0),
@@ -114,6 +141,10 @@ impl Choices {
         let mut choice = parsed.map_err(|error| printable(error.message()))?.check()?;
         let theme = choice.theme_text.take().map(|text| ThemeChoice::parse(&text, folder));
         choice.theme = theme.transpose().map_err(|error| error.to_string())?;
+        choice.scenes = playlist::Args {
+            scene: choice.scene_names.take().unwrap_or_default().0,
+            playlist: choice.playlist_file.take().map(|file| folder.join(file)),
+        };
         choice.patterns = choice.patterns.map(|patterns| folder.join(patterns));
         Ok(choice)
     }
@@ -134,6 +165,17 @@ impl Choices {
         Self {
             theme: self.theme.or(other.theme),
             theme_text: None,
+            scenes: playlist::Args {
+                scene: if self.scenes.scene.is_empty() {
+                    other.scenes.scene
+                } else {
+                    self.scenes.scene
+                },
+                playlist: self.scenes.playlist.or(other.scenes.playlist),
+            },
+            scene_names: None,
+            playlist_file: None,
+            brightness: self.brightness.or(other.brightness),
             patterns: self.patterns.or(other.patterns),
             cell_size: self.cell_size.or(other.cell_size),
             speed: self.speed.or(other.speed),
@@ -146,31 +188,53 @@ impl Choices {
         }
     }
 
-    pub fn patterns(&self) -> Option<&Path> {
-        self.patterns.as_deref()
-    }
-
-    /// These choices, then those of `file`, then the defaults.
-    pub fn over(self, file: Self) -> Settings {
-        let Self { theme, cell_size, speed, scene_length, fps, caption, depth, hunt, span, .. } =
-            self.or(file);
+    /// These choices, and `base` where there is none.
+    pub fn over(self, base: Settings) -> Settings {
         Settings {
-            theme: theme.unwrap_or_default(),
-            cell_size,
-            speed,
-            scene_length: scene_length.unwrap_or(60.0),
-            fps: fps.unwrap_or(30.0),
-            caption: caption.unwrap_or(false),
-            depth,
-            hunt: hunt.unwrap_or(false),
-            span: span.unwrap_or(false),
+            theme: self.theme.unwrap_or(base.theme),
+            // The names in the file may not be in the flag's playlist.
+            scenes: if self.scenes.is_given() { self.scenes } else { base.scenes },
+            patterns: self.patterns.or(base.patterns),
+            brightness: self.brightness.unwrap_or(base.brightness),
+            cell_size: self.cell_size.or(base.cell_size),
+            speed: self.speed.or(base.speed),
+            scene_length: self.scene_length.unwrap_or(base.scene_length),
+            fps: self.fps.unwrap_or(base.fps),
+            caption: self.caption.unwrap_or(base.caption),
+            depth: self.depth.or(base.depth),
+            hunt: self.hunt.unwrap_or(base.hunt),
+            span: self.span.unwrap_or(base.span),
+            duty: base.duty,
         }
     }
 }
 
+/// How much a show may ask of the computer.
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Duty {
+    /// Of the GPU's time, for the largest worlds.
+    share: f64,
+    /// Below 1, the camera and the cells are in slow motion.
+    tempo: f64,
+    most_pixels: f64,
+}
+
+impl Duty {
+    /// It should not make a fan turn, so it never runs as fast as a tour may.
+    const TOP_SPEED: f64 = 200.0;
+    const FRAMES_A_SECOND_ON_BATTERY: f64 = 15.0;
+
+    const OF_A_SCREENSAVER: Self = Self { share: 0.15, tempo: 1.0, most_pixels: f64::INFINITY };
+    /// `docs/performance.md` has what this comes to.
+    const OF_A_WALLPAPER: Self = Self { share: 0.008, tempo: 0.4, most_pixels: 1600.0 * 900.0 };
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub theme: ThemeChoice,
+    pub scenes: playlist::Args,
+    pub patterns: Option<PathBuf>,
+    pub brightness: f64,
     pub cell_size: Option<f64>,
     pub speed: Option<f64>,
     pub scene_length: f64,
@@ -179,28 +243,94 @@ pub struct Settings {
     pub depth: Option<bool>,
     pub hunt: bool,
     pub span: bool,
+    pub duty: Duty,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Choices::default().over(Choices::default())
+        Self {
+            theme: ThemeChoice::Auto,
+            scenes: playlist::Args::default(),
+            patterns: None,
+            brightness: 1.0,
+            cell_size: None,
+            speed: None,
+            scene_length: 60.0,
+            fps: 30.0,
+            caption: false,
+            depth: None,
+            hunt: false,
+            span: false,
+            duty: Duty::OF_A_SCREENSAVER,
+        }
     }
 }
 
 impl Settings {
+    pub fn of_a_wallpaper() -> Self {
+        Self {
+            brightness: 0.55,
+            scene_length: 180.0,
+            fps: 20.0,
+            depth: Some(false),
+            duty: Duty::OF_A_WALLPAPER,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn load(&self) -> Load {
+        let top_speed = self.speed.unwrap_or(self.duty.tempo * Duty::TOP_SPEED);
+        Load { share: self.duty.share, top_speed, period: Duration::from_secs_f64(1.0 / self.fps) }
+    }
+
+    pub(super) fn frames_a_second(&self, supply: Supply) -> f64 {
+        match supply {
+            Supply::Mains => self.fps,
+            Supply::Battery => (self.fps / 2.0).clamp(1.0, Duty::FRAMES_A_SECOND_ON_BATTERY),
+        }
+    }
+
+    /// The show's seconds in one of the clock. Slow motion is slower still on battery.
+    pub(super) fn tempo(&self, supply: Supply) -> f64 {
+        self.duty.tempo.powf(if supply == Supply::Battery { 1.5 } else { 1.0 })
+    }
+
+    /// In the show's seconds.
+    pub(super) fn manner(&self, supply: Supply) -> Manner {
+        let tempo = self.tempo(supply);
+        Manner {
+            theme: self.theme,
+            cell_size: self.cell_size,
+            speed: self.speed.map(|it| lifesoup_simulation::Speed::PerSecond(it / tempo)),
+            top_speed: Duty::TOP_SPEED,
+            scene_length: Some(self.scene_length * tempo),
+            depth: self.depth,
+            brightness: self.brightness as f32,
+            period: Duration::from_secs_f64(tempo / self.frames_a_second(supply)),
+            most_pixels: self.duty.most_pixels,
+        }
+    }
+
     /// Each key with its value in the file's spelling, or none if it is to be left out.
-    fn entries(&self) -> [(&'static str, Option<String>); 9] {
+    fn entries(&self) -> [(&'static str, Option<String>); 12] {
         let theme = match self.theme {
             ThemeChoice::Auto => None,
-            ThemeChoice::Named(theme) => {
-                theme.to_possible_value().map(|it| format!("{:?}", it.get_name()))
-            }
+            ThemeChoice::Named(theme) => Some(format!("{:?}", theme.name())),
             // It can only have come from the file, so it is never written.
             ThemeChoice::Own(_) => Some(String::new()),
         };
         let text = |value: &dyn ToString| Some(value.to_string());
+        let scenes = Some(self.scenes.scene.clone()).filter(|it| !it.is_empty());
         [
             ("theme", theme),
+            ("scene", scenes.map(|it| toml::Value::from(it).to_string())),
+            (
+                "patterns",
+                self.patterns
+                    .as_ref()
+                    .map(|it| toml::Value::from(&*it.to_string_lossy()).to_string()),
+            ),
+            ("brightness", text(&self.brightness)),
             ("cell-size", self.cell_size.map(|it| it.to_string())),
             ("speed", self.speed.map(|it| it.to_string())),
             ("scene-length", text(&self.scene_length)),
@@ -250,7 +380,7 @@ mod tests {
         let command = <Choices as clap::Args>::augment_args(clap::Command::new("screensaver"));
         let flags = command.get_matches_from(["screensaver", "--hunt=false", "--caption"]);
         let flags = <Choices as clap::FromArgMatches>::from_arg_matches(&flags).unwrap();
-        let settings = flags.over(parse("hunt = true\nspan = true").0);
+        let settings = flags.over(parse("hunt = true\nspan = true").0.over(Settings::default()));
         assert_eq!((settings.hunt, settings.span, settings.caption), (false, true, true));
     }
 
@@ -259,7 +389,8 @@ mod tests {
         let (file, text) = (tempfile::NamedTempFile::new().unwrap(), "# A note.\n".repeat(7000));
         std::fs::write(&file, &text).unwrap();
         let before = Settings::default();
-        let error = Settings { fps: 20.0, ..before }.save(&before, file.path()).unwrap_err();
+        let error =
+            Settings { fps: 20.0, ..before.clone() }.save(&before, file.path()).unwrap_err();
         assert!(error.to_string().contains("shorten it"));
         assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
     }
@@ -267,7 +398,8 @@ mod tests {
     #[test]
     fn flags_come_before_the_file_and_the_file_before_the_defaults() {
         let file = parse("theme = \"colour-blind\"\nfps = 20\nspeed = 9.5").0;
-        let settings = Choices { fps: Some(60.0), ..Choices::default() }.over(file);
+        let settings =
+            Choices { fps: Some(60.0), ..Choices::default() }.over(file.over(Settings::default()));
         assert_eq!(
             (settings.theme, settings.speed),
             (ThemeChoice::Named(Theme::ColourBlind), Some(9.5))

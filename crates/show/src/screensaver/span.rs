@@ -9,18 +9,18 @@ use lifesoup_mode::Frame;
 use lifesoup_render::Picture;
 use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
-use super::{LONGEST_FRAME, show::Show};
+use super::Projector;
 
 /// A show, and the picture of all the monitors if it spans them.
 pub struct Stage {
-    pub show: Show,
+    pub show: Projector,
     picture: Option<(Picture, Time)>,
 }
 
 pub type SharedStage = Rc<RefCell<Stage>>;
 
 impl Stage {
-    pub fn new(show: Show) -> SharedStage {
+    pub fn new(show: Projector) -> SharedStage {
         Rc::new(Self { show, picture: None }.into())
     }
 
@@ -32,12 +32,12 @@ impl Stage {
     /// Whichever window comes first in a frame's time draws it, so it goes on when one is hidden.
     fn picture(&mut self, gpu: &Gpu, frame: &mut Frame, size: Size) -> Result<&Picture> {
         let (picture, seconds) = match self.picture.take() {
-            Some((picture, drawn)) if size_of(&picture) == size => {
+            Some((picture, drawn)) if picture.size() == size => {
                 let seconds = drawn.elapsed().as_secs_f64();
                 if seconds < 0.8 / self.show.frames_a_second() {
                     return Ok(&self.picture.insert((picture, drawn)).0);
                 }
-                (picture, seconds.min(LONGEST_FRAME))
+                (picture, seconds)
             }
             _ => (Picture::new(gpu, size)?, 0.0),
         };
@@ -51,11 +51,6 @@ impl Stage {
         })?;
         Ok(picture)
     }
-}
-
-pub fn size_of(picture: &Picture) -> Size {
-    let texture = picture.view.texture();
-    Size { width: texture.width(), height: texture.height() }
 }
 
 /// One monitor's part.
@@ -79,7 +74,7 @@ impl Panel {
         let size = |area: Rect| Size::new(area.width as u32 / shrink, area.height as u32 / shrink);
         let whole = stage.picture(gpu, &mut frame, size(desktop)?)?;
         let part = match self.part.take() {
-            Some(part) if size_of(&part) == size(monitor)? => self.part.insert(part),
+            Some(part) if part.size() == size(monitor)? => self.part.insert(part),
             _ => self.part.insert(Picture::new(gpu, size(monitor)?)?),
         };
         let [x, y] = [monitor.x - desktop.x, monitor.y - desktop.y].map(|it| it as u32 / shrink);

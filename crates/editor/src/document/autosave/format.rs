@@ -302,7 +302,10 @@ impl From<Laws> for StoredLaws {
         Self {
             rule: format!("{rule}{}", grid.suffix()),
             weather: weather.map(|Weather { seed, density, symmetry, climate }| StoredWeather {
-                seed, density, symmetry: name_of(symmetry), climate: name_of(climate),
+                seed,
+                density,
+                symmetry: name_of(symmetry),
+                climate: name_of(climate),
             }),
         }
     }
@@ -311,9 +314,15 @@ impl From<Laws> for StoredLaws {
 impl StoredLaws {
     fn laws(&self) -> Result<Laws> {
         let (rule, grid) = Grid::split_from_rule(&self.rule)?;
-        let weather = |&StoredWeather { seed, density, ref symmetry, ref climate }: &_| -> Result<_> {
-            Ok(Weather { seed, density, symmetry: by_name(symmetry)?, climate: by_name(climate)? })
-        };
+        let weather =
+            |&StoredWeather { seed, density, ref symmetry, ref climate }: &_| -> Result<_> {
+                Ok(Weather {
+                    seed,
+                    density,
+                    symmetry: by_name(symmetry)?,
+                    climate: by_name(climate)?,
+                })
+            };
         let weather = self.weather.as_ref().map(weather).transpose()?;
         Ok(Laws { rule: rule.parse()?, grid: grid.unwrap_or(Grid::Infinite), weather })
     }
@@ -327,7 +336,16 @@ impl StoredWorld {
         let cells = match &setup.start {
             &FirstCells::Soup(Soup { size, seed, density, symmetry, clouds, islands, climate }) => {
                 let (size, symmetry) = ([size.width, size.height], name_of(symmetry));
-                StoredCells::Soup { size, seed, density, symmetry, clouds, islands, climate: name_of(climate) } }
+                StoredCells::Soup {
+                    size,
+                    seed,
+                    density,
+                    symmetry,
+                    clouds,
+                    islands,
+                    climate: name_of(climate),
+                }
+            }
             FirstCells::Pattern(cells) if file.is_some() && cells.blocks_held() > MOST_BLOCKS => {
                 let Census { bounds, digest, .. } = Census::of(cells.cells());
                 StoredCells::InTheFile { corner: bounds.map_or([0; 2], |it| [it.x, it.y]), digest }
@@ -354,11 +372,18 @@ impl StoredWorld {
                     seed,
                     density,
                     ref symmetry,
-                    clouds, islands, ref climate, }, _,
+                    clouds,
+                    islands,
+                    ref climate,
+                },
+                _,
             ) => {
                 let (symmetry, climate) = (by_name(symmetry)?, by_name(climate)?);
                 let plain = Soup::new(Size::new(width, height)?, seed, density)?;
-                (FirstCells::Soup(Soup { symmetry, clouds, islands, climate, ..plain }), Notes::default())
+                (
+                    FirstCells::Soup(Soup { symmetry, clouds, islands, climate, ..plain }),
+                    Notes::default(),
+                )
             }
             (StoredCells::Rle(text), _) => {
                 let document = formats::read(text.as_bytes(), "its pattern", Some(rule))?;

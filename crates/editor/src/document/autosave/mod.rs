@@ -76,6 +76,11 @@ impl Autosave {
         self.folder.as_ref().is_some_and(|folder| folder.holds(file))
     }
 
+    /// Whether it has unsaved work of that run.
+    pub fn keeps(&self, world: WorldId) -> bool {
+        self.journals.iter().any(|it| it.world == Some(world) && it.kept_in().is_some())
+    }
+
     pub fn abandoned(&self) -> &[Abandoned] {
         &self.abandoned
     }

@@ -72,6 +72,11 @@ pub fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         section(
             ui,
             vec![
+                (
+                    icon::SHARE_NETWORK,
+                    "Where links lead…",
+                    WindowAction::Prompt(Question::PageAddress).into(),
+                ),
                 (icon::TEXTBOX, "Open by its path…", WindowAction::Prompt(Question::Open).into()),
                 (icon::CARET_LEFT, "Previous in the folder", FileAction::OpenNeighbour(-1).into()),
                 (icon::CARET_RIGHT, "Next in the folder", FileAction::OpenNeighbour(1).into()),

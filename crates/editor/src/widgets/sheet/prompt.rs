@@ -1,7 +1,5 @@
 //! A question that is answered by typing: a generation, or a file's name where there is no dialog.
 
-use std::path::PathBuf;
-
 use egui::{RichText, Ui};
 use lifesoup_base::{Error, Result, printable};
 
@@ -37,16 +35,13 @@ pub fn title_of(question: Question) -> &'static str {
     match question {
         Question::Generation => "Go to a generation",
         Question::Open => "Open a file",
+        Question::PageAddress => "Where your lifesoup page is",
         Question::SaveAs(Scope::World) => "Save as",
         Question::SaveAs(Scope::Selection) => "Save the selection as",
     }
 }
 
-/// A typed path, with `~` for the home folder.
-fn path_of(text: &str) -> PathBuf {
-    let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    in_home.unwrap_or_else(|| text.into())
-}
+use crate::widgets::field::path_of;
 
 impl Prompt {
     pub fn ask(&mut self, suggestion: &str) {
@@ -60,6 +55,16 @@ impl Prompt {
     pub fn show(&mut self, ui: &mut Ui, question: Question, model: &Model, actions: &mut Actions) {
         let (name, hint, deed) = match question {
             Question::Generation => ("Generation", "1103, +50 or -50", "Go"),
+            Question::PageAddress => (
+                "Address",
+                model
+                    .context
+                    .document
+                    .preferences()
+                    .page_address()
+                    .unwrap_or("https://example.com/life/"),
+                "Copy the link",
+            ),
             Question::Open => ("Path", "~/patterns/gun.rle", "Open"),
             Question::SaveAs(_) => ("Name", &self.suggestion[..], "Save"),
         };
@@ -84,6 +89,9 @@ impl Prompt {
             Question::Generation => generation_in(&typed, model.simulation().generation())
                 .map(|it| TimeAction::GoTo(it).into()),
             Question::Open => Ok(FileAction::Open(path_of(&typed)).into()),
+            Question::PageAddress => {
+                address_in(&typed).map(|it| FileAction::SetPageAddress(it).into())
+            }
         });
     }
 
@@ -111,6 +119,21 @@ impl Prompt {
         });
         ui.label(RichText::new(FORMATS[self.format].1).small().weak());
     }
+}
+
+/// Up to its `#`. People leave out the scheme.
+fn address_in(text: &str) -> Result<String> {
+    let address = text.split('#').next().unwrap_or_default();
+    let (scheme, rest) = address.split_once("://").unwrap_or(("https", address));
+    let is_good = ["http", "https"].contains(&&*scheme.to_lowercase())
+        && !rest.is_empty()
+        && !rest.contains(|it: char| it.is_whitespace() || it.is_control());
+    is_good.then(|| format!("{scheme}://{rest}")).ok_or_else(|| {
+        Error::Invalid(format!(
+            "'{}' is no page's address: type one such as https://example.com/life/.",
+            printable(text)
+        ))
+    })
 }
 
 /// A number, or with a sign, a distance from `now`. It may be grouped as the bar does.
