@@ -167,6 +167,11 @@ fn a_collection_of_format_version_1_opens_whole_and_bgolly_grows_its_rarest_find
             assert!(
                 ["width", "height"].iter().all(|side| birth["bounds"][side].as_u64() <= Some(72))
             );
+            if category.is_empty() && *find == finds["objects"][0] {
+                home.lifesoup(&format!("finds {code} -o birth.gif")).text();
+                let film = std::fs::File::open(home.0.path().join("birth.gif")).unwrap();
+                assert!(gif::Decoder::new(film).unwrap().into_iter().count() >= 50);
+            }
             let mut golly = Command::new("bgolly");
             golly.args(["-m", &birth["generation"].to_string(), "-o", "grown.rle", "birth.rle"]);
             golly.current_dir(&home.0).text();

@@ -215,3 +215,32 @@ fn the_show_and_the_demo_keep_the_display_from_blanking() {
         desktop.command("xset").args(["s", "off", "s", "reset"]).text();
     }
 }
+
+#[test]
+fn the_wallpaper_lies_behind_all_windows_takes_no_input_and_rests_while_it_is_covered() {
+    let desktop = Desktop::start();
+    let _window = Process::start(&mut desktop.lifesoup("block --paused --resolution 200x100"));
+    let window = desktop.window();
+    desktop.await_title("population 4");
+    let mut program = Process::start(&mut desktop.lifesoup("wallpaper --scene skirmish --fps 5"));
+    await_show(&desktop);
+    desktop.xdotool("mousemove 5 590 click 1 mousemove 790 5");
+    assert!(desktop.title().ends_with("population 4"));
+
+    // In hundredths of a second, by Linux's count.
+    let work_in_a_while = |program: &Process| {
+        let work = || {
+            let status = fs::read_to_string(format!("/proc/{}/stat", program.0.id())).unwrap();
+            status.split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum::<u64>()
+        };
+        let before = work();
+        desktop.xdotool("sleep 1");
+        work() - before
+    };
+    desktop.xdotool(&format!("windowactivate --sync {window} key F11"));
+    eventually("it rests", || work_in_a_while(&program) == 0);
+    desktop.xdotool("key F11");
+    eventually("it is uncovered", || desktop.size(window) == (200, 100));
+    await_show(&desktop);
+    assert!(program.is_running());
+}

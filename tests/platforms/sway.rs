@@ -215,3 +215,18 @@ fn the_demo_keeps_the_display_awake_from_a_link_as_from_the_menu() {
     sway.press("Escape");
     eventually("the tour lets it sleep", || is_awake() == Some(false));
 }
+
+#[test]
+fn the_wallpaper_is_on_each_output_as_they_come_and_is_no_window() {
+    let sway = Sway::start();
+    let mut program =
+        Process::start(&mut sway.on_it(lifesoup("wallpaper --scene skirmish --fps 5 --caption")));
+    [1, 2].into_iter().for_each(|output| sway.await_motion(output));
+    sway.command("swaymsg create_output").text();
+    sway.command("swaymsg output HEADLESS-2 resolution 400x300").text();
+    [3, 2].into_iter().for_each(|output| sway.await_motion(output));
+    sway.press("a");
+    assert!(sway.windows().is_empty() && program.is_running());
+    _ = sway.command("swaymsg exit").output();
+    assert!(program.end().success());
+}

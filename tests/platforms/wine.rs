@@ -24,9 +24,11 @@ fn under_wine(test: impl FnOnce(&Desktop)) {
     {
         std::fs::copy(built.join(from), folder.join(to)).expect("run scripts/test-platforms");
     }
-    for (source, flags) in
-        [("process_prng.c", "-shared -o bcryptprimitives.dll"), ("preview_host.c", "-o host.exe")]
-    {
+    for (source, flags) in [
+        ("process_prng.c", "-shared -o bcryptprimitives.dll"),
+        ("preview_host.c", "-o host.exe"),
+        ("desktop_host.c", "-o desktop.exe"),
+    ] {
         let source = Path::new(ROOT).join("tests/platforms").join(source);
         Command::new("x86_64-w64-mingw32-gcc")
             .arg(source)
@@ -125,5 +127,23 @@ fn the_screensaver_fills_the_screen_previews_and_has_its_settings() {
         // So the picture is looked at in a child of the desktop, whose handle Wine always makes this.
         let _preview = Process::start(&mut wine(desktop, "lifesoup.scr /p 65568"));
         await_motion(desktop);
+    });
+}
+
+#[test]
+fn the_wallpaper_plays_behind_the_icons_or_says_that_there_is_no_desktop() {
+    under_wine(|desktop| {
+        assert!(wine(desktop, "lifesoup.exe wallpaper").failure(1).contains("Explorer"));
+        let _explorer = Process::start(&mut wine(desktop, "desktop.exe"));
+        eventually("there is a desktop", || !desktop.xdotool("search --name Progman").is_empty());
+        // As with the preview, Wine 8 shows nothing that is drawn there.
+        let (log, mut command) =
+            (desktop.folder.path().join("log"), wine(desktop, "lifesoup.exe wallpaper --fps 3"));
+        command.envs([("WGPU_BACKEND", "gl"), ("RUST_LOG", "lifesoup=info")]);
+        let _program = Process::start(command.stderr(std::fs::File::create(&log).unwrap()));
+        eventually("it fills the desktop", || {
+            !desktop.xdotool("search --name wallpaper").is_empty()
+        });
+        eventually("a scene plays", || std::fs::read_to_string(&log).unwrap().contains("scene: "));
     });
 }

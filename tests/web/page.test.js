@@ -117,7 +117,7 @@ test('the link of a soup has its seed', () => open('#size=64&paused', async page
   await eventually(() => 'a population', async () => (await page.title()).includes('population'));
   await page.use('Copy a link');
   await page.awaitMessage(/Copied a link/);
-  const [, seed] = page.url().match(/#size=64x64&seed=(\d+)&paused&speed=60&camera=/);
+  const [, seed] = page.url().match(/#copy&size=64x64&seed=(\d+)&paused&speed=60&camera=/);
   assert.equal(await digestOnPage(page), native('--size', '64', '--seed', seed, '-g', '0').digest);
 }));
 
@@ -260,7 +260,7 @@ test('the menu leads to each mode, and the demo saves its card', () => open(BLOC
   await page.awaitTitle('demo - the race');
   await page.goto(`${home}#demo&seconds=2`);
   await page.awaitTitle('demo - the card');
-  await page.getByText('How that compares').waitFor({ state: 'attached', timeout: 120_000 });
+  await page.getByText('Scores at 16,384').waitFor({ state: 'attached', timeout: 120_000 });
   await page.keyboard.press('c');
   await page.awaitMessage(/copied|clipboard/i);
   await eventually(() => 'the card as text', async () => /one core[^]*were checked/.test(await page.evaluate(() => navigator.clipboard.readText())));
