@@ -263,7 +263,7 @@ test('the menu leads to each mode, and the demo saves its card', () => open(BLOC
   await page.getByText('Scores at 16,384').waitFor({ state: 'attached', timeout: 120_000 });
   await page.keyboard.press('c');
   await page.awaitMessage(/copied|clipboard/i);
-  await eventually(() => 'the card as text', async () => /one core[^]*were checked/.test(await page.evaluate(() => navigator.clipboard.readText())));
+  await eventually(() => 'the card as text', async () => /were checked[^]*Scores at/.test(await page.evaluate(() => navigator.clipboard.readText())));
   const { name, file } = await page.downloadBy('s');
   assert.deepEqual([name, fs.readFileSync(file, 'latin1').slice(1, 4)], ['lifesoup-card.png', 'PNG']);
 }));
