@@ -8,7 +8,7 @@ use lifesoup_arguments::{
 };
 use lifesoup_life::{Grid, Pattern, Rule, Setup, Size};
 use lifesoup_render::Zoom;
-use lifesoup_show::{Director, Programme};
+use lifesoup_show::Programme;
 use lifesoup_simulation::Speed;
 
 /// The mode that an editor is part of.
@@ -69,15 +69,13 @@ impl Opening {
     /// With a zoom of the user's, the camera stays still over the first world.
     pub fn playing_unless_zoomed(self, programme: Programme, screen: Size) -> Self {
         match self.zoom {
-            Some(_) => Self { setup: Director::new(programme).next(screen).setup, ..self },
+            Some(_) => Self { setup: programme.first_scene(screen).setup, ..self },
             None => self.playing(programme),
         }
     }
 
     pub fn first_world(&self, screen: Size) -> Setup {
-        self.programme
-            .clone()
-            .map_or_else(|| self.setup.clone(), |it| Director::new(it).next(screen).setup)
+        self.programme.clone().map_or_else(|| self.setup.clone(), |it| it.first_scene(screen).setup)
     }
 
     pub fn of(setup: Setup) -> Self {

@@ -24,6 +24,12 @@ pub struct Programme {
     pub allowance: Allowance,
 }
 
+impl Programme {
+    pub fn first_scene(self, screen: Size) -> Scene {
+        Director::new(self).next(screen)
+    }
+}
+
 /// Gives the cards of a list in a new order each round, but never one that it has just given.
 #[derive(Default)]
 struct Deck {

@@ -11,7 +11,7 @@ use lifesoup_render::{DrawParams, Picture, Pixels};
 use lifesoup_simulation::{Options, Speed};
 
 use crate::{
-    Allowance, Director, Manner, Programme, RunningScene,
+    Allowance, Manner, Programme, RunningScene,
     playlist::{Entry, Playlist},
 };
 
@@ -36,7 +36,7 @@ impl Poster {
     ) -> Result<Self> {
         let playlist = Playlist { entries: vec![Arc::clone(entry)], ..playlist.clone() }.into();
         let allowance = Allowance::of_a_film(size).times(0.25);
-        let scene = Director::new(Programme { playlist, seed, allowance }).next(size);
+        let scene = Programme { playlist, seed, allowance }.first_scene(size);
         let (manner, options) =
             (Manner::of_a_window(Default::default()), Options::without_history(Default::default()));
         let (running, mut player) = RunningScene::new(gpu, scene, size, manner, options);
