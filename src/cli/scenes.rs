@@ -25,8 +25,7 @@ struct Listed<'a> {
 
 fn listed(entry: &Entry) -> Listed<'_> {
     let rules = entry.world.iter().flat_map(|world| &world.rules);
-    let mut rules =
-        Vec::from_iter(rules.map(|rule| rule.name().map_or(rule.to_string(), Into::into)));
+    let mut rules = Vec::from_iter(rules.map(|rule| rule.label()));
     rules.extend(rules.is_empty().then(|| "Life".into()));
     Listed { name: &entry.name, caption: &entry.caption, rules, massive: entry.is_massive() }
 }

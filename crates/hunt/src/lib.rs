@@ -48,7 +48,7 @@ impl Category {
 /// Such as "Life" or "HighLife, half-turn".
 impl fmt::Display for Category {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.rule.name().map_or(self.rule.to_string(), String::from))?;
+        write!(f, "{}", self.rule.label())?;
         match self.symmetry {
             Symmetry::None => Ok(()),
             _ => write!(f, ", {}", self.symmetry_name()),

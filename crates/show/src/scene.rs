@@ -126,8 +126,7 @@ impl Scene {
     }
 
     pub fn caption(&self) -> String {
-        let rule = self.setup.rule;
-        let name = rule.name().map_or(rule.to_string(), String::from);
+        let name = self.setup.rule.label();
         match &self.entry.caption[..] {
             _ if self.has_its_own_caption() => captions::of_a_file(&self.setup.notes),
             "" => format!("{name}: {}", self.entry.name),

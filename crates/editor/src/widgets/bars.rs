@@ -59,7 +59,7 @@ pub fn title(ui: &mut Ui, model: &Model, is_narrow: bool, actions: &mut Actions)
 fn words(model: &Model) -> (String, String) {
     let (simulation, name) = (model.simulation(), model.context.document.name());
     let laws = simulation.laws();
-    let rule = laws.rule.name().map_or(laws.rule.to_string(), Into::into);
+    let rule = laws.rule.label();
     let size = laws
         .grid
         .size()

@@ -45,6 +45,11 @@ impl Rule {
         self.named().map(|named| named.name)
     }
 
+    /// Its name, or else its spelling.
+    pub fn label(self) -> String {
+        self.name().map_or_else(|| self.to_string(), String::from)
+    }
+
     pub(crate) fn named(self) -> Option<&'static NamedRule> {
         static RULES: LazyLock<Vec<Rule>> =
             LazyLock::new(|| NAMED_RULES.iter().map(NamedRule::rule).collect());

@@ -86,7 +86,7 @@ impl Check {
     pub fn purpose(&self) -> String {
         match self.subject {
             Subject::Stepping => {
-                format!("stepping {}", self.rule.name().map_or(self.rule.to_string(), Into::into))
+                format!("stepping {}", self.rule.label())
             }
             Subject::Soups { .. } => "making soups".into(),
             Subject::Weather { .. } => "making weather".into(),
